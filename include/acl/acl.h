@@ -1,0 +1,8 @@
+// The whole runtime interface in one include.
+#ifndef FOOTHILL_ACL_ACL_H
+#define FOOTHILL_ACL_ACL_H
+
+#include "acl_mdl.h"
+#include "acl_rt.h"
+
+#endif
