@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(Foothill VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "The aclnn operator API and the ACL runtime on ordinary CPUs")
+
+set(FOOTHILL_ISAS "avx512;avx2;sse4;neon" CACHE STRING "Instruction sets to build kernels for, besides scalar")
+option(FOOTHILL_UNITY "Compile each folder as one translation unit" ON)
+option(FOOTHILL_WERROR "Treat compiler warnings as errors" OFF)
+option(FOOTHILL_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests" ON)
+  option(FOOTHILL_EXAMPLES "Build the examples" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+endif()
+
+include(cmake/Compiler.cmake)
+
+find_package(Threads REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(spdlog 1.10 REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
+find_package(TBB 2021.8 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_subdirectory(kernels)
+add_subdirectory(src)
+include(cmake/VendorLibraries.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(BUILD_TESTING)
+    enable_testing()
+  endif()
+  if(FOOTHILL_EXAMPLES OR BUILD_TESTING)
+    add_subdirectory(examples)
+  endif()
+  if(BUILD_TESTING)
+    add_subdirectory(tests)
+  endif()
+endif()

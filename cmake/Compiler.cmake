@@ -1,0 +1,56 @@
+# How Foothill's own code is compiled. Everything here is scoped to this directory tree, so none of it reaches a
+# project that adds Foothill as a subdirectory.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_UNITY_BUILD OFF)
+
+# A fused multiply-add rounds once, so the compiler must never form one: backends have to agree bit for bit.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
+if(FOOTHILL_WERROR)
+  add_compile_options(-Werror)
+endif()
+# A parent project that names no build type still gets fast operators.
+add_compile_options($<$<CONFIG:>:-O2>)
+
+# Adds every C and C++ source under `folder` to `target`. In a unity build each folder is one translation unit.
+function(foothill_add_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${FOOTHILL_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH group)
+    cmake_path(RELATIVE_PATH group BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# What code inside the library sees. fmt is compiled into it by src/base, so only its headers are taken.
+add_library(foothill_internal INTERFACE)
+target_include_directories(foothill_internal INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+target_include_directories(foothill_internal SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(foothill_internal INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+# Linking this brings in the objects of every layer.
+add_library(foothill_layers INTERFACE)
+
+# One layer of the library: the sources under `folder`, as the object library foothill_<name>.
+function(foothill_add_layer name folder)
+  add_library(foothill_${name} OBJECT)
+  foothill_add_sources(foothill_${name} ${folder})
+  get_target_property(sources foothill_${name} SOURCES)
+  if(NOT sources)
+    file(CONFIGURE OUTPUT ${name}_empty.cpp CONTENT "")
+    target_sources(foothill_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_empty.cpp)
+  endif()
+  target_link_libraries(foothill_${name} PUBLIC foothill_internal ${ARGN})
+  target_link_libraries(foothill_layers INTERFACE foothill_${name} $<TARGET_OBJECTS:foothill_${name}>)
+endfunction()

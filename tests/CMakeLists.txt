@@ -1,0 +1,86 @@
+find_package(GTest 1.12 REQUIRED)
+
+# Tests take longer to optimise than to run.
+set(test_options -O0)
+
+# Each table of data/ becomes a string literal, data/<file>.inc, so the suite needs no files at run time.
+file(GLOB tables CONFIGURE_DEPENDS data/*)
+foreach(table IN LISTS tables)
+  cmake_path(GET table FILENAME name)
+  file(READ ${table} text)
+  file(CONFIGURE OUTPUT data/${name}.inc CONTENT "R\"table(@text@)table\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
+endforeach()
+
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(test_support STATIC ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+foothill_add_sources(test_support support)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(test_support PRIVATE -O1)
+target_link_libraries(test_support PUBLIC
+  Foothill::opapi GTest::gtest fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+
+# The GoogleTest program <folder>_tests, from the sources under `folder`, linked with the remaining arguments.
+function(foothill_add_test_program folder)
+  add_executable(${folder}_tests ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  foothill_add_sources(${folder}_tests ${folder})
+  target_compile_options(${folder}_tests PRIVATE ${test_options})
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gtest_main)
+  set_target_properties(${folder}_tests PROPERTIES ENABLE_EXPORTS ON)
+endfunction()
+
+# Runs <folder>_tests as the test `name`, with the settings in ENV and only the suites in FILTER.
+function(foothill_add_test name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "FILTER" "ENV")
+  list(TRANSFORM arg_FILTER PREPEND --gtest_filter=)
+  add_test(NAME ${name} COMMAND ${folder}_tests --gtest_brief=1 ${arg_FILTER})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENV}" TIMEOUT 900)
+endfunction()
+
+foothill_add_test_program(unit foothill_layers)
+foothill_add_test(unit unit)
+
+foreach(folder IN ITEMS check stress robustness backends)
+  foothill_add_test_program(${folder} test_support)
+  foothill_add_test(${folder} ${folder})
+endforeach()
+
+foothill_add_test_program(conformance test_support)
+target_precompile_headers(conformance_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<gtest/gtest.h$<ANGLE-R>>)
+
+# The instruction sets that are built and that this machine has.
+set(machine_isas "")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(machine_isas neon)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  file(STRINGS /proc/cpuinfo cpu_flags REGEX "^flags" LIMIT_COUNT 1)
+  set(isas avx512 avx2 sse4)
+  set(flags avx512bw avx2 sse4_2)
+  foreach(isa flag IN ZIP_LISTS isas flags)
+    if(cpu_flags MATCHES " ${flag}")
+      list(APPEND machine_isas ${isa})
+    endif()
+  endforeach()
+endif()
+list(JOIN FOOTHILL_ISAS "|" built_isas)
+list(FILTER machine_isas INCLUDE REGEX "^(${built_isas})$")
+
+function(foothill_add_conformance_run name)
+  foothill_add_test(conformance.${name} conformance FILTER "-Chip910B*:Chip950*" ENV ${ARGN})
+endfunction()
+
+foothill_add_conformance_run(reference FOOTHILL_BACKEND=reference)
+foreach(isa IN LISTS machine_isas ITEMS scalar)
+  foothill_add_conformance_run(cpu.${isa} FOOTHILL_BACKEND=cpu FOOTHILL_ISA=${isa} FOOTHILL_NUM_THREADS=1)
+endforeach()
+foothill_add_conformance_run(cpu.threads FOOTHILL_BACKEND=cpu FOOTHILL_NUM_THREADS=3)
+foothill_add_conformance_run(checked FOOTHILL_CHECK=1)
+foothill_add_test(conformance.chip910b conformance FILTER "Chip910B*" ENV FOOTHILL_SOC=Ascend910B3)
+foothill_add_test(conformance.chip950 conformance FILTER "Chip950*" ENV FOOTHILL_SOC=Ascend950PR_9599)
+
+foreach(folder IN ITEMS bench oracle)
+  file(GLOB present CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
+  if(present)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
