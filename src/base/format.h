@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace foothill {
+
+// A type prints through `std::string describe(T)` if it has one. That keeps fmt's large headers in one source file.
+template <class T>
+decltype(auto) printable(const T& value) {
+  if constexpr (requires { describe(value); }) {
+    return describe(value);
+  } else {
+    return (value);
+  }
+}
+
+template <class... Args>
+using FormatString = fmt::format_string<decltype(printable(std::declval<const Args&>()))...>;
+
+std::string formatErased(fmt::string_view pattern, fmt::format_args arguments);
+
+template <class... Args>
+std::string format(FormatString<Args...> pattern, const Args&... arguments) {
+  return [&](const auto&... printed) {
+    return formatErased(pattern, fmt::make_format_args(printed...));
+  }(printable(arguments)...);
+}
+
+// The caller's text in quotes, with control characters and invalid UTF-8 escaped, and cut short if it is very long.
+std::string quoted(std::string_view text);
+
+}  // namespace foothill

@@ -1,0 +1,152 @@
+#include "base/settings.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+#include <string_view>
+
+#include "base/error.h"
+
+namespace foothill {
+namespace {
+
+constexpr int32_t kStatusBadSetting = 100000;
+
+template <class T>
+struct Choice {
+  const char* word;
+  T value;
+};
+
+constexpr Choice<BackendKind> kBackendChoices[] = {{"cpu", BackendKind::kCpu}, {"reference", BackendKind::kReference}};
+constexpr Choice<Isa> kIsaChoices[] = {{"avx512", Isa::kAvx512},
+                                       {"avx2", Isa::kAvx2},
+                                       {"sse4", Isa::kSse4},
+                                       {"neon", Isa::kNeon},
+                                       {"scalar", Isa::kScalar}};
+constexpr Choice<CheckMode> kCheckChoices[] = {
+    {"0", CheckMode::kOff},   {"1", CheckMode::kStop},    {"warn", CheckMode::kWarn}, {"off", CheckMode::kOff},
+    {"on", CheckMode::kStop}, {"false", CheckMode::kOff}, {"true", CheckMode::kStop}};
+constexpr Choice<Chip> kChipFamilies[] = {
+    {"Ascend910B", Chip::k910B}, {"Ascend910_93", Chip::k910B}, {"Ascend950", Chip::k950}};
+
+// The variable less surrounding white space; empty if it is not set.
+std::string_view variable(const char* name) {
+  const char* raw = std::getenv(name);
+  const std::string_view text = raw != nullptr ? raw : "";
+  constexpr std::string_view kSpace = " \t\r\n";
+  const size_t first = text.find_first_not_of(kSpace);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
+}
+
+bool beginsWithAnyCase(std::string_view text, std::string_view prefix) {
+  return text.size() >= prefix.size() && strncasecmp(text.data(), prefix.data(), prefix.size()) == 0;
+}
+
+[[noreturn]] void refuseSetting(const char* name, std::string_view valid) {
+  fail(kStatusBadSetting, "{} is {}; valid values are {}", name, quoted(variable(name)), valid);
+}
+
+template <class T, size_t kCount>
+void readChoice(const char* name, const Choice<T> (&choices)[kCount], T& result, const char* otherValues = "") {
+  const std::string_view text = variable(name);
+  if (text.empty()) return;
+  std::string valid;
+  for (const Choice<T>& choice : choices) {
+    const std::string_view word = choice.word;
+    if (text.size() == word.size() && beginsWithAnyCase(text, word)) {
+      result = choice.value;
+      return;
+    }
+    valid.append(valid.empty() ? "" : ", ").append(word);
+  }
+  refuseSetting(name, valid + otherValues);
+}
+
+void readCount(const char* name, int most, int& result) {
+  const std::string_view text = variable(name);
+  if (text.empty()) return;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, result);
+  if (parsed.ec != std::errc{} || parsed.ptr != end || result < 1 || result > most) {
+    refuseSetting(name, format("the whole numbers from 1 to {}", most));
+  }
+}
+
+void readBackend(Settings& result) {
+  constexpr const char* kName = "FOOTHILL_BACKEND";
+  const std::string_view text = variable(kName);
+  if (text.find('/') != std::string_view::npos || text.ends_with(".so")) {
+    result.backend = BackendKind::kPlugin;
+    result.pluginPath = text;
+  } else {
+    readChoice(kName, kBackendChoices, result.backend, ", or the path of a backend library");
+  }
+}
+
+void readChip(Settings& result) {
+  constexpr const char* kName = "FOOTHILL_SOC";
+  constexpr size_t kLongestName = 32;
+  const std::string_view text = variable(kName);
+  if (text.empty()) return;
+  const bool plain = text.size() <= kLongestName && std::all_of(text.begin(), text.end(), [](unsigned char c) {
+                       return std::isalnum(c) != 0 || c == '_' || c == '-';
+                     });
+  for (const auto& [family, chip] : kChipFamilies) {
+    if (!plain || !beginsWithAnyCase(text, family)) continue;
+    // Clients look the name up in a table, so it is reported in the vendor's letter case.
+    result.chip = chip;
+    result.socName = family;
+    for (const unsigned char c : text.substr(result.socName.size())) {
+      result.socName += static_cast<char>(std::toupper(c));
+    }
+    return;
+  }
+  refuseSetting(kName, "chip names that begin with Ascend910B, Ascend910_93 or Ascend950, such as Ascend910B3");
+}
+
+Settings readSettings() {
+  Settings result;
+  readBackend(result);
+  readChoice("FOOTHILL_ISA", kIsaChoices, result.isaCap);
+  readCount("FOOTHILL_NUM_THREADS", kMaxThreads, result.threads);
+  readCount("FOOTHILL_DEVICE_COUNT", kMaxDevices, result.deviceCount);
+  readChoice("FOOTHILL_CHECK", kCheckChoices, result.check);
+  readChip(result);
+  result.tracePath = variable("FOOTHILL_TRACE");
+  if (const char* visible = std::getenv("ASCEND_RT_VISIBLE_DEVICES")) result.visibleDevices = visible;
+  return result;
+}
+
+LogSettings readLogSettings() {
+  LogSettings result;
+  const std::string_view level = variable("ASCEND_GLOBAL_LOG_LEVEL");
+  if (level.size() == 1 && level[0] >= '0' && level[0] <= '4') result.level = static_cast<LogLevel>(level[0] - '0');
+  const std::string_view newer = variable("ASCEND_LOG_PRINT_TO_STDOUT");
+  result.toStdout = (newer.empty() ? variable("ASCEND_SLOG_PRINT_TO_STDOUT") : newer) == "1";
+  return result;
+}
+
+}  // namespace
+
+const Settings& settings() {
+  // Never destroyed: programs call the library from their own static destructors.
+  static const Settings* const kSettings = new Settings(readSettings());
+  return *kSettings;
+}
+
+const LogSettings& logSettings() noexcept {
+  static const LogSettings kLogSettings = readLogSettings();
+  return kLogSettings;
+}
+
+const char* nameOf(Isa isa) {
+  return std::find_if(std::begin(kIsaChoices), std::end(kIsaChoices),
+                      [&](const auto& choice) { return choice.value == isa; })
+      ->word;
+}
+
+}  // namespace foothill
