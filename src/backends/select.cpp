@@ -1,0 +1,29 @@
+#include "backends/select.h"
+
+#include "backends/plugin.h"
+#include "backends/trace/backend.h"
+#include "base/error.h"
+#include "base/settings.h"
+
+namespace foothill::backends {
+namespace {
+
+FoothillBackend namedBackend(const Settings& chosen) {
+  if (chosen.backend == BackendKind::kPlugin) return loadPlugin(chosen.pluginPath);
+  fail(kStatusInternal, "no backend is built in");
+}
+
+FoothillBackend wrappedBackend(const Settings& chosen) {
+  FoothillBackend backend = namedBackend(chosen);
+  if (!chosen.tracePath.empty()) backend = withTracing(backend, chosen.tracePath);
+  return backend;
+}
+
+}  // namespace
+
+const FoothillBackend& active() {
+  static const FoothillBackend kActive = wrappedBackend(settings());
+  return kActive;
+}
+
+}  // namespace foothill::backends

@@ -1,0 +1,170 @@
+#include "backends/trace/backend.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstring>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "backends/report.h"
+#include "backends/trace/trace_file.h"
+#include "backends/trace/traffic.h"
+#include "base/dtype.h"
+#include "base/float_mode.h"
+#include "base/recent_errors.h"
+#include "base/shape.h"
+
+namespace foothill::backends {
+namespace {
+
+using Json = nlohmann::json;
+using TraceClock = std::chrono::steady_clock;
+
+// The wrapper keeps the inner table's `self`, so that whatever it does not trace needs no forwarding.
+struct Tracer {
+  FoothillBackend inner;
+  TraceFile file;
+  std::atomic<int> tracks = 0;
+  std::atomic<bool> failed = false;
+};
+Tracer* tracer = nullptr;
+
+// The wrapper always offers queues, since that is how it tells streams apart.
+struct Track {
+  FoothillQueue innerQueue = nullptr;
+  int number = 0;
+  int32_t device = 0;
+  std::atomic<pid_t> namedIn = 0;  // a forked child names its tracks again
+};
+Track blockingCalls;
+
+Track& trackOf(FoothillQueue queue) { return queue != nullptr ? *static_cast<Track*>(queue) : blockingCalls; }
+
+void writeEvent(const Track& track, Json event) {
+  event["pid"] = getpid();
+  event["tid"] = track.number + 1;
+  tracer->file.append(event.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void nameTrack(Track& track) {
+  if (track.namedIn.exchange(getpid()) == getpid()) return;
+  const std::string name =
+      &track == &blockingCalls ? "blocking calls" : format("stream {} on device {}", track.number, track.device);
+  writeEvent(track, {{"ph", "M"}, {"name", "thread_name"}, {"args", {{"name", name}}}});
+}
+
+double microseconds(TraceClock::duration time) { return std::chrono::duration<double, std::micro>(time).count(); }
+
+// Runs `work` on the inner queue and writes it as a slice, with what `details` returns.
+template <class Work, class Details>
+FoothillStatus traced(FoothillQueue queue, const char* name, FoothillReport* report, Work work, Details details) {
+  Track& track = trackOf(queue);
+  const auto start = TraceClock::now();
+  const FoothillStatus status = work(track.innerQueue);
+  const auto duration = TraceClock::now() - start;
+  if (tracer->failed) return status;
+  try {
+    const StandardFloatMode noTraps;
+    Json args = details();
+    if (report->path != nullptr) args["path"] = report->path;
+    if (status != FOOTHILL_OK)
+      args["error"] = std::string(report->message, strnlen(report->message, sizeof report->message));
+    nameTrack(track);
+    writeEvent(track, {{"ph", "X"},
+                       {"name", name},
+                       {"cat", tracer->inner.name},
+                       {"ts", microseconds(start.time_since_epoch())},
+                       {"dur", microseconds(duration)},
+                       {"args", std::move(args)}});
+  } catch (const std::exception& error) {
+    // The program's own work went well, so it is not failed for the sake of the trace.
+    if (!tracer->failed.exchange(true)) recordFailure("FOOTHILL_TRACE ends early", error.what());
+  }
+  return status;
+}
+
+Json launchDetails(const FoothillLaunch& launch) {
+  const FoothillGraph& graph = *launch.graph;
+  Json details = {{"bytes", bytesMoved(launch)}};
+  for (const FoothillArgument& argument : std::span(graph.arguments, graph.argumentCount)) {
+    const FoothillValue& view = graph.values[argument.value];
+    const Dims shape(view.shape, view.rank);
+    const Dims strides(view.strides, view.rank);
+    details[argument.name] = format("{} {}{}", static_cast<DType>(view.dtype), shape,
+                                    isContiguous(shape, strides) ? "" : format(" strides {}", strides));
+  }
+  return details;
+}
+
+FoothillStatus tracedRun(void* self, FoothillQueue queue, const FoothillLaunch* launch, FoothillReport* report) {
+  return traced(
+      queue, launch->graph->name, report,
+      [&](FoothillQueue inner) { return tracer->inner.run(self, inner, launch, report); },
+      [&] { return launchDetails(*launch); });
+}
+
+FoothillStatus tracedCopy(void* self, FoothillQueue queue, const FoothillCopy* copy, FoothillReport* report) {
+  const char* name = copy->kind == FOOTHILL_COPY_HOST_TO_DEVICE   ? "copy to device"
+                     : copy->kind == FOOTHILL_COPY_DEVICE_TO_HOST ? "copy to host"
+                                                                  : "copy on device";
+  return traced(
+      queue, name, report, [&](FoothillQueue inner) { return tracer->inner.copy(self, inner, copy, report); },
+      [&] {
+        return Json{{"bytes", copy->width * copy->height}};
+      });
+}
+
+FoothillStatus tracedFill(void* self, FoothillQueue queue, FoothillAddress address, uint8_t byte, uint64_t count,
+                          FoothillReport* report) {
+  return traced(
+      queue, "fill", report,
+      [&](FoothillQueue inner) { return tracer->inner.fill(self, inner, address, byte, count, report); },
+      [&] {
+        return Json{{"bytes", count}};
+      });
+}
+
+// A backend that defers its work spends its time here.
+FoothillStatus tracedFinish(void* self, FoothillQueue queue, FoothillReport* report) {
+  if (tracer->inner.finish == nullptr) return FOOTHILL_OK;
+  return traced(
+      queue, "finish", report, [&](FoothillQueue inner) { return tracer->inner.finish(self, inner, report); },
+      [] { return Json::object(); });
+}
+
+FoothillStatus createTrack(void* self, int32_t device, FoothillQueue* queue, FoothillReport* report) {
+  std::unique_ptr<Track> track;
+  FoothillStatus status = reported(report, [&] { track = std::make_unique<Track>(); });
+  if (status == FOOTHILL_OK && tracer->inner.createQueue != nullptr) {
+    status = tracer->inner.createQueue(self, device, &track->innerQueue, report);
+  }
+  if (status != FOOTHILL_OK) return status;
+  track->number = ++tracer->tracks;
+  track->device = device;
+  *queue = track.release();
+  return FOOTHILL_OK;
+}
+
+void destroyTrack(void* self, FoothillQueue queue) {
+  const std::unique_ptr<Track> track(static_cast<Track*>(queue));
+  if (tracer->inner.destroyQueue != nullptr) tracer->inner.destroyQueue(self, track->innerQueue);
+}
+
+}  // namespace
+
+FoothillBackend withTracing(const FoothillBackend& inner, const std::string& path) {
+  tracer = new Tracer{inner, TraceFile(path)};
+  FoothillBackend table = inner;
+  table.copy = tracedCopy;
+  table.fill = tracedFill;
+  table.run = tracedRun;
+  table.createQueue = createTrack;
+  table.destroyQueue = destroyTrack;
+  table.finish = tracedFinish;
+  return table;
+}
+
+}  // namespace foothill::backends

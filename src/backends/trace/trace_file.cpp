@@ -1,0 +1,87 @@
+#include "backends/trace/trace_file.h"
+
+#include <acl/acl_base.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <mutex>
+#include <system_error>
+
+#include "base/error.h"
+
+namespace foothill::backends {
+namespace {
+
+constexpr std::string_view kEmptyArray = "[\n]\n";
+constexpr std::string_view kArrayEnd = kEmptyArray.substr(1);
+
+std::mutex traceMutex;
+
+// A record lock belongs to a process, so it keeps a forked child out but not another thread.
+class ExclusiveAccess {
+ public:
+  explicit ExclusiveAccess(int descriptor) : descriptor_(descriptor) {
+    while (setLock(F_WRLCK) != 0 && errno == EINTR) {
+    }
+  }
+  ExclusiveAccess(const ExclusiveAccess&) = delete;
+  ~ExclusiveAccess() { setLock(F_UNLCK); }
+
+ private:
+  int setLock(short type) const {
+    struct flock wholeFile = {.l_type = type, .l_whence = SEEK_SET};
+    return fcntl(descriptor_, F_SETLKW, &wholeFile);
+  }
+
+  const std::lock_guard<std::mutex> threads_{traceMutex};
+  int descriptor_;
+};
+
+bool writeAt(int descriptor, off_t offset, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = pwrite(descriptor, text.data(), text.size(), offset);
+    if (written < 0) return false;
+    offset += written;
+    text.remove_prefix(written);
+  }
+  return true;
+}
+
+// Cuts the file at `offset` and ends it with `text`.
+bool endWith(int descriptor, off_t offset, std::string_view text) {
+  return writeAt(descriptor, offset, text) && ftruncate(descriptor, offset + std::ssize(text)) == 0;
+}
+
+bool startArray(int descriptor) {
+  const ExclusiveAccess access(descriptor);
+  return endWith(descriptor, 0, kEmptyArray);
+}
+
+}  // namespace
+
+// O_NONBLOCK: opening a named pipe must fail, not wait for a reader.
+TraceFile::TraceFile(const std::string& path)
+    : descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666)) {
+  if (descriptor_ < 0 || !startArray(descriptor_)) {
+    const std::error_code cause(errno, std::generic_category());
+    if (descriptor_ >= 0) close(descriptor_);
+    fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_TRACE is {}, but it must name a regular file that can be written: {}",
+         quoted(path), cause.message());
+  }
+  pthread_atfork([] { traceMutex.lock(); }, [] { traceMutex.unlock(); }, [] { traceMutex.unlock(); });
+}
+
+void TraceFile::append(std::string_view element) const {
+  const ExclusiveAccess access(descriptor_);
+  const off_t size = lseek(descriptor_, 0, SEEK_END);
+  const off_t end = size - std::ssize(kArrayEnd);
+  const char* separator = size > std::ssize(kEmptyArray) ? ",\n" : "\n";
+  if (writeAt(descriptor_, end, format("{}{}{}", separator, element, kArrayEnd))) return;
+  const int cause = errno;
+  endWith(descriptor_, end, kArrayEnd);
+  throw std::system_error(cause, std::generic_category());
+}
+
+}  // namespace foothill::backends
