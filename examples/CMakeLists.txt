@@ -11,3 +11,6 @@ foreach(source IN LISTS sources)
   add_dependencies(examples example_${name})
   add_test(NAME example.${name} COMMAND example_${name})
 endforeach()
+
+add_library(toy_backend MODULE backend/toy_backend.c)
+target_link_libraries(toy_backend PRIVATE Foothill::backend Threads::Threads m)
