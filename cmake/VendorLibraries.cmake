@@ -63,3 +63,10 @@ foothill_add_vendor_library(opapi_nn EXPORTS opapi_nn NEEDS nnopbase)
 
 add_custom_target(foothill_libraries)
 add_dependencies(foothill_libraries ${FOOTHILL_LIBRARIES})
+
+# All that a backend from outside is built against: foothill/backend.h, and no library.
+add_library(foothill_backend_api INTERFACE)
+add_library(Foothill::backend ALIAS foothill_backend_api)
+set_target_properties(foothill_backend_api PROPERTIES EXPORT_NAME backend)
+target_include_directories(foothill_backend_api INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
