@@ -78,7 +78,9 @@ typedef enum FoothillDType {
   /* (a, x, y, v): a + (x * y) * v; in F32 arithmetic, fma(x * y, v, a). */                                           \
   X(ADDCMUL, Addcmul)                                                                                                 \
   /* (a, b): a <= b, as BOOL. */                                                                                      \
-  X(LESS_EQUAL, LessEqual)
+  X(LESS_EQUAL, LessEqual)                                                                                            \
+  /* (x: I8 or I32): the signed 4-bit fields of each element, lowest first, as I8 along a longer last axis. */        \
+  X(UNPACK_INT4, UnpackInt4)
 
 #define FOOTHILL_OP_ENUMERATOR(upper, camel) FOOTHILL_OP_##upper,
 typedef enum FoothillOp { FOOTHILL_OPS(FOOTHILL_OP_ENUMERATOR) FOOTHILL_OP_COUNT } FoothillOp;

@@ -1,0 +1,123 @@
+#include "graph/graph.h"
+
+#include <cstring>
+
+#include "base/error.h"
+
+namespace foothill {
+namespace {
+
+void requireRoom(size_t needed, size_t most, const char* what) {
+  if (needed > most) fail(kStatusInternal, "the graph needs more than {} {}", most, what);
+}
+
+}  // namespace
+
+Graph::Graph(const char* name, Chip chip)  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    : data_{sizeof data_, name, 0, 0, 0, arguments_, values_, nodes_}, chip_(chip) {}
+
+Value Graph::addValue(FoothillValueKind kind, DType dtype, Dims shape) {
+  requireRoom(static_cast<size_t>(data_.valueCount) + 1, kMaxValues, "values");
+  requireRoom(static_cast<size_t>(shape.size()), kMaxRank, "axes");
+  const int32_t id = data_.valueCount++;
+  ValueStorage& storage = valueStorage_[id];
+  int64_t count = 1;
+  bool overflows = false;
+  for (int axis = shape.size() - 1; axis >= 0; --axis) {
+    storage.shape[axis] = shape[axis];
+    storage.strides[axis] = shape[axis] == 1 ? 0 : count;
+    overflows |= __builtin_mul_overflow(count, shape[axis], &count);
+  }
+  overflows |= __builtin_mul_overflow(count, sizeOf(dtype), &count);
+  if (overflows && !isEmpty(shape)) {
+    refuse("a {} result of shape {} is too large: its size in bytes must fit in 63 bits", dtype, shape);
+  }
+  values_[id] = {kind, static_cast<int32_t>(dtype), shape.size(), -1, storage.shape, storage.strides, nullptr};
+  return {id};
+}
+
+Value Graph::argument(const Operand& operand, int32_t access) {
+  operand.checkRank();
+  operand.checkAddressable();
+  requireRoom(static_cast<size_t>(data_.argumentCount) + 1, kMaxArguments, "arguments");
+  const Value value = addValue(FOOTHILL_VALUE_ARGUMENT, operand.dtype(), operand.shape());
+  const bool empty = operand.empty();
+  for (int axis = 0; axis < operand.rank(); ++axis) {
+    valueStorage_[value.id].strides[axis] = empty || operand.shape()[axis] == 1 ? 0 : operand.strides()[axis];
+  }
+  const int32_t index = data_.argumentCount++;
+  values_[value.id].argument = index;
+  arguments_[index] = {operand.name(), value.id, access};
+  bindings_[index] = {operand.slot(), empty ? 0 : operand.view().offset * sizeOf(operand.dtype())};
+  return value;
+}
+
+void Graph::addNode(FoothillOp op, std::initializer_list<Value> inputs, Value output,
+                    std::initializer_list<int64_t> attributes) {
+  requireRoom(static_cast<size_t>(data_.nodeCount) + 1, kMaxNodes, "nodes");
+  requireRoom(inputs.size(), kMaxNodeInputs, "inputs to a node");
+  requireRoom(attributes.size(), kMaxAttributes, "attributes on a node");
+  NodeStorage& storage = nodeStorage_[data_.nodeCount];
+  FoothillNode& node = nodes_[data_.nodeCount++];
+  node = {op, 0, 1, 0, storage.inputs, &storage.output, storage.attributes};
+  storage.output = output.id;
+  for (const Value input : inputs) storage.inputs[node.inputCount++] = input.id;
+  for (const int64_t attribute : attributes) storage.attributes[node.attributeCount++] = attribute;
+}
+
+Value Graph::node(FoothillOp op, std::initializer_list<Value> inputs, DType result, Dims shape,
+                  std::initializer_list<int64_t> attributes) {
+  const Value output = addValue(FOOTHILL_VALUE_TEMPORARY, result, shape);
+  addNode(op, inputs, output, attributes);
+  return output;
+}
+
+Value Graph::contiguous(const Operand& input) {
+  const Value view = strided(input);
+  if (isContiguous(input.shape(), input.strides())) return view;
+  return node(FOOTHILL_OP_CONTIGUOUS, {view}, input.dtype(), input.shape());
+}
+
+Value Graph::flattened(const Operand& input) {
+  const Shape flat{input.count()};
+  if (isContiguous(input.shape(), input.strides())) return strided(Rearranged(input, flat, Shape{1}));
+  for (int axis = 0; axis < input.rank(); ++axis) {
+    if (input.shape()[axis] == flat[0]) return contiguous(Rearranged(input, flat, Shape{input.strides()[axis]}));
+  }
+  return node(FOOTHILL_OP_RESHAPE, {strided(input)}, input.dtype(), flat);
+}
+
+Value Graph::constant(const Scalar& scalar, DType dtype) {
+  const Value value = addValue(FOOTHILL_VALUE_CONSTANT, dtype, {});
+  // Having no axes, a constant keeps its bytes where the extents would be.
+  static_assert(sizeof(ValueStorage::shape) >= Scalar::kMaxBytes);
+  values_[value.id].constant = std::memcpy(valueStorage_[value.id].shape, scalar.to(dtype).bytes(), Scalar::kMaxBytes);
+  return value;
+}
+
+Value Graph::cast(Value value, DType dtype) {
+  return this->dtype(value) == dtype ? value : node(FOOTHILL_OP_CAST, {value}, dtype, shape(value));
+}
+
+Value Graph::elementwise(FoothillOp op, std::initializer_list<Value> inputs, DType result,
+                         std::initializer_list<int64_t> attributes) {
+  Shape common(shape(*inputs.begin()));
+  for (const Value input : inputs) {
+    if (!broadcastInto(common, shape(input))) {
+      refuse("the shapes {} and {} do not broadcast", Dims(common), shape(input));
+    }
+  }
+  return node(op, inputs, result, common, attributes);
+}
+
+void Graph::viewCopy(Value value, const Operand& output) {
+  const Value target = argument(output, FOOTHILL_ACCESS_WRITE);
+  Shape common(output.shape());
+  if (dtype(value) != output.dtype() || !broadcastInto(common, shape(value)) || Dims(common) != output.shape()) {
+    fail(kStatusInternal, "a {} result of shape {} does not fit {}, which is {} of shape {}", dtype(value),
+         shape(value), output.name(), output.dtype(), output.shape());
+  }
+  addNode(FOOTHILL_OP_VIEW_COPY, {value}, target, {});
+}
+
+}  // namespace foothill

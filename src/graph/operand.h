@@ -1,0 +1,61 @@
+#pragma once
+
+#include "base/tensor_view.h"
+
+namespace foothill {
+
+// A tensor parameter of the call that is being planned. An optional one may be absent, and then converts to false.
+class Operand {
+ public:
+  Operand() = default;
+  Operand(const char* name, const TensorView* view, int slot) : name_(name), view_(view), slot_(slot) {}
+
+  explicit operator bool() const { return view_ != nullptr; }
+  const char* name() const { return name_; }
+  const TensorView& view() const { return *view_; }
+  // Which of the call's descriptors supplies the address.
+  int slot() const { return slot_; }
+
+  DType dtype() const { return view_->dtype; }
+  Dims shape() const { return view_->shape; }
+  Dims strides() const { return view_->strides; }
+  int rank() const { return view_->shape.size(); }
+  bool empty() const { return isEmpty(view_->shape); }
+  int64_t count() const { return elementCount(view_->shape); }
+
+  void checkRank() const;
+  // Refuses a negative extent, a size or reach past 63 bits, and a non-contiguous view that leaves its storage shape.
+  void checkAddressable() const;
+
+ private:
+  const char* name_ = "";
+  const TensorView* view_ = nullptr;
+  int slot_ = -1;
+};
+
+// The same memory as an operand in another arrangement: cropped, with axes added or dropped, or as another dtype.
+// It must stay within the original's elements, and outlive its use as an Operand.
+class Rearranged {
+ public:
+  Rearranged(const Operand& original, Dims shape, Dims strides)
+      : Rearranged(original, shape, strides, original.dtype(), original.view().offset) {}
+  Rearranged(const Operand& original, Dims shape, Dims strides, DType dtype, int64_t offset)
+      : shape_(shape),
+        strides_(strides),
+        view_{dtype, original.view().format, shape_, strides_, offset, {}},
+        operand_(original.name(), &view_, original.slot()) {
+    original.checkAddressable();
+  }
+  Rearranged(const Rearranged&) = delete;
+  Rearranged& operator=(const Rearranged&) = delete;
+
+  operator const Operand&() const { return operand_; }  // NOLINT(google-explicit-constructor)
+
+ private:
+  Shape shape_;
+  Shape strides_;
+  TensorView view_;
+  Operand operand_;
+};
+
+}  // namespace foothill

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <foothill/backend.h>
+
+#include <span>
+
+#include "base/dtype.h"
+#include "base/shape.h"
+
+// Typed ways to read the plain data of a FoothillGraph.
+namespace foothill {
+
+static_assert(FOOTHILL_MAX_RANK == kMaxRank);
+
+// What the builder holds; built-in backends size their tables by these.
+inline constexpr int kMaxArguments = 8;
+inline constexpr int kMaxValues = 32;
+inline constexpr int kMaxNodes = 24;
+inline constexpr int kMaxNodeInputs = 4;
+
+inline DType dtypeOf(const FoothillValue& value) { return static_cast<DType>(value.dtype); }
+inline Dims shapeOf(const FoothillValue& value) { return {value.shape, value.rank}; }
+inline Dims stridesOf(const FoothillValue& value) { return {value.strides, value.rank}; }
+
+// The size of a dense copy.
+inline uint64_t denseBytes(const FoothillValue& value) {
+  return static_cast<uint64_t>(elementCount(shapeOf(value))) * static_cast<uint64_t>(sizeOf(dtypeOf(value)));
+}
+
+inline std::span<const FoothillNode> nodesOf(const FoothillGraph& graph) {
+  return {graph.nodes, static_cast<size_t>(graph.nodeCount)};
+}
+inline std::span<const FoothillArgument> argumentsOf(const FoothillGraph& graph) {
+  return {graph.arguments, static_cast<size_t>(graph.argumentCount)};
+}
+inline std::span<const int32_t> inputsOf(const FoothillNode& node) {
+  return {node.inputs, static_cast<size_t>(node.inputCount)};
+}
+
+// Such as "ViewCopy".
+inline const char* opName(int32_t op) {
+#define FOOTHILL_OP_NAME(upper, camel) #camel,
+  static constexpr const char* kNames[] = {FOOTHILL_OPS(FOOTHILL_OP_NAME)};
+#undef FOOTHILL_OP_NAME
+  return op >= 0 && op < FOOTHILL_OP_COUNT ? kNames[op] : "Unknown";
+}
+
+}  // namespace foothill
