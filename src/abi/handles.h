@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/error.h"
+
+// Turning the caller's pointers into objects, for the aclnn entry points.
+namespace foothill::abi {
+
+inline constexpr FallbackStatuses kAclnnFallback{kStatusNoExecutor, kStatusInternal};
+
+inline void requireNonNull(const char* name, const void* pointer, int32_t status = kStatusNull) {
+  if (pointer == nullptr) fail(status, "{} is null, but must not be", name);
+}
+
+// `destroyed` tells a handle that was once open from a pointer that never was one.
+[[noreturn]] void refuseHandle(int32_t status, const char* name, const void* handle, bool destroyed);
+
+template <class Table>
+typename Table::Ref lookUp(Table& table, const char* name, const void* handle, int32_t nullStatus = kStatusNull,
+                           int32_t staleStatus = kStatusInvalid) {
+  requireNonNull(name, handle, nullStatus);
+  typename Table::Ref object = table.find(handle);
+  if (!object) refuseHandle(staleStatus, name, handle, Table::issued(handle));
+  return object;
+}
+
+}  // namespace foothill::abi

@@ -1,0 +1,80 @@
+#include "ops/check.h"
+
+#include <acl/acl_base.h>
+
+#include <algorithm>
+
+namespace foothill::ops::check {
+namespace {
+
+template <class A, class B>
+DType requireCommon(DType common, const A& a, const B& b) {
+  if (common == DType::kUndefined) {
+    refuse("{} has dtype {} and {} has dtype {}, but they must promote to a common dtype", a.name(), a.dtype(),
+           b.name(), b.dtype());
+  }
+  return common;
+}
+
+}  // namespace
+
+void refuseDType(const char* name, DType dtype, DTypeSet allowed) {
+  refuse("{} has dtype {}, but must be one of {}", name, dtype, allowed);
+}
+
+void sameDType(Input operand, Input model) {
+  if (operand.dtype() != model.dtype()) {
+    refuse("{} has dtype {}, but must have that of {}, {}", operand.name(), operand.dtype(), model.name(),
+           model.dtype());
+  }
+}
+
+DType promotable(Input a, Input b) { return requireCommon(promote(a.dtype(), b.dtype()), a, b); }
+
+DType promotable(Input a, Input b, Input c) { return requireCommon(promote(a.dtype(), promotable(b, c)), a, b); }
+
+DType promotable(Input tensor, ScalarInput scalar) {
+  return requireCommon(promoteWithScalar(tensor.dtype(), scalar.dtype()), tensor, scalar);
+}
+
+void castable(DType result, Output out) {
+  if (!canCast(result, out.dtype())) {
+    refuse("{} has dtype {}, but the result is {} and cannot be cast to it", out.name(), out.dtype(), result);
+  }
+}
+
+void plainFormat(Input operand) {
+  constexpr int32_t kPrivate[] = {ACL_FORMAT_NC1HWC0,          ACL_FORMAT_NC1HWC0_C04,     ACL_FORMAT_NDC1HWC0,
+                                  ACL_FORMAT_FRACTAL_Z,        ACL_FRACTAL_Z_3D,           ACL_FORMAT_FRACTAL_NZ,
+                                  ACL_FORMAT_FRACTAL_NZ_C0_2,  ACL_FORMAT_FRACTAL_NZ_C0_4, ACL_FORMAT_FRACTAL_NZ_C0_8,
+                                  ACL_FORMAT_FRACTAL_NZ_C0_16, ACL_FORMAT_FRACTAL_NZ_C0_32};
+  const int32_t label = operand.view().format;
+  if (std::find(std::begin(kPrivate), std::end(kPrivate), label) != std::end(kPrivate)) {
+    refuse("{} has the private format {}, but must have a plain one such as ND", operand.name(), label);
+  }
+}
+
+void sameShape(Input operand, Input model) {
+  model.checkRank();
+  operand.checkRank();
+  if (operand.shape() != model.shape()) {
+    refuse("{} has shape {}, but must have that of {}, {}", operand.name(), operand.shape(), model.name(),
+           model.shape());
+  }
+}
+
+void broadcastsTo(Output out, std::initializer_list<const Operand*> inputs) {
+  for (const Operand* input : inputs) input->checkRank();
+  out.checkRank();
+  Shape wanted((*inputs.begin())->shape());
+  for (const Operand* input : inputs) {
+    if (!broadcastInto(wanted, input->shape())) {
+      refuse("{} has shape {}, which does not broadcast with {}", input->name(), input->shape(), Dims(wanted));
+    }
+  }
+  if (out.shape() != wanted) {
+    refuse("{} has shape {}, but the inputs broadcast to {}", out.name(), out.shape(), Dims(wanted));
+  }
+}
+
+}  // namespace foothill::ops::check
