@@ -46,7 +46,6 @@ foreach(folder IN ITEMS check stress robustness backends)
 endforeach()
 
 foothill_add_test_program(conformance test_support)
-target_precompile_headers(conformance_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<gtest/gtest.h$<ANGLE-R>>)
 
 # The instruction sets that are built and that this machine has.
 set(machine_isas "")
