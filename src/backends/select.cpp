@@ -1,8 +1,8 @@
 #include "backends/select.h"
 
 #include "backends/plugin.h"
+#include "backends/reference/backend.h"
 #include "backends/trace/backend.h"
-#include "base/error.h"
 #include "base/settings.h"
 
 namespace foothill::backends {
@@ -10,7 +10,7 @@ namespace {
 
 FoothillBackend namedBackend(const Settings& chosen) {
   if (chosen.backend == BackendKind::kPlugin) return loadPlugin(chosen.pluginPath);
-  fail(kStatusInternal, "no backend is built in");
+  return referenceBackend();
 }
 
 FoothillBackend wrappedBackend(const Settings& chosen) {
