@@ -44,6 +44,7 @@ class Tensor {
 
   DType dtype() const { return dtype_; }
   Dims shape() const { return shape_; }
+  Dims strides() const { return strides_; }
 
   Element get(const Position& position) const;
   // The element must have this tensor's dtype.

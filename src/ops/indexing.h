@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ops/operand.h"
+
+// What the indexed operators share. They all treat a tensor of rank 0 as one of shape [1].
+namespace foothill::ops {
+
+// Whether an index from -extent to -1 counts from the end, as the attribute of a node.
+inline constexpr int64_t kNegativeIndicesWrap = 1;
+inline constexpr int64_t kNegativeIndicesFault = 0;
+
+// The operand's shape, or [1]. Refuses a rank past the limit.
+Dims extentsOf(Input operand);
+
+// The axis of `operand` that the parameter `name` means by `dim`.
+int axisOf(Input operand, const char* name, int64_t dim);
+
+// The first `extents` elements along each axis. An operand of one element takes extents of 1 at any rank.
+Rearranged cropped(Input operand, Dims extents);
+inline Rearranged withAnAxis(Input operand) { return cropped(operand, extentsOf(operand)); }
+
+// out = self, for a call with nothing to update. The two have one shape, or one element each.
+void copyThrough(Graph& g, Input self, Output out);
+
+// out = self, with `updates` combined into it at `index`; both have the same extents, unless `updates` is a constant.
+void scatterElements(Graph& g, Input self, int axis, Input index, Value updates, FoothillReduce reduce, int64_t wrap,
+                     Output out);
+
+namespace check {
+
+void equalRank(Input operand, Input model);
+// Lets rank 0 meet rank 1.
+void sameRank(Input operand, Input model);
+
+// A complex scalar needs a complex tensor.
+void realUnlessComplex(ScalarInput scalar, Input tensor);
+
+void notEmpty(Input operand);
+void sameExtent(Input operand, Input model, int axis);
+// On every axis but `exempt`, which may be kNoAxis.
+inline constexpr int kNoAxis = -1;
+void fitsWithin(Input operand, Input bound, int exempt);
+
+}  // namespace check
+}  // namespace foothill::ops
