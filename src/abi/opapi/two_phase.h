@@ -40,7 +40,7 @@ class OperatorFamily {
   template <class Define, class... Parameters>
   aclnnStatus prepare(const char* call, uint64_t* workspaceSize, aclOpExecutor** executor, Define define,
                       const Parameters&... parameters) const noexcept {
-    static_assert(sizeof...(Parameters) <= kMaxArguments);
+    static_assert((std::is_class_v<Parameters> + ...) <= kMaxArguments);
     try {
       const runtime::ExecutorTable::Ref built = begin(call, workspaceSize, executor);
       (requirePresent(parameters), ...);
