@@ -24,6 +24,15 @@ Rearranged cropped(Input operand, Dims extents) {
   return {operand, extents, operand.rank() == extents.size() ? operand.strides() : extents};
 }
 
+Rearranged spread(Input index, Dims extents, int firstAxis) {
+  Shape strides;
+  for (int axis = 0; axis < extents.size(); ++axis) {
+    const int own = axis - firstAxis;
+    strides.push(own >= 0 && own < index.rank() ? index.strides()[own] : 0);
+  }
+  return {index, extents, strides};
+}
+
 void copyThrough(Graph& g, Input self, Output out) {
   self.checkRank();
   out.checkRank();
@@ -57,6 +66,10 @@ void check::realUnlessComplex(ScalarInput scalar, Input tensor) {
     refuse("{} has dtype {}, but must be real, since {} has dtype {}", scalar.name(), scalar.dtype(), tensor.name(),
            tensor.dtype());
   }
+}
+
+void check::isList(Input index) {
+  if (index.rank() > 1) refuse("{} has rank {}, but must have rank 0 or 1", index.name(), index.rank());
 }
 
 void check::notEmpty(Input operand) {

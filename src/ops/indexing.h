@@ -19,6 +19,9 @@ int axisOf(Input operand, const char* name, int64_t dim);
 Rearranged cropped(Input operand, Dims extents);
 inline Rearranged withAnAxis(Input operand) { return cropped(operand, extentsOf(operand)); }
 
+// `index` with its axes from `firstAxis` on, and repeated along all other `extents`.
+Rearranged spread(Input index, Dims extents, int firstAxis);
+
 // out = self, for a call with nothing to update. The two have one shape, or one element each.
 void copyThrough(Graph& g, Input self, Output out);
 
@@ -35,6 +38,8 @@ void sameRank(Input operand, Input model);
 // A complex scalar needs a complex tensor.
 void realUnlessComplex(ScalarInput scalar, Input tensor);
 
+// Rank 0 or 1.
+void isList(Input index);
 void notEmpty(Input operand);
 void sameExtent(Input operand, Input model, int axis);
 // On every axis but `exempt`, which may be kNoAxis.
