@@ -11,8 +11,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_UNITY_BUILD OFF)
 
-# A fused multiply-add rounds once, so the compiler must never form one: backends have to agree bit for bit.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
+# Backends agree bit for bit only if the compiler fuses and reorders nothing, whatever flags a parent project sets.
+add_compile_options(-fno-fast-math -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
 if(FOOTHILL_WERROR)
   add_compile_options(-Werror)
 endif()

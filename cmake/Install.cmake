@@ -3,10 +3,13 @@
 set(templates ${CMAKE_CURRENT_LIST_DIR}/install)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/aclnnop/ DESTINATION include/aclnnop/level2)  # as in CANN 8
 install(TARGETS ${FOOTHILL_LIBRARIES} foothill_backend_api EXPORT Foothill LIBRARY DESTINATION lib64)
+add_custom_target(foothill_installables DEPENDS foothill_libraries)
 install(FILES ${templates}/set_env.sh DESTINATION .)
 install(FILES ${templates}/setenv.bash DESTINATION bin)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/foothill)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/foothill PATTERN CMakeLists.txt EXCLUDE)
 
 configure_file(${templates}/foothill.pc.in foothill.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/foothill.pc DESTINATION lib64/pkgconfig)

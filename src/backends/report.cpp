@@ -5,7 +5,9 @@
 
 namespace foothill::backends {
 
-std::string_view Report::text() const { return {message, strnlen(message, sizeof message)}; }
+std::string_view messageOf(const FoothillReport& report) {
+  return {report.message, strnlen(report.message, sizeof report.message)};
+}
 
 FoothillStatus explain(FoothillReport* report, FoothillStatus status, std::string_view message) noexcept {
   report->message[message.copy(report->message, sizeof report->message - 1)] = '\0';

@@ -8,14 +8,16 @@
 
 namespace foothill::backends {
 
+// Safe even if a backend left out the NUL.
+std::string_view messageOf(const FoothillReport& report);
+
 // A report as the core passes it. The message is not cleared beyond its first byte: this is on every launch's path.
 struct Report : FoothillReport {
   Report() {  // NOLINT(cppcoreguidelines-pro-type-member-init)
     path = nullptr;
     message[0] = '\0';
   }
-  // Safe even if a backend left out the NUL.
-  std::string_view text() const;
+  std::string_view text() const { return messageOf(*this); }
 };
 
 // Stores the message, cut to fit, and returns `status`.

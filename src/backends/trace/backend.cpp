@@ -4,18 +4,15 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstring>
 #include <memory>
 #include <nlohmann/json.hpp>
-#include <span>
 
 #include "backends/report.h"
 #include "backends/trace/trace_file.h"
 #include "backends/trace/traffic.h"
-#include "base/dtype.h"
 #include "base/float_mode.h"
 #include "base/recent_errors.h"
-#include "base/shape.h"
+#include "graph/values.h"
 
 namespace foothill::backends {
 namespace {
@@ -70,8 +67,7 @@ FoothillStatus traced(FoothillQueue queue, const char* name, FoothillReport* rep
     const StandardFloatMode noTraps;
     Json args = details();
     if (report->path != nullptr) args["path"] = report->path;
-    if (status != FOOTHILL_OK)
-      args["error"] = std::string(report->message, strnlen(report->message, sizeof report->message));
+    if (status != FOOTHILL_OK) args["error"] = messageOf(*report);
     nameTrack(track);
     writeEvent(track, {{"ph", "X"},
                        {"name", name},
@@ -89,12 +85,12 @@ FoothillStatus traced(FoothillQueue queue, const char* name, FoothillReport* rep
 Json launchDetails(const FoothillLaunch& launch) {
   const FoothillGraph& graph = *launch.graph;
   Json details = {{"bytes", bytesMoved(launch)}};
-  for (const FoothillArgument& argument : std::span(graph.arguments, graph.argumentCount)) {
+  for (const FoothillArgument& argument : argumentsOf(graph)) {
     const FoothillValue& view = graph.values[argument.value];
-    const Dims shape(view.shape, view.rank);
-    const Dims strides(view.strides, view.rank);
-    details[argument.name] = format("{} {}{}", static_cast<DType>(view.dtype), shape,
-                                    isContiguous(shape, strides) ? "" : format(" strides {}", strides));
+    const Dims shape = shapeOf(view);
+    const Dims strides = stridesOf(view);
+    details[argument.name] =
+        format("{} {}{}", dtypeOf(view), shape, isContiguous(shape, strides) ? "" : format(" strides {}", strides));
   }
   return details;
 }

@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <mutex>
+#include <new>
 #include <system_error>
 
 #include "base/error.h"
@@ -16,6 +17,14 @@ namespace {
 
 constexpr std::string_view kEmptyArray = "[\n]\n";
 constexpr std::string_view kArrayEnd = kEmptyArray.substr(1);
+
+// Processes that share the file agree through locks on its first two bytes.
+constexpr off_t kWritingByte = 0;
+constexpr off_t kInUseByte = 1;
+
+struct flock lockOn(off_t byte, short type) {
+  return {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+}
 
 std::mutex traceMutex;
 
@@ -31,8 +40,8 @@ class ExclusiveAccess {
 
  private:
   int setLock(short type) const {
-    struct flock wholeFile = {.l_type = type, .l_whence = SEEK_SET};
-    return fcntl(descriptor_, F_SETLKW, &wholeFile);
+    struct flock lock = lockOn(kWritingByte, type);
+    return fcntl(descriptor_, F_SETLKW, &lock);
   }
 
   const std::lock_guard<std::mutex> threads_{traceMutex};
@@ -54,23 +63,27 @@ bool endWith(int descriptor, off_t offset, std::string_view text) {
   return writeAt(descriptor, offset, text) && ftruncate(descriptor, offset + std::ssize(text)) == 0;
 }
 
-bool startArray(int descriptor) {
+// Joins the array of a process that is still running, or else starts a new one.
+bool openArray(int descriptor) {
   const ExclusiveAccess access(descriptor);
-  return endWith(descriptor, 0, kEmptyArray);
+  struct flock other = lockOn(kInUseByte, F_WRLCK);
+  struct flock ours = lockOn(kInUseByte, F_RDLCK);
+  // These locks belong to the open file, so a forked child keeps one after its parent has gone.
+  if (fcntl(descriptor, F_OFD_GETLK, &other) != 0 || fcntl(descriptor, F_OFD_SETLK, &ours) != 0) return false;
+  return other.l_type != F_UNLCK || endWith(descriptor, 0, kEmptyArray);
 }
 
 }  // namespace
 
-// O_NONBLOCK: opening a named pipe must fail, not wait for a reader.
-TraceFile::TraceFile(const std::string& path)
-    : descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666)) {
-  if (descriptor_ < 0 || !startArray(descriptor_)) {
+TraceFile::TraceFile(const std::string& path) : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0 || !openArray(descriptor_)) {
     const std::error_code cause(errno, std::generic_category());
     if (descriptor_ >= 0) close(descriptor_);
     fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_TRACE is {}, but it must name a regular file that can be written: {}",
          quoted(path), cause.message());
   }
-  pthread_atfork([] { traceMutex.lock(); }, [] { traceMutex.unlock(); }, [] { traceMutex.unlock(); });
+  // Taking the mutex before a fork could deadlock with a handler that waits for a stream's work.
+  pthread_atfork(nullptr, nullptr, [] { new (&traceMutex) std::mutex; });
 }
 
 void TraceFile::append(std::string_view element) const {

@@ -1,10 +1,8 @@
 #include "backends/trace/traffic.h"
 
 #include <algorithm>
-#include <span>
 
-#include "base/dtype.h"
-#include "base/shape.h"
+#include "graph/values.h"
 
 namespace foothill::backends {
 namespace {
@@ -20,7 +18,7 @@ int64_t distinctElements(const FoothillValue& value) {
 // The argument that a value is a copy of, or -1.
 int32_t sourceArgument(const FoothillGraph& graph, int32_t value) {
   if (graph.values[value].kind == FOOTHILL_VALUE_ARGUMENT) return graph.values[value].argument;
-  for (const FoothillNode& node : std::span(graph.nodes, graph.nodeCount)) {
+  for (const FoothillNode& node : nodesOf(graph)) {
     const bool copies =
         node.op == FOOTHILL_OP_CONTIGUOUS || node.op == FOOTHILL_OP_RESHAPE || node.op == FOOTHILL_OP_CAST;
     if (copies && node.outputs[0] == value) return sourceArgument(graph, node.inputs[0]);
@@ -40,13 +38,13 @@ int64_t elementsTouched(const FoothillLaunch& launch, int32_t argument) {
   const FoothillGraph& graph = *launch.graph;
   const FoothillAddress address = launch.addresses[argument];
   const int64_t all = distinctElements(graph.values[graph.arguments[argument].value]);
-  for (const FoothillNode& node : std::span(graph.nodes, graph.nodeCount)) {
+  for (const FoothillNode& node : nodesOf(graph)) {
     const bool scatters = node.op == FOOTHILL_OP_SCATTER_ELEMENTS || node.op == FOOTHILL_OP_SCATTER_RANGES;
     if (node.op != FOOTHILL_OP_GATHER_ELEMENTS && !(scatters && isWrittenAt(launch, address))) continue;
     const int32_t indexed = sourceArgument(graph, node.inputs[0]);
     if (indexed < 0 || launch.addresses[indexed] != address) continue;
     const FoothillValue& reach = graph.values[node.inputs[node.op == FOOTHILL_OP_SCATTER_RANGES ? 2 : 1]];
-    return std::min(all, elementCount({reach.shape, reach.rank}));
+    return std::min(all, elementCount(shapeOf(reach)));
   }
   return all;
 }
@@ -57,7 +55,7 @@ uint64_t bytesMoved(const FoothillLaunch& launch) {
   uint64_t bytes = 0;
   for (int32_t i = 0; i < launch.graph->argumentCount; ++i) {
     const FoothillArgument& argument = launch.graph->arguments[i];
-    const uint64_t size = sizeOf(static_cast<DType>(launch.graph->values[argument.value].dtype));
+    const uint64_t size = sizeOf(dtypeOf(launch.graph->values[argument.value]));
     for (const int32_t access : {FOOTHILL_ACCESS_READ, FOOTHILL_ACCESS_WRITE}) {
       if ((argument.access & access) != 0) bytes += size * elementsTouched(launch, i);
     }
