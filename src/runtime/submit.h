@@ -6,7 +6,7 @@
 
 namespace foothill::runtime {
 
-// Runs a launch in the order of `stream`; null is the current context's default stream.
+// Runs a launch in the order of `stream`; null is the current context's default stream. Refuses with kStatusRuntime.
 void submit(aclrtStream stream, const Launch& launch);
 
 }  // namespace foothill::runtime

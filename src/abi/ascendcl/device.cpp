@@ -1,0 +1,86 @@
+#include "runtime/device.h"
+
+#include "abi/ascendcl/entry.h"
+#include "runtime/stream_calls.h"
+
+using namespace foothill;
+using abi::runtimeCall;
+using abi::runtimeQuery;
+
+aclError aclrtGetDeviceCount(uint32_t* count) { return runtimeQuery(__func__, "count", count, runtime::deviceCount); }
+
+aclError aclrtSetDevice(int32_t deviceId) {
+  return runtimeCall(__func__, [&] { runtime::setDevice(deviceId); });
+}
+
+aclError aclrtResetDevice(int32_t deviceId) {
+  return runtimeCall(__func__, [&] { runtime::resetDevice(deviceId, false); });
+}
+
+aclError aclrtResetDeviceForce(int32_t deviceId) {
+  return runtimeCall(__func__, [&] { runtime::resetDevice(deviceId, true); });
+}
+
+aclError aclrtGetDevice(int32_t* deviceId) {
+  return runtimeQuery(__func__, "deviceId", deviceId, [] { return runtime::askForContext()->device; });
+}
+
+aclError aclrtSynchronizeDevice() {
+  return runtimeCall(__func__, [] { runtime::synchronizeContext(-1); });
+}
+
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
+  return runtimeCall(__func__, [&] { runtime::synchronizeContext(timeout); });
+}
+
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
+  return runtimeQuery(__func__, "canAccessPeer", canAccessPeer, [&] {
+    runtime::requirePeers(deviceId, peerDeviceId);
+    return 1;
+  });
+}
+
+aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
+  return runtimeCall(__func__, [&] {
+    abi::requireZero("flags", flags, ACL_ERROR_FEATURE_UNSUPPORTED);
+    runtime::setPeerAccess(peerDeviceId, true);
+  });
+}
+
+aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {
+  return runtimeCall(__func__, [&] { runtime::setPeerAccess(peerDeviceId, false); });
+}
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
+  return runtimeQuery(__func__, "context", context, [&] { return runtime::createContext(deviceId); });
+}
+
+aclError aclrtDestroyContext(aclrtContext context) {
+  return runtimeCall(__func__, [&] { runtime::destroyContext(context); });
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+  return runtimeCall(__func__, [&] { runtime::setCurrentContext(context); });
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  return runtimeQuery(__func__, "context", context, [] { return runtime::askForContext().handle(); });
+}
+
+aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
+  return runtimeQuery(__func__, "stream", stream, [] { return runtime::askForContext()->defaultStream; });
+}
+
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+  return runtimeCall(__func__, [&] {
+    runtime::Lock lock;
+    runtime::currentContext(lock)->options.set(opt, value);
+  });
+}
+
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+  return runtimeQuery(__func__, "value", value, [&] {
+    runtime::Lock lock;
+    return runtime::currentContext(lock)->options.get(opt);
+  });
+}

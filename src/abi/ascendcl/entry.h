@@ -1,0 +1,44 @@
+#pragma once
+
+#include <acl/acl.h>
+
+#include <bit>
+
+#include "base/error.h"
+#include "runtime/lookup.h"
+#include "runtime/this_thread.h"
+
+// What every entry point of the runtime does around its own line or two.
+namespace foothill::abi {
+
+// Inside a catch block: records the failure and returns its status.
+aclError reportRuntimeFailure(const char* call) noexcept;
+
+template <class Body>
+aclError runtimeCall(const char* call, Body&& body) noexcept {
+  try {
+    runtime::thisThread.call = call;
+    body();
+    return ACL_SUCCESS;
+  } catch (...) {
+    return reportRuntimeFailure(call);
+  }
+}
+
+// For a call that stores what `compute` returns in `*result`, the parameter called `name`.
+template <class Result, class Compute>
+aclError runtimeQuery(const char* call, const char* name, Result* result, Compute&& compute) noexcept {
+  return runtimeCall(call, [&] {
+    runtime::requireGiven(name, result);
+    *result = compute();
+  });
+}
+
+inline void requireZero(const char* name, uint64_t value, aclError status = ACL_ERROR_INVALID_PARAM) {
+  if (value != 0) fail(status, "{} is {}, but must be 0", name, value);
+}
+
+inline uint64_t toAddress(const void* pointer) { return std::bit_cast<uint64_t>(pointer); }
+inline void* toPointer(uint64_t address) { return std::bit_cast<void*>(address); }
+
+}  // namespace foothill::abi

@@ -1,0 +1,104 @@
+#include "abi/ascendcl/entry.h"
+#include "runtime/callbacks.h"
+#include "runtime/capture.h"
+#include "runtime/stream_calls.h"
+
+using namespace foothill;
+using abi::runtimeCall;
+using abi::runtimeQuery;
+
+aclError aclrtCreateStream(aclrtStream* stream) {
+  return runtimeQuery(__func__, "stream", stream, [] { return runtime::createStream(0); });
+}
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t flag) {
+  return runtimeQuery(__func__, "stream", stream, [&] { return runtime::createStream(flag); });
+}
+
+aclError aclrtDestroyStream(aclrtStream stream) {
+  return runtimeCall(__func__, [&] { runtime::destroyStream(stream, false); });
+}
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+  return runtimeCall(__func__, [&] { runtime::destroyStream(stream, true); });
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) {
+  return runtimeCall(__func__, [&] { runtime::synchronizeStream(stream, -1); });
+}
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
+  return runtimeCall(__func__, [&] { runtime::synchronizeStream(stream, timeout); });
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+  return runtimeQuery(__func__, "status", status, [&] {
+    return runtime::isStreamDone(stream) ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+  });
+}
+
+aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
+  return runtimeQuery(__func__, "streamId", streamId, [&] {
+    runtime::Lock lock;
+    return runtime::anyStream(lock, stream)->id;
+  });
+}
+
+aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
+  return runtimeCall(__func__, [&] { runtime::setFailureMode(stream, mode); });
+}
+
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
+  return runtimeCall(__func__, [&] {
+    runtime::requireGiven("fn", reinterpret_cast<const void*>(fn));
+    runtime::launchHostFunction(stream, {fn, args});
+  });
+}
+
+aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return runtimeCall(__func__, [&] { runtime::subscribe(threadId, stream); });
+}
+
+aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return runtimeCall(__func__, [&] { runtime::unsubscribe(threadId, stream); });
+}
+
+aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType, aclrtStream stream) {
+  return runtimeCall(__func__, [&] {
+    runtime::requireGiven("fn", reinterpret_cast<const void*>(fn));
+    if (blockType != ACL_CALLBACK_BLOCK && blockType != ACL_CALLBACK_NO_BLOCK) {
+      fail(ACL_ERROR_INVALID_PARAM, "blockType is {}, but must be ACL_CALLBACK_NO_BLOCK or ACL_CALLBACK_BLOCK",
+           static_cast<int>(blockType));
+    }
+    runtime::launchCallback(stream, {fn, userData, blockType == ACL_CALLBACK_BLOCK});
+  });
+}
+
+aclError aclrtProcessReport(int32_t timeout) {
+  return runtimeCall(__func__, [&] { runtime::processReport(timeout); });
+}
+
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
+  return runtimeCall(__func__, [&] { runtime::beginCapture(stream, mode); });
+}
+
+aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
+  return runtimeQuery(__func__, "modelRI", modelRI, [&] { return runtime::endCapture(stream); });
+}
+
+aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* modelRI) {
+  return runtimeCall(__func__, [&] {
+    if (modelRI == nullptr) runtime::requireGiven("status", status);
+    const runtime::CaptureInfo info = runtime::captureInfo(stream);
+    if (status != nullptr) *status = info.status;
+    if (modelRI != nullptr) *modelRI = info.model;
+  });
+}
+
+aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
+  return runtimeCall(__func__, [&] { runtime::executeModel(modelRI, stream); });
+}
+
+aclError aclmdlRIDestroy(aclmdlRI modelRI) {
+  return runtimeCall(__func__, [&] { runtime::destroyModel(modelRI); });
+}

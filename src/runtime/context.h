@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/handle_table.h"
+#include "runtime/fault.h"
+#include "runtime/lock.h"
+#include "runtime/options.h"
+
+namespace foothill::runtime {
+
+struct Context {
+  explicit Context(int32_t device) : device(device) {}
+
+  const int32_t device;
+  aclrtStream defaultStream = nullptr;
+  Options options;
+  bool stopsOnFailure = false;
+  std::optional<Fault> stoppedBy;
+};
+
+using ContextTable = HandleTable<Context, 16>;
+using ContextRef = ContextTable::Ref;
+inline constinit ContextTable contexts;
+
+// The calling thread's. Every call that needs one starts here.
+ContextRef currentContext(Lock& lock);
+// For the calls by which a program finds out whether it has one.
+ContextRef askForContext();
+void setCurrentContext(aclrtContext context);
+aclrtContext createContext(int32_t device);
+void destroyContext(aclrtContext context);
+
+// Each device's default context counts its setDevice calls.
+void setDevice(int32_t device);
+void resetDevice(int32_t device, bool force);
+// The device that a thread without a context is given.
+void setImplicitDevice(const Lock& lock, std::optional<int32_t> device);
+
+}  // namespace foothill::runtime

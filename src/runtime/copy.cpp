@@ -1,0 +1,168 @@
+#include "runtime/copy.h"
+
+#include <unistd.h>
+
+#include "runtime/capture.h"
+#include "runtime/device.h"
+#include "runtime/lookup.h"
+#include "runtime/stream_calls.h"
+#include "runtime/this_thread.h"
+#include "runtime/virtual_memory.h"
+
+namespace foothill::runtime {
+namespace {
+
+// One end of a copy.
+struct Place {
+  enum Kind { kOrdinary, kPinned, kDevice };
+  Kind kind = kOrdinary;
+  int32_t device = 0;
+};
+
+// On a chip an overrun lands in a neighbour. Here it would damage the process's heap, so it is refused.
+Place locate(const Lock& lock, const char* name, FoothillAddress address, uint64_t extent) {
+  const Block* block = blockAt(lock, address);
+  if (block == nullptr) {
+    if (isReserved(lock, address)) {
+      fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {}, which is reserved, but must be mapped too", name, asPointer(address));
+    }
+    return {};
+  }
+  if (const uint64_t room = reachOf(lock, *block) - address; extent > room) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {} and needs {} bytes, but its allocation ends after {}, padding included",
+         name, asPointer(address), extent, room);
+  }
+  return {block->kind == Block::Kind::kPinned ? Place::kPinned : Place::kDevice, block->device};
+}
+
+uint64_t extentOf(const char* name, uint64_t pitch, const FoothillCopy& rows) {
+  uint64_t extent = 0;
+  if (__builtin_mul_overflow(pitch, rows.height - 1, &extent) || __builtin_add_overflow(extent, rows.width, &extent) ||
+      extent > INT64_MAX) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "{} would span {} rows of {} bytes, {} apart, which is more than any memory", name,
+         rows.height, rows.width, pitch);
+  }
+  return extent;
+}
+
+void requireKind(aclrtMemcpyKind kind) {
+  if (kind < ACL_MEMCPY_HOST_TO_HOST || kind > ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE) {
+    fail(ACL_ERROR_INVALID_PARAM, "kind is {}, but must be an aclrtMemcpyKind from 0 to 5", static_cast<int>(kind));
+  }
+}
+
+void requireRoom(const char* name, uint64_t room, uint64_t count) {
+  if (count > room) fail(ACL_ERROR_RT_PARAM_INVALID, "count is {}, but must not exceed {}, {}", count, name, room);
+}
+
+// Empty for a blocking call.
+StreamRef laneOf(Lock& lock, OnStream stream) {
+  if (stream) return ownStream(lock, *stream);
+  currentContext(lock);
+  requireBlockingAllowed(lock);
+  return {};
+}
+
+void runBlocking(Lock& lock, const Task& task) {
+  backends::Report report;
+  requireBackendOk(lock.without([&]() noexcept { return task.runOnBackend(nullptr, &report); }), report);
+}
+
+enum class Form { kBytes, kRows };
+
+void refuseUnsupportedDirection(bool toHost, bool fromHost, Form form, bool blocking) {
+  if (toHost && fromHost && (form == Form::kRows || !blocking)) {
+    fail(form == Form::kRows ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+         "dst and src are both host memory, but one of them must be live device memory");
+  }
+  if (!toHost && !fromHost && form == Form::kRows && blocking) {
+    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "dst and src are both device memory, which only aclrtMemcpy2dAsync takes");
+  }
+}
+
+void copyAnywhere(FoothillCopy rows, Form form, OnStream stream) {
+  Lock lock;
+  const StreamRef lane = laneOf(lock, stream);
+  const Place to = locate(lock, "dst", rows.to, extentOf("dst", rows.toPitch, rows));
+  const Place from = locate(lock, "src", rows.from, extentOf("src", rows.fromPitch, rows));
+  const bool toHost = to.kind != Place::kDevice;
+  const bool fromHost = from.kind != Place::kDevice;
+  refuseUnsupportedDirection(toHost, fromHost, form, !lane);
+  if (!toHost && !fromHost && !arePeers(lock, to.device, from.device)) {
+    fail(ACL_ERROR_RT_PARAM_INVALID,
+         "dst is on device {} and src on device {}; aclrtDeviceEnablePeerAccess comes first", to.device, from.device);
+  }
+  rows.kind = toHost && fromHost ? kCopyWithinHost
+              : toHost           ? FOOTHILL_COPY_DEVICE_TO_HOST
+              : fromHost         ? FOOTHILL_COPY_HOST_TO_DEVICE
+                                 : FOOTHILL_COPY_DEVICE_TO_DEVICE;
+  if (lane && to.kind != Place::kOrdinary && from.kind != Place::kOrdinary) {
+    dispatch(lock, *lane, {thisThread.call, rows});
+    return;
+  }
+  if (lane && lane->capture()) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "{} is ordinary host memory, but during a capture must come from aclrtMallocHost",
+         toHost ? "dst" : "src");
+  }
+  if (lane) synchronizeStream(lock, *lane, {});
+  runBlocking(lock, {thisThread.call, rows});
+}
+
+FoothillAddress addressOf(const void* pointer) { return std::bit_cast<FoothillAddress>(pointer); }
+
+}  // namespace
+
+void copyBytes(void* to, uint64_t room, const void* from, uint64_t count, aclrtMemcpyKind kind, OnStream stream) {
+  if (count == 0) return;
+  requireGiven("dst", to);
+  requireGiven("src", from);
+  requireKind(kind);
+  requireRoom("destMax", room, count);
+  if (to == from) return;
+  copyAnywhere({0, addressOf(to), addressOf(from), count, count, count, 1}, Form::kBytes, stream);
+}
+
+void copyRows(const FoothillCopy& rows, aclrtMemcpyKind kind, OnStream stream) {
+  if (rows.width == 0 || rows.height == 0) return;
+  requireGiven("dst", asPointer(rows.to));
+  requireGiven("src", asPointer(rows.from));
+  requireKind(kind);
+  if (rows.width > rows.toPitch || rows.width > rows.fromPitch) {
+    fail(ACL_ERROR_INVALID_PARAM, "width is {}, but must not exceed dpitch, {}, or spitch, {}", rows.width,
+         rows.toPitch, rows.fromPitch);
+  }
+  if (kind == ACL_MEMCPY_HOST_TO_HOST) {
+    fail(ACL_ERROR_INVALID_PARAM, "kind is ACL_MEMCPY_HOST_TO_HOST, but one end must be device memory");
+  }
+  copyAnywhere(rows, Form::kRows, stream);
+}
+
+void fillBytes(void* to, uint64_t room, uint8_t byte, uint64_t count, OnStream stream) {
+  if (count == 0) return;
+  requireGiven("devPtr", to);
+  requireRoom("maxCount", room, count);
+  Lock lock;
+  const StreamRef lane = laneOf(lock, stream);
+  const Place place = locate(lock, "devPtr", addressOf(to), count);
+  if (place.kind == Place::kOrdinary) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "devPtr is {}, but must be live memory from aclrtMalloc or aclrtMallocHost", to);
+  }
+  Task task{thisThread.call, Fill{addressOf(to), count, byte, place.kind == Place::kPinned}};
+  if (lane) {
+    dispatch(lock, *lane, std::move(task));
+  } else {
+    runBlocking(lock, task);
+  }
+}
+
+aclrtPtrAttributes attributesOf(const void* pointer) {
+  const Lock lock;
+  const Block* block = blockAt(lock, addressOf(pointer));
+  const auto hostPage = static_cast<uint32_t>(getpagesize());
+  if (block == nullptr) return {{0, ACL_MEM_LOCATION_TYPE_UNREGISTERED}, hostPage};
+  if (block->kind == Block::Kind::kPinned) return {{0, ACL_MEM_LOCATION_TYPE_HOST}, hostPage};
+  return {{static_cast<uint32_t>(block->device), ACL_MEM_LOCATION_TYPE_DEVICE},
+          block->bytes >= kHugePageBytes ? static_cast<uint32_t>(kHugePageBytes) : hostPage};
+}
+
+}  // namespace foothill::runtime

@@ -1,0 +1,96 @@
+#include "runtime/device.h"
+
+#include <algorithm>
+#include <bitset>
+#include <charconv>
+
+#include "backends/select.h"
+#include "base/settings.h"
+#include "runtime/context.h"
+#include "runtime/workers.h"
+
+namespace foothill::runtime {
+namespace {
+
+struct VisibleDevices {
+  uint32_t count = 0;
+  int32_t ids[kMaxDevices] = {};
+};
+
+std::bitset<kMaxDevices> peerAccess[kMaxDevices];
+
+VisibleDevices parseVisible(std::string_view list, int present) {
+  VisibleDevices visible;
+  for (std::string_view rest = list; !rest.empty();) {
+    const std::string_view token = rest.substr(0, rest.find(','));
+    rest.remove_prefix(std::min(rest.size(), token.size() + 1));
+    int32_t id = -1;
+    const char* const end = token.data() + token.size();
+    if (std::from_chars(token.data(), end, id).ptr != end || id < 0 || id >= present) break;
+    if (visible.count > 0 && id <= visible.ids[visible.count - 1]) {
+      fail(ACL_ERROR_RT_NO_DEVICE, "ASCEND_RT_VISIBLE_DEVICES is {}, but its ids must ascend, each given once",
+           quoted(list));
+    }
+    visible.ids[visible.count++] = id;
+  }
+  if (visible.count == 0) {
+    fail(ACL_ERROR_RT_NO_DEVICE,
+         "ASCEND_RT_VISIBLE_DEVICES is {}, but must list ids from 0 to {}, with commas and no spaces "
+         "(FOOTHILL_DEVICE_COUNT sets how many devices there are)",
+         quoted(list), present - 1);
+  }
+  return visible;
+}
+
+VisibleDevices findVisible() {
+  const FoothillBackend& backend = backends::active();
+  workers::prepareForFork();
+  const int present = settings().deviceCount;
+  if (backend.maxDevices > 0 && present > backend.maxDevices) {
+    fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_DEVICE_COUNT is {}, but the backend {} has at most {}", present,
+         backend.name, backend.maxDevices);
+  }
+  if (const auto& list = settings().visibleDevices; list && !list->empty()) return parseVisible(*list, present);
+  VisibleDevices all;
+  for (int32_t id = 0; id < present; ++id) all.ids[all.count++] = id;
+  return all;
+}
+
+const VisibleDevices& visibleDevices() {
+  static const VisibleDevices kVisible = findVisible();
+  return kVisible;
+}
+
+}  // namespace
+
+uint32_t deviceCount() { return visibleDevices().count; }
+
+void requireDevice(const char* name, int32_t device) {
+  if (static_cast<uint32_t>(device) >= deviceCount()) {
+    fail(ACL_ERROR_RT_INVALID_DEVICEID, "{} is {}, but must be from 0 to {} (see FOOTHILL_DEVICE_COUNT)", name, device,
+         deviceCount() - 1);
+  }
+}
+
+int32_t backendDevice(int32_t device) { return visibleDevices().ids[device]; }
+
+void requirePeers(int32_t device, int32_t peer) {
+  if (device == peer) fail(ACL_ERROR_INVALID_PARAM, "peerDeviceId is {}, but must name another device", peer);
+  requireDevice("deviceId", device);
+  requireDevice("peerDeviceId", peer);
+}
+
+void setPeerAccess(int32_t peer, bool enabled) {
+  Lock lock;
+  const int32_t device = currentContext(lock)->device;
+  requirePeers(device, peer);
+  peerAccess[device][peer] = enabled;
+}
+
+bool arePeers(const Lock& /*lock*/, int32_t device, int32_t other) {
+  return device == other || peerAccess[device][other] || peerAccess[other][device];
+}
+
+void clearPeerAccess(const Lock& /*lock*/, int32_t device) { peerAccess[device].reset(); }
+
+}  // namespace foothill::runtime

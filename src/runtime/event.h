@@ -1,0 +1,25 @@
+#pragma once
+
+#include <acl/acl_rt.h>
+
+namespace foothill::runtime {
+
+// Named after the call that creates each.
+enum class EventKind { kPlain, kWithFlag, kEx };
+
+aclrtEvent createEvent(EventKind kind, uint32_t flags);
+void destroyEvent(aclrtEvent event);
+
+void recordEvent(aclrtEvent event, aclrtStream stream);
+void resetEvent(aclrtEvent event, aclrtStream stream);
+void waitForEvent(aclrtStream stream, aclrtEvent event);
+void synchronizeEvent(aclrtEvent event, int32_t timeout);
+
+// The older queries do not take an Ex event.
+enum class EventQuery { kRecorded, kRecordedOlder, kWaitsOver };
+bool queryEvent(aclrtEvent event, EventQuery query);
+
+float millisecondsBetween(aclrtEvent start, aclrtEvent end);
+uint64_t eventMicroseconds(aclrtEvent event);
+
+}  // namespace foothill::runtime

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <foothill/backend.h>
+
+#include <bit>
+#include <memory>
+
+#include "runtime/lock.h"
+
+// The table of all memory that the runtime has handed out.
+namespace foothill::runtime {
+
+inline constexpr uint64_t kHugePageBytes = uint64_t{2} << 20;
+
+struct Block {
+  enum class Kind { kDevice, kPinned, kMapping };
+
+  Kind kind;
+  int32_t device;
+  FoothillAddress address;
+  uint64_t bytes;  // as asked for
+  uint64_t paddedBytes;
+  // Gives the memory back when its last copy goes. Queued tasks hold copies, so freeing too early cannot crash them.
+  std::shared_ptr<void> lease;
+};
+
+// An aclrtMalloc has 32 spare bytes, on which some programs lean.
+enum class Spare { kNone, k32Bytes };
+
+FoothillAddress allocateDevice(uint64_t bytes, Spare spare);
+FoothillAddress allocatePinned(uint64_t bytes);
+// `name` is the argument's.
+void freeBlock(Block::Kind kind, const char* name, FoothillAddress address);
+
+struct MemoryInfo {
+  uint64_t free = 0;
+  uint64_t total = 0;
+};
+MemoryInfo currentMemoryInfo();
+
+void addBlock(Lock& lock, Block block);
+// The block whose padded extent holds the address, or null.
+const Block* blockAt(const Lock& lock, FoothillAddress address);
+// The first block at or after the address, or null.
+const Block* blockFrom(const Lock& lock, FoothillAddress address);
+// Where the memory that `block` begins stops, padding included. Adjacent mappings count as one.
+FoothillAddress reachOf(const Lock& lock, const Block& block);
+
+inline const void* asPointer(FoothillAddress address) { return std::bit_cast<const void*>(address); }
+
+// Runs `giveBack` when the last copy of the result goes, or at once if making it fails.
+template <class GiveBack>
+std::shared_ptr<void> leaseOf(GiveBack giveBack) {
+  return {nullptr, [giveBack](void* /*nothing*/) { giveBack(); }};
+}
+
+}  // namespace foothill::runtime

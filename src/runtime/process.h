@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/lock.h"
+#include "runtime/options.h"
+
+// aclInit's count and configuration. Nothing else in the runtime needs them.
+namespace foothill::runtime {
+
+void initialise(const char* configPath);
+void finalise();
+// Returns how many references remain.
+uint64_t dropInitReference();
+
+Options& processOptions(const Lock& lock);
+
+}  // namespace foothill::runtime

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "runtime/stream.h"
+
+// ACL's rules around a stream: who may use it, what becomes of its tasks and faults, and how it ends.
+namespace foothill::runtime {
+
+// Null is the current context's default stream. Both need a current context.
+StreamRef anyStream(Lock& lock, aclrtStream stream);
+StreamRef ownStream(Lock& lock, aclrtStream stream);
+
+// Gives the task to the stream, or to the capture that the stream is part of.
+void dispatch(Lock& lock, Stream& stream, Task task);
+
+aclrtStream createStream(uint32_t flags);
+void destroyStream(aclrtStream stream, bool force);
+void setFailureMode(aclrtStream stream, uint64_t mode);
+
+void synchronizeStream(aclrtStream stream, int32_t timeout);
+void synchronizeStream(Lock& lock, Stream& stream, Deadline deadline);
+void synchronizeContext(int32_t timeout);
+bool isStreamDone(aclrtStream stream);
+
+// Waits for the mark, and then throws the fault of the work before it, if there is one. False on timeout.
+bool awaitMark(Lock& lock, const Mark& mark, Deadline deadline);
+void requireNotStopped(const Context& context);
+
+aclrtStream openStream(Lock& lock, const ContextRef& context, uint32_t flags);
+void closeStreamsOf(Lock& lock, const ContextRef& context);
+
+}  // namespace foothill::runtime

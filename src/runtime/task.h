@@ -1,0 +1,75 @@
+#pragma once
+
+#include <acl/acl_rt.h>
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "runtime/executor.h"
+#include "runtime/lock.h"
+
+namespace foothill::runtime {
+
+// A point in a stream's order. Events and synchronise calls are made of these.
+struct Mark {
+  aclrtStream stream = nullptr;  // null until a Record of it is enqueued
+  bool reached = false;
+  bool followsFault = false;
+  Clock::time_point time;
+};
+
+// A FoothillCopy kind that never reaches a backend. Such a copy is one row.
+inline constexpr int32_t kCopyWithinHost = 0;
+
+struct Fill {
+  FoothillAddress address;
+  uint64_t count;
+  uint8_t byte;
+  bool pinned;
+};
+
+struct Record {
+  std::shared_ptr<Mark> mark;
+};
+
+struct Wait {
+  std::shared_ptr<Mark> mark;
+  std::shared_ptr<void> token;  // an event counts these to know whether its waits are over
+};
+
+// Runs on the stream's worker.
+struct HostFunction {
+  aclrtHostFunc function;
+  void* argument;
+};
+
+// Runs on the thread that subscribed to the stream.
+struct Callback {
+  aclrtCallback function;
+  void* argument;
+  bool blocks;
+};
+
+struct Task {
+  const char* call;
+  std::variant<Launch, FoothillCopy, Fill, Record, Wait, HostFunction, Callback> work;
+  std::vector<std::shared_ptr<void>> leases = {};
+
+  template <class Work>
+  const Work* as() const {
+    return std::get_if<Work>(&work);
+  }
+
+  bool isReady() const { return as<Wait>() == nullptr || as<Wait>()->mark->reached; }
+  bool holdsUpForHost() const {
+    return as<HostFunction>() != nullptr || (as<Callback>() != nullptr && as<Callback>()->blocks);
+  }
+
+  // For a task that will run later: keeps the memory that it names from being given back before then.
+  void leaseMemory(const Lock& lock);
+  // The backend's share of the task. Any task that the host can observe first waits for the backend's queue.
+  FoothillStatus runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept;
+};
+
+}  // namespace foothill::runtime

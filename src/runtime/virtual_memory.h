@@ -1,0 +1,21 @@
+#pragma once
+
+#include <acl/acl_rt.h>
+
+#include "runtime/memory.h"
+
+// Reservations and physical memory. A mapping is a Block, and ends through freeBlock.
+namespace foothill::runtime {
+
+// Refuses if the backend has no virtual memory, which is how clients learn to do without.
+uint64_t allocationGranularity(const aclrtPhysicalMemProp& properties);
+
+FoothillAddress reserveAddresses(uint64_t bytes);
+void releaseAddresses(FoothillAddress address);
+bool isReserved(const Lock& lock, FoothillAddress address);
+
+aclrtDrvMemHandle createPhysical(uint64_t bytes, const aclrtPhysicalMemProp& properties);
+void freePhysical(aclrtDrvMemHandle handle);
+void mapPhysical(FoothillAddress address, uint64_t bytes, aclrtDrvMemHandle handle);
+
+}  // namespace foothill::runtime
