@@ -55,7 +55,8 @@ typedef enum FoothillDType {
   X(CONTIGUOUS, Contiguous)                                                                                           \
   /* (x): the elements of x, taken in row-major order, under the output's shape. */                                   \
   X(RESHAPE, Reshape)                                                                                                 \
-  /* (x): x converted to the output's dtype. */                                                                       \
+  /* (x): x converted to the output's dtype. 8-bit floats meet only F16, BF16 and F32, and do not saturate; C32       \
+   * meets only F16 and C64. */                                                                                       \
   X(CAST, Cast)                                                                                                       \
   /* (x): writes x, broadcast, to an argument, in row-major order. The only node that writes to one. */               \
   X(VIEW_COPY, ViewCopy)                                                                                              \
@@ -80,7 +81,31 @@ typedef enum FoothillDType {
   /* (a, b): a <= b, as BOOL. */                                                                                      \
   X(LESS_EQUAL, LessEqual)                                                                                            \
   /* (x: I8 or I32): the signed 4-bit fields of each element, lowest first, as I8 along a longer last axis. */        \
-  X(UNPACK_INT4, UnpackInt4)
+  X(UNPACK_INT4, UnpackInt4)                                                                                          \
+  /* (a, b): a - b. BOOL is XOR. */                                                                                   \
+  X(SUB, Sub)                                                                                                         \
+  /* (a, b): a / b, for floating, complex and I64. I64 truncates, and gives 0 if b is 0. For (p + qi) / (c + di) with \
+   * |c| >= |d|, r = d / c (0 if d is 0) and n = c + d * r give ((p + q * r) / n, (q - p * r) / n); otherwise both    \
+   * numbers are first multiplied by -i, exactly. */                                                                  \
+  X(DIV, Div)                                                                                                         \
+  /* (x): -x. Not for BOOL. */                                                                                        \
+  X(NEG, Neg)                                                                                                         \
+  /* (x): the square root, for floating and complex. Complex is C's csqrt. */                                         \
+  X(SQRT, Sqrt)                                                                                                       \
+  /* (a, x, v): fma(x, v, a), for F16, BF16 and F32. */                                                               \
+  X(AXPY, Axpy)                                                                                                       \
+  /* (a, x, y, v): fma(x / y, v, a), for F16, BF16 and F32. */                                                        \
+  X(ADDCDIV, Addcdiv)                                                                                                 \
+  /* (a, b, w): w < 0.5 ? fma(w, b - a, a) : fma(w - 1, b - a, b), for F16, BF16 and F32. */                          \
+  X(LERP, Lerp)                                                                                                       \
+  /* (a, b): a < b, as BOOL. */                                                                                       \
+  X(LESS, Less)                                                                                                       \
+  /* (a, b): a == b, as BOOL. Complex too. */                                                                         \
+  X(EQUAL, Equal)                                                                                                     \
+  /* (a, b): a != b, as BOOL. Complex too. */                                                                         \
+  X(NOT_EQUAL, NotEqual)                                                                                              \
+  /* (condition: BOOL, a, b): the bits of a where condition is true, and else those of b. */                          \
+  X(SELECT, Select)
 
 #define FOOTHILL_OP_ENUMERATOR(upper, camel) FOOTHILL_OP_##upper,
 typedef enum FoothillOp { FOOTHILL_OPS(FOOTHILL_OP_ENUMERATOR) FOOTHILL_OP_COUNT } FoothillOp;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/reference/hifloat8.h"
 #include "kernels/reference/minifloat.h"
 
 namespace foothill::reference {
@@ -38,6 +39,8 @@ uint64_t integerBits(const Element& element) {
 std::complex<double> exactValue(const Element& element) {
   using enum DType;
   switch (element.dtype) {
+    case kHiFloat8:
+      return decodeHiFloat8(element.as<uint8_t>());
     case kE4M3:
       return kFloat8E4M3.decode(element.as<uint8_t>());
     case kE5M2:
@@ -100,6 +103,8 @@ Element fromFloating(std::complex<double> value, DType target) {
     case kU32:
     case kU64:
       return lowBits(truncatedAndClamped<int64_t>(real), target);
+    case kHiFloat8:
+      return Element::of(target, encodeHiFloat8(static_cast<float>(real), FOOTHILL_ROUND_AWAY));
     case kE4M3:
       return lowBits(kFloat8E4M3.encode(real), target);
     case kE5M2:

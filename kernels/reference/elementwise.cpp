@@ -35,17 +35,61 @@ T multiplyAdd(T x, T v, T a) {
 }
 
 template <class T>
-Element arithmeticIn(FoothillOp op, Operands operands, DType result) {
+T quotient(T a, T b) {
+  return a / b;
+}
+
+// The operands are signed, in two's complement.
+uint64_t quotient(uint64_t a, uint64_t b) {
+  const auto divisor = static_cast<int64_t>(b);
+  if (divisor == 0) return 0;
+  return divisor == -1 ? -a : static_cast<uint64_t>(static_cast<int64_t>(a) / divisor);
+}
+
+// Smith's method, which squares nothing and so does not overflow early.
+template <class T>
+std::complex<T> quotient(std::complex<T> a, std::complex<T> b) {
+  if (std::fabs(b.real()) < std::fabs(b.imag())) {
+    a = {a.imag(), -a.real()};
+    b = {b.imag(), -b.real()};
+  }
+  const T ratio = b.imag() == 0 ? 0 : b.imag() / b.real();
+  const T norm = b.real() + b.imag() * ratio;
+  return {(a.real() + a.imag() * ratio) / norm, (a.imag() - a.real() * ratio) / norm};
+}
+
+// Starts from the nearer end, so that weights 0 and 1 are exact.
+float interpolated(float a, float b, float weight) {
+  return weight < 0.5F ? std::fma(weight, b - a, a) : std::fma(weight - 1, b - a, b);
+}
+
+template <class T>
+T valueIn(FoothillOp op, Operands operands) {
   const auto in = [&](size_t position) { return valueOf<T>(operands[position]); };
   switch (op) {
     case FOOTHILL_OP_MUL:
-      return elementOf(product(in(0), in(1)), result);
+      return product(in(0), in(1));
     case FOOTHILL_OP_ADD:
-      return elementOf(in(0) + in(1), result);
+      return in(0) + in(1);
+    case FOOTHILL_OP_SUB:
+      return in(0) - in(1);
+    case FOOTHILL_OP_DIV:
+      return quotient(in(0), in(1));
+    case FOOTHILL_OP_NEG:
+      return -in(0);
+    case FOOTHILL_OP_SQRT:
+      return static_cast<T>(std::sqrt(in(0)));
+    case FOOTHILL_OP_AXPY:
+      return multiplyAdd(in(1), in(2), in(0));
     case FOOTHILL_OP_ADDCMUL:
-      return elementOf(multiplyAdd(product(in(1), in(2)), in(3), in(0)), result);
+      return multiplyAdd(product(in(1), in(2)), in(3), in(0));
+    case FOOTHILL_OP_ADDCDIV:
+      return multiplyAdd(quotient(in(1), in(2)), in(3), in(0));
+    case FOOTHILL_OP_LERP:
+      if constexpr (std::is_same_v<T, float>) return interpolated(in(0), in(1), in(2));
+      [[fallthrough]];
     default:
-      fail(FOOTHILL_DECLINED, "node kind {} is not defined for {}", static_cast<int>(op), result);
+      fail(FOOTHILL_DECLINED, "node kind {} is not defined for {}", static_cast<int>(op), kDTypeOf<T>);
   }
 }
 
@@ -55,16 +99,16 @@ Element arithmetic(FoothillOp op, Operands operands, DType result) {
     case kF16:
     case kBF16:
     case kF32:
-      return arithmeticIn<float>(op, operands, result);
+      return elementOf(valueIn<float>(op, operands), result);
     case kF64:
-      return arithmeticIn<double>(op, operands, result);
+      return elementOf(valueIn<double>(op, operands), result);
     case kC64:
-      return arithmeticIn<std::complex<float>>(op, operands, result);
+      return elementOf(valueIn<std::complex<float>>(op, operands), result);
     case kC128:
-      return arithmeticIn<std::complex<double>>(op, operands, result);
+      return elementOf(valueIn<std::complex<double>>(op, operands), result);
     default:
       // Integers wrap as they keep their low bits. BOOL counts as 0 or 1, and any other result is true.
-      return arithmeticIn<uint64_t>(op, operands, result);
+      return elementOf(valueIn<uint64_t>(op, operands), result);
   }
 }
 
@@ -85,6 +129,14 @@ Element evaluate(FoothillOp op, std::span<const Element> operands, DType result)
       return convert(operands[0], result);
     case FOOTHILL_OP_LESS_EQUAL:
       return elementOf(std::is_lteq(order(operands[0], operands[1])), result);
+    case FOOTHILL_OP_LESS:
+      return elementOf(std::is_lt(order(operands[0], operands[1])), result);
+    case FOOTHILL_OP_EQUAL:
+      return elementOf(std::is_eq(order(operands[0], operands[1])), result);
+    case FOOTHILL_OP_NOT_EQUAL:
+      return elementOf(std::is_neq(order(operands[0], operands[1])), result);
+    case FOOTHILL_OP_SELECT:
+      return valueOf<bool>(operands[0]) ? operands[1] : operands[2];
     default:
       return arithmetic(op, operands, result);
   }

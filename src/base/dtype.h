@@ -48,6 +48,7 @@ class DTypeSet {
 
   constexpr bool contains(DType dtype) const { return (bits_ & bitOf(dtype)) != 0; }
   constexpr DTypeSet operator|(DTypeSet other) const { return withBits(bits_ | other.bits_); }
+  constexpr DTypeSet operator&(DTypeSet other) const { return withBits(bits_ & other.bits_); }
   constexpr DTypeSet operator-(DTypeSet other) const { return withBits(bits_ & ~other.bits_); }
 
  private:

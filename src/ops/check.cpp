@@ -37,6 +37,10 @@ DType promotable(Input tensor, ScalarInput scalar) {
   return requireCommon(promoteWithScalar(tensor.dtype(), scalar.dtype()), tensor, scalar);
 }
 
+void promotableAsTensors(Input tensor, ScalarInput scalar) {
+  requireCommon(promote(tensor.dtype(), scalar.dtype()), tensor, scalar);
+}
+
 void castable(DType result, Output out) {
   if (!canCast(result, out.dtype())) {
     refuse("{} has dtype {}, but the result is {} and cannot be cast to it", out.name(), out.dtype(), result);

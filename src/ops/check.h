@@ -21,11 +21,18 @@ void sameDType(Input operand, Input model);
 DType promotable(Input a, Input b);
 DType promotable(Input a, Input b, Input c);
 DType promotable(Input tensor, ScalarInput scalar);
+// By the stricter rule for two tensors, under which a Wide type meets only itself.
+void promotableAsTensors(Input tensor, ScalarInput scalar);
 
 void castable(DType result, Output out);
 
 // Refuses the vendor's private, blocked formats.
 void plainFormat(Input operand);
+template <class... Inputs>
+void plainFormat(Input first, const Inputs&... rest) {
+  plainFormat(first);
+  plainFormat(rest...);
+}
 
 // Also holds both to the rank limit, as does broadcastsTo.
 void sameShape(Input operand, Input model);

@@ -6,5 +6,6 @@ namespace foothill::ops {
 
 void mul(Graph& g, Input self, Input other, Output out);
 void inplaceMul(Graph& g, Output selfRef, Input other);
+void muls(Graph& g, Input self, ScalarInput other, Output out);
 
 }  // namespace foothill::ops

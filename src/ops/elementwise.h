@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "ops/check.h"
+
+// The steps that elementwise operators share.
+namespace foothill::ops {
+
+inline constexpr DTypeSet kNumbers = kCore | kWide;
+inline constexpr DTypeSet kReals = kNumbers - kComplex;
+// The types that are computed in F32.
+inline constexpr DTypeSet kSingleOrHalf = kHalves | DTypeSet{DType::kF32};
+
+// Contiguous, then Cast.
+inline Value load(Graph& g, Input input, DType dtype) { return g.cast(g.contiguous(input), dtype); }
+
+// Cast, then ViewCopy.
+inline void store(Graph& g, Value result, Output out) { g.viewCopy(g.cast(result, out.dtype()), out); }
+
+// Loads `input` for one node whose F32 result goes straight to `out`. From a 16-bit type to itself no cast is needed,
+// since such a node computes in F32 and rounds once.
+inline Value loadAsF32(Graph& g, Input input, Output out) {
+  return load(g, input, isHalf(input.dtype()) && input.dtype() == out.dtype() ? input.dtype() : DType::kF32);
+}
+
+// The vendor's test of whether a scalar lets a 16-bit tensor keep its type. The tolerance is absolute.
+inline bool fitsHalf(const Scalar& scalar, DType half) {
+  const auto error = static_cast<float>(scalar.to(half).real() - scalar.to(DType::kF32).real());
+  return std::fabs(error) <= std::numeric_limits<float>::epsilon();
+}
+
+}  // namespace foothill::ops
