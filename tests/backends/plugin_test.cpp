@@ -28,10 +28,8 @@ TEST(PlugIn, LimitsTheNumberOfDevices) {
   Settings settings = probe("one-device");
   settings.emplace_back("FOOTHILL_DEVICE_COUNT=4");
   inChild(settings, [] {
-    uint32_t count = 0;
-    ASSERT_EQ(aclrtGetDeviceCount(&count), ACL_SUCCESS);
-    EXPECT_EQ(count, 1U);
-    EXPECT_EQ(aclrtSetDevice(1), ACL_ERROR_RT_INVALID_DEVICEID);
+    EXPECT_EQ(aclrtSetDevice(0), ACL_ERROR_INVALID_PARAM);
+    expectMentions(recentError(), {"FOOTHILL_DEVICE_COUNT is 4", "toy has at most 1"});
   });
 }
 
