@@ -24,9 +24,8 @@ constexpr PerChip<DTypeSet> kScatterUpdateRules{
 // Axis 0 counts batches, so it is never the axis of the ranges.
 int rangeAxis(Input self, int64_t axis, int lowestRank, int highestRank, int lastAxis) {
   const int rank = self.rank();
-  if (rank < lowestRank || rank > highestRank) {
-    refuse("{} has rank {}, but must have a rank from {} to {}", self.name(), rank, lowestRank, highestRank);
-  }
+  if (rank < lowestRank) refuse("{} has rank {}, but the least is {}", self.name(), rank, lowestRank);
+  if (rank > highestRank) refuse("{} has rank {}, but the most is {}", self.name(), rank, highestRank);
   const int64_t counted = axis < 0 ? axis + rank : axis;
   if (counted < 1 || counted > lastAxis) {
     refuse("axis is {}, but must be from 1 to {} or from {} to {}, since {} has rank {}", axis, lastAxis, 1 - rank,

@@ -158,7 +158,7 @@ TEST(QuantScatter, RefusesOptions) {
 
 TEST(QuantScatter, RefusesShapes) {
   expectBothRefuse({.updates = blank(kF16, {0, 2})}, {"updates has rank 2", "selfRef, 3"});
-  expectBothRefuse({.selfRef = blank(kI8, {2, 2}), .updates = blank(kF16, {2, 2})}, {"rank 2", "from 3 to 8"});
+  expectBothRefuse({.selfRef = blank(kI8, {2, 2}), .updates = blank(kF16, {2, 2})}, {"rank 2", "least is 3"});
   expectBothRefuse({.selfRef = Descriptor{kI8, Shape(9, 2)}, .updates = Descriptor{kF16, Shape(9, 2)}}, {"rank 9"});
   expectBothRefuse({.scales = f32({1})}, {"quantScales has shape [1]", "2 elements"});
   expectBothRefuse({.zeroPoints = i32({1, 2, 3})}, {"quantZeroPoints has shape [3]", "2 elements"});

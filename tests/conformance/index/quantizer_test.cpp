@@ -56,8 +56,8 @@ TEST(Quantizer, DividesAndThenAdds) {
     HostTensor zeroPoints;
     HostTensor codes;
   } rows[] = {
-      // With the reciprocal of 82, the quotient of 1.5 would be 1.4999999.
-      {"a true division", f16({123}), f32({82}), {}, i8({2})},
+      // With the reciprocal of 14, the quotient of 6.5 would be 6.5000005.
+      {"a true division", f16({91}), f32({14}), {}, i8({6})},
       {"a zero scale", f16({1, -1, 0}), f32({0, 0, 0}), {}, i8({127, -128, 0})},
       {"a subnormal scale", bf16({0x1p-126}), bf16({0x1p-130}), {}, i8({16})},
       {"the zero point goes in before rounding", f16({0.5, 1.5}), f32({1, 1}), i32({1, 1}), i8({2, 2})},
