@@ -13,6 +13,9 @@ set(CMAKE_UNITY_BUILD OFF)
 
 # Backends agree bit for bit only if the compiler fuses and reorders nothing, whatever flags a parent project sets.
 add_compile_options(-fno-fast-math -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # A false alarm on "text" + std::string (GCC bug 105329).
+endif()
 if(FOOTHILL_WERROR)
   add_compile_options(-Werror)
 endif()

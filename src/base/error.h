@@ -32,7 +32,7 @@ class Error : public std::exception {
 template <class... Args>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(int32_t status, FormatString<Args...> pattern,
                                                  const Args&... arguments) {
-  throw Error(status, foothill::format<Args...>(pattern, arguments...));
+  throw Error(status, format(pattern, arguments...));
 }
 
 // Refuses an operator's argument.

@@ -10,7 +10,7 @@ std::string formatErased(fmt::string_view pattern, fmt::format_args arguments) {
   return fmt::vformat(pattern, arguments);
 }
 
-std::string quoted(std::string_view text) {
+std::string Quoted::operator()(std::string_view text) const {
   constexpr size_t kLongest = 1024;
   return fmt::format("{:?}{}", text.substr(0, kLongest), text.size() > kLongest ? "..." : "");
 }

@@ -23,14 +23,19 @@ using FormatString = fmt::format_string<decltype(printable(std::declval<const Ar
 
 std::string formatErased(fmt::string_view pattern, fmt::format_args arguments);
 
-template <class... Args>
-std::string format(FormatString<Args...> pattern, const Args&... arguments) {
-  return [&](const auto&... printed) {
-    return formatErased(pattern, fmt::make_format_args(printed...));
-  }(printable(arguments)...);
-}
+// `format` and `quoted` are objects, so that a std::string argument cannot draw in std::format or std::quoted.
+inline constexpr struct Format {
+  template <class... Args>
+  std::string operator()(FormatString<Args...> pattern, const Args&... arguments) const {
+    return [&](const auto&... printed) {
+      return formatErased(pattern, fmt::make_format_args(printed...));
+    }(printable(arguments)...);
+  }
+} format;
 
 // The caller's text in quotes, with control characters and invalid UTF-8 escaped, and cut short if it is very long.
-std::string quoted(std::string_view text);
+inline constexpr struct Quoted {
+  std::string operator()(std::string_view text) const;
+} quoted;
 
 }  // namespace foothill
