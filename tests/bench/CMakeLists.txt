@@ -1,0 +1,10 @@
+add_executable(foothill_bench EXCLUDE_FROM_ALL)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+target_sources(foothill_bench PRIVATE ${sources})
+target_compile_options(foothill_bench PRIVATE -O1)
+target_compile_definitions(foothill_bench PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(foothill_bench PRIVATE pytorch_peer hwy::hwy TBB::tbb)
+# The limit is that of this machine, so its loop gets the widest vectors the machine has.
+if(NOT CMAKE_CROSSCOMPILING)
+  set_source_files_properties(streaming.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+endif()

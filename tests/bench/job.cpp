@@ -1,0 +1,211 @@
+#include "tests/bench/job.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+namespace foothill::bench {
+namespace {
+
+// Values repeat after this many, a prime so that no two rows of a case are alike.
+constexpr int64_t kPeriod = 65521;
+
+Bytes bytesOf(const Tensor& tensor) {
+  return {static_cast<uint8_t*>(tensor.data), static_cast<size_t>(storageCount(tensor.view)) * sizeOf(tensor.dtype)};
+}
+
+// PyTorch orders some operations differently, and errors add up over a workload's steps.
+double toleranceOf(aclDataType dtype) {
+  if (dtype == kF16) return 4e-3;
+  if (dtype == kBF16) return 3e-2;
+  return isFloating(dtype) || isComplex(dtype) ? 1e-5 : 0;
+}
+
+void requireClose(aclDataType dtype, const std::vector<uint8_t>& ours, Bytes theirs) {
+  if (std::ranges::equal(ours, theirs)) return;
+  const size_t size = sizeOf(dtype);
+  const double tolerance = toleranceOf(dtype);
+  HostTensor pair = blank(dtype, {2});
+  for (size_t at = 0; at < ours.size(); at += size) {
+    if (std::memcmp(&ours[at], &theirs[at], size) == 0) continue;
+    std::memcpy(pair.bytes.data(), &ours[at], size);
+    std::memcpy(&pair.bytes[size], &theirs[at], size);
+    const Number a = pair.get(0);
+    const Number b = pair.get(1);
+    if (std::abs(a.re - b.re) + std::abs(a.im - b.im) <= tolerance * (1 + std::abs(b.re) + std::abs(b.im))) continue;
+    throw std::runtime_error("element " + std::to_string(at / size) + " is " + std::to_string(a.re) +
+                             ", but PyTorch gives " + std::to_string(b.re));
+  }
+}
+
+}  // namespace
+
+void mustSucceed(int status) {
+  if (status != 0) throw std::runtime_error(aclGetRecentErrMsg());
+}
+
+Job::Job() {
+  mustSucceed(aclrtCreateStream(&stream_));
+  owned_.emplace_back(stream_, aclrtDestroyStream);
+}
+
+// SplitMix64.
+uint64_t Job::nextRandom() {
+  uint64_t bits = randomState_ += 0x9E3779B97F4A7C15;
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
+
+// All three contestants work on this same memory, which the built-in backends keep where the host can address it.
+void* Job::allocate(size_t bytes) {
+  void* memory = nullptr;
+  mustSucceed(aclrtMalloc(&memory, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+  return owned_.emplace_back(memory, aclrtFree).get();
+}
+
+Tensor Job::output(aclDataType dtype, const Shape& shape) {
+  const size_t skipped = misaligned_ ? sizeOf(dtype) : 0;
+  void* memory = allocate(skipped + static_cast<size_t>(elementCount(shape)) * sizeOf(dtype));
+  Tensor tensor{dtype, arrange(shape, kDense), static_cast<uint8_t*>(memory) + skipped};
+  std::memset(tensor.data, 1, bytesOf(tensor).size());
+  return tensor;
+}
+
+Tensor Job::filled(aclDataType dtype, const Shape& shape, const std::function<Number(double)>& fromUniform) {
+  Tensor tensor = output(dtype, shape);
+  HostTensor period = blank(dtype, {std::min(elementCount(shape), kPeriod)});
+  for (size_t i = 0; i < period.size(); ++i) period.set(i, fromUniform(static_cast<double>(nextRandom()) * 0x1p-64));
+  const Bytes bytes = bytesOf(tensor);
+  for (size_t at = 0; at < bytes.size(); at += period.bytes.size()) {
+    std::memcpy(&bytes[at], period.bytes.data(), std::min(period.bytes.size(), bytes.size() - at));
+  }
+  return tensor;
+}
+
+Tensor Job::random(aclDataType dtype, const Shape& shape, double low, double high) {
+  if (dtype == kI64) {
+    // Indices have no period, which would be kinder to the cache than real ones are.
+    Tensor tensor = output(dtype, shape);
+    std::generate_n(static_cast<int64_t*>(tensor.data), elementCount(shape), [&] {
+      return static_cast<int64_t>(low) + static_cast<int64_t>(nextRandom() % static_cast<uint64_t>(high - low));
+    });
+    return tensor;
+  }
+  const bool whole = !isFloating(dtype) && !isComplex(dtype);
+  return filled(dtype, shape, [&](double uniform) {
+    const double value = low + uniform * (high - low);
+    return Number(whole ? std::floor(value) : value, 1 - value);
+  });
+}
+
+Tensor Job::drawnFrom(aclDataType dtype, const Shape& shape, const std::vector<Number>& values) {
+  return filled(dtype, shape, [&](double uniform) { return values.at(static_cast<size_t>(uniform * values.size())); });
+}
+
+Tensor Job::permutation(int64_t count) {
+  Tensor tensor = output(kI64, {count});
+  auto* indices = static_cast<int64_t*>(tensor.data);
+  std::iota(indices, indices + count, 0);
+  for (int64_t i = count; i > 1; --i) std::swap(indices[i - 1], indices[nextRandom() % i]);
+  return tensor;
+}
+
+RawArg Job::describe(const Argument& argument, char parameter) {
+  if (const auto* tensor = std::get_if<Tensor>(&argument)) {
+    const View& view = tensor->view;
+    const int64_t storage = storageCount(view);
+    aclTensor* created = aclCreateTensor(view.shape.data(), view.shape.size(), tensor->dtype, view.strides.data(),
+                                         view.offset, ACL_FORMAT_ND, &storage, 1, tensor->data);
+    return {owned_.emplace_back(created, aclDestroyTensor).get()};
+  }
+  if (const auto* scalar = std::get_if<HostScalar>(&argument)) {
+    HostTensor element = scalar->element;
+    if (parameter == 'I') return {nullptr, static_cast<int64_t>(element.get(0).re)};
+    return {owned_.emplace_back(aclCreateScalar(element.bytes.data(), element.dtype), aclDestroyScalar).get()};
+  }
+  const auto* text = std::get_if<const char*>(&argument);
+  return {text != nullptr ? *text : nullptr};
+}
+
+void Job::call(const Op& op, const std::vector<Argument>& arguments) {
+  const auto& out = std::get<Tensor>(arguments.at(op.outputPosition()));
+  Step step{op, {}, pytorch::equivalentOf(op.name, arguments), {.written = bytesOf(out)}};
+  for (size_t position = 0; position < arguments.size(); ++position) {
+    step.arguments.push_back(describe(arguments[position], op.parameters.at(position)));
+    const auto* tensor = std::get_if<Tensor>(&arguments[position]);
+    if (tensor == nullptr) continue;
+    if (tensor->data != out.data) step.traffic.reads.push_back(bytesOf(*tensor));
+    if (tensor->data == out.data && position == 0) step.traffic.inPlace = true;
+  }
+  if (std::ranges::none_of(outputs_, [&](const Tensor& known) { return known.data == out.data; })) {
+    outputs_.push_back(out);
+  }
+
+  uint64_t wanted = 0;
+  aclOpExecutor* executor = nullptr;
+  mustSucceed(op.phaseOne(step.arguments.data(), &wanted, &executor));
+  mustSucceed(aclDestroyAclOpExecutor(executor));
+  if (wanted > workspaceBytes_) {
+    workspace_ = allocate(wanted);
+    workspaceBytes_ = wanted;
+  }
+  steps_.push_back(std::move(step));
+}
+
+void Job::writesOnly(size_t bytes) {
+  Traffic& traffic = steps_.back().traffic;
+  traffic.written = traffic.written.first(bytes);
+  traffic.inPlace = false;
+}
+
+void Job::runFoothill() const {
+  for (const Step& step : steps_) {
+    uint64_t wanted = 0;
+    aclOpExecutor* executor = nullptr;
+    mustSucceed(step.op.phaseOne(step.arguments.data(), &wanted, &executor));
+    mustSucceed(step.op.phaseTwo(workspace_, wanted, executor, stream_));
+  }
+  mustSucceed(aclrtSynchronizeStream(stream_));
+}
+
+void Job::runPyTorch() const {
+  for (const Step& step : steps_) step.pytorch();
+}
+
+void Job::runStreaming(Stores stores, int threads) const {
+  for (const Step& step : steps_) stream(step.traffic, stores, threads);
+}
+
+bool Job::hasPyTorchEquivalent() const {
+  return std::ranges::all_of(steps_, [](const Step& step) { return step.pytorch != nullptr; });
+}
+
+size_t Job::bytesMoved() const {
+  size_t bytes = 0;
+  for (const Step& step : steps_) bytes += step.traffic.total();
+  return bytes;
+}
+
+void Job::checkAgainstPyTorch() const {
+  std::vector<std::vector<uint8_t>> kept;
+  kept.reserve(outputs_.size());
+  for (const Tensor& out : outputs_) kept.emplace_back(bytesOf(out).begin(), bytesOf(out).end());
+  runFoothill();
+  for (size_t i = 0; i < outputs_.size(); ++i) std::ranges::swap_ranges(kept[i], bytesOf(outputs_[i]));
+  runPyTorch();
+  for (size_t i = 0; i < outputs_.size(); ++i) requireClose(outputs_[i].dtype, kept[i], bytesOf(outputs_[i]));
+}
+
+uint64_t Job::digest() const {
+  runFoothill();
+  uint64_t hash = 0;
+  for (const Tensor& out : outputs_) {
+    const std::string_view bytes(static_cast<const char*>(out.data), bytesOf(out).size());
+    hash = hash * 31 + std::hash<std::string_view>()(bytes);
+  }
+  return hash;
+}
+
+}  // namespace foothill::bench

@@ -1,0 +1,161 @@
+#include "tests/bench/measure.h"
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <stdexcept>
+#include <thread>
+
+namespace foothill::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A sample repeats a short call until it has lasted about this long.
+constexpr double kSampleSeconds = 1e-3;
+// Below this, a call is run once more before it is timed, to fill the caches and wake the threads.
+constexpr double kWarmedSeconds = 5e-3;
+// The loop's own set-up would outweigh fewer bytes than this.
+constexpr size_t kLeastStreamedBytes = size_t{16} << 10;
+
+// Runs `work` in a fresh process. This one never starts the library, so the worker reads the settings anew.
+template <class Work>
+auto inWorker(const std::string& name, const char* backend, int threads, const Work& work) {
+  using Result = std::optional<decltype(work())>;
+  void* shared = mmap(nullptr, sizeof(Result), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw std::bad_alloc();
+  auto* result = new (shared) Result;
+  std::fflush(nullptr);
+  const pid_t worker = fork();
+  if (worker == 0) {
+    setenv("FOOTHILL_BACKEND", backend, 1);
+    setenv("FOOTHILL_NUM_THREADS", std::to_string(threads).c_str(), 1);
+    // By default OpenMP's threads spin for 200 ms, on the cores that the next contestant needs.
+    setenv("KMP_BLOCKTIME", "1", 1);
+    try {
+      mustSucceed(aclrtSetDevice(0));
+      pytorch::setThreads(threads);
+      *result = work();
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "%s: %s\n", name.c_str(), error.what());
+    }
+    _exit(0);
+  }
+  int status = 0;
+  if (worker < 0 || waitpid(worker, &status, 0) != worker || status != 0) {
+    std::fprintf(stderr, "%s: the worker process failed, with wait status %d\n", name.c_str(), status);
+  }
+  const Result copy = *result;
+  munmap(shared, sizeof(Result));
+  return copy;
+}
+
+Job built(const Build& build) {
+  Job job;
+  build(job);
+  return job;
+}
+
+class Contestant {
+ public:
+  // The result goes to `best`, unless that already holds a better one.
+  Contestant(std::function<void()> run, double& best) : run_(std::move(run)), best_(&best) {
+    estimate_ = time(1);
+    if (estimate_ < kSampleSeconds) estimate_ = time(10);
+  }
+
+  void sample() {
+    if (estimate_ < kWarmedSeconds) run_();
+    estimate_ = time(static_cast<int>(kSampleSeconds / estimate_) + 1);
+    samples_.push_back(estimate_);
+  }
+
+  void finish() {
+    std::ranges::sort(samples_);
+    const double median = samples_[samples_.size() / 2];
+    if (*best_ == 0 || median < *best_) *best_ = median;
+  }
+
+ private:
+  [[nodiscard]] double time(int repeats) const {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < repeats; ++i) run_();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / repeats;
+  }
+
+  std::function<void()> run_;
+  double* best_;
+  double estimate_ = 0;
+  std::vector<double> samples_;
+};
+
+void addStreaming(std::vector<Contestant>& contestants, const Job& job, int threads, double& best) {
+  if (job.bytesMoved() < kLeastStreamedBytes) return;
+  for (const Stores stores : {Stores::kPlain, Stores::kNonTemporal}) {
+    contestants.emplace_back([&job, stores, threads] { job.runStreaming(stores, threads); }, best);
+  }
+}
+
+Timing race(const Job& job, const Baseline& baseline, int threads, int rounds) {
+  Timing timing{.bytes = job.bytesMoved()};
+  std::vector<Contestant> contestants;
+  contestants.emplace_back([&] { job.runFoothill(); }, timing.foothill);
+  if (job.hasPyTorchEquivalent()) contestants.emplace_back([&] { job.runPyTorch(); }, timing.pytorch);
+  addStreaming(contestants, job, threads, timing.streaming);
+  const Job other = baseline.build ? built(baseline.build) : Job();
+  if (baseline.build) contestants.emplace_back([&] { other.runFoothill(); }, timing.baseline);
+  if (baseline.work > 1) addStreaming(contestants, other, threads, timing.baselineStreaming);
+
+  for (int round = 0; round < rounds; ++round) {
+    // Each starts some rounds, so that none always inherits the same neighbour's cache.
+    std::ranges::reverse(contestants);
+    for (Contestant& contestant : contestants) {
+      if (threads > 1) std::this_thread::sleep_for(2ms);  // The last contestant's threads stop spinning.
+      contestant.sample();
+    }
+  }
+  for (Contestant& contestant : contestants) contestant.finish();
+  return timing;
+}
+
+}  // namespace
+
+std::optional<Timing> measure(const Case& timed, int threads, bool quick) {
+  // A result is checked against PyTorch's or, where there is none, against the reference backend's.
+  std::optional<uint64_t> digest;
+  const auto attempt = [&] {
+    return inWorker(timed.name, "cpu", threads, [&] {
+      const Job job = built(timed.build);
+      if (job.hasPyTorchEquivalent()) {
+        job.checkAgainstPyTorch();
+      } else if (!digest) {
+        return Timing{};
+      } else if (job.digest() != *digest) {
+        throw std::runtime_error("the result differs from the reference backend's");
+      }
+      return race(job, timed.baseline, threads, quick ? 5 : 21);
+    });
+  };
+  const std::optional<Timing> timing = attempt();
+  if (!timing || timing->foothill > 0) return timing;
+  digest = inWorker(timed.name, "reference", 1, [&] { return built(timed.build).digest(); });
+  return digest ? attempt() : std::nullopt;
+}
+
+std::optional<double> measureIdleLoad(const Case& before, int threads) {
+  return inWorker(before.name, "cpu", threads, [&] {
+    const Job job = built(before.build);
+    job.runFoothill();
+    const std::clock_t start = std::clock();
+    std::this_thread::sleep_for(1s);
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  });
+}
+
+}  // namespace foothill::bench
