@@ -2,7 +2,6 @@
 
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
@@ -98,9 +97,8 @@ void stream(const Traffic& traffic, Stores stores, int threads) {
   const auto run = stores == Stores::kPlain ? stepsFor<Stores::kPlain>(traffic.inPlace)
                                             : stepsFor<Stores::kNonTemporal>(traffic.inPlace);
   if (threads == 1 || traffic.total() < kLeastParallelBytes) return run(loop, 0, loop.steps);
-  tbb::parallel_for(
-      0, threads, [&](int part) { run(loop, loop.steps * part / threads, loop.steps * (part + 1) / threads); },
-      tbb::static_partitioner());
+#pragma omp parallel for num_threads(threads)
+  for (int part = 0; part < threads; ++part) run(loop, loop.steps * part / threads, loop.steps * (part + 1) / threads);
 }
 
 }  // namespace foothill::bench
