@@ -1,0 +1,13 @@
+#pragma once
+
+#include <foothill/backend.h>
+
+#include "base/dtype.h"
+#include "kernels/cpu/row.h"
+
+namespace foothill::kernels::cpu {
+
+// The kernel of an elementwise node whose inputs have `dtype`; false if there is none.
+Kernel elementwiseKernel(FoothillOp op, DType dtype);
+
+}  // namespace foothill::kernels::cpu

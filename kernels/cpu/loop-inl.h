@@ -1,0 +1,136 @@
+// Highway includes this once for each target.
+#if defined(FOOTHILL_KERNELS_CPU_LOOP_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_KERNELS_CPU_LOOP_INL_H
+#undef FOOTHILL_KERNELS_CPU_LOOP_INL_H
+#else
+#define FOOTHILL_KERNELS_CPU_LOOP_INL_H
+#endif
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/cpu/formats-inl.h"
+#include "kernels/cpu/row.h"
+
+// The one loop behind every row kernel: it loads and widens, applies a functor, and narrows and stores.
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+
+template <class Format, class D>
+HWY_INLINE auto loadLanes(D /*widest*/, const std::byte* from) {
+  if constexpr (kIsPairs<Format>) {
+    const hn::Rebind<typename Format::Lane, D> parts;
+    Complex<hn::Vec<decltype(parts)>> value;
+    hn::LoadInterleaved2(parts, reinterpret_cast<const typename Format::Lane*>(from), value.real, value.imaginary);
+    return value;
+  } else {
+    using Stored = typename Format::Stored;
+    return Format::widen(hn::LoadU(hn::Rebind<Stored, D>(), reinterpret_cast<const Stored*>(from)));
+  }
+}
+
+// The value of an input if it is repeated, and zeros if not.
+template <class Format, class D>
+HWY_INLINE auto repeatedLanes(D /*widest*/, const Row& row, size_t input) {
+  const hn::Rebind<typename Format::Lane, D> lanes;
+  if constexpr (std::is_same_v<Format, F16> || std::is_same_v<Format, BF16>) {
+    if ((row.widened >> input & 1) != 0) {
+      float constant = 0;
+      std::memcpy(&constant, row.in[input], sizeof constant);
+      // BF16 results rely on NaNs having no low bits.
+      return hn::Set(lanes, std::isnan(constant) ? NAN : constant);
+    }
+  }
+  typename Format::Stored element{};
+  if ((row.repeated >> input & 1) != 0) std::memcpy(&element, row.in[input], sizeof element);
+  if constexpr (kIsPairs<Format>) {
+    return Complex<hn::Vec<decltype(lanes)>>{hn::Set(lanes, element.real), hn::Set(lanes, element.imaginary)};
+  } else {
+    return Format::widen(hn::Set(hn::Rebind<typename Format::Stored, D>(), element));
+  }
+}
+
+template <class V>
+HWY_INLINE void storeVector(V stored, std::byte* to, bool streaming) {
+  const hn::DFromV<V> d;
+  auto* elements = reinterpret_cast<LaneOf<V>*>(to);
+  // No instruction streams less than 16 bytes.
+  if (hn::MaxLanes(d) * sizeof(LaneOf<V>) >= 16 && streaming) {
+    hn::Stream(stored, d, elements);
+  } else {
+    hn::StoreU(stored, d, elements);
+  }
+}
+
+template <class Format, class D, class Value>
+HWY_INLINE void storeLanes(D /*widest*/, Value value, std::byte* to, bool streaming) {
+  using Lane = typename Format::Lane;
+  const hn::Rebind<Lane, D> lanes;
+  if constexpr (kIsPairs<Format>) {
+    constexpr size_t kLanes = hn::MaxLanes(lanes);
+    HWY_ALIGN Lane pairs[2 * kLanes];
+    hn::StoreInterleaved2(value.real, value.imaginary, lanes, pairs);
+    storeVector(hn::Load(lanes, pairs), to, streaming);
+    storeVector(hn::Load(lanes, pairs + kLanes), to + kLanes * sizeof(Lane), streaming);
+  } else if constexpr (std::is_same_v<Format, Truth<Lane>>) {
+    storeVector(Format::narrow(lanes, value), to, streaming);
+  } else {
+    storeVector(Format::narrow(value), to, streaming);
+  }
+}
+
+// One input of the loop. Its branch goes the same way all along a row, which costs less than a loop for each case.
+template <class Format, class D>
+class Reader {
+ public:
+  HWY_INLINE Reader(const Row& row, size_t input)
+      : constant_(repeatedLanes<Format>(D(), row, input)), from_((row.repeated >> input & 1) != 0 ? nullptr : row.in[input]) {}
+
+  HWY_INLINE auto at(int64_t element) const {
+    if (from_ == nullptr) return constant_;
+    return loadLanes<Format>(D(), from_ + element * int64_t{sizeof(typename Format::Stored)});
+  }
+
+ private:
+  decltype(loadLanes<Format>(D(), nullptr)) constant_;
+  const std::byte* from_;
+};
+
+template <class Functor, class Out, class... In>
+class Loop {
+  static constexpr size_t kWidest = std::max({sizeof(typename Out::Lane), sizeof(typename In::Lane)...});
+  using D = hn::ScalableTag<hwy::UnsignedFromSize<kWidest>>;
+  static constexpr int64_t kLanes = hn::MaxLanes(D());
+
+  template <class... Readers>
+  static HWY_INLINE void sweep(const Row& row, const Readers... readers) {
+    std::byte* const out = row.out;
+    const bool streaming = row.streaming;
+    for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
+      storeLanes<Out>(D(), Functor::apply(readers.at(element)...), out + element * int64_t{sizeof(typename Out::Stored)}, streaming);
+    }
+  }
+
+  template <size_t... kInput>
+  static HWY_INLINE void start(const Row& row, std::index_sequence<kInput...> /*inputs*/) {
+    sweep(row, Reader<In, D>(row, kInput)...);
+  }
+
+  static void run(const Row& row) { start(row, std::index_sequence_for<In...>()); }
+
+ public:
+  static constexpr Kernel kKernel{run, kLanes, sizeof(typename Out::Stored), sizeof...(In), {sizeof(typename In::Stored)...}};
+};
+
+template <class Functor, class Out, class... In>
+inline constexpr Kernel kKernelOf = Loop<Functor, Out, In...>::kKernel;
+
+struct Unchanged {
+  template <class V>
+  static HWY_INLINE V apply(V value) { return value; }
+};
+
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
