@@ -44,6 +44,16 @@ bool scanIndices(const std::byte* indices, DType dtype, int64_t step, int64_t co
   return (dtype == DType::kI32 ? allWithin<int32_t> : allWithin<int64_t>)(indices, step, count, lowest, highest);
 }
 
+bool scanForNaN(const std::byte* values, int64_t count) {
+  const hn::ScalableTag<float> d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  const auto* floats = reinterpret_cast<const float*>(values);
+  auto found = hn::FirstN(d, 0);
+  int64_t done = 0;
+  for (; done + kLanes <= count; done += kLanes) found = hn::Or(found, hn::IsNaN(hn::LoadU(d, floats + done)));
+  return !hn::AllFalse(d, found) || std::any_of(floats + done, floats + count, [](float value) { return std::isnan(value); });
+}
+
 #if HWY_TARGET == HWY_SCALAR
 
 void transposeInBlocks(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
@@ -121,6 +131,8 @@ namespace foothill::kernels::cpu {
 bool indicesWithin(const std::byte* indices, DType dtype, int64_t step, int64_t count, int64_t lowest, int64_t highest) {
   return FOOTHILL_DISPATCH(scanIndices)(indices, dtype, step, count, lowest, highest);
 }
+
+bool anyNaN(const std::byte* values, int64_t count) { return FOOTHILL_DISPATCH(scanForNaN)(values, count); }
 
 void transposeGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
   FOOTHILL_DISPATCH(transposeInBlocks)(to, from, rows, columns, size);

@@ -1,0 +1,169 @@
+#include "kernels/cpu/indexed.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <type_traits>
+
+#include "base/error.h"
+#include "kernels/cpu/row.h"
+
+namespace foothill::kernels::cpu {
+namespace {
+
+template <class T>
+T loaded(const std::byte* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class T>
+void store(std::byte* to, T value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+template <class Part>
+struct ComplexOf {
+  Part real;
+  Part imaginary;
+  friend ComplexOf operator+(ComplexOf a, ComplexOf b) { return {a.real + b.real, a.imaginary + b.imaginary}; }
+  friend ComplexOf operator*(ComplexOf a, ComplexOf b) {
+    return {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+  }
+};
+
+struct BoolByte {
+  uint8_t byte;
+  friend BoolByte operator+(BoolByte a, BoolByte b) { return {a.byte != 0 || b.byte != 0}; }
+  friend BoolByte operator*(BoolByte a, BoolByte b) { return {a.byte != 0 && b.byte != 0}; }
+};
+
+template <size_t kSize>
+struct Fetch {
+  static void meet(std::byte* element, std::byte* value) { std::memcpy(value, element, kSize); }
+};
+
+template <size_t kSize>
+struct Replace {
+  static void meet(std::byte* element, std::byte* value) { std::memcpy(element, value, kSize); }
+};
+
+template <class T, FoothillReduce kReduce>
+struct Reduce {
+  // Integers wrap.
+  using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
+
+  static void meet(std::byte* element, std::byte* value) {
+    const T t = loaded<T>(element);
+    const T u = loaded<T>(value);
+    if constexpr (kReduce == FOOTHILL_REDUCE_ADD) store(element, static_cast<T>(static_cast<Wide>(t) + static_cast<Wide>(u)));
+    if constexpr (kReduce == FOOTHILL_REDUCE_MUL) store(element, static_cast<T>(static_cast<Wide>(t) * static_cast<Wide>(u)));
+    if constexpr (kReduce == FOOTHILL_REDUCE_MAX) store(element, t > u ? t : u);
+    if constexpr (kReduce == FOOTHILL_REDUCE_MIN) store(element, t < u ? t : u);
+  }
+};
+
+// Short rows that lie far apart defeat the hardware's prefetching.
+void prefetchShortRow(const Grid& grid, int64_t row, int64_t columns) {
+  const int64_t bytes = columns * grid.columnStep;
+  if (bytes <= 1024 && std::abs(grid.rowStep) > 2 * bytes) prefetchBytes(grid.from(row, 0).data, bytes);
+}
+
+// While one line of the table is visited at random, the next is fetched in order: this many bytes for each index.
+int64_t nextLineStep(const IndexedLoops& loops) {
+  constexpr int64_t kLongestLine = 256 << 10;
+  if (loops.table.columnStep != 0 || loops.table.rowStep == 0 || std::abs(loops.indexedStep) > kCacheLine) return 0;
+  const int64_t lineBytes = loops.extent * loops.indexedStep;
+  return std::abs(lineBytes) <= std::min(kLongestLine, loops.columns * kCacheLine) ? lineBytes / loops.columns : 0;
+}
+
+template <class Meeting, class Index>
+void visit(const IndexedLoops& given) {
+  constexpr int64_t kRowsAhead = 8;
+  const IndexedLoops loops = given;  // a copy, which the stores below cannot alias
+  const int64_t aheadStep = nextLineStep(loops);
+  for (int64_t row = 0; row < loops.rows; ++row) {
+    if (row + kRowsAhead < loops.rows) {
+      prefetchShortRow(loops.index, row + kRowsAhead, loops.columns);
+      prefetchShortRow(loops.values, row + kRowsAhead, loops.columns);
+    }
+    std::byte* const table = loops.table.from(row, 0).data;
+    const std::byte* const index = loops.index.from(row, 0).data;
+    std::byte* const values = loops.values.from(row, 0).data;
+    const std::byte* const ahead = aheadStep != 0 && row + 1 < loops.rows ? table + loops.table.rowStep : table;
+    for (int64_t column = 0; column < loops.columns; ++column) {
+      __builtin_prefetch(ahead + column * aheadStep);
+      const int64_t picked = wrapped(loaded<Index>(index + column * loops.index.columnStep), loops.extent);
+      Meeting::meet(table + (column * loops.table.columnStep + picked * loops.indexedStep), values + column * loops.values.columnStep);
+    }
+  }
+}
+
+template <class Meeting>
+IndexedKernel visitor(DType indexType) {
+  return indexType == DType::kI32 ? visit<Meeting, int32_t> : visit<Meeting, int64_t>;
+}
+
+template <template <size_t> class Meeting>
+IndexedKernel visitorBySize(int size, DType indexType) {
+  switch (size) {
+    case 1: return visitor<Meeting<1>>(indexType);
+    case 2: return visitor<Meeting<2>>(indexType);
+    case 4: return visitor<Meeting<4>>(indexType);
+    case 8: return visitor<Meeting<8>>(indexType);
+    default: return visitor<Meeting<16>>(indexType);
+  }
+}
+
+// Calls use(T()) with the C++ type of an ordered dtype.
+template <class Use>
+auto withRealType(DType dtype, Use use) {
+  switch (dtype) {
+    case DType::kU8: return use(uint8_t{});
+    case DType::kI8: return use(int8_t{});
+    case DType::kI16: return use(int16_t{});
+    case DType::kI32: return use(int32_t{});
+    case DType::kI64: return use(int64_t{});
+    case DType::kF32: return use(float{});
+    case DType::kF64: return use(double{});
+    default: fail(FOOTHILL_FAILED, "no scatter kernel combines {}", dtype);
+  }
+}
+
+template <class T>
+IndexedKernel arithmeticVisitor(FoothillReduce reduce, DType indexType) {
+  return reduce == FOOTHILL_REDUCE_MUL ? visitor<Reduce<T, FOOTHILL_REDUCE_MUL>>(indexType) : visitor<Reduce<T, FOOTHILL_REDUCE_ADD>>(indexType);
+}
+
+}  // namespace
+
+IndexedKernel gatherKernel(int size, DType indexType) { return visitorBySize<Fetch>(size, indexType); }
+
+IndexedKernel scatterKernel(FoothillReduce reduce, DType dtype, DType indexType) {
+  if (reduce == FOOTHILL_REDUCE_REPLACE) return visitorBySize<Replace>(sizeOf(dtype), indexType);
+  if (dtype == DType::kBool) return arithmeticVisitor<BoolByte>(reduce, indexType);
+  if (dtype == DType::kC64) return arithmeticVisitor<ComplexOf<float>>(reduce, indexType);
+  if (dtype == DType::kC128) return arithmeticVisitor<ComplexOf<double>>(reduce, indexType);
+  return withRealType(dtype, [&]<class T>(T /*zero*/) {
+    if (reduce == FOOTHILL_REDUCE_MAX) return visitor<Reduce<T, FOOTHILL_REDUCE_MAX>>(indexType);
+    if (reduce == FOOTHILL_REDUCE_MIN) return visitor<Reduce<T, FOOTHILL_REDUCE_MIN>>(indexType);
+    return arithmeticVisitor<T>(reduce, indexType);
+  });
+}
+
+void divideByCounts(std::byte* sums, DType dtype, const int64_t* counts, int64_t count) {
+  withRealType(dtype, [&]<class T>(T /*zero*/) {
+    for (int64_t element = 0; element < count; ++element) {
+      std::byte* const place = sums + element * int64_t{sizeof(T)};
+      const T sum = loaded<T>(place);
+      if constexpr (std::is_integral_v<T>) {
+        store(place, static_cast<T>(sum / counts[element] - (sum % counts[element] < 0 ? 1 : 0)));
+      } else {
+        store(place, sum / static_cast<T>(counts[element]));
+      }
+    }
+  });
+}
+
+}  // namespace foothill::kernels::cpu

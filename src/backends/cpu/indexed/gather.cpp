@@ -1,0 +1,52 @@
+#include "backends/cpu/indexed/gather.h"
+
+#include "backends/cpu/indexed/index_check.h"
+#include "backends/cpu/indexed/operands.h"
+#include "backends/cpu/threads.h"
+#include "kernels/cpu/convert.h"
+
+namespace foothill::backends::cpu {
+namespace {
+
+void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copy, bool streaming) {
+  const int64_t rowBytes = loops.columns * copy.outSize;
+  const int64_t ahead = rowsAhead(rowBytes);
+  const auto picked = [&](int64_t row) {
+    return loops.table.from(row, 0).data + wrapped(loadIndex(loops.index.from(row, 0).data, indexType), loops.extent) * loops.indexedStep;
+  };
+  for (int64_t row = 0; row < loops.rows; ++row) {
+    if (row + ahead < loops.rows) prefetchRow(picked(row + ahead), rowBytes);
+    runRow(copy, {.out = loops.values.from(row, 0).data, .in = {picked(row)}, .count = loops.columns, .streaming = streaming});
+  }
+}
+
+}  // namespace
+
+const char* gatherElements(const View& target, const View& self, const View& index, int axis, bool wrap) {
+  checkIndices(index, IndexRange::into(self.shape[axis], wrap));
+  const IndexedOperands operands(self, index, target, axis);
+  Nest nest = operands.nest();
+  nest.orderBy(IndexedOperands::kValues);
+  const Axis inner = nest.take(0);
+  const Axis outer = nest.take(0);
+  const int64_t columns = std::min(inner.extent, kBlockElements);
+  const int64_t rows = kBlockElements / columns;
+  nest.insert(0, inPieces(outer, rows));
+  nest.insert(0, inPieces(inner, columns));
+
+  const bool byRows = operands.isRow(inner) && inner.steps[IndexedOperands::kValues] == target.size();
+  const bool streaming = byRows && operands.trafficBytes() / 2 >= kStreamingFromBytes;
+  const Kernel copy = copyKernel(target.size());
+  const IndexedKernel gather = gatherKernel(target.size(), index.dtype);
+  forRanges(nest.count(), operands.trafficBytes(), [&](int64_t begin, int64_t end) {
+    for (Cursor cursor(nest, begin); begin < end; ++begin, cursor.advance()) {
+      const IndexedLoops loops = operands.loops(cursor, pieceOf(outer, rows, cursor.turn(1)), pieceOf(inner, columns, cursor.turn(0)));
+      byRows ? gatherRows(loops, index.dtype, copy, streaming) : gather(loops);
+    }
+    if (streaming) finishStreaming();
+  });
+  if (!byRows) return "gather elements";
+  return streaming ? "gather rows, streaming" : "gather rows";
+}
+
+}  // namespace foothill::backends::cpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+// Where one way of running gives way to another. None of these changes a result.
+namespace foothill::backends::cpu {
+
+// A smaller result is likely to be read again from the cache, and is written faster through it.
+inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
+
+inline constexpr int64_t kTileElements = 512;
+inline constexpr int64_t kBlockElements = 64 << 10;
+// Below this many elements, a call for each row costs more than packing several rows together.
+inline constexpr int64_t kShortRow = 64;
+
+inline constexpr int64_t kTransposeFromExtent = 8;
+// A panel stays in the second-level cache while both sides are read in runs long enough to prefetch.
+inline constexpr int64_t kPanelColumns = 256;
+inline constexpr int64_t kPanelBytes = 256 << 10;
+
+// Indexed nodes move whole rows from this many elements.
+inline constexpr int64_t kIndexedRowFromElements = 8;
+// How far ahead they prefetch such rows, whose addresses the hardware cannot foresee.
+inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
+// An element that is reached by its own index takes as long as this many bytes in a row.
+inline constexpr int64_t kBytesPerScatteredElement = 32;
+// The part of a destination that a scatter keeps packed in the second-level cache.
+inline constexpr int64_t kStripBytes = 512 << 10;
+
+}  // namespace foothill::backends::cpu
