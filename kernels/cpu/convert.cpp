@@ -15,12 +15,16 @@ namespace foothill::kernels::cpu::HWY_NAMESPACE {
 
 struct IntegerToFloat {
   template <class V>
-  static HWY_INLINE auto apply(V value) { return hn::ConvertTo(TagLike<float, V>(), value); }
+  static HWY_INLINE auto apply(V value) {
+    return hn::ConvertTo(TagLike<float, V>(), value);
+  }
 };
 
 struct ToDouble {
   template <class V>
-  static HWY_INLINE auto apply(V value) { return hn::PromoteTo(TagLike<double, V>(), value); }
+  static HWY_INLINE auto apply(V value) {
+    return hn::PromoteTo(TagLike<double, V>(), value);
+  }
 };
 
 // Toward zero, clamped to 32 bits; NaN gives 0.
@@ -32,7 +36,8 @@ struct FloatToInteger {
     const auto truncated = hn::ConvertTo(integers, hn::IfThenElseZero(inRange, value));
     const auto above = hn::RebindMask(integers, hn::Ge(value, splatLike(value, 0x1p31F)));
     const auto below = hn::RebindMask(integers, hn::Le(value, splatLike(value, -0x1p31F)));
-    return hn::IfThenElse(above, hn::Set(integers, INT32_MAX), hn::IfThenElse(below, hn::Set(integers, INT32_MIN), truncated));
+    return hn::IfThenElse(above, hn::Set(integers, INT32_MAX),
+                          hn::IfThenElse(below, hn::Set(integers, INT32_MIN), truncated));
   }
 };
 
@@ -49,19 +54,27 @@ struct FloatToByte {
 
 struct NonZero {
   template <class V>
-  static HWY_INLINE auto apply(V value) { return hn::Not(hn::Eq(value, splatLike(value, 0))); }
+  static HWY_INLINE auto apply(V value) {
+    return hn::Not(hn::Eq(value, splatLike(value, 0)));
+  }
   template <class V>
-  static HWY_INLINE auto apply(Complex<V> value) { return hn::Or(apply(value.real), apply(value.imaginary)); }
+  static HWY_INLINE auto apply(Complex<V> value) {
+    return hn::Or(apply(value.real), apply(value.imaginary));
+  }
 };
 
 struct RealToComplex {
   template <class V>
-  static HWY_INLINE Complex<V> apply(V value) { return {value, splatLike(value, 0)}; }
+  static HWY_INLINE Complex<V> apply(V value) {
+    return {value, splatLike(value, 0)};
+  }
 };
 
 struct RealPart {
   template <class V>
-  static HWY_INLINE V apply(Complex<V> value) { return value.real; }
+  static HWY_INLINE V apply(Complex<V> value) {
+    return value.real;
+  }
 };
 
 struct UnpackInt4 {
@@ -105,7 +118,8 @@ struct BothParts {
     if (row.repeated == 0) return kPart.vectors(parts);
     // A repeated pair is two values, so it is laid out in full first.
     std::byte pairs[2 * kPart.lanes * kPart.inSizes[0]];
-    for (size_t lane = 0; lane < kPart.lanes; ++lane) std::memcpy(pairs + 2 * lane * kPart.inSizes[0], row.in[0], 2 * kPart.inSizes[0]);
+    for (size_t lane = 0; lane < kPart.lanes; ++lane)
+      std::memcpy(pairs + 2 * lane * kPart.inSizes[0], row.in[0], 2 * kPart.inSizes[0]);
     for (int64_t first = 0; first < row.count; first += kPart.lanes) {
       kPart.vectors({.out = row.out + 2 * first * kPart.outSize, .in = {pairs}, .count = 2 * kPart.lanes});
     }
@@ -128,11 +142,16 @@ inline constexpr Kernel kByElement = ByElement<kConvert>::kKernel;
 
 Kernel findCopy(int size) {
   switch (size) {
-    case 1: return kRestore<Plain<uint8_t>, Plain<uint8_t>>;
-    case 2: return kRestore<Plain<uint16_t>, Plain<uint16_t>>;
-    case 4: return kRestore<Plain<uint32_t>, Plain<uint32_t>>;
-    case 8: return kRestore<Plain<uint64_t>, Plain<uint64_t>>;
-    default: return kRestore<Pairs<uint64_t>, Pairs<uint64_t>>;
+    case 1:
+      return kRestore<Plain<uint8_t>, Plain<uint8_t>>;
+    case 2:
+      return kRestore<Plain<uint16_t>, Plain<uint16_t>>;
+    case 4:
+      return kRestore<Plain<uint32_t>, Plain<uint32_t>>;
+    case 8:
+      return kRestore<Plain<uint64_t>, Plain<uint64_t>>;
+    default:
+      return kRestore<Pairs<uint64_t>, Pairs<uint64_t>>;
   }
 }
 

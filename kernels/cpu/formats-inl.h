@@ -20,9 +20,13 @@ struct Plain {
   using Stored = T;
   using Lane = T;
   template <class V>
-  static HWY_INLINE V widen(V stored) { return stored; }
+  static HWY_INLINE V widen(V stored) {
+    return stored;
+  }
   template <class V>
-  static HWY_INLINE V narrow(V lanes) { return lanes; }
+  static HWY_INLINE V narrow(V lanes) {
+    return lanes;
+  }
 };
 
 // Integers in lanes of another width.
@@ -31,9 +35,13 @@ struct Resized {
   using Stored = StoredType;
   using Lane = LaneType;
   template <class V>
-  static HWY_INLINE auto widen(V stored) { return resized<Lane>(stored); }
+  static HWY_INLINE auto widen(V stored) {
+    return resized<Lane>(stored);
+  }
   template <class V>
-  static HWY_INLINE auto narrow(V lanes) { return resized<Stored>(lanes); }
+  static HWY_INLINE auto narrow(V lanes) {
+    return resized<Stored>(lanes);
+  }
 };
 
 // BOOL as the integers 0 and 1, on which a product is AND and a sum is OR.
@@ -42,9 +50,13 @@ struct Boolean {
   using Stored = uint8_t;
   using Lane = LaneType;
   template <class V>
-  static HWY_INLINE auto widen(V stored) { return resized<Lane>(hn::Min(stored, splatLike(stored, 1))); }
+  static HWY_INLINE auto widen(V stored) {
+    return resized<Lane>(hn::Min(stored, splatLike(stored, 1)));
+  }
   template <class V>
-  static HWY_INLINE V narrow(V lanes) { return hn::Min(lanes, splatLike(lanes, 1)); }
+  static HWY_INLINE V narrow(V lanes) {
+    return hn::Min(lanes, splatLike(lanes, 1));
+  }
 };
 
 // BOOL as a mask over lanes of LaneType.
@@ -68,9 +80,13 @@ struct F16 {
   using Stored = uint16_t;
   using Lane = float;
   template <class V>
-  static HWY_INLINE auto widen(V stored) { return fromF16(stored); }
+  static HWY_INLINE auto widen(V stored) {
+    return fromF16(stored);
+  }
   template <class V>
-  static HWY_INLINE auto narrow(V lanes) { return toF16(lanes); }
+  static HWY_INLINE auto narrow(V lanes) {
+    return toF16(lanes);
+  }
 };
 
 // Arithmetic on BF16 inputs makes only NaNs whose low bits are clear, so its results need no test for NaN.
@@ -79,7 +95,9 @@ struct BFloat16 {
   using Stored = uint16_t;
   using Lane = float;
   template <class V>
-  static HWY_INLINE auto widen(V stored) { return fromBF16(stored); }
+  static HWY_INLINE auto widen(V stored) {
+    return fromBF16(stored);
+  }
   template <class V>
   static HWY_INLINE auto narrow(V lanes) {
     const auto codes = hn::ShiftRight<16>(roundedToBF16(lanes));
@@ -100,19 +118,29 @@ struct Pairs {
 template <class Format>
 inline constexpr bool kIsPairs = std::is_class_v<typename Format::Stored>;
 
-// The format of a dtype. With kWraps, signed integers are read as unsigned, so both share a kernel and neither overflows.
+// The format of a dtype. With kWraps, signed integers are read as unsigned, so both share a kernel and neither
+// overflows.
 template <DType kType, bool kWraps>
 constexpr auto formatOf() {
   using enum DType;
-  if constexpr (kType == kBool) return Boolean<uint8_t>();
-  else if constexpr (kType == kF16) return F16();
-  else if constexpr (kType == kBF16) return BF16();
-  else if constexpr (kType == kF32) return Plain<float>();
-  else if constexpr (kType == kF64) return Plain<double>();
-  else if constexpr (kType == kC64) return Pairs<float>();
-  else if constexpr (kType == kC128) return Pairs<double>();
-  else if constexpr (kWraps || kType == kU8 || kWide.contains(kType)) return Plain<hwy::UnsignedFromSize<sizeOf(kType)>>();
-  else return Plain<hwy::SignedFromSize<sizeOf(kType)>>();
+  if constexpr (kType == kBool)
+    return Boolean<uint8_t>();
+  else if constexpr (kType == kF16)
+    return F16();
+  else if constexpr (kType == kBF16)
+    return BF16();
+  else if constexpr (kType == kF32)
+    return Plain<float>();
+  else if constexpr (kType == kF64)
+    return Plain<double>();
+  else if constexpr (kType == kC64)
+    return Pairs<float>();
+  else if constexpr (kType == kC128)
+    return Pairs<double>();
+  else if constexpr (kWraps || kType == kU8 || kWide.contains(kType))
+    return Plain<hwy::UnsignedFromSize<sizeOf(kType)>>();
+  else
+    return Plain<hwy::SignedFromSize<sizeOf(kType)>>();
 }
 template <DType kType, bool kWraps = false>
 using FormatOf = decltype(formatOf<kType, kWraps>());

@@ -26,7 +26,8 @@ struct Arithmetic {
     using Format = FormatOf<kType, true>;
     return []<size_t... kInput>(std::index_sequence<kInput...>) {
       return kKernelOf<Functor, Format, Each<kInput, Format>...>;
-    }(std::make_index_sequence<kInputs>());
+    }
+    (std::make_index_sequence<kInputs>());
   }
 };
 
@@ -42,13 +43,17 @@ struct Comparison {
 struct Mul : Arithmetic<2> {
   static constexpr DTypeSet kTypes = kCore | kWide;
   template <class V>
-  static HWY_INLINE V apply(V a, V b) { return product(a, b); }
+  static HWY_INLINE V apply(V a, V b) {
+    return product(a, b);
+  }
 };
 
 struct Add : Arithmetic<2> {
   static constexpr DTypeSet kTypes = kCore | kWide;
   template <class V>
-  static HWY_INLINE V apply(V a, V b) { return sum(a, b); }
+  static HWY_INLINE V apply(V a, V b) {
+    return sum(a, b);
+  }
 };
 
 struct Addcmul : Arithmetic<4> {

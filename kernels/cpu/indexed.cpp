@@ -57,8 +57,10 @@ struct Reduce {
   static void meet(std::byte* element, std::byte* value) {
     const T t = loaded<T>(element);
     const T u = loaded<T>(value);
-    if constexpr (kReduce == FOOTHILL_REDUCE_ADD) store(element, static_cast<T>(static_cast<Wide>(t) + static_cast<Wide>(u)));
-    if constexpr (kReduce == FOOTHILL_REDUCE_MUL) store(element, static_cast<T>(static_cast<Wide>(t) * static_cast<Wide>(u)));
+    if constexpr (kReduce == FOOTHILL_REDUCE_ADD)
+      store(element, static_cast<T>(static_cast<Wide>(t) + static_cast<Wide>(u)));
+    if constexpr (kReduce == FOOTHILL_REDUCE_MUL)
+      store(element, static_cast<T>(static_cast<Wide>(t) * static_cast<Wide>(u)));
     if constexpr (kReduce == FOOTHILL_REDUCE_MAX) store(element, t > u ? t : u);
     if constexpr (kReduce == FOOTHILL_REDUCE_MIN) store(element, t < u ? t : u);
   }
@@ -95,7 +97,8 @@ void visit(const IndexedLoops& given) {
     for (int64_t column = 0; column < loops.columns; ++column) {
       __builtin_prefetch(ahead + column * aheadStep);
       const int64_t picked = wrapped(loaded<Index>(index + column * loops.index.columnStep), loops.extent);
-      Meeting::meet(table + (column * loops.table.columnStep + picked * loops.indexedStep), values + column * loops.values.columnStep);
+      Meeting::meet(table + (column * loops.table.columnStep + picked * loops.indexedStep),
+                    values + column * loops.values.columnStep);
     }
   }
 }
@@ -108,11 +111,16 @@ IndexedKernel visitor(DType indexType) {
 template <template <size_t> class Meeting>
 IndexedKernel visitorBySize(int size, DType indexType) {
   switch (size) {
-    case 1: return visitor<Meeting<1>>(indexType);
-    case 2: return visitor<Meeting<2>>(indexType);
-    case 4: return visitor<Meeting<4>>(indexType);
-    case 8: return visitor<Meeting<8>>(indexType);
-    default: return visitor<Meeting<16>>(indexType);
+    case 1:
+      return visitor<Meeting<1>>(indexType);
+    case 2:
+      return visitor<Meeting<2>>(indexType);
+    case 4:
+      return visitor<Meeting<4>>(indexType);
+    case 8:
+      return visitor<Meeting<8>>(indexType);
+    default:
+      return visitor<Meeting<16>>(indexType);
   }
 }
 
@@ -120,20 +128,29 @@ IndexedKernel visitorBySize(int size, DType indexType) {
 template <class Use>
 auto withRealType(DType dtype, Use use) {
   switch (dtype) {
-    case DType::kU8: return use(uint8_t{});
-    case DType::kI8: return use(int8_t{});
-    case DType::kI16: return use(int16_t{});
-    case DType::kI32: return use(int32_t{});
-    case DType::kI64: return use(int64_t{});
-    case DType::kF32: return use(float{});
-    case DType::kF64: return use(double{});
-    default: fail(FOOTHILL_FAILED, "no scatter kernel combines {}", dtype);
+    case DType::kU8:
+      return use(uint8_t{});
+    case DType::kI8:
+      return use(int8_t{});
+    case DType::kI16:
+      return use(int16_t{});
+    case DType::kI32:
+      return use(int32_t{});
+    case DType::kI64:
+      return use(int64_t{});
+    case DType::kF32:
+      return use(float{});
+    case DType::kF64:
+      return use(double{});
+    default:
+      fail(FOOTHILL_FAILED, "no scatter kernel combines {}", dtype);
   }
 }
 
 template <class T>
 IndexedKernel arithmeticVisitor(FoothillReduce reduce, DType indexType) {
-  return reduce == FOOTHILL_REDUCE_MUL ? visitor<Reduce<T, FOOTHILL_REDUCE_MUL>>(indexType) : visitor<Reduce<T, FOOTHILL_REDUCE_ADD>>(indexType);
+  return reduce == FOOTHILL_REDUCE_MUL ? visitor<Reduce<T, FOOTHILL_REDUCE_MUL>>(indexType)
+                                       : visitor<Reduce<T, FOOTHILL_REDUCE_ADD>>(indexType);
 }
 
 }  // namespace

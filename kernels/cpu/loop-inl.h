@@ -84,7 +84,8 @@ template <class Format, class D>
 class Reader {
  public:
   HWY_INLINE Reader(const Row& row, size_t input)
-      : constant_(repeatedLanes<Format>(D(), row, input)), from_((row.repeated >> input & 1) != 0 ? nullptr : row.in[input]) {}
+      : constant_(repeatedLanes<Format>(D(), row, input)),
+        from_((row.repeated >> input & 1) != 0 ? nullptr : row.in[input]) {}
 
   HWY_INLINE auto at(int64_t element) const {
     if (from_ == nullptr) return constant_;
@@ -107,7 +108,8 @@ class Loop {
     std::byte* const out = row.out;
     const bool streaming = row.streaming;
     for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
-      storeLanes<Out>(D(), Functor::apply(readers.at(element)...), out + element * int64_t{sizeof(typename Out::Stored)}, streaming);
+      storeLanes<Out>(D(), Functor::apply(readers.at(element)...),
+                      out + element * int64_t{sizeof(typename Out::Stored)}, streaming);
     }
   }
 
@@ -119,7 +121,8 @@ class Loop {
   static void run(const Row& row) { start(row, std::index_sequence_for<In...>()); }
 
  public:
-  static constexpr Kernel kKernel{run, kLanes, sizeof(typename Out::Stored), sizeof...(In), {sizeof(typename In::Stored)...}};
+  static constexpr Kernel kKernel{
+      run, kLanes, sizeof(typename Out::Stored), sizeof...(In), {sizeof(typename In::Stored)...}};
 };
 
 template <class Functor, class Out, class... In>
@@ -127,7 +130,9 @@ inline constexpr Kernel kKernelOf = Loop<Functor, Out, In...>::kKernel;
 
 struct Unchanged {
   template <class V>
-  static HWY_INLINE V apply(V value) { return value; }
+  static HWY_INLINE V apply(V value) {
+    return value;
+  }
 };
 
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE

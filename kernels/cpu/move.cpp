@@ -30,11 +30,16 @@ void copyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, i
     return;
   }
   switch (size) {
-    case 1: return copyElements<1>(to, from, rows, columns);
-    case 2: return copyElements<2>(to, from, rows, columns);
-    case 4: return copyElements<4>(to, from, rows, columns);
-    case 8: return copyElements<8>(to, from, rows, columns);
-    default: return copyElements<16>(to, from, rows, columns);
+    case 1:
+      return copyElements<1>(to, from, rows, columns);
+    case 2:
+      return copyElements<2>(to, from, rows, columns);
+    case 4:
+      return copyElements<4>(to, from, rows, columns);
+    case 8:
+      return copyElements<8>(to, from, rows, columns);
+    default:
+      return copyElements<16>(to, from, rows, columns);
   }
 }
 

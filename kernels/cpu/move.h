@@ -12,7 +12,9 @@ struct Grid {
   int64_t rowStep;
   int64_t columnStep;
 
-  Grid from(int64_t row, int64_t column) const { return {data + row * rowStep + column * columnStep, rowStep, columnStep}; }
+  Grid from(int64_t row, int64_t column) const {
+    return {data + row * rowStep + column * columnStep, rowStep, columnStep};
+  }
 };
 
 // Copies elements of `size` bytes in row-major order.

@@ -25,7 +25,9 @@ struct ToInt8 {
 template <class Encode>
 struct Quantize {
   template <class V>
-  static HWY_INLINE auto apply(V x, V scale, V zeroPoint) { return Encode::apply(hn::Add(hn::Div(x, scale), zeroPoint)); }
+  static HWY_INLINE auto apply(V x, V scale, V zeroPoint) {
+    return Encode::apply(hn::Add(hn::Div(x, scale), zeroPoint));
+  }
 };
 
 template <class Encode>
@@ -38,12 +40,17 @@ Kernel quantizeFrom(DType from) {
 
 Kernel findQuantize(DType from, DType to, FoothillRounding rounding) {
   switch (to) {
-    case DType::kI8: return quantizeFrom<ToInt8>(from);
-    case DType::kE4M3: return quantizeFrom<ToE4M3<true>>(from);
-    case DType::kE5M2: return quantizeFrom<ToE5M2<true>>(from);
+    case DType::kI8:
+      return quantizeFrom<ToInt8>(from);
+    case DType::kE4M3:
+      return quantizeFrom<ToE4M3<true>>(from);
+    case DType::kE5M2:
+      return quantizeFrom<ToE5M2<true>>(from);
     case DType::kHiFloat8:
-      return rounding == FOOTHILL_ROUND_HYBRID ? quantizeFrom<ToHiFloat8<true, true>>(from) : quantizeFrom<ToHiFloat8<false, true>>(from);
-    default: return {};
+      return rounding == FOOTHILL_ROUND_HYBRID ? quantizeFrom<ToHiFloat8<true, true>>(from)
+                                               : quantizeFrom<ToHiFloat8<false, true>>(from);
+    default:
+      return {};
   }
 }
 

@@ -51,7 +51,8 @@ bool scanForNaN(const std::byte* values, int64_t count) {
   auto found = hn::FirstN(d, 0);
   int64_t done = 0;
   for (; done + kLanes <= count; done += kLanes) found = hn::Or(found, hn::IsNaN(hn::LoadU(d, floats + done)));
-  return !hn::AllFalse(d, found) || std::any_of(floats + done, floats + count, [](float value) { return std::isnan(value); });
+  return !hn::AllFalse(d, found) ||
+         std::any_of(floats + done, floats + count, [](float value) { return std::isnan(value); });
 }
 
 #if HWY_TARGET == HWY_SCALAR
@@ -69,7 +70,8 @@ HWY_INLINE void transposeSquare(std::byte* to, int64_t toStep, const std::byte* 
   constexpr int kSide = 16 / sizeof(T);
   hn::Vec<decltype(d)> lines[kSide];
 #pragma GCC unroll 16
-  for (int line = 0; line < kSide; ++line) lines[line] = hn::LoadU(d, reinterpret_cast<const T*>(from + line * fromStep));
+  for (int line = 0; line < kSide; ++line)
+    lines[line] = hn::LoadU(d, reinterpret_cast<const T*>(from + line * fromStep));
 #pragma GCC unroll 4
   for (int round = 1; round < kSide; round *= 2) {
     hn::Vec<decltype(d)> mixed[kSide];
@@ -98,13 +100,16 @@ void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t colu
     const bool looksAhead = column + kColumnsAhead < wholeColumns;
     for (int64_t row = 0; row < wholeRows; row += kSide) {
       if (looksAhead && row * kSize % kCacheLine == 0) {
-        for (int64_t line = 0; line < kSide; ++line) __builtin_prefetch(source + (kColumnsAhead + line) * from.columnStep + row * kSize);
+        for (int64_t line = 0; line < kSide; ++line)
+          __builtin_prefetch(source + (kColumnsAhead + line) * from.columnStep + row * kSize);
       }
-      transposeSquare<T>(to.data + row * to.rowStep + column * kSize, to.rowStep, source + row * kSize, from.columnStep);
+      transposeSquare<T>(to.data + row * to.rowStep + column * kSize, to.rowStep, source + row * kSize,
+                         from.columnStep);
     }
   }
   const auto copyRest = [&](int64_t row, int64_t column, int64_t rowCount, int64_t columnCount) {
-    if (rowCount > 0 && columnCount > 0) copyGrid(to.from(row, column), from.from(row, column), rowCount, columnCount, kSize);
+    if (rowCount > 0 && columnCount > 0)
+      copyGrid(to.from(row, column), from.from(row, column), rowCount, columnCount, kSize);
   };
   copyRest(0, wholeColumns, wholeRows, columns - wholeColumns);
   copyRest(wholeRows, 0, rows - wholeRows, columns);
@@ -112,11 +117,16 @@ void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t colu
 
 void transposeInBlocks(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
   switch (size) {
-    case 1: return transposeSquares<uint8_t>(to, from, rows, columns);
-    case 2: return transposeSquares<uint16_t>(to, from, rows, columns);
-    case 4: return transposeSquares<uint32_t>(to, from, rows, columns);
-    case 8: return transposeSquares<uint64_t>(to, from, rows, columns);
-    default: return copyGrid(to, from, rows, columns, size);
+    case 1:
+      return transposeSquares<uint8_t>(to, from, rows, columns);
+    case 2:
+      return transposeSquares<uint16_t>(to, from, rows, columns);
+    case 4:
+      return transposeSquares<uint32_t>(to, from, rows, columns);
+    case 8:
+      return transposeSquares<uint64_t>(to, from, rows, columns);
+    default:
+      return copyGrid(to, from, rows, columns, size);
   }
 }
 
@@ -128,7 +138,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foothill::kernels::cpu {
 
-bool indicesWithin(const std::byte* indices, DType dtype, int64_t step, int64_t count, int64_t lowest, int64_t highest) {
+bool indicesWithin(const std::byte* indices, DType dtype, int64_t step, int64_t count, int64_t lowest,
+                   int64_t highest) {
   return FOOTHILL_DISPATCH(scanIndices)(indices, dtype, step, count, lowest, highest);
 }
 

@@ -28,7 +28,8 @@ HWY_INLINE auto nearestCode(V magnitude) {
 
   const auto bits = bitsAs<uint32_t>(magnitude);
   const auto odd = hn::And(hn::ShiftRight<kDropped>(bits), splatLike(bits, 1));
-  const auto normal = hn::ShiftRight<kDropped>(hn::Add(hn::Add(bits, odd), splatLike(bits, (1U << (kDropped - 1)) - 1 - kRebias)));
+  const auto normal =
+      hn::ShiftRight<kDropped>(hn::Add(hn::Add(bits, odd), splatLike(bits, (1U << (kDropped - 1)) - 1 - kRebias)));
   const auto aligned = hn::Add(magnitude, splatLike(magnitude, std::bit_cast<float>(kAligner)));
   const auto subnormal = hn::Sub(bitsAs<uint32_t>(aligned), splatLike(bits, kAligner));
   const auto small = hn::Lt(magnitude, splatLike(magnitude, std::bit_cast<float>(kLeastNormal)));
@@ -59,8 +60,9 @@ HWY_INLINE auto fromF16(V codes) {
 #else
   const auto bits = resized<int32_t>(codes);
   const auto magnitude = hn::And(bits, splatLike(bits, 0x7FFF));
-  const auto rebias = hn::IfThenElse(hn::Gt(magnitude, splatLike(bits, 0x7BFF)), splatLike(bits, (255 - 31) << kF32Fraction),
-                                     splatLike(bits, (kF32Bias - 15) << kF32Fraction));
+  const auto rebias =
+      hn::IfThenElse(hn::Gt(magnitude, splatLike(bits, 0x7BFF)), splatLike(bits, (255 - 31) << kF32Fraction),
+                     splatLike(bits, (kF32Bias - 15) << kF32Fraction));
   const auto normal = hn::Add(hn::ShiftLeft<13>(magnitude), rebias);
   const auto subnormal = bitsAs<int32_t>(hn::Mul(hn::ConvertTo(floats, magnitude), hn::Set(floats, 0x1p-24F)));
   const auto value = hn::IfThenElse(hn::Lt(magnitude, splatLike(bits, 0x400)), subnormal, normal);

@@ -38,11 +38,11 @@ Isa activeIsa();
 }  // namespace foothill::kernels::cpu
 
 // The version of a per-target function for activeIsa(). The table is in the order of Isa.
-#define FOOTHILL_DISPATCH(function)                                                                     \
-  ([] {                                                                                                 \
-    static constexpr decltype(&N_SCALAR::function) kVersions[] = {                                      \
+#define FOOTHILL_DISPATCH(function)                                                                           \
+  ([] {                                                                                                       \
+    static constexpr decltype(&N_SCALAR::function) kVersions[] = {                                            \
         &N_SCALAR::function, HWY_CHOOSE_NEON(function), HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function), \
-        HWY_CHOOSE_AVX3(function)};                                                                     \
-    static const auto kChosen = kVersions[static_cast<int>(activeIsa())];                               \
-    return kChosen;                                                                                     \
+        HWY_CHOOSE_AVX3(function)};                                                                           \
+    static const auto kChosen = kVersions[static_cast<int>(activeIsa())];                                     \
+    return kChosen;                                                                                           \
   }())

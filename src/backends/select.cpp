@@ -1,5 +1,6 @@
 #include "backends/select.h"
 
+#include "backends/cpu/backend.h"
 #include "backends/plugin.h"
 #include "backends/reference/backend.h"
 #include "backends/trace/backend.h"
@@ -10,7 +11,7 @@ namespace {
 
 FoothillBackend namedBackend(const Settings& chosen) {
   if (chosen.backend == BackendKind::kPlugin) return loadPlugin(chosen.pluginPath);
-  return referenceBackend();
+  return chosen.backend == BackendKind::kReference ? referenceBackend() : cpuBackend();
 }
 
 FoothillBackend wrappedBackend(const Settings& chosen) {

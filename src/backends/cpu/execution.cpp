@@ -35,7 +35,8 @@ WorkspaceLayout::WorkspaceLayout(const FoothillGraph& graph, const Schedule& sch
   WorkspaceBuffer buffers[kMaxValues];
   for (int32_t id = 0; id < graph.valueCount; ++id) {
     if ((staged & only(id)) != 0) buffers[id] = {stagedBytes(graph.values[id]), 0, schedule.lastRead(id)};
-    if ((schedule.stored() & only(id)) != 0) buffers[id] = {denseBytes(graph.values[id]), schedule.producer(id), schedule.lastRead(id)};
+    if ((schedule.stored() & only(id)) != 0)
+      buffers[id] = {denseBytes(graph.values[id]), schedule.producer(id), schedule.lastRead(id)};
   }
   bytes = planWorkspace({buffers, static_cast<size_t>(graph.valueCount)}, offsets);
 }
@@ -105,7 +106,10 @@ View Execution::view(int32_t value) const {
   const FoothillValue& placed = graph_.values[id];
   switch (placed.kind) {
     case FOOTHILL_VALUE_ARGUMENT:
-      return {argumentData_[placed.argument], dtypeOf(placed), shapeOf(placed), {argumentStrides_[placed.argument], placed.rank}};
+      return {argumentData_[placed.argument],
+              dtypeOf(placed),
+              shapeOf(placed),
+              {argumentStrides_[placed.argument], placed.rank}};
     case FOOTHILL_VALUE_CONSTANT:
       return {static_cast<std::byte*>(const_cast<void*>(placed.constant)), dtypeOf(placed), {}, {}};
     default:
@@ -139,7 +143,8 @@ const char* Execution::compute(const FoothillNode& node, const View& target) con
   int8_t slots[kMaxValues] = {};
   if (node.op == FOOTHILL_OP_SCATTER_RANGES) {
     program.finish(compileValue(node.inputs[2], program, slots));
-    return scatterRanges(program, shapeOf(graph_.values[node.inputs[2]]), input(0), input(1), static_cast<int>(attributes[0]));
+    return scatterRanges(program, shapeOf(graph_.values[node.inputs[2]]), input(0), input(1),
+                         static_cast<int>(attributes[0]));
   }
   program.finish(compileNode(node, program, slots));
   return runProgram(program);
@@ -148,14 +153,17 @@ const char* Execution::compute(const FoothillNode& node, const View& target) con
 // `slots` holds the slot of each value that the program has already, and 0 for the others.
 int Execution::compileValue(int32_t value, Program& program, int8_t* slots) const {
   if (slots[value] == 0) {
-    slots[value] = static_cast<int8_t>(isInMemory(value) ? program.read(view(value)) : compileNode(graph_.nodes[schedule_.producer(value)], program, slots));
+    slots[value] =
+        static_cast<int8_t>(isInMemory(value) ? program.read(view(value))
+                                              : compileNode(graph_.nodes[schedule_.producer(value)], program, slots));
   }
   return slots[value];
 }
 
 int Execution::compileNode(const FoothillNode& node, Program& program, int8_t* slots) const {
   int inputs[kMaxNodeInputs] = {};
-  for (int position = 0; position < node.inputCount; ++position) inputs[position] = compileValue(node.inputs[position], program, slots);
+  for (int position = 0; position < node.inputCount; ++position)
+    inputs[position] = compileValue(node.inputs[position], program, slots);
   if (node.op == FOOTHILL_OP_CONTIGUOUS) return inputs[0];
   if (node.op == FOOTHILL_OP_CAST) {
     return program.convert(inputs[0], dtypeOf(graph_.values[node.inputs[0]]), dtypeOf(graph_.values[node.outputs[0]]));

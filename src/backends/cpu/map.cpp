@@ -1,6 +1,7 @@
 #include "backends/cpu/map.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "backends/cpu/threads.h"
 #include "kernels/cpu/scan.h"
@@ -32,7 +33,9 @@ Origins originsOf(const Program& program) {
 MapWorker::MapWorker(const Program& program, const Tiling& tiling)
     : program_(program), tiling_(tiling), views_(static_cast<int>(program.views().size())) {
   std::byte* unused = scratch_;
-  const auto takeTile = [&](int size) { return std::exchange(unused, unused + wholeLines(tiling.tileRows * tiling.tileColumns * size)); };
+  const auto takeTile = [&](int size) {
+    return std::exchange(unused, unused + wholeLines(tiling.tileRows * tiling.tileColumns * size));
+  };
   int64_t panelBytes = 0;
   for (int view = 0; view < views_; ++view) {
     const int size = program.views()[view].size();
@@ -40,7 +43,8 @@ MapWorker::MapWorker(const Program& program, const Tiling& tiling)
     if (tiling.access[view] == Access::kPacked) slots_[view] = takeTile(size);
     if (tiling.isTransposed(view)) panelBytes += wholeLines(tiling.blockRows * panelRowStep(tiling, size));
   }
-  if (panelBytes > 0) panels_ = std::make_unique_for_overwrite<std::byte[]>(static_cast<size_t>(panelBytes + kCacheLine));
+  if (panelBytes > 0)
+    panels_ = std::make_unique_for_overwrite<std::byte[]>(static_cast<size_t>(panelBytes + kCacheLine));
 
   const auto instructions = program.instructions();
   for (size_t index = 0; index < instructions.size(); ++index) {
@@ -65,7 +69,8 @@ void MapWorker::runBlocks(const Origins& origins, int64_t begin, int64_t end) {
     for (int view = 0; view < views_; ++view) {
       block_[view] = {origins[view] + cursor.offset(view), tiling_.rows.steps[view], tiling_.columns.steps[view]};
     }
-    const int64_t columns = std::min(tiling_.blockColumns, tiling_.columns.extent - cursor.turn(0) * tiling_.blockColumns);
+    const int64_t columns =
+        std::min(tiling_.blockColumns, tiling_.columns.extent - cursor.turn(0) * tiling_.blockColumns);
     const int64_t rows = std::min(tiling_.blockRows, tiling_.rows.extent - cursor.turn(1) * tiling_.blockRows);
     if (tiling_.transposed != 0) fillPanels(rows, columns);
     runBlock(rows, columns);
@@ -101,7 +106,8 @@ int64_t MapWorker::firstTileColumns(int64_t row) const {
   const bool several = tiling_.tileColumns < tiling_.blockColumns && tiling_.tileColumns > kCacheLine;
   if (!several || tiling_.access[Program::kTarget] != Access::kDirect) return tiling_.tileColumns;
   const Grid target = block_[Program::kTarget].from(row, 0);
-  return tiling_.tileColumns - static_cast<int64_t>(reinterpret_cast<uintptr_t>(target.data) % kCacheLine) / target.columnStep;
+  return tiling_.tileColumns -
+         static_cast<int64_t>(reinterpret_cast<uintptr_t>(target.data) % kCacheLine) / target.columnStep;
 }
 
 // Returns a bit for each slot that differs from the previous tile.
@@ -175,7 +181,8 @@ void copyInRowMajorOrder(const View& target, const View& source) {
   Cursor cursor(nest, 0);
   for (int64_t left = nest.count(); left > 0; --left, cursor.advance()) {
     copyGrid({target.data + cursor.offset(0), rows.steps[0], columns.steps[0]},
-             {source.data + cursor.offset(1), rows.steps[1], columns.steps[1]}, rows.extent, columns.extent, target.size());
+             {source.data + cursor.offset(1), rows.steps[1], columns.steps[1]}, rows.extent, columns.extent,
+             target.size());
   }
 }
 

@@ -6,7 +6,8 @@
 
 namespace foothill::backends::cpu {
 
-Nest::Nest(Dims shape, std::span<const View> operands) : rank_(shape.size()), operands_(static_cast<int>(operands.size())) {
+Nest::Nest(Dims shape, std::span<const View> operands)
+    : rank_(shape.size()), operands_(static_cast<int>(operands.size())) {
   for (int level = 0; level < rank_; ++level) new (&axes_[level]) Axis{shape[rank_ - 1 - level]};
   for (int operand = 0; operand < operands_; ++operand) {
     const View& view = operands[operand];
@@ -41,7 +42,8 @@ void Nest::merge() {
   const auto continues = [&](const Axis& inner, const Axis& outer) {
     for (int operand = 0; operand < operands_; ++operand) {
       int64_t reach = 0;
-      if (__builtin_mul_overflow(inner.steps[operand], inner.extent, &reach) || reach != outer.steps[operand]) return false;
+      if (__builtin_mul_overflow(inner.steps[operand], inner.extent, &reach) || reach != outer.steps[operand])
+        return false;
     }
     return true;
   };

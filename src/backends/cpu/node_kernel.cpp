@@ -22,9 +22,11 @@ DType operandType(const FoothillGraph& graph, const FoothillNode& node) {
 Kernel kernelOfNode(const FoothillGraph& graph, const FoothillNode& node) {
   const DType result = dtypeOf(graph.values[node.outputs[0]]);
   if (node.op == FOOTHILL_OP_QUANTIZE) {
-    return quantizeKernel(dtypeOf(graph.values[node.inputs[0]]), result, static_cast<FoothillRounding>(node.attributes[0]));
+    return quantizeKernel(dtypeOf(graph.values[node.inputs[0]]), result,
+                          static_cast<FoothillRounding>(node.attributes[0]));
   }
-  return elementwiseKernel(static_cast<FoothillOp>(node.op), result == DType::kBool ? operandType(graph, node) : result);
+  return elementwiseKernel(static_cast<FoothillOp>(node.op),
+                           result == DType::kBool ? operandType(graph, node) : result);
 }
 
 void requireKernels(const FoothillGraph& graph) {

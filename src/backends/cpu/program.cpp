@@ -17,7 +17,8 @@ int Program::read(const View& source) {
 }
 
 int Program::apply(const Kernel& kernel, std::span<const int> inputs) {
-  if (instructionCount_ == kMaxInstructions) fail(FOOTHILL_FAILED, "a fused step has more than {} kernels", kMaxInstructions);
+  if (instructionCount_ == kMaxInstructions)
+    fail(FOOTHILL_FAILED, "a fused step has more than {} kernels", kMaxInstructions);
   Instruction& instruction = *new (&instructions_[instructionCount_]) Instruction{kernel, {}, 0};
   for (size_t input = 0; input < inputs.size(); ++input) {
     const int slot = inputs[input];

@@ -19,7 +19,9 @@ class Program {
 
   explicit Program(const View& target) { read(target); }
   // Copies `source` to `target`, broadcasting and converting as needed.
-  Program(const View& target, const View& source) : Program(target) { finish(convert(read(source), source.dtype, target.dtype)); }
+  Program(const View& target, const View& source) : Program(target) {
+    finish(convert(read(source), source.dtype, target.dtype));
+  }
 
   // Each of these returns a slot.
   int read(const View& source);

@@ -33,7 +33,8 @@ const char* unpackInt4(const View& target, const View& source) {
   // The bytes of a strided row are not evenly spaced, so each byte of the elements takes a pass.
   const char* path = nullptr;
   for (int64_t byte = 0; byte < source.size(); ++byte) {
-    path = unpack({target.data + 2 * byte, DType::kU16, shape, pairStrides}, {source.data + byte, DType::kU8, shape, strides});
+    path = unpack({target.data + 2 * byte, DType::kU16, shape, pairStrides},
+                  {source.data + byte, DType::kU8, shape, strides});
   }
   return path;
 }

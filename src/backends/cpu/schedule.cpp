@@ -15,7 +15,8 @@ bool writesAnyView(int32_t op) { return isScatter(op) || op == FOOTHILL_OP_GATHE
 }  // namespace
 
 bool isFusable(int32_t op) {
-  return !writesAnyView(op) && op != FOOTHILL_OP_RESHAPE && op != FOOTHILL_OP_UNPACK_INT4 && op != FOOTHILL_OP_VIEW_COPY;
+  return !writesAnyView(op) && op != FOOTHILL_OP_RESHAPE && op != FOOTHILL_OP_UNPACK_INT4 &&
+         op != FOOTHILL_OP_VIEW_COPY;
 }
 
 Schedule::Schedule(const FoothillGraph& graph) {
@@ -68,7 +69,8 @@ ValueSet Schedule::toStage(const FoothillGraph& graph, const FoothillAddress* ad
     const int writtenAt = producers_[graph.arguments[out].value];
     for (int in = 0; in < graph.argumentCount; ++in) {
       const int32_t value = graph.arguments[in].value;
-      if (graph.arguments[in].access != FOOTHILL_ACCESS_READ || addresses[in] == 0 || lastReads_[value] < writtenAt) continue;
+      if (graph.arguments[in].access != FOOTHILL_ACCESS_READ || addresses[in] == 0 || lastReads_[value] < writtenAt)
+        continue;
       const Placed input{graph.values[value], addresses[in]};
       const bool inStep = lastReads_[value] == writtenAt && (readAnywhere_ & only(value)) == 0;
       if (!(inStep && coincide(input, output)) && mayOverlap(input, output)) staged |= only(value);

@@ -51,10 +51,14 @@ bool SingleRow::suits(const FoothillGraph& graph, const FoothillAddress* address
 }
 
 void SingleRow::run(const FoothillGraph& graph, const FoothillAddress* addresses) const {
-  Row row{.out = hostPointer(addresses[outputOf(graph).argument]), .count = count_, .repeated = repeated_, .widened = widened_};
+  Row row{.out = hostPointer(addresses[outputOf(graph).argument]),
+          .count = count_,
+          .repeated = repeated_,
+          .widened = widened_};
   for (int position = 0; position < kernel_.inputCount; ++position) {
     const FoothillValue& input = graph.values[graph.nodes[0].inputs[position]];
-    row.in[position] = input.kind == FOOTHILL_VALUE_ARGUMENT ? hostPointer(addresses[input.argument]) : static_cast<const std::byte*>(input.constant);
+    row.in[position] = input.kind == FOOTHILL_VALUE_ARGUMENT ? hostPointer(addresses[input.argument])
+                                                             : static_cast<const std::byte*>(input.constant);
   }
   runRow(kernel_, row);
 }

@@ -22,7 +22,9 @@ template <class Body>
 void forRanges(int64_t count, int64_t bytes, const Body& body) {
   const int threads = count > 1 ? threadsFor(bytes) : 1;
   if (threads == 1) return body(0, count);
-  runInParallel(count, threads, [](const void* context, int64_t begin, int64_t end) { (*static_cast<const Body*>(context))(begin, end); }, &body);
+  runInParallel(
+      count, threads,
+      [](const void* context, int64_t begin, int64_t end) { (*static_cast<const Body*>(context))(begin, end); }, &body);
 }
 
 }  // namespace foothill::backends::cpu

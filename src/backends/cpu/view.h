@@ -18,7 +18,9 @@ struct View {
   Dims strides;  // in elements
 
   int size() const { return sizeOf(dtype); }
-  bool sameAs(const View& other) const { return data == other.data && shape == other.shape && strides == other.strides; }
+  bool sameAs(const View& other) const {
+    return data == other.data && shape == other.shape && strides == other.strides;
+  }
 };
 
 // Row-major strides with `last` between neighbours, and 0 on an axis of extent 1 as in a graph.

@@ -12,11 +12,14 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copy, 
   const int64_t rowBytes = loops.columns * copy.outSize;
   const int64_t ahead = rowsAhead(rowBytes);
   const auto picked = [&](int64_t row) {
-    return loops.table.from(row, 0).data + wrapped(loadIndex(loops.index.from(row, 0).data, indexType), loops.extent) * loops.indexedStep;
+    return loops.table.from(row, 0).data +
+           wrapped(loadIndex(loops.index.from(row, 0).data, indexType), loops.extent) * loops.indexedStep;
   };
   for (int64_t row = 0; row < loops.rows; ++row) {
     if (row + ahead < loops.rows) prefetchRow(picked(row + ahead), rowBytes);
-    runRow(copy, {.out = loops.values.from(row, 0).data, .in = {picked(row)}, .count = loops.columns, .streaming = streaming});
+    runRow(
+        copy,
+        {.out = loops.values.from(row, 0).data, .in = {picked(row)}, .count = loops.columns, .streaming = streaming});
   }
 }
 
@@ -40,7 +43,8 @@ const char* gatherElements(const View& target, const View& self, const View& ind
   const IndexedKernel gather = gatherKernel(target.size(), index.dtype);
   forRanges(nest.count(), operands.trafficBytes(), [&](int64_t begin, int64_t end) {
     for (Cursor cursor(nest, begin); begin < end; ++begin, cursor.advance()) {
-      const IndexedLoops loops = operands.loops(cursor, pieceOf(outer, rows, cursor.turn(1)), pieceOf(inner, columns, cursor.turn(0)));
+      const IndexedLoops loops =
+          operands.loops(cursor, pieceOf(outer, rows, cursor.turn(1)), pieceOf(inner, columns, cursor.turn(0)));
       byRows ? gatherRows(loops, index.dtype, copy, streaming) : gather(loops);
     }
     if (streaming) finishStreaming();

@@ -21,7 +21,8 @@ bool allValid(const View& index, Nest nest, IndexRange valid) {
   forRanges(nest.count(), bytes, [&](int64_t begin, int64_t end) {
     for (Cursor cursor(nest, begin); begin < end; ++begin, cursor.advance()) {
       const int64_t count = std::min(kBlockElements, row.extent - cursor.turn(0) * kBlockElements);
-      if (!indicesWithin(index.data + cursor.offset(0), index.dtype, row.steps[0], count, valid.lowest, valid.highest)) result = false;
+      if (!indicesWithin(index.data + cursor.offset(0), index.dtype, row.steps[0], count, valid.lowest, valid.highest))
+        result = false;
     }
   });
   return result;

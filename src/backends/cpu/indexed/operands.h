@@ -17,7 +17,12 @@ struct IndexedOperands {
   static constexpr int kValues = 2;
 
   IndexedOperands(const View& table, const View& index, const View& values, int axis)
-      : table(table), index(index), values(values), axis(axis), extent(table.shape[axis]), indexedStep(table.strides[axis] * table.size()) {}
+      : table(table),
+        index(index),
+        values(values),
+        axis(axis),
+        extent(table.shape[axis]),
+        indexedStep(table.strides[axis] * table.size()) {}
 
   // The table stands still along the axis: the index moves it instead.
   Nest nest() const {
@@ -28,8 +33,11 @@ struct IndexedOperands {
 
   // Two loops from the place of `cursor`.
   IndexedLoops loops(const Cursor& cursor, const Axis& outer, const Axis& inner) const {
-    const auto grid = [&](const View& view, int operand) { return Grid{view.data + cursor.offset(operand), outer.steps[operand], inner.steps[operand]}; };
-    return {grid(table, kTable), grid(index, kIndex), grid(values, kValues), outer.extent, inner.extent, extent, indexedStep};
+    const auto grid = [&](const View& view, int operand) {
+      return Grid{view.data + cursor.offset(operand), outer.steps[operand], inner.steps[operand]};
+    };
+    return {grid(table, kTable), grid(index, kIndex), grid(values, kValues), outer.extent, inner.extent, extent,
+            indexedStep};
   }
 
   // Whether one index serves a run of elements that are consecutive in the table.
@@ -58,6 +66,8 @@ inline Axis pieceOf(Axis axis, int64_t length, int64_t piece) {
 
 inline int64_t rowsAhead(int64_t rowBytes) { return std::clamp<int64_t>(kIndexedRowsAheadBytes / rowBytes, 1, 16); }
 
-inline void prefetchRow(const std::byte* row, int64_t rowBytes) { prefetchBytes(row, std::min(rowBytes, kIndexedRowsAheadBytes)); }
+inline void prefetchRow(const std::byte* row, int64_t rowBytes) {
+  prefetchBytes(row, std::min(rowBytes, kIndexedRowsAheadBytes));
+}
 
 }  // namespace foothill::backends::cpu

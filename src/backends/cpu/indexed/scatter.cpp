@@ -13,7 +13,8 @@ const char* scatterElements(const View& target, const View& self, const View& in
 
   const ScatterJob job({target, index, updates, axis}, reduce);
   const int64_t updateStep = job.across.steps[ScatterJob::kValues];
-  const bool byRows = reduce <= FOOTHILL_REDUCE_MUL && job.isRow(job.across) && (updateStep == 0 || updateStep == target.size());
+  const bool byRows =
+      reduce <= FOOTHILL_REDUCE_MUL && job.isRow(job.across) && (updateStep == 0 || updateStep == target.size());
   return byRows ? scatterRows(job) : scatterStrips(job);
 }
 

@@ -7,7 +7,8 @@ namespace foothill::backends::cpu {
 // A scatter with checked indices. Only updates that differ in nothing but their place `along` the axis can meet, so
 // that loop keeps its order, and the others can be rearranged and shared among threads.
 struct ScatterJob : IndexedOperands {
-  ScatterJob(const IndexedOperands& operands, FoothillReduce reduce) : IndexedOperands(operands), reduce(reduce), rest(nest()), along(rest.take(rest.levelOf(axis))) {
+  ScatterJob(const IndexedOperands& operands, FoothillReduce reduce)
+      : IndexedOperands(operands), reduce(reduce), rest(nest()), along(rest.take(rest.levelOf(axis))) {
     rest.orderBy(kTable);
     across = rest.take(0);
   }

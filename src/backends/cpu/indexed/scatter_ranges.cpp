@@ -67,7 +67,8 @@ const char* scatterRanges(const Program& updates, Dims shape, const View& self, 
   const auto originsOfRange = [&](int64_t range) {
     Origins origins = firstOrigins;
     for (int view = 1; view < nest.operands(); ++view) origins[view] += range * byRange.steps[view];
-    origins[Program::kTarget] += ranges.batch(range) * byRange.steps[Program::kTarget] + ranges.start(range) * target.strides[axis] * target.size();
+    origins[Program::kTarget] += ranges.batch(range) * byRange.steps[Program::kTarget] +
+                                 ranges.start(range) * target.strides[axis] * target.size();
     return origins;
   };
 
@@ -79,7 +80,8 @@ const char* scatterRanges(const Program& updates, Dims shape, const View& self, 
     forRanges(together * blocks, tiling.trafficBytes / (inOrder ? ranges.count() : 1), [&](int64_t begin, int64_t end) {
       MapWorker worker(updates, tiling);
       for (int64_t range = begin / blocks; range * blocks < end; ++range) {
-        worker.runBlocks(originsOfRange(first + range), std::max<int64_t>(begin - range * blocks, 0), std::min(end - range * blocks, blocks));
+        worker.runBlocks(originsOfRange(first + range), std::max<int64_t>(begin - range * blocks, 0),
+                         std::min(end - range * blocks, blocks));
       }
     });
   }

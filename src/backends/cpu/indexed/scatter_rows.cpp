@@ -16,7 +16,8 @@ class RowScatter {
   RowScatter(const ScatterJob& job, bool streaming)
       : job_(job),
         op_(job.reduce == FOOTHILL_REDUCE_MUL ? FOOTHILL_OP_MUL : FOOTHILL_OP_ADD),
-        kernel_(job.reduce == FOOTHILL_REDUCE_REPLACE ? copyKernel(job.table.size()) : elementwiseKernel(op_, job.table.dtype)),
+        kernel_(job.reduce == FOOTHILL_REDUCE_REPLACE ? copyKernel(job.table.size())
+                                                      : elementwiseKernel(op_, job.table.dtype)),
         width_(job.across.extent),
         rowBytes_(width_ * job.table.size()),
         ahead_(static_cast<size_t>(rowsAhead(rowBytes_))),
@@ -31,8 +32,9 @@ class RowScatter {
     for (int64_t turn = 0; turn < job_.along.extent; ++turn) {
       const int64_t row = job_.indexAt(cursor.offset(ScatterJob::kIndex) + turn * job_.along.steps[ScatterJob::kIndex]);
       if (parts > 1 && ownerOf(row, parts) != part) continue;
-      hits_.push_back({job_.table.data + cursor.offset(ScatterJob::kTable) + row * job_.indexedStep,
-                       job_.values.data + cursor.offset(ScatterJob::kValues) + turn * job_.along.steps[ScatterJob::kValues]});
+      hits_.push_back(
+          {job_.table.data + cursor.offset(ScatterJob::kTable) + row * job_.indexedStep,
+           job_.values.data + cursor.offset(ScatterJob::kValues) + turn * job_.along.steps[ScatterJob::kValues]});
       if (hits_.size() == kBatch && !job_.widens()) applyInOrder();
     }
     job_.widens() ? applyByRow() : applyInOrder();
@@ -58,7 +60,9 @@ class RowScatter {
 
   // The update goes first, as the only input of a copy; the other two kernels are commutative.
   void apply(const Hit& hit) const {
-    runRow(kernel_, {.out = hit.row, .in = {hit.update, hit.row}, .count = width_, .repeated = repeated_, .streaming = streaming_});
+    runRow(
+        kernel_,
+        {.out = hit.row, .in = {hit.update, hit.row}, .count = width_, .repeated = repeated_, .streaming = streaming_});
   }
 
   void applyInOrder() {
@@ -135,8 +139,9 @@ const char* scatterRows(const ScatterJob& job) {
   // Where the other loops give the threads too little to share, each owns some of the rows.
   const int threads = threadsFor(job.trafficBytes());
   const int64_t parts = job.rest.count() >= 4 * threads ? 1 : threads;
-  const bool streaming = job.reduce == FOOTHILL_REDUCE_REPLACE &&
-                         std::min(job.trafficBytes() / 2, elementCount(job.table.shape) * job.table.size()) >= kStreamingFromBytes;
+  const bool streaming =
+      job.reduce == FOOTHILL_REDUCE_REPLACE &&
+      std::min(job.trafficBytes() / 2, elementCount(job.table.shape) * job.table.size()) >= kStreamingFromBytes;
   forRanges(job.rest.count() * parts, job.trafficBytes(), [&](int64_t begin, int64_t end) {
     RowScatter scatter(job, streaming);
     for (int64_t unit = begin; unit < end; ++unit) scatter.run(Cursor(job.rest, unit / parts), unit % parts, parts);

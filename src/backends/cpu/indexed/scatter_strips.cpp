@@ -1,5 +1,6 @@
 #include <cstdlib>
-#include <cstring>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "backends/cpu/indexed/scatter_job.h"
@@ -39,7 +40,8 @@ StripPlan::StripPlan(const ScatterJob& job)
   // Copying a whole strip is in proportion to the updates only if they are many.
   const bool dense = job.extent / 8 <= job.along.extent;
   // A table with long rows maps a strip onto few cache sets and many pages.
-  const bool spread = !byLines && saturatedProduct(job.extent, std::abs(job.indexedStep)) > kStripBytes && job.across.extent > 16;
+  const bool spread =
+      !byLines && saturatedProduct(job.extent, std::abs(job.indexedStep)) > kStripBytes && job.across.extent > 16;
   if (job.reduce == FOOTHILL_REDUCE_MEAN || (job.widens() && !dense)) {
     method = StripMethod::kCompact;
   } else if (job.widens() || (spread && dense)) {
@@ -74,8 +76,11 @@ class StripBuffer {
 void convertGrid(const Grid& to, DType toType, const Grid& from, DType fromType, int64_t rows, int64_t columns) {
   if (toType == fromType) return copyGrid(to, from, rows, columns, sizeOf(toType));
   const Shape shape{rows, columns};
-  const auto stridesOf = [](const Grid& grid, DType dtype) { return Shape{grid.rowStep / sizeOf(dtype), grid.columnStep / sizeOf(dtype)}; };
-  runProgramHere(Program({to.data, toType, shape, stridesOf(to, toType)}, {from.data, fromType, shape, stridesOf(from, fromType)}));
+  const auto stridesOf = [](const Grid& grid, DType dtype) {
+    return Shape{grid.rowStep / sizeOf(dtype), grid.columnStep / sizeOf(dtype)};
+  };
+  runProgramHere(Program({to.data, toType, shape, stridesOf(to, toType)},
+                         {from.data, fromType, shape, stridesOf(from, fromType)}));
 }
 
 // Applies strips on one thread.
@@ -84,11 +89,15 @@ class StripScatter {
   StripScatter(const ScatterJob& job, const StripPlan& plan) : job_(job), plan_(plan) {}
 
   void run(const Cursor& cursor, const Axis& across) {
-    const IndexedLoops loops = plan_.byLines ? job_.loops(cursor, across, job_.along) : job_.loops(cursor, job_.along, across);
+    const IndexedLoops loops =
+        plan_.byLines ? job_.loops(cursor, across, job_.along) : job_.loops(cursor, job_.along, across);
     switch (plan_.method) {
-      case StripMethod::kInPlace: return combine(loops, job_.index.dtype);
-      case StripMethod::kPacked: return runPacked(loops);
-      case StripMethod::kCompact: return runCompact(loops);
+      case StripMethod::kInPlace:
+        return combine(loops, job_.index.dtype);
+      case StripMethod::kPacked:
+        return runPacked(loops);
+      case StripMethod::kCompact:
+        return runCompact(loops);
     }
   }
 
@@ -108,7 +117,8 @@ class StripScatter {
         piece.table = loops.table.from(row, column);
         piece.index = loops.index.from(row, column);
         piece.values = updates_.grid(piece.rows, piece.columns, DType::kF32);
-        convertGrid(piece.values, DType::kF32, loops.values.from(row, column), job_.table.dtype, piece.rows, piece.columns);
+        convertGrid(piece.values, DType::kF32, loops.values.from(row, column), job_.table.dtype, piece.rows,
+                    piece.columns);
         kernel(piece);
       }
     }
@@ -141,7 +151,14 @@ class StripScatter {
 
     gatherKernel(sizeOf(dtype), DType::kI64)(ofNamed);
     convertGrid(work, plan_.workType, named, dtype, 1, count);
-    combine({{work.data, 0, 0}, gridOf(slots_, loops.columns), loops.values, loops.rows, loops.columns, count, work.columnStep}, DType::kI64);
+    combine({{work.data, 0, 0},
+             gridOf(slots_, loops.columns),
+             loops.values,
+             loops.rows,
+             loops.columns,
+             count,
+             work.columnStep},
+            DType::kI64);
     if (job_.reduce == FOOTHILL_REDUCE_MEAN) {
       terms_.assign(static_cast<size_t>(count), 1);
       for (const int64_t slot : slots_) ++terms_[static_cast<size_t>(slot)];
@@ -158,13 +175,15 @@ class StripScatter {
     for (int64_t row = 0; row < loops.rows; ++row) {
       for (int64_t column = 0; column < loops.columns; ++column) {
         const int64_t index = wrapped(loadIndex(loops.index.from(row, column).data, job_.index.dtype), job_.extent);
-        slots_.push_back(targets_.slotOf(row * loops.table.rowStep + column * loops.table.columnStep + index * loops.indexedStep));
+        slots_.push_back(
+            targets_.slotOf(row * loops.table.rowStep + column * loops.table.columnStep + index * loops.indexedStep));
       }
     }
   }
 
   static Grid gridOf(const std::vector<int64_t>& numbers, int64_t columns) {
-    return {reinterpret_cast<std::byte*>(const_cast<int64_t*>(numbers.data())), columns * int64_t{sizeof(int64_t)}, sizeof(int64_t)};
+    return {reinterpret_cast<std::byte*>(const_cast<int64_t*>(numbers.data())), columns * int64_t{sizeof(int64_t)},
+            sizeof(int64_t)};
   }
 
   const ScatterJob& job_;
@@ -183,10 +202,12 @@ const char* scatterStrips(const ScatterJob& job) {
   const StripPlan plan(job);
   Nest strips = job.rest;
   strips.insert(0, inPieces(job.across, plan.width));
-  forRanges(strips.count(), saturatedProduct(elementCount(job.index.shape), kBytesPerScatteredElement), [&](int64_t begin, int64_t end) {
-    StripScatter scatter(job, plan);
-    for (Cursor cursor(strips, begin); begin < end; ++begin, cursor.advance()) scatter.run(cursor, pieceOf(job.across, plan.width, cursor.turn(0)));
-  });
+  forRanges(strips.count(), saturatedProduct(elementCount(job.index.shape), kBytesPerScatteredElement),
+            [&](int64_t begin, int64_t end) {
+              StripScatter scatter(job, plan);
+              for (Cursor cursor(strips, begin); begin < end; ++begin, cursor.advance())
+                scatter.run(cursor, pieceOf(job.across, plan.width, cursor.turn(0)));
+            });
   return plan.path();
 }
 
