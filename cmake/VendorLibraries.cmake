@@ -31,6 +31,7 @@ target_link_libraries(foothill PRIVATE foothill_layers)
 # nodelete: worker threads and exit handlers outlive any dlclose.
 target_link_options(foothill PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/foothill.map)
 set_target_properties(foothill PROPERTIES
+  LINKER_LANGUAGE CXX
   LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/foothill.map
   INSTALL_RPATH_USE_LINK_PATH ON)
 
