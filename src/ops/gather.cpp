@@ -87,7 +87,7 @@ void indexSelect(Graph& g, Input self, int64_t dim, Input index, Output out) {
   check::dtypeIn(kCore | kWide, self);
   check::sameDType(out, self);
   check::dtypeIn(kIndices, index);
-  for (const Operand* operand : {&self, &index, &out}) check::plainFormat(*operand);
+  check::plainFormat(self, index, out);
   const int axis = axisOf(self, "dim", dim);
   check::isList(index);
   // With nothing to select, the vendor lets out have any shape.

@@ -43,10 +43,6 @@ void indexCopy(Graph& g, Input selfRef, int64_t dim, Input index, Input source, 
                   kNegativeIndicesFault, outRef);
 }
 
-void inplaceIndexCopy(Graph& g, Output selfRef, int64_t dim, Input index, Input source) {
-  indexCopy(g, selfRef, dim, index, source, selfRef);
-}
-
 void indexAdd(Graph& g, Input self, int64_t dim, Input index, Input source, ScalarInput alpha, Output out) {
   const int axis = checkSliceUpdate(kCore - kComplex, self, dim, index, source, out);
   check::realUnlessComplex(alpha, self);

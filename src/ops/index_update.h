@@ -6,7 +6,6 @@
 namespace foothill::ops {
 
 void indexCopy(Graph& g, Input selfRef, int64_t dim, Input index, Input source, Output outRef);
-void inplaceIndexCopy(Graph& g, Output selfRef, int64_t dim, Input index, Input source);
 void indexAdd(Graph& g, Input self, int64_t dim, Input index, Input source, ScalarInput alpha, Output out);
 
 }  // namespace foothill::ops

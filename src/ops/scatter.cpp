@@ -75,14 +75,6 @@ void scatterValue(Graph& g, Input self, int64_t dim, Input index, ScalarInput va
   scatterElements(g, self, axis, withAnAxis(index), update, reduction, kNegativeIndicesWrap, out);
 }
 
-void inplaceScatter(Graph& g, Output selfRef, int64_t dim, Input index, Input src, int64_t reduce) {
-  scatter(g, selfRef, dim, index, src, reduce, selfRef);
-}
-
-void inplaceScatterValue(Graph& g, Output selfRef, int64_t dim, Input index, ScalarInput value, int64_t reduce) {
-  scatterValue(g, selfRef, dim, index, value, reduce, selfRef);
-}
-
 void scatterAdd(Graph& g, Input self, int64_t dim, Input index, Input src, Output out) {
   scatter(g, self, dim, index, src, FOOTHILL_REDUCE_ADD, out);
 }

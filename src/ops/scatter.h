@@ -6,8 +6,6 @@ namespace foothill::ops {
 
 void scatter(Graph& g, Input self, int64_t dim, Input index, Input src, int64_t reduce, Output out);
 void scatterValue(Graph& g, Input self, int64_t dim, Input index, ScalarInput value, int64_t reduce, Output out);
-void inplaceScatter(Graph& g, Output selfRef, int64_t dim, Input index, Input src, int64_t reduce);
-void inplaceScatterValue(Graph& g, Output selfRef, int64_t dim, Input index, ScalarInput value, int64_t reduce);
 void scatterAdd(Graph& g, Input self, int64_t dim, Input index, Input src, Output out);
 
 }  // namespace foothill::ops

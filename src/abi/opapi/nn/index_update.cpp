@@ -4,6 +4,7 @@
 #include <aclnnop/aclnn_index_copy.h>
 
 #include "abi/opapi/two_phase.h"
+#include "ops/in_place.h"
 
 using namespace foothill;
 using namespace foothill::abi;
@@ -24,7 +25,7 @@ aclnnStatus aclnnIndexCopy(void* workspace, uint64_t workspaceSize, aclOpExecuto
 aclnnStatus aclnnInplaceIndexCopyGetWorkspaceSize(aclTensor* selfRef, int64_t dim, const aclTensor* index,
                                                   const aclTensor* source, uint64_t* workspaceSize,
                                                   aclOpExecutor** executor) {
-  return kIndexCopy.prepare("aclnnInplaceIndexCopy", workspaceSize, executor, ops::inplaceIndexCopy,
+  return kIndexCopy.prepare("aclnnInplaceIndexCopy", workspaceSize, executor, ops::kInPlace<ops::indexCopy>,
                             Out{"selfRef", selfRef}, dim, In{"index", index}, In{"source", source});
 }
 aclnnStatus aclnnInplaceIndexCopy(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,

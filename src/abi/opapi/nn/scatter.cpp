@@ -4,6 +4,7 @@
 #include <aclnnop/aclnn_scatter_add.h>
 
 #include "abi/opapi/two_phase.h"
+#include "ops/in_place.h"
 
 using namespace foothill;
 using namespace foothill::abi;
@@ -34,8 +35,8 @@ aclnnStatus aclnnScatterValue(void* workspace, uint64_t workspaceSize, aclOpExec
 aclnnStatus aclnnInplaceScatterGetWorkspaceSize(aclTensor* selfRef, int64_t dim, const aclTensor* index,
                                                 const aclTensor* src, int64_t reduce, uint64_t* workspaceSize,
                                                 aclOpExecutor** executor) {
-  return kScatter.prepare("aclnnInplaceScatter", workspaceSize, executor, ops::inplaceScatter, Out{"selfRef", selfRef},
-                          dim, In{"index", index}, In{"src", src}, reduce);
+  return kScatter.prepare("aclnnInplaceScatter", workspaceSize, executor, ops::kInPlace<ops::scatter>,
+                          Out{"selfRef", selfRef}, dim, In{"index", index}, In{"src", src}, reduce);
 }
 aclnnStatus aclnnInplaceScatter(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
   return kScatter.launch("aclnnInplaceScatter", workspace, workspaceSize, executor, stream);
@@ -44,7 +45,7 @@ aclnnStatus aclnnInplaceScatter(void* workspace, uint64_t workspaceSize, aclOpEx
 aclnnStatus aclnnInplaceScatterValueGetWorkspaceSize(aclTensor* selfRef, int64_t dim, const aclTensor* index,
                                                      const aclScalar* value, int64_t reduce, uint64_t* workspaceSize,
                                                      aclOpExecutor** executor) {
-  return kScatter.prepare("aclnnInplaceScatterValue", workspaceSize, executor, ops::inplaceScatterValue,
+  return kScatter.prepare("aclnnInplaceScatterValue", workspaceSize, executor, ops::kInPlace<ops::scatterValue>,
                           Out{"selfRef", selfRef}, dim, In{"index", index}, In{"value", value}, reduce);
 }
 aclnnStatus aclnnInplaceScatterValue(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
