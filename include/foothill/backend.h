@@ -39,7 +39,10 @@ typedef enum FoothillDType {
   FOOTHILL_C32 = 33,
   FOOTHILL_HIFLOAT8 = 34,
   FOOTHILL_E5M2 = 35,
-  FOOTHILL_E4M3FN = 36
+  FOOTHILL_E4M3FN = 36,
+  /* Only temporaries have these two. Each element takes a byte, whose upper four bits mean nothing. */
+  FOOTHILL_E2M1 = 40,
+  FOOTHILL_E1M2 = 41
 } FoothillDType;
 
 /* The kinds of node, as X(ENUMERATOR, Name). A backend declines a graph with a kind that it does not know.
@@ -56,7 +59,7 @@ typedef enum FoothillDType {
   /* (x): the elements of x, taken in row-major order, under the output's shape. */                                   \
   X(RESHAPE, Reshape)                                                                                                 \
   /* (x): x converted to the output's dtype. 8-bit floats meet only F16, BF16 and F32, and do not saturate; C32       \
-   * meets only F16 and C64. */                                                                                       \
+   * meets only F16 and C64. E2M1 and E1M2 meet only F32: they round to nearest even, saturate and take NaN as 0. */  \
   X(CAST, Cast)                                                                                                       \
   /* (x): writes x, broadcast, to an argument, in row-major order. The only node that writes to one. */               \
   X(VIEW_COPY, ViewCopy)                                                                                              \
@@ -80,7 +83,8 @@ typedef enum FoothillDType {
   X(ADDCMUL, Addcmul)                                                                                                 \
   /* (a, b): a <= b, as BOOL. */                                                                                      \
   X(LESS_EQUAL, LessEqual)                                                                                            \
-  /* (x: I8 or I32): the signed 4-bit fields of each element, lowest first, as I8 along a longer last axis. */        \
+  /* (x: I8 or I32): the signed 4-bit fields of each element, lowest first, as I8 along a longer last axis. The       \
+   * output may be labelled E2M1 or E1M2 instead. */                                                                  \
   X(UNPACK_INT4, UnpackInt4)                                                                                          \
   /* (a, b): a - b. BOOL is XOR. */                                                                                   \
   X(SUB, Sub)                                                                                                         \
@@ -105,7 +109,9 @@ typedef enum FoothillDType {
   /* (a, b): a != b, as BOOL. Complex too. */                                                                         \
   X(NOT_EQUAL, NotEqual)                                                                                              \
   /* (condition: BOOL, a, b): the bits of a where condition is true, and else those of b. */                          \
-  X(SELECT, Select)
+  X(SELECT, Select)                                                                                                   \
+  /* (a, b: I8, E2M1 or E1M2): an I8 whose lower half is the low four bits of a, and whose upper half those of b. */  \
+  X(PACK_INT4, PackInt4)
 
 #define FOOTHILL_OP_ENUMERATOR(upper, camel) FOOTHILL_OP_##upper,
 typedef enum FoothillOp { FOOTHILL_OPS(FOOTHILL_OP_ENUMERATOR) FOOTHILL_OP_COUNT } FoothillOp;

@@ -77,6 +77,16 @@ struct RealPart {
   }
 };
 
+// Saturates; NaN gives 0.
+template <int kFraction>
+struct ToFloat4 {
+  template <class V>
+  static HWY_INLINE auto apply(V value) {
+    const auto nearest = nearestCode<kFraction, 1>(hn::Abs(value));
+    return ifNaN(value, 0, hn::Or(hn::Min(nearest, splatLike(nearest, 7)), signAt<3>(value)));
+  }
+};
+
 struct UnpackInt4 {
   template <class V>
   static HWY_INLINE V apply(V byte) {
@@ -222,6 +232,10 @@ Kernel findCast(DType from, DType to) {
       {{kE4M3}, {kF32}, kByElement<element::kFromE4M3>},
       {{kE5M2}, {kF32}, kByElement<element::kFromE5M2>},
       {{kHiFloat8}, {kF32}, kByElement<element::kFromHiFloat8>},
+      {{kF32}, {kE2M1}, kKernelOf<ToFloat4<1>, Code8, F32>},
+      {{kF32}, {kE1M2}, kKernelOf<ToFloat4<2>, Code8, F32>},
+      {{kE2M1}, {kF32}, kByElement<element::fromFloat4<1>>},
+      {{kE1M2}, {kF32}, kByElement<element::fromFloat4<2>>},
   };
   for (const auto& cast : kCasts) {
     if (cast.from.contains(from) && cast.to.contains(to)) return cast.kernel;

@@ -82,4 +82,18 @@ inline constexpr auto kFromE4M3 = fromFloat8<e4m3Magnitude, 0x80000000>;
 inline constexpr auto kFromE5M2 = fromFloat8<e5m2Magnitude, 0x80000000>;
 inline constexpr auto kFromHiFloat8 = fromFloat8<hiFloat8Magnitude, 0x7FC00000>;
 
+// The 4-bit floats have a bias of 1, no infinity and no NaN. The upper half of a code's byte means nothing.
+template <int kFractionBits>
+float fromFloat4(uint8_t code) {
+  static constexpr auto kValues = [] {
+    std::array<float, 16> values{};
+    for (int magnitude = 0; magnitude < 8; ++magnitude) {
+      values[magnitude] = ieeeMagnitude(magnitude, kFractionBits, 1);
+      values[magnitude + 8] = -values[magnitude];
+    }
+    return values;
+  }();
+  return kValues[code & 15];
+}
+
 }  // namespace foothill::kernels::cpu::element

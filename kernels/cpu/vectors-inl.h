@@ -132,6 +132,59 @@ HWY_INLINE Complex<V> sum(Complex<V> a, Complex<V> b) {
   return {hn::Add(a.real, b.real), hn::Add(a.imaginary, b.imaginary)};
 }
 
+template <class V>
+HWY_INLINE V difference(V a, V b) {
+  return hn::Sub(a, b);
+}
+template <class V>
+HWY_INLINE Complex<V> difference(Complex<V> a, Complex<V> b) {
+  return {hn::Sub(a.real, b.real), hn::Sub(a.imaginary, b.imaginary)};
+}
+
+template <class V>
+HWY_INLINE V negated(V x) {
+  if constexpr (std::is_integral_v<LaneOf<V>>) {
+    return hn::Sub(splatLike(x, 0), x);
+  } else {
+    return hn::Neg(x);
+  }
+}
+template <class V>
+HWY_INLINE Complex<V> negated(Complex<V> x) {
+  return {hn::Neg(x.real), hn::Neg(x.imaginary)};
+}
+
+template <class V>
+HWY_INLINE auto equal(V a, V b) {
+  return hn::Eq(a, b);
+}
+template <class V>
+HWY_INLINE auto equal(Complex<V> a, Complex<V> b) {
+  return hn::And(hn::Eq(a.real, b.real), hn::Eq(a.imaginary, b.imaginary));
+}
+
+template <class M, class V>
+HWY_INLINE V chosen(M mask, V yes, V no) {
+  return hn::IfThenElse(mask, yes, no);
+}
+template <class M, class V>
+HWY_INLINE Complex<V> chosen(M mask, Complex<V> yes, Complex<V> no) {
+  return {hn::IfThenElse(mask, yes.real, no.real), hn::IfThenElse(mask, yes.imaginary, no.imaginary)};
+}
+
+// Lets `update` change each pair of lanes, for operations that no target has.
+template <class V, class Update>
+HWY_INLINE void updateLanes(V& a, V& b, Update update) {
+  const hn::DFromV<V> d;
+  HWY_ALIGN LaneOf<V> first[hn::MaxLanes(d)];
+  HWY_ALIGN LaneOf<V> second[hn::MaxLanes(d)];
+  hn::Store(a, d, first);
+  hn::Store(b, d, second);
+  for (size_t lane = 0; lane < hn::MaxLanes(d); ++lane) update(first[lane], second[lane]);
+  a = hn::Load(d, first);
+  b = hn::Load(d, second);
+}
+
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -39,6 +39,10 @@ uint64_t integerBits(const Element& element) {
 std::complex<double> exactValue(const Element& element) {
   using enum DType;
   switch (element.dtype) {
+    case kE2M1:
+      return kFloat4E2M1.decode(element.as<uint8_t>());
+    case kE1M2:
+      return kFloat4E1M2.decode(element.as<uint8_t>());
     case kHiFloat8:
       return decodeHiFloat8(element.as<uint8_t>());
     case kE4M3:
@@ -103,6 +107,10 @@ Element fromFloating(std::complex<double> value, DType target) {
     case kU32:
     case kU64:
       return lowBits(truncatedAndClamped<int64_t>(real), target);
+    case kE2M1:
+      return lowBits(kFloat4E2M1.encode(real), target);
+    case kE1M2:
+      return lowBits(kFloat4E1M2.encode(real), target);
     case kHiFloat8:
       return Element::of(target, encodeHiFloat8(static_cast<float>(real), FOOTHILL_ROUND_AWAY));
     case kE4M3:

@@ -137,6 +137,8 @@ Element evaluate(FoothillOp op, std::span<const Element> operands, DType result)
       return elementOf(std::is_neq(order(operands[0], operands[1])), result);
     case FOOTHILL_OP_SELECT:
       return valueOf<bool>(operands[0]) ? operands[1] : operands[2];
+    case FOOTHILL_OP_PACK_INT4:
+      return elementOf(uint64_t{operands[0].as<uint8_t>() % 16U + operands[1].as<uint8_t>() * 16U}, result);
     default:
       return arithmetic(op, operands, result);
   }

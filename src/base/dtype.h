@@ -69,6 +69,8 @@ class DTypeSet {
 inline constexpr DTypeSet kWide{DType::kU16, DType::kU32, DType::kU64};
 inline constexpr DTypeSet kIntegers = kWide | DTypeSet{DType::kU8, DType::kI8, DType::kI16, DType::kI32, DType::kI64};
 inline constexpr DTypeSet kHalves{DType::kF16, DType::kBF16};
+// The types that are computed in F32.
+inline constexpr DTypeSet kSingleOrHalf = kHalves | DTypeSet{DType::kF32};
 inline constexpr DTypeSet kFloats = kHalves | DTypeSet{DType::kF32, DType::kF64};
 inline constexpr DTypeSet kComplex{DType::kC64, DType::kC128};
 inline constexpr DTypeSet kFloat8{DType::kHiFloat8, DType::kE5M2, DType::kE4M3};

@@ -2,6 +2,7 @@
 
 #include "ops/check.h"
 #include "ops/indexing.h"
+#include "ops/packed.h"
 
 namespace foothill::ops {
 namespace {
@@ -82,19 +83,6 @@ Value quantParameter(Graph& g, Input parameter, Dims extents) {
   }
   const int64_t strides[] = {step, 0};
   return g.cast(g.contiguous(Rearranged(parameter, extents, Dims(strides, extents.size()))), DType::kF32);
-}
-
-// The bytes that hold an INT4 tensor.
-Rearranged packedPairs(Input x) {
-  if (!isContiguous(x.shape(), x.strides()) || x.view().offset % 2 != 0) {
-    refuse("x has strides {} and offset {}, but an {} tensor must be contiguous and begin at an even offset",
-           x.strides(), x.view().offset, x.dtype());
-  }
-  Shape extents(x.shape());
-  Shape strides(x.strides());
-  extents[x.rank() - 1] /= 2;
-  for (int axis = 0; axis < x.rank() - 1; ++axis) strides[axis] /= 2;
-  return {x, extents, strides, DType::kI8, x.view().offset / 2};
 }
 
 Value quantizedValues(Graph& g, Input x, Dims shape) {

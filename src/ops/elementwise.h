@@ -10,8 +10,6 @@ namespace foothill::ops {
 
 inline constexpr DTypeSet kNumbers = kCore | kWide;
 inline constexpr DTypeSet kReals = kNumbers - kComplex;
-// The types that are computed in F32.
-inline constexpr DTypeSet kSingleOrHalf = kHalves | DTypeSet{DType::kF32};
 
 // Contiguous, then Cast.
 inline Value load(Graph& g, Input input, DType dtype) { return g.cast(g.contiguous(input), dtype); }

@@ -1,34 +1,42 @@
 #include "ops/move.h"
 
 #include "ops/elementwise.h"
+#include "ops/packed.h"
 
 namespace foothill::ops {
 namespace {
 
-// The types outside kNumbers that a chip can convert.
-constexpr DTypeSet kSpecialOn950 = kFloat8 | DTypeSet{DType::kC32};
-constexpr PerChip<DTypeSet> kSpecialCasts{.any = kSpecialOn950, .ascend910B = {}, .ascend950 = kSpecialOn950};
+struct CastRules {
+  DTypeSet dtypes;
+  bool packsInt4FromAnyView;
+};
+constexpr DTypeSet kCastOn950 = kNumbers | kFloat8 | kPacked | DTypeSet{DType::kC32};
+constexpr PerChip<CastRules> kCastRules{
+    .any = {kCastOn950, true}, .ascend910B = {kNumbers, false}, .ascend950 = {kCastOn950, false}};
 
 constexpr DTypeSet kCopyable = kNumbers | kFloat8 | DTypeSet{DType::kE8M0};
 
 constexpr DTypeSet kZeroOn910B = kCore | DTypeSet{DType::kU16};
 constexpr PerChip<DTypeSet> kZeroable{
-    .any = kNumbers | kFloat8, .ascend910B = kZeroOn910B, .ascend950 = kZeroOn910B | kFloat8};
+    .any = kNumbers | kFloat8 | kFloat4, .ascend910B = kZeroOn910B, .ascend950 = kZeroOn910B | kFloat8 | kFloat4};
 
-// The conversions of the special types, which go both ways.
 constexpr struct {
-  DTypeSet one;
-  DTypeSet other;
-} kSpecialPairs[] = {{kFloat8, kSingleOrHalf}, {{DType::kC32}, {DType::kF16, DType::kC64}}};
+  DTypeSet from;
+  DTypeSet to;
+} kConversions[] = {
+    {kNumbers, kNumbers},
+    {kSingleOrHalf, kFloat8 | kFloat4},
+    {kFloat8, kSingleOrHalf | kFloat4},
+    {kFloat4, kSingleOrHalf | kFloat8},
+    {{DType::kF16, DType::kC64}, {DType::kC32}},
+    {{DType::kC32}, {DType::kF16, DType::kC64}},
+    {{DType::kI32}, {DType::kI4}},
+};
 
-void checkConvertible(Chip chip, Input from, Output to) {
-  DTypeSet targets = kNumbers.contains(from.dtype()) ? kNumbers : DTypeSet{from.dtype()};
-  const DTypeSet known = kNumbers | kSpecialCasts[chip];
-  if (known.contains(from.dtype())) {
-    for (const auto& pair : kSpecialPairs) {
-      if (pair.one.contains(from.dtype())) targets = targets | (pair.other & known);
-      if (pair.other.contains(from.dtype())) targets = targets | (pair.one & known);
-    }
+void checkConvertible(DTypeSet known, Input from, Output to) {
+  DTypeSet targets{from.dtype()};
+  for (const auto& conversion : kConversions) {
+    if ((conversion.from & known).contains(from.dtype())) targets = targets | (conversion.to & known);
   }
   if (!targets.contains(to.dtype())) {
     refuse("{} has dtype {}, but {} has dtype {}, which converts only to {}", to.name(), to.dtype(), from.name(),
@@ -36,28 +44,61 @@ void checkConvertible(Chip chip, Input from, Output to) {
   }
 }
 
-// For one-byte types whose values do not matter.
+// For types of a byte or less, where only the bits matter.
 Rearranged asBytes(Input operand) {
-  return {operand, operand.shape(), operand.strides(), DType::kU8, operand.view().offset};
+  if (kPacked.contains(operand.dtype())) return packedPairs(operand);
+  return {operand, operand.shape(), operand.strides(), DType::kI8, operand.view().offset};
+}
+
+// The first or the second element of each pair along the last axis, as 4-bit codes of `dtype`.
+Value halfOfEachPair(Graph& g, Input self, int half, DType dtype) {
+  self.checkAddressable();
+  const int last = self.rank() - 1;
+  Shape extents(self.shape());
+  Shape strides(self.strides());
+  const int64_t offset = self.view().offset + half * strides[last];
+  extents[last] /= 2;
+  strides[last] *= extents[last] == 1 ? 0 : 2;
+  const Value elements = g.contiguous(Rearranged(self, extents, strides, self.dtype(), offset));
+  if (dtype == DType::kI4) return g.cast(elements, DType::kI8);
+  // The chip rounds to BF16 on the way.
+  return g.cast(g.cast(g.cast(elements, DType::kBF16), DType::kF32), dtype);
+}
+
+void pack(Graph& g, Input self, Output out) {
+  const Rearranged pairs = packedPairs(out);
+  const Value low = halfOfEachPair(g, self, 0, out.dtype());
+  const Value high = halfOfEachPair(g, self, 1, out.dtype());
+  g.viewCopy(g.elementwise(FOOTHILL_OP_PACK_INT4, {low, high}, DType::kI8), pairs);
+}
+
+void unpack(Graph& g, Input self, Output out) {
+  const Value codes = g.node(FOOTHILL_OP_UNPACK_INT4, {g.contiguous(packedPairs(self))}, self.dtype(), self.shape());
+  store(g, g.cast(codes, DType::kF32), out);
 }
 
 }  // namespace
 
 void cast(Graph& g, Input self, DType dtype, Output out) {
-  const DTypeSet known = kNumbers | kSpecialCasts[g.chip()];
-  check::dtypeIn(known, self);
-  if (!known.contains(dtype)) refuse("dtype is {}, but must be one of {}", dtype, known);
+  const CastRules& rules = kCastRules[g.chip()];
+  check::dtypeIn(rules.dtypes - DTypeSet{DType::kI4}, self);
+  if (!rules.dtypes.contains(dtype)) refuse("dtype is {}, but must be one of {}", dtype, rules.dtypes);
   if (out.dtype() != dtype) refuse("out has dtype {}, but must have the one that dtype names, {}", out.dtype(), dtype);
-  checkConvertible(g.chip(), self, out);
+  checkConvertible(rules.dtypes, self, out);
   check::sameShape(out, self);
   if (out.empty()) return;
+  if (dtype == DType::kI4 && !rules.packsInt4FromAnyView && !isContiguous(self.shape(), self.strides())) {
+    refuse("self has strides {}, but must be contiguous to be cast to {}", self.strides(), dtype);
+  }
 
-  store(g, g.contiguous(self), out);
+  if (!kPacked.contains(self.dtype()) && !kPacked.contains(dtype)) return store(g, g.contiguous(self), out);
+  if (self.dtype() == dtype) return g.viewCopy(g.contiguous(asBytes(self)), asBytes(out));
+  return kPacked.contains(dtype) ? pack(g, self, out) : unpack(g, self, out);
 }
 
 void copy(Graph& g, Output selfRef, Input src) {
   check::dtypeIn(kCopyable, selfRef, src);
-  checkConvertible(g.chip(), src, selfRef);
+  checkConvertible(kCastRules[g.chip()].dtypes & kCopyable, src, selfRef);
   check::broadcastsTo(selfRef, selfRef, src);
   if (selfRef.empty()) return;
 
@@ -82,7 +123,7 @@ void zero(Graph& g, Output selfRef) {
   if (selfRef.empty()) return;
 
   const Scalar nothing = Scalar::ofInteger(0);
-  if (kFloat8.contains(selfRef.dtype())) return g.viewCopy(g.constant(nothing, DType::kU8), asBytes(selfRef));
+  if (!kNumbers.contains(selfRef.dtype())) return g.viewCopy(g.constant(nothing, DType::kI8), asBytes(selfRef));
   g.viewCopy(g.constant(nothing, selfRef.dtype()), selfRef);
 }
 
