@@ -76,9 +76,17 @@ struct Truth {
   }
 };
 
-struct F16 {
+// The 16-bit floats, beside which a constant may be F32.
+struct Half {
   using Stored = uint16_t;
   using Lane = float;
+  template <class D>
+  static HWY_INLINE auto constant(D lanes, float value) {
+    return hn::Set(lanes, value);
+  }
+};
+
+struct F16 : Half {
   template <class V>
   static HWY_INLINE auto widen(V stored) {
     return fromF16(stored);
@@ -91,9 +99,7 @@ struct F16 {
 
 // Arithmetic on BF16 inputs makes only NaNs whose low bits are clear, so its results need no test for NaN.
 template <bool kAnyNaN>
-struct BFloat16 {
-  using Stored = uint16_t;
-  using Lane = float;
+struct BFloat16 : Half {
   template <class V>
   static HWY_INLINE auto widen(V stored) {
     return fromBF16(stored);
@@ -105,6 +111,44 @@ struct BFloat16 {
   }
 };
 using BF16 = BFloat16<false>;
+
+#if HWY_TARGET != HWY_SCALAR
+template <class V>
+struct Twins {
+  V even;
+  V odd;
+};
+
+// Where all operands are BF16, a full vector of them is two of F32 without any shuffle: the even and the odd elements.
+struct BF16Twins {
+  using Stored = uint16_t;
+  using Lane = uint16_t;
+  template <class D>
+  using Floats = hn::Repartition<float, D>;
+
+  template <class D>
+  static HWY_INLINE Twins<hn::Vec<Floats<D>>> constant(D /*lanes*/, float value) {
+    return {hn::Set(Floats<D>(), value), hn::Set(Floats<D>(), value)};
+  }
+  template <class V>
+  static HWY_INLINE Twins<hn::Vec<Floats<hn::DFromV<V>>>> widen(V stored) {
+    const auto both = hn::BitCast(hn::Repartition<uint32_t, hn::DFromV<V>>(), stored);
+    return {bitsAs<float>(hn::ShiftLeft<16>(both)), bitsAs<float>(hn::And(both, splatLike(both, 0xFFFF0000)))};
+  }
+  template <class V>
+  static HWY_INLINE auto narrow(Twins<V> lanes) {
+    const hn::Repartition<uint16_t, hn::DFromV<V>> d;
+    const auto even = bitsAs<uint32_t>(lanes.even);
+    const auto odd = bitsAs<uint32_t>(lanes.odd);
+    const auto upper = splatLike(even, 0xFFFF0000);
+    const auto kept = hn::BitCast(d, hn::IfVecThenElse(upper, odd, hn::ShiftRight<16>(even)));
+    const auto dropped = hn::BitCast(d, hn::IfVecThenElse(upper, hn::ShiftLeft<16>(odd), even));
+    // Past the half, or at it with an odd code.
+    const auto up = hn::Gt(hn::OrAnd(dropped, kept, hn::Set(d, 1)), hn::Set(d, 0x8000));
+    return hn::IfThenElse(up, hn::Add(kept, hn::Set(d, 1)), kept);
+  }
+};
+#endif
 
 template <class Part>
 struct Pairs {

@@ -33,12 +33,12 @@ HWY_INLINE auto loadLanes(D /*widest*/, const std::byte* from) {
 template <class Format, class D>
 HWY_INLINE auto repeatedLanes(D /*widest*/, const Row& row, size_t input) {
   const hn::Rebind<typename Format::Lane, D> lanes;
-  if constexpr (std::is_same_v<Format, F16> || std::is_same_v<Format, BF16>) {
+  if constexpr (requires { Format::constant(lanes, 0.0F); }) {
     if ((row.widened >> input & 1) != 0) {
       float constant = 0;
       std::memcpy(&constant, row.in[input], sizeof constant);
       // BF16 results rely on NaNs having no low bits.
-      return hn::Set(lanes, std::isnan(constant) ? NAN : constant);
+      return Format::constant(lanes, std::isnan(constant) ? NAN : constant);
     }
   }
   typename Format::Stored element{};
@@ -85,16 +85,20 @@ class Reader {
  public:
   HWY_INLINE Reader(const Row& row, size_t input)
       : constant_(repeatedLanes<Format>(D(), row, input)),
-        from_((row.repeated >> input & 1) != 0 ? nullptr : row.in[input]) {}
+        from_((row.repeated >> input & 1) != 0 ? nullptr : row.in[input]),
+        ahead_(row.ahead) {}
 
   HWY_INLINE auto at(int64_t element) const {
     if (from_ == nullptr) return constant_;
-    return loadLanes<Format>(D(), from_ + element * int64_t{sizeof(typename Format::Stored)});
+    const std::byte* const from = from_ + element * int64_t{sizeof(typename Format::Stored)};
+    __builtin_prefetch(from + ahead_);
+    return loadLanes<Format>(D(), from);
   }
 
  private:
   decltype(loadLanes<Format>(D(), nullptr)) constant_;
   const std::byte* from_;
+  int64_t ahead_;
 };
 
 template <class Functor, class Out, class... In>
@@ -127,6 +131,24 @@ class Loop {
 
 template <class Functor, class Out, class... In>
 inline constexpr Kernel kKernelOf = Loop<Functor, Out, In...>::kKernel;
+
+#if HWY_TARGET != HWY_SCALAR
+template <class Functor>
+struct OnTwins {
+  template <class... V>
+  static HWY_INLINE auto apply(Twins<V>... inputs) {
+    return Twins<decltype(Functor::apply(inputs.even...))>{Functor::apply(inputs.even...),
+                                                           Functor::apply(inputs.odd...)};
+  }
+};
+
+template <class Format>
+using AsTwins = BF16Twins;
+
+template <class Functor, class... In>
+requires(std::is_same_v<In, BF16>&&...) inline constexpr Kernel kKernelOf<Functor, BF16, In...> =
+    Loop<OnTwins<Functor>, BF16Twins, AsTwins<In>...>::kKernel;
+#endif
 
 struct Unchanged {
   template <class V>

@@ -17,6 +17,7 @@ struct Row {
   uint8_t widened = 0;   // a bit for each repeated input that is F32 where the kernel reads F16 or BF16
   // Write around the cache. The thread must call finishStreaming before another may read the result.
   bool streaming = false;
+  int32_t ahead = 0;  // how many bytes ahead to prefetch the inputs
 };
 
 // A loop over whole vectors. runRow fits any row to it, so the rest is compiled once and not for each kernel.
@@ -46,7 +47,10 @@ inline void runRow(const Kernel& kernel, const Row& row) {
 void finishStreaming();
 
 inline void prefetchBytes(const std::byte* begin, int64_t bytes) {
-  for (int64_t offset = 0; offset < bytes; offset += kCacheLine) __builtin_prefetch(begin + offset);
+  for (int64_t offset = 0; offset < bytes; offset += kCacheLine) {
+    __builtin_prefetch(begin + offset);
+    asm volatile("");  // g++ deletes a loop that does nothing but prefetch
+  }
 }
 
 }  // namespace foothill::kernels::cpu

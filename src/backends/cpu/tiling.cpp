@@ -42,6 +42,7 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   // In place, the line is in the cache already.
   streaming = !inPlace && access[Program::kTarget] == Access::kDirect &&
               saturatedProduct(elements, target.size()) >= kStreamingFromBytes;
+  ahead = streaming ? kFarAheadBytes : kNearAheadBytes;
 }
 
 void Tiling::chooseRows(const Program& program) {

@@ -31,6 +31,7 @@ struct Tiling {
   int64_t tileColumns = 1;
   int64_t tileRows = 1;  // more than 1 only with whole rows
   int64_t trafficBytes = 0;
+  int32_t ahead = 0;  // as in Row
   uint32_t transposed = 0;  // a bit for each source whose part of a block is first transposed into a panel
   bool usesScratch = false;
   bool streaming = false;

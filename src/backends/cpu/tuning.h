@@ -7,6 +7,9 @@ namespace foothill::backends::cpu {
 
 // A smaller result is likely to be read again from the cache, and is written faster through it.
 inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
+// How far ahead inputs are prefetched. Ordinary stores fetch lines too, and then looking further only gets in their way.
+inline constexpr int32_t kFarAheadBytes = 2048;
+inline constexpr int32_t kNearAheadBytes = 256;
 
 inline constexpr int64_t kTileElements = 512;
 inline constexpr int64_t kBlockElements = 64 << 10;
