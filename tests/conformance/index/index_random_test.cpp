@@ -134,12 +134,25 @@ class IndexRandom : public testing::Test {
     const bool isF16 = oneIn(2);
     const HostTensor cache = values(quantizer.dtype, shape);
     const HostTensor starts = rangeIndices(shape, axis, extents);
-    const HostTensor updates = values(isF16 ? kF16 : kBF16, extents);
+    // The updates repeat a few rows, which keeps the slow model short.
+    constexpr int64_t kRows = 31;
+    const HostTensor rows = values(isF16 ? kF16 : kBF16, {kRows, shape.back()});
+    const HostTensor picks = indices(Shape(extents.begin(), extents.end() - 1), 0, kRows - 1);
     const HostTensor scales = values(isF16 ? kF32 : kBF16, {shape.back()});
     const HostTensor zeroPoints = drawn(counting(isF16 ? kI32 : kBF16, {9}, -4), {oneIn(2) ? 0 : shape.back()});
+    const HostTensor updates = modelGatherSlices(rows, 0, picks);
+    const HostTensor codes = modelGatherSlices(modelQuantize(quantizer, rows, scales, zeroPoints), 0, picks);
     expectAnswer(OP(InplaceQuantScatterV2),
                  {cache, starts, updates, scales, zeroPoints, dimFor(axis, shape), -1, 1, quantizer.roundMode},
-                 modelScatterRanges(cache, starts, modelQuantize(quantizer, updates, scales, zeroPoints), axis));
+                 modelScatterRanges(cache, starts, codes, axis));
+  }
+
+  void checkScatterUpdate(aclDataType dtype, const Shape& shape, size_t axis, const HostTensor& starts,
+                          const Shape& extents) {
+    const HostTensor data = values(dtype, shape);
+    const HostTensor updates = values(dtype, extents);
+    expectAnswer(OP(InplaceScatterUpdate), {data, starts, updates, dimFor(axis, shape)},
+                 modelScatterRanges(data, starts, updates, axis));
   }
 
   void checkAntiQuant(aclDataType dtype, const Shape& shape, bool byRow) {
@@ -245,11 +258,8 @@ TEST_F(IndexRandom, ScatterUpdate) {
     const Shape shape = anyShape(2);
     const size_t axis = 1 + below(shape.size() - 1);
     const Shape extents = rangeExtents(shape, axis);
-    const HostTensor data = values(oneOf(std::array{kI8, kI32, kF16, kF32, kE4M3}), shape);
-    const HostTensor starts = rangeIndices(shape, axis, extents);
-    const HostTensor updates = values(data.dtype, extents);
-    expectAnswer(OP(InplaceScatterUpdate), {data, starts, updates, dimFor(axis, shape)},
-                 modelScatterRanges(data, starts, updates, axis));
+    const aclDataType dtype = oneOf(std::array{kI8, kI32, kF16, kF32, kE4M3});
+    checkScatterUpdate(dtype, shape, axis, rangeIndices(shape, axis, extents), extents);
   }
 }
 
@@ -267,26 +277,35 @@ TEST_F(IndexRandom, AntiQuant) {
   }
 }
 
-// Enough work to be split among threads, with duplicates that tell if its order changes.
+// Lines and rows longer than the pieces in which F16 and BF16 are widened.
+TEST_F(IndexRandom, LongAxes) {
+  checkScatter(kF16, {2, 701}, 1, {2, 9001}, kAdd, false);
+  checkScatter(kBF16, {3, 4500}, 0, {7, 4500}, kMultiply, true);
+  checkScatter(kF16, {3, 4500}, 0, {7, 4500}, kMaximum, false);
+  checkScatter(kI16, {5003}, 0, {70001}, kReplace, false);
+  checkAntiQuant(kI8, {5, 4500}, false);
+}
+
+// Megabytes of work, to be split among threads, with duplicates that tell if its order changes.
 TEST_F(IndexRandom, LargeScatters) {
   keepDense();
-  checkScatter(kF32, {1031, 257}, 1, {1031, 1021}, kReplace, false);
-  checkScatter(kF32, {129, 521}, 0, {509, 521}, kAdd, false);
-  checkScatter(kBF16, {301, 131}, 0, {2053, 131}, kAdd, true);
-  checkScatter(kI16, {5003}, 0, {270001}, kReplace, false);
+  checkScatter(kF32, {521, 67}, 1, {521, 257}, kAdd, false);
+  checkScatter(kF32, {301, 521}, 0, {257, 521}, kReplace, false);
+  checkScatter(kBF16, {301, 131}, 0, {8053, 131}, kAdd, true);
+  checkScatter(kC128, {101, 131}, 0, {1031, 131}, kAdd, true);
+  checkSliceUpdate(kC128, {2053, 257}, 0, 2053, false);
 }
 
-TEST_F(IndexRandom, LargeGathersAndSliceUpdates) {
+TEST_F(IndexRandom, LargeGathers) {
   keepDense();
-  checkGather(kF32, {521, 257}, 1, {521, 509});
-  checkSlices(kF16, {301, 513}, 0, {2053});
-  checkSliceUpdate(kF32, {301, 131}, 0, 2053, false);
+  checkGather(kF64, {521, 67}, 1, {521, 509});
+  checkSlices(kC128, {101, 257}, 0, {2053});
 }
 
-TEST_F(IndexRandom, LargeQuantizations) {
+TEST_F(IndexRandom, LargeRanges) {
   keepDense();
-  checkQuantScatter(kQuantizers[0], {5, 3, 700, 129}, 2, {5, 3, 517, 129});
-  checkAntiQuant(kI8, {2053, 131}, false);
+  checkQuantScatter(kQuantizers[0], {5, 3, 740, 129}, 2, {5, 3, 733, 129});
+  checkScatterUpdate(kF32, {3, 1500, 131}, 1, i32({1, 0, 1, 100, 1, 50}, {3, 2}), {3, 1400, 131});
 }
 
 }  // namespace
