@@ -31,6 +31,7 @@ inline constexpr aclDataType kHiF8 = ACL_HIFLOAT8;
 
 inline constexpr std::array kCore12{kBool, kU8, kI8, kI16, kI32, kI64, kF16, kBF16, kF32, kF64, kC64, kC128};
 inline constexpr std::array kWide{kU16, kU32, kU64};
+inline constexpr std::array kNumeric{kBool, kU8, kI8, kI16, kI32, kI64, kF16, kBF16, kF32, kF64, kC64, kC128, kU16, kU32, kU64};
 inline constexpr std::array kFloat8{kE4M3, kE5M2, kHiF8};
 
 enum class Category : uint8_t { kBoolean, kUnsigned, kSigned, kFloating, kComplex, kOpaque };
@@ -39,6 +40,8 @@ enum class Category : uint8_t { kBoolean, kUnsigned, kSigned, kFloating, kComple
 Category categoryOf(aclDataType dtype);
 size_t sizeOf(aclDataType dtype);
 const char* nameOf(aclDataType dtype);
+// As in the enum, less "ACL_", which is how messages name it.
+const char* vendorNameOf(aclDataType dtype);
 // The type of a complex number's parts; any other type is its own part.
 aclDataType partOf(aclDataType dtype);
 

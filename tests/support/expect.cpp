@@ -93,6 +93,19 @@ void expectResults(const std::vector<ResultRow>& rows) {
   for (const ResultRow& row : rows) expectResult(row.op, row.args, row.expected, row.why);
 }
 
+void expectElementwiseResults(const std::vector<ResultRow>& rows) {
+  constexpr size_t kTimes = 277;
+  expectResults(rows);
+  for (const ResultRow& row : rows) {
+    Args args = row.args;
+    for (Arg& arg : args) {
+      const HostTensor* tensor = arg.hostTensor();
+      if (tensor != nullptr && tensor->shape == row.expected.shape) arg = tensor->repeated(kTimes);
+    }
+    expectResultIn(kDense, row.op, args, row.expected.repeated(kTimes), row.why);
+  }
+}
+
 void expectRefusals(const std::vector<RefusalRow>& rows) {
   for (const RefusalRow& row : rows) expectRefusal(row.op, row.args, row.status, row.fragments, row.why);
 }

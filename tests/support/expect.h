@@ -51,6 +51,8 @@ struct RefusalRow {
 };
 
 void expectResults(const std::vector<ResultRow>& rows);
+// Also with the rows repeated until they fill vector loops and leave a tail.
+void expectElementwiseResults(const std::vector<ResultRow>& rows);
 void expectRefusals(const std::vector<RefusalRow>& rows);
 
 }  // namespace foothill::test
