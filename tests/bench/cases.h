@@ -42,5 +42,7 @@ inline constexpr int64_t k16M = int64_t{1} << 24;
 
 // The first five families, and how their speed holds up away from the headline shapes.
 std::vector<Group> coreGroups();
+// Every operator on large tensors, and whole workloads.
+std::vector<Group> operatorGroups();
 
 }  // namespace foothill::bench

@@ -50,14 +50,6 @@ Job::Job() {
   owned_.emplace_back(stream_, aclrtDestroyStream);
 }
 
-// SplitMix64.
-uint64_t Job::nextRandom() {
-  uint64_t bits = randomState_ += 0x9E3779B97F4A7C15;
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
-}
-
 // All three contestants work on this same memory, which the built-in backends keep where the host can address it.
 void* Job::allocate(size_t bytes) {
   void* memory = nullptr;
@@ -73,10 +65,16 @@ Tensor Job::output(aclDataType dtype, const Shape& shape) {
   return tensor;
 }
 
-Tensor Job::filled(aclDataType dtype, const Shape& shape, const std::function<Number(double)>& fromUniform) {
+Tensor Job::random(aclDataType dtype, const Shape& shape, double low, double high) {
   Tensor tensor = output(dtype, shape);
+  if (dtype == kI64) {
+    // Indices have no period, which would be kinder to the cache than real ones are.
+    std::generate_n(static_cast<int64_t*>(tensor.data), elementCount(shape),
+                    [&] { return static_cast<int64_t>(generator_.real(low, high)); });
+    return tensor;
+  }
   HostTensor period = blank(dtype, {std::min(elementCount(shape), kPeriod)});
-  for (size_t i = 0; i < period.size(); ++i) period.set(i, fromUniform(static_cast<double>(nextRandom()) * 0x1p-64));
+  for (size_t i = 0; i < period.size(); ++i) period.set(i, {generator_.real(low, high), generator_.real(low, high)});
   const Bytes bytes = bytesOf(tensor);
   for (size_t at = 0; at < bytes.size(); at += period.bytes.size()) {
     std::memcpy(&bytes[at], period.bytes.data(), std::min(period.bytes.size(), bytes.size() - at));
@@ -84,31 +82,11 @@ Tensor Job::filled(aclDataType dtype, const Shape& shape, const std::function<Nu
   return tensor;
 }
 
-Tensor Job::random(aclDataType dtype, const Shape& shape, double low, double high) {
-  if (dtype == kI64) {
-    // Indices have no period, which would be kinder to the cache than real ones are.
-    Tensor tensor = output(dtype, shape);
-    std::generate_n(static_cast<int64_t*>(tensor.data), elementCount(shape), [&] {
-      return static_cast<int64_t>(low) + static_cast<int64_t>(nextRandom() % static_cast<uint64_t>(high - low));
-    });
-    return tensor;
-  }
-  const bool whole = !isFloating(dtype) && !isComplex(dtype);
-  return filled(dtype, shape, [&](double uniform) {
-    const double value = low + uniform * (high - low);
-    return Number(whole ? std::floor(value) : value, 1 - value);
-  });
-}
-
-Tensor Job::drawnFrom(aclDataType dtype, const Shape& shape, const std::vector<Number>& values) {
-  return filled(dtype, shape, [&](double uniform) { return values.at(static_cast<size_t>(uniform * values.size())); });
-}
-
 Tensor Job::permutation(int64_t count) {
   Tensor tensor = output(kI64, {count});
   auto* indices = static_cast<int64_t*>(tensor.data);
   std::iota(indices, indices + count, 0);
-  for (int64_t i = count; i > 1; --i) std::swap(indices[i - 1], indices[nextRandom() % i]);
+  for (int64_t i = count; i > 1; --i) std::swap(indices[i - 1], indices[generator_.between(0, i - 1)]);
   return tensor;
 }
 

@@ -7,6 +7,7 @@
 
 #include "tests/bench/streaming.h"
 #include "tests/oracle/pytorch/peer.h"
+#include "tests/support/generator.h"
 #include "tests/support/op.h"
 
 namespace foothill::bench {
@@ -24,8 +25,6 @@ class Job {
 
   // Seeded values from `low` up to `high`, which integers never reach.
   Tensor random(aclDataType dtype, const Shape& shape, double low = -4, double high = 4);
-  // The values given, in a seeded order.
-  Tensor drawnFrom(aclDataType dtype, const Shape& shape, const std::vector<Number>& values);
   // Every index below `count` once.
   Tensor permutation(int64_t count);
   Tensor output(aclDataType dtype, const Shape& shape);
@@ -59,9 +58,7 @@ class Job {
   };
 
   void* allocate(size_t bytes);
-  Tensor filled(aclDataType dtype, const Shape& shape, const std::function<Number(double)>& fromUniform);
   RawArg describe(const Argument& argument, char parameter);
-  uint64_t nextRandom();
 
   std::vector<std::shared_ptr<void>> owned_;
   std::vector<Step> steps_;
@@ -69,7 +66,7 @@ class Job {
   aclrtStream stream_ = nullptr;
   void* workspace_ = nullptr;
   uint64_t workspaceBytes_ = 0;
-  uint64_t randomState_ = 0;
+  Generator generator_{0};
   bool misaligned_ = false;
 };
 

@@ -161,6 +161,7 @@ int main(int argc, char** argv) try {
   using namespace foothill::bench;
   Benchmark benchmark(parseOptions(argc, argv));
   for (const Group& group : coreGroups()) benchmark.run(group);
+  for (const Group& group : operatorGroups()) benchmark.run(group);
   return benchmark.finish();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -31,6 +31,7 @@ Arg& Arg::operator=(const Arg& other) = default;
 Arg::~Arg() = default;
 
 const HostTensor* Arg::hostTensor() const { return value_->as<HostTensor>(); }
+const HostScalar* Arg::hostScalar() const { return value_->as<HostScalar>(); }
 
 std::ostream& operator<<(std::ostream& stream, const Arg& arg) {
   const Arg::Value& value = *arg.value_;

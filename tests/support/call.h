@@ -30,8 +30,9 @@ class Arg {
   Arg& operator=(const Arg& other);
   ~Arg();
 
-  // Null unless the argument was given as a HostTensor.
+  // Null unless the argument was given as that.
   [[nodiscard]] const HostTensor* hostTensor() const;
+  [[nodiscard]] const HostScalar* hostScalar() const;
 
  private:
   friend class Call;
