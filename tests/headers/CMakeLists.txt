@@ -3,7 +3,6 @@
 
 # Appends `assertion`, in which \1 to \3 stand for the groups of `row`, to the checks of the header that `header` names.
 function(foothill_assert_rows table row header assertion)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../data/${table})
   file(STRINGS ../data/${table} lines)
   list(POP_FRONT lines)
   foreach(line IN LISTS lines)

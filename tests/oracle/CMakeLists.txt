@@ -9,10 +9,16 @@ if(NOT FOOTHILL_TORCH_LIBRARY)
 endif()
 
 cmake_path(GET FOOTHILL_TORCH_LIBRARY PARENT_PATH torch_libraries)
-target_sources(pytorch_peer PRIVATE pytorch/equivalents.cpp)
+target_sources(pytorch_peer PRIVATE pytorch/equivalents.cpp pytorch/optimiser.cpp)
 target_include_directories(pytorch_peer SYSTEM PRIVATE
   ${torch_libraries}/../include ${torch_libraries}/../include/torch/csrc/api/include)
 target_compile_options(pytorch_peer PRIVATE -O1)
 target_link_libraries(pytorch_peer PRIVATE ${FOOTHILL_TORCH_LIBRARY} ${torch_libraries}/libc10.so)
 # PyTorch may bring a newer C++ library than the compiler's, which the loader will find beside it.
 target_link_options(pytorch_peer INTERFACE LINKER:--allow-shlib-undefined)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(oracle_tests ${sources})
+target_compile_options(oracle_tests PRIVATE ${test_options})
+target_link_libraries(oracle_tests PRIVATE pytorch_peer GTest::gtest_main)
+foothill_add_test(oracle oracle ENV ASCEND_GLOBAL_LOG_LEVEL=4)

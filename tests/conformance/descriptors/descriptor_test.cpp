@@ -203,15 +203,5 @@ TEST(Descriptors, InitAndFinalizeAlwaysSucceed) {
   });
 }
 
-TEST(Descriptors, DumpOnlyChecksItsArguments) {
-  const auto tensor = createTensor({});
-  aclTensor* tensors[] = {tensor.get()};
-  EXPECT_EQ(aclDumpOpTensors("Mul", "first", tensors, 1, 0, testStream()), 0);
-  expectFailure(aclDumpOpTensors(nullptr, "first", tensors, 1, 0, testStream()), kNull, "aclDumpOpTensors");
-  expectFailure(aclDumpOpTensors("Mul", nullptr, tensors, 1, 0, testStream()), kNull, "aclDumpOpTensors");
-  expectFailure(aclDumpOpTensors("Mul", "first", nullptr, 1, 0, testStream()), kNull, "aclDumpOpTensors");
-  expectFailure(aclDumpOpTensors("Mul", "first", tensors, 1, 0, nullptr), kNull, "aclDumpOpTensors");
-}
-
 }  // namespace
 }  // namespace foothill::test

@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "tests/oracle/oracle.h"
+#include "tests/support/catalogue.h"
+#include "tests/support/model.h"
+
+namespace foothill::test {
+namespace {
+
+bool isOneOf(const Op& op, std::initializer_list<std::string_view> names) {
+  std::string_view name = op.name;
+  name.remove_prefix(std::strlen(op.isInPlace() ? "aclnnInplace" : "aclnn"));
+  return std::ranges::find(names, name) != names.end();
+}
+
+using MakeTensor = std::function<HostTensor(size_t position)>;
+
+Args argsFor(const ElementwiseOp& op, const MakeTensor& data, const MakeTensor& mask, const HostScalar& scalar,
+             aclDataType out, const Shape& shape) {
+  Args args;
+  for (const char role : op.roles) {
+    if (role == 'x') args.emplace_back(data(args.size()));
+    if (role == 'm') args.emplace_back(mask(args.size()));
+    if (role == 's') args.emplace_back(scalar);
+    if (role == 'd') args.emplace_back(out);
+    if (role == 'o' || role == 'b') args.emplace_back(blank(out, shape));
+  }
+  return args;
+}
+
+class ElementwiseOracle : public testing::TestWithParam<size_t> {
+ protected:
+  const ElementwiseOp& op_ = elementwiseOps()[GetParam()];
+  Generator random_{GetParam()};
+  const Shape shape_{3, 5, 37};
+  const MakeTensor mask_ = [this](size_t) { return uniform(random_, kBool, shape_, 0, 1); };
+};
+
+// As torch_npu passes Python's numbers.
+const std::vector<HostScalar>& pythonScalars() {
+  static const std::vector<HostScalar> kScalars{0.25, -2.0, int64_t{2}, int64_t{1}, true, HostScalar(kC128, {2, -2})};
+  return kScalars;
+}
+
+// Quarters are small enough that no order of operations rounds, so only promotion, broadcasting and formulas count.
+TEST_P(ElementwiseOracle, AgreesOnEveryPairOfDTypes) {
+  const bool inexact = isOneOf(op_.op, {"Div", "Divs", "Addcdiv", "Sqrt"});
+  int compared = 0;
+  for (const aclDataType first : kCore12) {
+    for (const aclDataType second : kCore12) {
+      const MakeTensor data = [&](size_t position) {
+        const Shape shape = position == 0 ? shape_ : position == 1 ? Shape{5, 1} : Shape{3, 1, 37};
+        const bool divides = position > 0 && inexact;
+        return uniform(random_, position == 0 ? first : second, shape, divides ? 1 : -2, 3, 0.25);
+      };
+      for (const aclDataType out : {first, second, kBool}) {
+        const HostScalar scalar = random_.pick(pythonScalars());
+        compared += compareWithPyTorch(op_.op, argsFor(op_, data, mask_, scalar, out, shape_), inexact ? 2 : 0) ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_GE(compared, 30);
+}
+
+// Units in the last place that the two may differ by, where they take different steps to the same formula.
+double roundingAllowed(const Op& op, aclDataType dtype) {
+  if (isOneOf(op, {"Addcmul", "Addcdiv", "Lerp", "Lerps", "Divs"})) return 4;
+  return isComplex(dtype) && isOneOf(op, {"Mul", "Muls", "Div", "Sqrt"}) ? 4 : 0;
+}
+
+TEST_P(ElementwiseOracle, RoundsAlike) {
+  int compared = 0;
+  for (const aclDataType dtype : {kF16, kBF16, kF32, kF64, kC64, kC128}) {
+    const MakeTensor data = [&](size_t) { return uniform(random_, dtype, shape_, -2, 2); };
+    const aclDataType out = op_.roles.back() == 'b' ? kBool : dtype;
+    const Args args = argsFor(op_, data, mask_, 0.7, out, shape_);
+    compared += compareWithPyTorch(op_.op, args, roundingAllowed(op_.op, dtype)) ? 1 : 0;
+  }
+  EXPECT_GE(compared, 3);
+}
+
+TEST_P(ElementwiseOracle, AgreesOnZerosInfinitiesNaNsAndWrapping) {
+  int compared = 0;
+  for (const aclDataType dtype : {kU8, kI8, kI16, kI32, kI64, kF16, kBF16, kF32, kF64}) {
+    const HostTensor values =
+        isInteger(dtype) ? model::edgeValues(dtype) : tensorOf(dtype, {0.0, -0.0, 1, -1, 0.25, 4, kInf, -kInf, kNaN});
+    const MakeTensor data = [&](size_t) {
+      HostTensor tensor = blank(dtype, shape_);
+      for (size_t i = 0; i < tensor.size(); ++i) tensor.set(i, values.get(random_.bits() % values.size()));
+      return tensor;
+    };
+    const aclDataType out = op_.roles.back() == 'b' ? kBool : dtype;
+    compared += compareWithPyTorch(op_.op, argsFor(op_, data, mask_, int64_t{2}, out, shape_)) ? 1 : 0;
+  }
+  EXPECT_GE(compared, 3);
+}
+
+INSTANTIATE_TEST_SUITE_P(, ElementwiseOracle, testing::Range<size_t>(0, elementwiseOps().size()),
+                         [](const auto& test) { return elementwiseOps()[test.param].op.name; });
+
+}  // namespace
+}  // namespace foothill::test

@@ -1,0 +1,226 @@
+// Running out of memory is a status, and no call keeps memory.
+#include <aclnnop/aclnn_mul.h>
+#include <malloc.h>
+
+#include "tests/robustness/failing_allocator.h"
+#include "tests/support/catalogue.h"
+#include "tests/support/harness.h"
+
+namespace foothill::test {
+namespace {
+
+size_t freeDeviceBytes() {
+  size_t free = 0;
+  size_t total = 0;
+  require(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total), "aclrtGetMemInfo");
+  return free;
+}
+
+// How a call is made. Each way reaches other allocations.
+enum class Way : uint8_t { kAtOnce, kQueued, kCaptured };
+
+// A call whose phases allocate nothing on the test's side.
+class FallibleCall {
+ public:
+  explicit FallibleCall(const SampleCall& sample) : op_(sample.op), call_(sample.op, sample.args, {kStrided}) {
+    require(aclrtCreateEventWithFlag(&gate_, ACL_EVENT_SYNC), "aclrtCreateEventWithFlag");
+  }
+  FallibleCall(const FallibleCall&) = delete;
+  FallibleCall& operator=(const FallibleCall&) = delete;
+  ~FallibleCall() { aclrtDestroyEvent(gate_); }
+
+  struct Outcome {
+    int status;
+    bool starved;
+  };
+
+  Outcome run(Way way, int allowed, bool staysFull) {
+    aclrtStream stream = testStream();
+    if (way == Way::kQueued) require(aclrtStreamWaitEvent(stream, gate_), "aclrtStreamWaitEvent");
+    if (way == Way::kCaptured) require(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_RELAXED), "CaptureBegin");
+    Outcome outcome{};
+    {
+      const AllocationFailure failure(allowed, staysFull);
+      uint64_t size = 0;
+      aclOpExecutor* executor = nullptr;
+      outcome.status = op_.phaseOne(call_.rawArgs(), &size, &executor);
+      if (outcome.status == 0) outcome.status = op_.phaseTwo(workspace_.at(), size, executor, stream);
+      outcome.starved = failure.happened();
+    }
+    if (way == Way::kQueued) require(aclrtRecordEvent(gate_, nullptr), "aclrtRecordEvent");
+    aclmdlRI captured = nullptr;
+    if (way == Way::kCaptured && aclmdlRICaptureEnd(stream, &captured) == 0) {
+      require(aclmdlRIExecuteAsync(captured, stream), "aclmdlRIExecuteAsync");
+    }
+    const aclError late = aclrtSynchronizeStream(stream);
+    if (captured != nullptr) require(aclmdlRIDestroy(captured), "aclmdlRIDestroy");
+    if (outcome.status == 0) outcome.status = late;
+    return outcome;
+  }
+
+  [[nodiscard]] HostTensor result() const { return call_.result(); }
+
+ private:
+  Op op_;
+  Call call_;
+  DeviceBuffer workspace_{1 << 16};
+  aclrtEvent gate_ = nullptr;
+};
+
+// Returns how many allocations the call made.
+int failEachAllocation(const SampleCall& sample, Way way, bool staysFull, const HostTensor& want) {
+  for (int allowed = 0;; ++allowed) {
+    FallibleCall call(sample);
+    const auto [status, starved] = call.run(way, allowed, staysFull);
+    const std::string message = recentError();
+    if (status == 0) {
+      expectEqual(call.result(), want, "allocation " + std::to_string(allowed));
+    } else {
+      EXPECT_TRUE(starved) << message;
+      expectMentions(message, {"memory"});
+    }
+    if (!starved) return allowed;
+  }
+}
+
+int starveEveryOperator() {
+  int failures = 0;
+  for (const SampleCall& sample : sampleCalls()) {
+    SCOPED_TRACE(sample.op.name);
+    const HostTensor want = run(sample.op, sample.args);
+    for (const Way way : {Way::kAtOnce, Way::kQueued, Way::kCaptured}) {
+      for (const bool staysFull : {false, true}) failures += failEachAllocation(sample, way, staysFull, want);
+    }
+  }
+  return failures;
+}
+
+TEST(OutOfMemory, IsAStatusFromEveryOperatorAndLeaksNothing) {
+  for (const char* backend : {"FOOTHILL_BACKEND=cpu", "FOOTHILL_BACKEND=reference"}) {
+    inChild({backend, "ASCEND_GLOBAL_LOG_LEVEL=4"}, [] {
+      // The first round fills the library's pools.
+      EXPECT_GE(starveEveryOperator(), sampleCalls().size());
+      const int64_t blocks = liveAllocations();
+      const size_t deviceBytes = freeDeviceBytes();
+      starveEveryOperator();
+      // A stream's worker may still hold its last task, and a queue keeps a spare block or not.
+      EXPECT_NEAR(liveAllocations(), blocks, 4);
+      EXPECT_EQ(freeDeviceBytes(), deviceBytes);
+    });
+  }
+}
+
+// Executors come from a pool, which allocates only when it grows.
+TEST(OutOfMemory, IsAStatusFromPhaseOneOfEveryOperator) {
+  inChild({"ASCEND_GLOBAL_LOG_LEVEL=4"}, [] {
+    std::vector<aclOpExecutor*> held(1 << 12);
+    auto next = held.begin();
+    for (const SampleCall& sample : sampleCalls()) {
+      const Call call(sample.op, sample.args);
+      aclnnStatus status = 0;
+      {
+        const AllocationFailure failure(0, true);
+        uint64_t size = 0;
+        while (next != held.end() && (status = sample.op.phaseOne(call.rawArgs(), &size, &*next)) == 0) ++next;
+      }
+      EXPECT_EQ(status, ACLNN_ERR_INNER_CREATE_EXECUTOR) << sample.op.name;
+      expectMentions(recentError(), {sample.op.name, "memory"});
+    }
+    while (next != held.begin()) EXPECT_EQ(aclDestroyAclOpExecutor(*--next), 0);
+    expectResult(OP(InplaceMuls), {f32({2}), 3}, f32({6}));
+  });
+}
+
+TEST(OutOfMemory, WhileARefusalIsWordedStillGivesAStatusAndAMessage) {
+  for (int allowed = 0, starved = 1; starved != 0; ++allowed) {
+    Call call(OP(Mul), {f32({1, 2}), f32({1, 2, 3}), f32({1})});
+    aclnnStatus status = 0;
+    {
+      const AllocationFailure failure(allowed, true);
+      status = call.prepare();
+      starved = static_cast<int>(failure.happened());
+    }
+    EXPECT_NE(status, 0);
+    expectMentions(recentError(), {"aclnnMul"});
+  }
+}
+
+TEST(OutOfMemory, ForAnOverlapThatRebindingMadeLeavesTheOutputAlone) {
+  const DeviceTensor x = upload(counting(kI32, {5001}));
+  const DeviceTensor out = upload(blank(kI32, {5000}));
+  Call call(OP(Muls), {x.view({{5000}, {1}}), 1, out});
+  require(call.prepare(), "Phase one");
+  call.makeRepeatable();
+  static_cast<void>(call.workspace());
+  require(aclSetRawTensorAddr(out.get(), static_cast<int32_t*>(x.data()) + 1), "aclSetRawTensorAddr");
+  for (int allowed = 0;; ++allowed) {
+    int status = 0;
+    {
+      const AllocationFailure failure(allowed, true);
+      status = call.launch();
+      if (status == 0) status = aclrtSynchronizeStream(testStream());
+    }
+    if (status == 0) break;
+    expectMentions(recentError(), {"memory"});
+    expectEqual(x.download(), counting(kI32, {5001}));
+  }
+  expectEqual(x.view({{5000}, {1}, 1}).download(), counting(kI32, {5000}));
+}
+
+TEST(OutOfMemory, GivesNullDescriptors) {
+  const Shape shape(20, 1);
+  float one = 1;
+  std::vector<aclTensor*> tensors(1 << 12);
+  std::vector<aclScalar*> scalars(1 << 12);
+  {
+    const AllocationFailure failure(0, true);
+    for (aclTensor*& tensor : tensors) {
+      tensor = aclCreateTensor(shape.data(), shape.size(), kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr);
+      if (tensor == nullptr) break;
+    }
+    for (aclScalar*& scalar : scalars) {
+      scalar = aclCreateScalar(&one, kF32);
+      if (scalar == nullptr) break;
+    }
+  }
+  expectMentions(recentError(), {"aclCreateTensor", "aclCreateScalar", "memory"});
+  for (const aclTensor* tensor : tensors) EXPECT_EQ(aclDestroyTensor(tensor), 0);
+  for (const aclScalar* scalar : scalars) EXPECT_EQ(aclDestroyScalar(scalar), 0);
+}
+
+// As clients do it: new descriptors for each call, and now and then a refusal that nobody reads.
+void callRepeatedly(int count, const DeviceTensor& x, const DeviceBuffer& workspace) {
+  aclrtStream stream = testStream();
+  const int64_t extent = 1;
+  int32_t factor = -1;
+  for (int i = 0; i < count; ++i) {
+    aclTensor* tensor = aclCreateTensor(&extent, 1, kI32, nullptr, 0, ACL_FORMAT_ND, &extent, 1, x.data());
+    aclScalar* scalar = aclCreateScalar(&factor, kI32);
+    uint64_t size = 0;
+    aclOpExecutor* executor = nullptr;
+    if (i % 100 == 0) aclnnInplaceMulsGetWorkspaceSize(tensor, nullptr, &size, &executor);
+    require(aclnnInplaceMulsGetWorkspaceSize(tensor, scalar, &size, &executor), "Phase one");
+    require(aclnnInplaceMuls(workspace.at(), size, executor, stream), "Phase two");
+    aclDestroyTensor(tensor);
+    aclDestroyScalar(scalar);
+  }
+  require(aclrtSynchronizeStream(stream), "aclrtSynchronizeStream");
+}
+
+TEST(Memory, StaysFlatOverAMillionCalls) {
+  inChild({"ASCEND_GLOBAL_LOG_LEVEL=4"}, [] {
+    const DeviceTensor x = upload(i32({7}));
+    const DeviceBuffer workspace(1 << 12);
+    callRepeatedly(20'001, x, workspace);
+    const int64_t blocks = liveAllocations();
+    const auto heapBytes = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+    const double bytes = heapBytes();
+    callRepeatedly(1'000'000, x, workspace);
+    EXPECT_EQ(liveAllocations(), blocks);
+    EXPECT_NEAR(heapBytes(), bytes, 1 << 14);
+    expectEqual(x.download(), i32({-7}));
+  });
+}
+
+}  // namespace
+}  // namespace foothill::test
