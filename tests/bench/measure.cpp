@@ -19,8 +19,8 @@ using namespace std::chrono_literals;
 
 // A sample repeats a short call until it has lasted about this long.
 constexpr double kSampleSeconds = 1e-3;
-// Below this, a call is run once more before it is timed, to fill the caches and wake the threads.
-constexpr double kWarmedSeconds = 5e-3;
+// A longer call moves more than the caches hold.
+constexpr double kCachedSeconds = 5e-3;
 // The loop's own set-up would outweigh fewer bytes than this.
 constexpr size_t kLeastStreamedBytes = size_t{16} << 10;
 
@@ -70,8 +70,10 @@ class Contestant {
     if (estimate_ < kSampleSeconds) estimate_ = time(10);
   }
 
-  void sample() {
-    if (estimate_ < kWarmedSeconds) run_();
+  void sample(int threads) {
+    if (threads > 1) std::this_thread::sleep_for(2ms);  // The last contestant's threads stop spinning.
+    // An untimed run fills the caches and wakes this contestant's own threads.
+    if (threads > 1 || estimate_ < kCachedSeconds) run_();
     estimate_ = time(static_cast<int>(kSampleSeconds / estimate_) + 1);
     samples_.push_back(estimate_);
   }
@@ -115,10 +117,7 @@ Timing race(const Job& job, const Baseline& baseline, int threads, int rounds) {
   for (int round = 0; round < rounds; ++round) {
     // Each starts some rounds, so that none always inherits the same neighbour's cache.
     std::ranges::reverse(contestants);
-    for (Contestant& contestant : contestants) {
-      if (threads > 1) std::this_thread::sleep_for(2ms);  // The last contestant's threads stop spinning.
-      contestant.sample();
-    }
+    for (Contestant& contestant : contestants) contestant.sample(threads);
   }
   for (Contestant& contestant : contestants) contestant.finish();
   return timing;

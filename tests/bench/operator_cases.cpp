@@ -82,7 +82,8 @@ Build copySlices(const Shape& shape, int dim, bool inPlace) {
 Build addSlices(const Shape& shape, int dim) {
   return [=](Job& job) {
     const Tensor index = job.random(kI64, {shape[dim]}, 0, static_cast<double>(shape[dim]));
-    job.call(OP(IndexAdd), {job.random(kF32, shape), dim, index, job.random(kF32, shape), 0.5, job.output(kF32, shape)});
+    job.call(OP(IndexAdd),
+             {job.random(kF32, shape), dim, index, job.random(kF32, shape), 0.5, job.output(kF32, shape)});
   };
 }
 

@@ -19,7 +19,9 @@ namespace {
 class IndexedOracle : public testing::Test {
  protected:
   HostTensor quarters(aclDataType dtype, const Shape& shape) { return uniform(random_, dtype, shape, -2, 3, 0.25); }
-  HostTensor indices(const Shape& shape, int64_t count) { return uniform(random_, kI64, shape, 0, static_cast<double>(count), 1); }
+  HostTensor indices(const Shape& shape, int64_t count) {
+    return uniform(random_, kI64, shape, 0, static_cast<double>(count), 1);
+  }
 
   void compare(const Op& op, const Args& args, double ulps = 0) {
     compared_[op.name] += compareWithPyTorch(op, args, ulps) ? 1 : 0;
@@ -82,7 +84,8 @@ TEST_F(IndexedOracle, GathersAndSlices) {
       Shape nested = withExtent(shape_, dim, 3);
       nested.insert(nested.begin() + (dim + 3) % 3, 2);
       compare(OP(GatherV2), {self, dim, indices({2, 3}, extent), blank(dtype, nested)});
-      compare(OP(IndexAdd), {self, dim, some, quarters(dtype, sliced), dtype == kBool ? HostScalar(true) : int64_t{2}, out});
+      compare(OP(IndexAdd),
+              {self, dim, some, quarters(dtype, sliced), dtype == kBool ? HostScalar(true) : int64_t{2}, out});
       // PyTorch leaves open which of two equal indices wins.
       const HostTensor distinct = i64({4, 0, 2});
       const HostTensor source = quarters(dtype, withExtent(shape_, dim, 3));

@@ -39,8 +39,10 @@ void expectWithin(double ulps, const HostTensor& actual, const HostTensor& expec
   for (size_t i = 0; ulps > 0 && i < actual.size(); ++i) {
     const Number ours = actual.get(i);
     const Number theirs = expected.get(i);
-    const long double allowed = ulps * epsilonOf(partOf(actual.dtype)) * std::max(1.0L, std::hypot(theirs.re, theirs.im));
-    if (std::abs(ours.re - theirs.re) <= allowed && std::abs(ours.im - theirs.im) <= allowed && std::isfinite(allowed)) {
+    const long double allowed =
+        ulps * epsilonOf(partOf(actual.dtype)) * std::max(1.0L, std::hypot(theirs.re, theirs.im));
+    if (std::abs(ours.re - theirs.re) <= allowed && std::abs(ours.im - theirs.im) <= allowed &&
+        std::isfinite(allowed)) {
       forgiven.set(i, theirs);
     }
   }
@@ -63,7 +65,8 @@ HostTensor uniform(Generator& random, aclDataType dtype, const Shape& shape, dou
     return step == 0 ? value : std::floor(value / step) * step;
   };
   HostTensor tensor = blank(dtype, shape);
-  for (size_t i = 0; i < tensor.size(); ++i) tensor.set(i, dtype == kBool ? Number(random.oneIn(2)) : Number{next(), next()});
+  for (size_t i = 0; i < tensor.size(); ++i)
+    tensor.set(i, dtype == kBool ? Number(random.oneIn(2)) : Number{next(), next()});
   return tensor;
 }
 

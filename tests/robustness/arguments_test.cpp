@@ -107,8 +107,9 @@ TEST(Arguments, OfPhaseTwoAreRefusedWhenStaleOrWild) {
         EXPECT_EQ(call.launch(stream), ACLNN_ERR_RUNTIME_ERROR) << op.name;
         expectMentions(recentError(), {op.name, "stream"});
         for (void* executor : {static_cast<void*>(usedUp), stream, static_cast<void*>(nullptr)}) {
-          EXPECT_EQ(op.phaseTwo(call.workspace(), call.workspaceSize(), static_cast<aclOpExecutor*>(executor), testStream()),
-                    executor != nullptr ? kInvalid : kNull);
+          EXPECT_EQ(
+              op.phaseTwo(call.workspace(), call.workspaceSize(), static_cast<aclOpExecutor*>(executor), testStream()),
+              executor != nullptr ? kInvalid : kNull);
           expectMentions(recentError(), {op.name, "executor"});
         }
         expectEqual(call.result(), before, op.name);
@@ -118,8 +119,9 @@ TEST(Arguments, OfPhaseTwoAreRefusedWhenStaleOrWild) {
 }
 
 int64_t wildInteger(Generator& random) {
-  constexpr int64_t kWild[] = {INT64_MIN, INT64_MIN + 1, INT32_MIN, -9, INT32_MAX, int64_t{1} << 31, int64_t{1} << 32,
-                               int64_t{1} << 61, int64_t{1} << 62, INT64_MAX};
+  constexpr int64_t kWild[] = {INT64_MIN,        INT64_MIN + 1,    INT32_MIN,        -9,
+                               INT32_MAX,        int64_t{1} << 31, int64_t{1} << 32, int64_t{1} << 61,
+                               int64_t{1} << 62, INT64_MAX};
   return random.oneIn(2) ? random.pick(kWild) : random.between(-3, 4);
 }
 

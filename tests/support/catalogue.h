@@ -7,7 +7,8 @@ namespace foothill::test {
 
 struct ElementwiseOp {
   Op op;
-  // A letter for each parameter: x data, m a mask, s a scalar, d the dtype of out, o out, b an out that is usually BOOL.
+  // A letter for each parameter: x data, m a mask, s a scalar, d the dtype of out, o out, b an out that is usually
+  // BOOL.
   std::string_view roles;
 };
 

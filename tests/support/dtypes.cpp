@@ -19,12 +19,24 @@ struct DTypeFacts {
 DTypeFacts factsOf(aclDataType dtype) {
   using enum Category;
   static constexpr DTypeFacts kFacts[] = {
-      {kF32, kFloating, 4, "F32", "FLOAT"},     {kF16, kFloating, 2, "F16", "FLOAT16"},   {kBF16, kFloating, 2, "BF16", "BF16"},
-      {kF64, kFloating, 8, "F64", "DOUBLE"},     {kBool, kBoolean, 1, "BOOL", "BOOL"},  {kI8, kSigned, 1, "I8", "INT8"},
-      {kI16, kSigned, 2, "I16", "INT16"},       {kI32, kSigned, 4, "I32", "INT32"},     {kI64, kSigned, 8, "I64", "INT64"},
-      {kU8, kUnsigned, 1, "U8", "UINT8"},       {kU16, kUnsigned, 2, "U16", "UINT16"},   {kU32, kUnsigned, 4, "U32", "UINT32"},
-      {kU64, kUnsigned, 8, "U64", "UINT64"},     {kC32, kComplex, 4, "C32", "COMPLEX32"},    {kC64, kComplex, 8, "C64", "COMPLEX64"},
-      {kC128, kComplex, 16, "C128", "COMPLEX128"},   {kE4M3, kOpaque, 1, "E4M3FN", "FLOAT8_E4M3FN"}, {kE5M2, kOpaque, 1, "E5M2", "FLOAT8_E5M2"},
+      {kF32, kFloating, 4, "F32", "FLOAT"},
+      {kF16, kFloating, 2, "F16", "FLOAT16"},
+      {kBF16, kFloating, 2, "BF16", "BF16"},
+      {kF64, kFloating, 8, "F64", "DOUBLE"},
+      {kBool, kBoolean, 1, "BOOL", "BOOL"},
+      {kI8, kSigned, 1, "I8", "INT8"},
+      {kI16, kSigned, 2, "I16", "INT16"},
+      {kI32, kSigned, 4, "I32", "INT32"},
+      {kI64, kSigned, 8, "I64", "INT64"},
+      {kU8, kUnsigned, 1, "U8", "UINT8"},
+      {kU16, kUnsigned, 2, "U16", "UINT16"},
+      {kU32, kUnsigned, 4, "U32", "UINT32"},
+      {kU64, kUnsigned, 8, "U64", "UINT64"},
+      {kC32, kComplex, 4, "C32", "COMPLEX32"},
+      {kC64, kComplex, 8, "C64", "COMPLEX64"},
+      {kC128, kComplex, 16, "C128", "COMPLEX128"},
+      {kE4M3, kOpaque, 1, "E4M3FN", "FLOAT8_E4M3FN"},
+      {kE5M2, kOpaque, 1, "E5M2", "FLOAT8_E5M2"},
       {kHiF8, kOpaque, 1, "HIFLOAT8", "HIFLOAT8"},
   };
   for (const DTypeFacts& facts : kFacts) {

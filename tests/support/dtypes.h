@@ -31,7 +31,8 @@ inline constexpr aclDataType kHiF8 = ACL_HIFLOAT8;
 
 inline constexpr std::array kCore12{kBool, kU8, kI8, kI16, kI32, kI64, kF16, kBF16, kF32, kF64, kC64, kC128};
 inline constexpr std::array kWide{kU16, kU32, kU64};
-inline constexpr std::array kNumeric{kBool, kU8, kI8, kI16, kI32, kI64, kF16, kBF16, kF32, kF64, kC64, kC128, kU16, kU32, kU64};
+inline constexpr std::array kNumeric{kBool, kU8,  kI8,  kI16,  kI32, kI64, kF16, kBF16,
+                                     kF32,  kF64, kC64, kC128, kU16, kU32, kU64};
 inline constexpr std::array kFloat8{kE4M3, kE5M2, kHiF8};
 
 enum class Category : uint8_t { kBoolean, kUnsigned, kSigned, kFloating, kComplex, kOpaque };

@@ -19,7 +19,9 @@ int64_t Generator::between(int64_t low, int64_t high) {
   return low + static_cast<int64_t>(bits() % static_cast<uint64_t>(high - low + 1));
 }
 
-double Generator::real(double low, double high) { return low + static_cast<double>(bits() >> 11) * 0x1p-53 * (high - low); }
+double Generator::real(double low, double high) {
+  return low + static_cast<double>(bits() >> 11) * 0x1p-53 * (high - low);
+}
 
 const HostTensor& Generator::poolOf(aclDataType dtype) {
   constexpr int64_t kPoolSize = 1024;

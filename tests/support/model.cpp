@@ -77,9 +77,11 @@ HostTensor collectEdgeValues(aclDataType dtype) {
     if (dtype == kU64) magnitudes.push_back(0x1p63L + 0x1p39L + 1);
   } else {
     magnitudes.insert(magnitudes.end(), {0.1L, 0.5L, 1.5L, 2.5L, 300.7L, 0x1p31L - 0.5L, 3e9L, 1e19L, 0x1p64L, 1e30L});
-    magnitudes.insert(magnitudes.end(), {1 + 0x1p-8L + 0x1p-40L, 1 + 0x1p-11L + 0x1p-30L, 0x1p-14L, 0x1p-24L, 0x1p-25L});
+    magnitudes.insert(magnitudes.end(),
+                      {1 + 0x1p-8L + 0x1p-40L, 1 + 0x1p-11L + 0x1p-30L, 0x1p-14L, 0x1p-24L, 0x1p-25L});
     magnitudes.insert(magnitudes.end(), {0x3p-25L, 1e-20L, 0x1p-126L, 0x1p-133L, 0x3p-134L, 0x1p-149L, 0x1p-150L});
-    magnitudes.insert(magnitudes.end(), {0x1p-1074L, 0x1.fep127L, 0x1.fffffep127L, 0x1.ffffffp127L, 1e300L, kInf, kNaN});
+    magnitudes.insert(magnitudes.end(),
+                      {0x1p-1074L, 0x1.fep127L, 0x1.fffffep127L, 0x1.ffffffp127L, 1e300L, kInf, kNaN});
   }
   std::vector<Number> values;
   for (const long double magnitude : magnitudes) {

@@ -59,7 +59,9 @@ class CallMaker {
     return role == 'm' || role == 'b' ? kBool : recipe_.dtype;
   }
 
-  View viewOf(const Shape& shape) { return random_.oneIn(recipe_.oddLayouts) ? random_.view(shape) : arrange(shape, kDense); }
+  View viewOf(const Shape& shape) {
+    return random_.oneIn(recipe_.oddLayouts) ? random_.view(shape) : arrange(shape, kDense);
+  }
 
   DeviceTensor makeOutput(aclDataType dtype) {
     View view = viewOf(recipe_.shape);
@@ -80,7 +82,8 @@ class CallMaker {
     const bool odd = mayBroadcast && random_.oneIn(2 * recipe_.oddLayouts);
     const Shape stored = odd ? random_.broadcastable(recipe_.shape) : recipe_.shape;
     const View placed = viewOf(stored);
-    if (recipe_.overlaps && bytesOf(placed, dtype) <= bytesOf(arrange(call_.written->descriptor().shape, kDense), like.dtype)) {
+    if (recipe_.overlaps &&
+        bytesOf(placed, dtype) <= bytesOf(arrange(call_.written->descriptor().shape, kDense), like.dtype)) {
       call_.overlaps = true;
       return call_.written->view(placed, dtype);
     }
@@ -97,7 +100,9 @@ class CallMaker {
     return view;
   }
 
-  static size_t bytesOf(const View& view, aclDataType dtype) { return static_cast<size_t>(storageCount(view)) * sizeOf(dtype); }
+  static size_t bytesOf(const View& view, aclDataType dtype) {
+    return static_cast<size_t>(storageCount(view)) * sizeOf(dtype);
+  }
 
   Generator& random_;
   const ElementwiseOp& op_;
@@ -108,9 +113,10 @@ class CallMaker {
 
 using Visit = std::function<void(const RandomCall&)>;
 
-// Empty if the call is refused, or declined by a plug-in.
+// Empty if the call is refused.
 std::optional<HostTensor> outcomeOf(const RandomCall& random) {
   Call call(random.op, random.args);
+  recentError();
   if (call.prepare() != 0) return std::nullopt;
   if (!random.overlaps && !isReferenceBackend() && !isPlugInBackend() && !isCheckingMode()) {
     EXPECT_EQ(call.workspaceSize(), 0) << toString(random.op, random.args);
@@ -138,8 +144,8 @@ bool expectSameOutcome(const RandomCall& call, std::string_view& printed) {
   printed.remove_prefix(1 + size);
   try {
     const std::optional<HostTensor> result = outcomeOf(call);
-    const std::string wrong = result && accepted ? difference(*result, want.reshaped(written.shape)) : "";
-    EXPECT_TRUE(result.has_value() == accepted && wrong.empty()) << toString(call.op, call.args) << ": " << wrong;
+    EXPECT_EQ(result.has_value(), accepted) << toString(call.op, call.args) << ": " << recentError();
+    if (result && accepted) expectEqual(*result, want.reshaped(written.shape), toString(call.op, call.args));
   } catch (const testing::AssertionException&) {
     // Already reported, as a failure or a skip.
   }
@@ -193,7 +199,8 @@ TEST(RandomCalls, AgreeInMixedDTypesAndAnyViews) {
   expectSameAsReference([](const Visit& visit) {
     Generator random(seedFor(2));
     for (const ElementwiseOp& op : elementwiseOps()) {
-      for (int i = 0; i < 40; ++i) visit(CallMaker(random, op, {smallShape(random), random.pick(kCore12), 4, 1}).make());
+      for (int i = 0; i < 40; ++i)
+        visit(CallMaker(random, op, {smallShape(random), random.pick(kCore12), 4, 1}).make());
     }
   });
 }

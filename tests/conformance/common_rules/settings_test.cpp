@@ -75,7 +75,10 @@ TEST(Settings, ChooseWhereARefusalIsLogged) {
     Settings settings{"ASCEND_GLOBAL_LOG_LEVEL", "ASCEND_SLOG_PRINT_TO_STDOUT", "ASCEND_LOG_PRINT_TO_STDOUT"};
     settings.insert(settings.end(), row.settings.begin(), row.settings.end());
     inChild(
-        settings, [] { expectRefusal(OP(InplaceMuls), {Descriptor{.dtype = kU16}, 2}, kInvalid, {"UINT16"}); },
+        settings,
+        [] {
+          expectRefusal(OP(InplaceMuls), {Descriptor{.dtype = kU16}, 2}, kInvalid, {"UINT16"});
+        },
         [&](const ChildResult& result) {
           EXPECT_EQ(result.exitStatus, 0) << result.output;
           EXPECT_EQ(result.output.find("UINT16") != std::string::npos, row.onOutput) << result.output;

@@ -87,10 +87,14 @@ TEST(Views, ThatAreEmptyNeedNoMemory) {
   const Descriptor noneOutOfReach{.shape = {3, 0}, .strides = {-100, 7}, .offset = 1000, .storage = {1}};
   const HostTensor column = f32({1, 2, 3}, {3, 1});
   const std::vector<std::pair<Op, Args>> calls{
-      {OP(Mul), {column, none, noneOutOfReach}}, {OP(InplaceMul), {none, column}},
-      {OP(Muls), {noneOutOfReach, 2, none}},     {OP(InplaceMuls), {none, 2}},
-      {OP(Addcmul), {column, column, none, 2, none}}, {OP(InplaceAddcmul), {none, column, none, 2}},
-      {OP(LeScalar), {none, 2, none}},           {OP(InplaceLeScalar), {none, 2}},
+      {OP(Mul), {column, none, noneOutOfReach}},
+      {OP(InplaceMul), {none, column}},
+      {OP(Muls), {noneOutOfReach, 2, none}},
+      {OP(InplaceMuls), {none, 2}},
+      {OP(Addcmul), {column, column, none, 2, none}},
+      {OP(InplaceAddcmul), {none, column, none, 2}},
+      {OP(LeScalar), {none, 2, none}},
+      {OP(InplaceLeScalar), {none, 2}},
   };
   for (const auto& [op, args] : calls) {
     SCOPED_TRACE(op.name);

@@ -71,7 +71,7 @@ TEST(TensorDescriptor, NeedsTheDimsItCounts) {
   EXPECT_EQ(aclCreateTensor(&two, 1, kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 1, nullptr), nullptr);
   expectMentions(recentError(), {"aclCreateTensor", "storageDims"});
   EXPECT_EQ(aclCreateTensor(&two, UINT64_MAX, kF32, nullptr, 0, ACL_FORMAT_ND, &two, 1, nullptr), nullptr);
-  expectMentions(recentError(), {"aclCreateTensor", "25"});
+  expectMentions(recentError(), {"aclCreateTensor", "viewDims", std::to_string(UINT64_MAX)});
 }
 
 TEST(TensorDescriptor, IsRewrittenByInit) {
@@ -107,9 +107,9 @@ void expectNullsRefused(aclnnStatus (*getter)(const Handle*, Value*), const Hand
 
 TEST(TensorDescriptor, GettersRefuseNulls) {
   const auto tensor = createTensor({.shape = {2}});
-  for (const auto& [getter, call] : {std::pair{&aclGetViewShape, "aclGetViewShape"},
-                                     std::pair{&aclGetStorageShape, "aclGetStorageShape"},
-                                     std::pair{&aclGetViewStrides, "aclGetViewStrides"}}) {
+  for (const auto& [getter, call] :
+       {std::pair{&aclGetViewShape, "aclGetViewShape"}, std::pair{&aclGetStorageShape, "aclGetStorageShape"},
+        std::pair{&aclGetViewStrides, "aclGetViewStrides"}}) {
     int64_t* values = nullptr;
     uint64_t count = 0;
     expectFailure(getter(nullptr, &values, &count), kNull, call);
@@ -131,14 +131,15 @@ TEST(ScalarDescriptor, CopiesItsValue) {
 
 TEST(ScalarDescriptor, ExistsForTypesWithAValue) {
   std::array<uint8_t, 16> bytes{};
-  for (const aclDataType dtype : {ACL_DT_UNDEFINED, ACL_STRING, ACL_INT4, ACL_UINT1, kC32, static_cast<aclDataType>(5)}) {
+  for (const aclDataType dtype :
+       {ACL_DT_UNDEFINED, ACL_STRING, ACL_INT4, ACL_UINT1, kC32, static_cast<aclDataType>(5)}) {
     EXPECT_EQ(aclCreateScalar(bytes.data(), dtype), nullptr) << dtype;
     expectMentions(recentError(), {"aclCreateScalar"});
   }
   EXPECT_EQ(aclCreateScalar(nullptr, kF32), nullptr);
   expectMentions(recentError(), {"aclCreateScalar", "value"});
-  for (const aclDataType dtype : {kE4M3, kE5M2, kHiF8, ACL_FLOAT8_E8M0, ACL_FLOAT6_E3M2, ACL_FLOAT6_E2M3,
-                                  ACL_FLOAT4_E2M1, ACL_FLOAT4_E1M2}) {
+  for (const aclDataType dtype :
+       {kE4M3, kE5M2, kHiF8, ACL_FLOAT8_E8M0, ACL_FLOAT6_E3M2, ACL_FLOAT6_E2M3, ACL_FLOAT4_E2M1, ACL_FLOAT4_E1M2}) {
     expectRefusal(OP(InplaceMuls), {f32({1}), HostScalar(dtype, 0)}, kInvalid, {"other", "FLOAT"});
   }
 }
@@ -170,7 +171,8 @@ TEST(ArrayDescriptor, CountsItsElements) {
 TEST(ListDescriptor, DestroysItsMembers) {
   makesAMistake();
   float one = 1;
-  const aclTensor* tensors[] = {nullptr, aclCreateTensor(nullptr, 0, kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr)};
+  const aclTensor* tensors[] = {nullptr,
+                                aclCreateTensor(nullptr, 0, kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr)};
   const aclScalar* scalars[] = {aclCreateScalar(&one, kF32), nullptr};
   const aclTensorList* tensorList = aclCreateTensorList(tensors, 2);
   const aclScalarList* scalarList = aclCreateScalarList(scalars, 2);

@@ -94,7 +94,8 @@ TEST(Executor, IsUsedUpByALaunch) {
   require(call.prepare(), "Phase one");
   aclOpExecutor* const executor = call.executor();
   launchAndWait(call);
-  expectStatus(aclnnInplaceMuls(call.workspace(), call.workspaceSize(), executor, testStream()), kInvalid, {"executor"});
+  expectStatus(aclnnInplaceMuls(call.workspace(), call.workspaceSize(), executor, testStream()), kInvalid,
+               {"executor"});
   expectStatus(aclDestroyAclOpExecutor(executor), ACLNN_ERR_INNER, {"aclDestroyAclOpExecutor", "executor"});
   expectEqual(call.result(), f32({6}));
 }
@@ -165,15 +166,18 @@ TEST(RepeatableExecutor, RunsAgainAndAgain) {
 
 TEST(RepeatableExecutor, FollowsEveryWayToRebind) {
   using Rebind = aclnnStatus (*)(aclOpExecutor*, size_t, aclTensor*, void*);
-  const Rebind raw = [](aclOpExecutor*, size_t, aclTensor* tensor, void* to) { return aclSetRawTensorAddr(tensor, to); };
+  const Rebind raw = [](aclOpExecutor*, size_t, aclTensor* tensor, void* to) {
+    return aclSetRawTensorAddr(tensor, to);
+  };
   struct Way {
     Rebind input;
     Rebind output;
     size_t outputIndex;
   };
-  for (const Way& way : {Way{aclSetInputTensorAddr, aclSetOutputTensorAddr, 0}, Way{aclSetTensorAddr, aclSetTensorAddr, 2},
-                         Way{AclSetInputTensorAddr, AclSetOutputTensorAddr, 0}, Way{AclSetTensorAddr, AclSetTensorAddr, 2},
-                         Way{raw, raw, 0}}) {
+  for (const Way& way :
+       {Way{aclSetInputTensorAddr, aclSetOutputTensorAddr, 0}, Way{aclSetTensorAddr, aclSetTensorAddr, 2},
+        Way{AclSetInputTensorAddr, AclSetOutputTensorAddr, 0}, Way{AclSetTensorAddr, AclSetTensorAddr, 2},
+        Way{raw, raw, 0}}) {
     Call call(OP(Mul), {f32({1, 2}), f32({3, 4}), blank(kF32, {2})}, {kOffset});
     prepareRepeatable(call);
     launchAndWait(call);
@@ -191,7 +195,8 @@ TEST(RepeatableExecutor, RebindsMembersOfAList) {
   for (const auto rebind : {aclSetDynamicInputTensorAddr, aclSetDynamicOutputTensorAddr, aclSetDynamicTensorAddr,
                             AclSetDynamicInputTensorAddr, AclSetDynamicOutputTensorAddr, AclSetDynamicTensorAddr}) {
     const DeviceTensor x = upload(f32({2}, {}));
-    const aclTensor* members[] = {nullptr, aclCreateTensor(nullptr, 0, kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr)};
+    const aclTensor* members[] = {nullptr,
+                                  aclCreateTensor(nullptr, 0, kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr)};
     const std::shared_ptr<aclTensorList> list(aclCreateTensorList(members, 2), aclDestroyTensorList);
     Call call(OP(InplaceMuls), {members[1], 3});
     prepareRepeatable(call);
@@ -218,7 +223,8 @@ TEST(RepeatableExecutor, GoesByTheDescriptorNotTheIndex) {
   expectEqual(call.result(), f32({10}), "a wrong index");
 
   expectStatus(aclSetTensorAddr(call.executor(), 0, nullptr, five.data()), ACLNN_ERR_INNER_NULLPTR, {"tensor"});
-  expectStatus(aclSetTensorAddr(nullptr, 0, call.tensor(0).get(), stranger.data()), ACLNN_ERR_INNER_NULLPTR, {"executor"});
+  expectStatus(aclSetTensorAddr(nullptr, 0, call.tensor(0).get(), stranger.data()), ACLNN_ERR_INNER_NULLPTR,
+               {"executor"});
   launchAndWait(call);
   expectEqual(call.result(), f32({14}), "the address is stored before a null executor is refused");
 }
@@ -231,7 +237,8 @@ TEST(RepeatableExecutor, CopesWithOverlapThatRebindingMakesOrEnds) {
   for (const int64_t plannedAt : {int64_t{-1}, int64_t{0}, int64_t{3}, 2 * kCount}) {
     // -1 stands for a plan made with no addresses at all.
     const auto self = createTensor({.dtype = kI32, .shape = {kCount}, .data = plannedAt < 0 ? nullptr : address(0)});
-    const auto out = createTensor({.dtype = kI32, .shape = {kCount}, .data = plannedAt < 0 ? nullptr : address(plannedAt)});
+    const auto out =
+        createTensor({.dtype = kI32, .shape = {kCount}, .data = plannedAt < 0 ? nullptr : address(plannedAt)});
     Call call(OP(Muls), {self.get(), 1, out.get()});
     prepareRepeatable(call);
     require(aclSetInputTensorAddr(call.executor(), 0, self.get(), address(0)), "aclSetInputTensorAddr");

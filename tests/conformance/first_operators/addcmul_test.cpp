@@ -100,7 +100,8 @@ void expectModelledAddcmul(const std::array<aclDataType, 3>& dtypes, const HostS
     for (size_t i = 0; i < kCount; ++i) input.set(i, edges.get((i * step + step) % edges.size()));
   }
   if (common == model::kNone) {
-    return expectRefusal(OP(Addcmul), {inputs[0], inputs[1], inputs[2], value, blank(kF64, {kCount})}, kInvalid, {"UINT"});
+    return expectRefusal(OP(Addcmul), {inputs[0], inputs[1], inputs[2], value, blank(kF64, {kCount})}, kInvalid,
+                         {"UINT"});
   }
   const bool inF32 = (dtypes[0] == kF16 || dtypes[0] == kBF16) && isFloating(value.element.dtype) && common != kF64;
   const Number v = model::convertScalar(value, inF32 ? kF32 : common);
