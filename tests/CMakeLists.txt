@@ -98,6 +98,9 @@ foothill_add_conformance_run(checked FOOTHILL_CHECK=1)
 foothill_add_test(conformance.chip910b conformance FILTER "Chip910B*" ENV FOOTHILL_SOC=Ascend910B3)
 foothill_add_test(conformance.chip950 conformance FILTER "Chip950*" ENV FOOTHILL_SOC=Ascend950PR_9599)
 
+add_test(NAME docs.operators COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/operator_list.sh
+  ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:foothill_opapi> ${CMAKE_NM})
+
 add_subdirectory(headers)
 add_subdirectory(oracle)
 add_subdirectory(bench)
