@@ -45,7 +45,7 @@ struct ToHiFloat8 {
   template <class V>
   static HWY_INLINE auto apply(V value) {
     const TagLike<int32_t, V> d;
-    const auto bits = bitsAs<int32_t>(hn::Min(hn::Abs(value), splatLike(value, 65536.0F)));
+    const auto bits = bitsAs<int32_t>(hn::Min(hn::Abs(value), splatLike(value, 49152.0F)));
     const auto exponent = exponentOf(bits);
     const auto dropped = droppedBits(hn::Abs(exponent));
     const auto ceiling = hn::Set(d, std::bit_cast<int32_t>(kSaturates ? 32768.0F : 49152.0F));

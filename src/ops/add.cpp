@@ -9,7 +9,9 @@ namespace {
 constexpr PerChip<DTypeSet> kAddendsOfComplex{.any = kNumbers, .ascend910B = kCore, .ascend950 = kNumbers};
 
 void checkAlphaAndOut(DType common, ScalarInput alpha, Output out) {
-  if (!isComplex(common)) check::dtypeIn(isFloating(common) ? kReals : kReals - kFloats, alpha);
+  if (!canCast(alpha.dtype(), common) && !(common == DType::kBool && isInteger(alpha.dtype()))) {
+    refuse("alpha has dtype {}, but must be castable to {}, which the operands promote to", alpha.dtype(), common);
+  }
   check::dtypeIn(kNumbers, out);
   check::castable(common, out);
 }
