@@ -9,28 +9,21 @@
 #include <aclnnop/aclnn_scatter.h>
 #include <aclnnop/aclnn_scatter_update.h>
 
-#include <random>
-
 #include "tests/conformance/index/byte_formats.h"
-#include "tests/conformance/index/model.h"
+#include "tests/conformance/index/index_model.h"
+#include "tests/support/generator.h"
 #include "tests/support/harness.h"
 
 namespace foothill::test {
 namespace {
 
-class IndexRandom : public testing::Test {
+class IndexRandom : public testing::Test, protected Generator {
  protected:
   static constexpr int kRounds = 250;
 
-  int64_t between(int64_t lowest, int64_t highest) {
-    return lowest + static_cast<int64_t>(engine_() % static_cast<uint64_t>(highest - lowest + 1));
-  }
-  bool oneIn(int64_t cases) { return between(1, cases) == 1; }
-  size_t below(size_t limit) { return engine_() % limit; }
-  template <class Choices>
-  auto oneOf(const Choices& choices) {
-    return choices[below(std::size(choices))];
-  }
+  IndexRandom() : Generator(2025) {}
+
+  size_t below(size_t limit) { return bits() % limit; }
 
   // Short axes, and one that may be long enough for vector loops.
   Shape anyShape(int64_t lowestRank) {
@@ -40,10 +33,11 @@ class IndexRandom : public testing::Test {
     return shape;
   }
 
+  // Few infinities and NaNs, which would hide the rest of a long sum.
   HostTensor values(aclDataType dtype, const Shape& shape) {
     if (!isFloating(dtype) && !isComplex(dtype)) {
       HostTensor tensor = blank(dtype, shape);
-      for (uint8_t& byte : tensor.bytes) byte = static_cast<uint8_t>(engine_() & (dtype == kBool ? 1 : 0xFF));
+      for (uint8_t& byte : tensor.bytes) byte = static_cast<uint8_t>(bits() & (dtype == kBool ? 1 : 0xFF));
       return tensor;
     }
     // Drawn from a pool, since converting each element would take most of the time.
@@ -61,14 +55,14 @@ class IndexRandom : public testing::Test {
 
   void expectAnswer(const Op& op, const Args& args, const HostTensor& expected) {
     std::vector<Layout> layouts{kDense};
-    if (variesLayouts_ && !oneIn(3)) layouts = {oneOf(kEveryLayout), oneOf(kEveryLayout), oneOf(kEveryLayout), kPadded};
+    if (variesLayouts_ && !oneIn(3)) layouts = {pick(kEveryLayout), pick(kEveryLayout), pick(kEveryLayout), kPadded};
     Call call(op, args, layouts);
     call.run();
     const std::string wrong = difference(call.result(), expected);
     if (!wrong.empty()) failTest(toString(op, args) + " in layouts " + testing::PrintToString(layouts) + ": " + wrong);
   }
 
-  // The index is `list` repeated with strides of 0, if `expanded`.
+  // An `expanded` index repeats one list with strides of 0.
   void checkScatter(aclDataType dtype, const Shape& shape, size_t axis, const Shape& extents, int64_t reduce,
                     bool expanded) {
     const HostTensor self = values(dtype, shape);
@@ -191,7 +185,7 @@ class IndexRandom : public testing::Test {
 
  private:
   double anyReal() {
-    if (oneIn(60)) return oneOf(std::array{0.0, -0.0, kInf, -kInf, kNaN, 1e-7, 1e-40, 6e4});
+    if (oneIn(60)) return pick(std::array{0.0, -0.0, kInf, -kInf, kNaN, 1e-7, 1e-40, 6e4});
     return static_cast<double>(between(-3000000, 3000000)) / 1e6;
   }
 
@@ -205,7 +199,6 @@ class IndexRandom : public testing::Test {
     return tensor;
   }
 
-  std::mt19937_64 engine_{2025};
   bool variesLayouts_ = true;
 };
 
@@ -223,10 +216,10 @@ TEST_F(IndexRandom, ScatterFromItsOwnDestination) {
     const int64_t side = between(2, 20);
     const size_t axis = below(2);
     const int64_t reduce = between(kReplace, kMean);
-    const HostTensor self = values(oneOf(kCore12), {side, side});
+    const HostTensor self = values(pick(kCore12), {side, side});
     const HostTensor index = indices({side - 1, side - 1}, -side, side - 1);
     const View views[] = {{self.shape, {side, 1}}, {self.shape, {1, side}}, {index.shape, {side, 1}, side + 1}};
-    const View view = oneOf(views);
+    const View view = pick(views);
     const DeviceTensor memory = upload(self);
     expectAnswer(OP(InplaceScatter), {memory, axis, index, memory.view(view), reduce},
                  modelScatter(self, axis, index, readThrough(view, self.dtype, self.bytes.data()), reduce));
@@ -258,7 +251,7 @@ TEST_F(IndexRandom, ScatterUpdate) {
     const Shape shape = anyShape(2);
     const size_t axis = 1 + below(shape.size() - 1);
     const Shape extents = rangeExtents(shape, axis);
-    const aclDataType dtype = oneOf(std::array{kI8, kI32, kF16, kF32, kE4M3});
+    const aclDataType dtype = pick(std::array{kI8, kI32, kF16, kF32, kE4M3});
     checkScatterUpdate(dtype, shape, axis, rangeIndices(shape, axis, extents), extents);
   }
 }

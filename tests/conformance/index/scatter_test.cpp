@@ -1,7 +1,7 @@
 #include <aclnnop/aclnn_scatter.h>
 #include <aclnnop/aclnn_scatter_add.h>
 
-#include "tests/conformance/index/model.h"
+#include "tests/conformance/index/index_model.h"
 #include "tests/support/harness.h"
 
 namespace foothill::test {

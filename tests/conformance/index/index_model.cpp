@@ -1,6 +1,6 @@
-#include "tests/conformance/index/model.h"
+#include "tests/conformance/index/index_model.h"
 
-#include <cmath>
+#include "tests/support/model.h"
 
 namespace foothill::test {
 namespace {
@@ -42,25 +42,11 @@ void copyElements(HostTensor& to, int64_t at, const HostTensor& from, int64_t st
   std::memcpy(to.bytes.data() + at * size, from.bytes.data() + start * size, count * size);
 }
 
-template <class T>
-Number combinedAs(bool multiply, bool complex, Number t, Number u) {
-  const auto a = static_cast<T>(t.re), b = static_cast<T>(t.im), c = static_cast<T>(u.re), d = static_cast<T>(u.im);
-  if (!multiply) return {a + c, b + d};
-  return complex ? Number{a * c - b * d, a * d + b * c} : Number{a * c};
-}
-
 Number combined(int64_t reduce, aclDataType dtype, Number t, Number u) {
   if (reduce == kMaximum) return t.re > u.re ? t : u;
   if (reduce == kMinimum) return t.re < u.re ? t : u;
-  const bool multiply = reduce == kMultiply;
-  if (dtype == kBool) return multiply ? t.re != 0 && u.re != 0 : t.re != 0 || u.re != 0;
-  if (isInteger(dtype)) {
-    const auto a = static_cast<uint64_t>(static_cast<int64_t>(t.re));
-    const auto b = static_cast<uint64_t>(static_cast<int64_t>(u.re));
-    return static_cast<int64_t>(multiply ? a * b : a + b);
-  }
-  return partOf(dtype) == kF64 ? combinedAs<double>(multiply, isComplex(dtype), t, u)
-                               : combinedAs<float>(multiply, isComplex(dtype), t, u);
+  if (reduce == kMultiply) return model::product(dtype, t, u);
+  return dtype == kBool ? Number(t.re != 0 || u.re != 0) : model::sum(dtype, t, u);
 }
 
 Number meanOf(aclDataType dtype, Number sum, int64_t terms) {
@@ -132,7 +118,7 @@ HostTensor modelScatterRanges(HostTensor self, const HostTensor& indices, const 
 
 HostTensor modelScaled(HostTensor tensor, Number factor) {
   for (size_t i = 0, count = tensor.size(); i < count; ++i) {
-    tensor.set(i, combined(kMultiply, tensor.dtype, tensor.get(i), factor));
+    tensor.set(i, model::product(tensor.dtype, tensor.get(i), factor));
   }
   return tensor;
 }
