@@ -16,6 +16,10 @@ add_compile_options(-fno-fast-math -ffp-contract=off -Wall -Wextra -Wno-missing-
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # A false alarm on "text" + std::string (GCC bug 105329).
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # By default g++ clears small structs with an instruction that takes as long to start as a small call does to run.
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
 if(FOOTHILL_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -54,6 +58,8 @@ function(foothill_add_layer name folder)
     file(CONFIGURE OUTPUT ${name}_empty.cpp CONTENT "")
     target_sources(foothill_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_empty.cpp)
   endif()
+  # The layers loop over a few axes at a time, which -O3 only makes slower.
+  target_compile_options(foothill_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
   target_link_libraries(foothill_${name} PUBLIC foothill_internal ${ARGN})
   target_link_libraries(foothill_layers INTERFACE foothill_${name} $<TARGET_OBJECTS:foothill_${name}>)
 endfunction()

@@ -6,7 +6,7 @@ namespace foothill::kernels::cpu {
 namespace {
 
 // Up to this many bytes, a loop over the elements beats a call.
-constexpr int64_t kShortRowBytes = 32;
+constexpr int64_t kLoopUpToBytes = 32;
 
 template <size_t kSize>
 void copyElements(const Grid to, const Grid from, int64_t rows, int64_t columns) {
@@ -23,7 +23,7 @@ void copyElements(const Grid to, const Grid from, int64_t rows, int64_t columns)
 }  // namespace
 
 void copyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
-  if (to.columnStep == size && from.columnStep == size && columns * size > kShortRowBytes) {
+  if (to.columnStep == size && from.columnStep == size && columns * size > kLoopUpToBytes) {
     for (int64_t row = 0; row < rows; ++row) {
       std::memcpy(to.data + row * to.rowStep, from.data + row * from.rowStep, static_cast<size_t>(columns * size));
     }

@@ -15,10 +15,9 @@ namespace foothill::kernels::cpu::HWY_NAMESPACE {
 struct ToInt8 {
   template <class V>
   static HWY_INLINE auto apply(V value) {
-    const V number = hn::IfThenZeroElse(hn::IsNaN(value), value);
-    const V clamped = hn::Min(hn::Max(number, splatLike(value, -128.0F)), splatLike(value, 127.0F));
+    const V clamped = hn::Min(hn::Max(value, splatLike(value, -128.0F)), splatLike(value, 127.0F));
     // The adder rounds to even and leaves the integer in the low bits.
-    return bitsAs<uint32_t>(hn::Add(clamped, splatLike(value, 0x1.8p23F)));
+    return bitsAs<uint32_t>(hn::IfThenElseZero(hn::Eq(value, value), hn::Add(clamped, splatLike(value, 0x1.8p23F))));
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -83,13 +84,23 @@ constexpr bool isHalf(DType dtype) { return kHalves.contains(dtype); }
 constexpr bool isFloating(DType dtype) { return kFloats.contains(dtype); }
 constexpr bool isComplex(DType dtype) { return kComplex.contains(dtype) || dtype == DType::kC32; }
 
+inline constexpr auto kElementSizes = [] {
+  using enum DType;
+  std::array<uint8_t, kDTypeLimit> sizes{};
+  for (int number = 0; number < kDTypeLimit; ++number) {
+    const auto dtype = static_cast<DType>(number);
+    sizes[number] = dtype == kC128 ? 16 : 1;
+    if (DTypeSet{kF16, kBF16, kI16, kU16}.contains(dtype)) sizes[number] = 2;
+    if (DTypeSet{kF32, kI32, kU32, kC32}.contains(dtype)) sizes[number] = 4;
+    if (DTypeSet{kF64, kI64, kU64, kC64}.contains(dtype)) sizes[number] = 8;
+  }
+  return sizes;
+}();
+
 // Bytes per element; types narrower than a byte and unknown ones count as 1.
 constexpr int sizeOf(DType dtype) {
-  using enum DType;
-  if (DTypeSet{kF32, kI32, kU32, kC32}.contains(dtype)) return 4;
-  if (DTypeSet{kF16, kBF16, kI16, kU16}.contains(dtype)) return 2;
-  if (DTypeSet{kF64, kI64, kU64, kC64}.contains(dtype)) return 8;
-  return dtype == kC128 ? 16 : 1;
+  const auto number = static_cast<uint32_t>(dtype);
+  return number < kDTypeLimit ? kElementSizes[number] : 1;
 }
 
 // The aclDataType enumerator less its prefix, such as "FLOAT16"; null for a number outside the enum.

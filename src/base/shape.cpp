@@ -18,7 +18,7 @@ bool isContiguous(Dims shape, Dims strides) {
 }
 
 bool broadcastInto(Shape& shape, Dims other) {
-  if (Dims(shape) == other) return true;
+  if (broadcastsTo(other, shape)) return true;
   const int rank = std::max(shape.size(), other.size());
   const auto extentOf = [rank](Dims dims, int axis) {
     return axis < rank - dims.size() ? 1 : dims[axis - rank + dims.size()];

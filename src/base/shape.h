@@ -78,6 +78,15 @@ constexpr int64_t elementCount(Dims shape) {
 // Dense and row-major. The stride of an axis of extent 1 means nothing.
 bool isContiguous(Dims shape, Dims strides);
 
+constexpr bool broadcastsTo(Dims shape, Dims target) {
+  const int added = target.size() - shape.size();
+  if (added < 0) return false;
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] != 1 && shape[axis] != target[axis + added]) return false;
+  }
+  return true;
+}
+
 // Widens `shape` so that `other` broadcasts to it. False if the two do not broadcast.
 bool broadcastInto(Shape& shape, Dims other);
 

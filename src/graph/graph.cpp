@@ -16,11 +16,18 @@ void requireRoom(size_t needed, size_t most, const char* what) {
 Graph::Graph(const char* name, Chip chip)  // NOLINT(cppcoreguidelines-pro-type-member-init)
     : data_{sizeof data_, name, 0, 0, 0, arguments_, values_, nodes_}, chip_(chip) {}
 
-Value Graph::addValue(FoothillValueKind kind, DType dtype, Dims shape) {
+Value Graph::addValue(FoothillValueKind kind, DType dtype, int rank) {
   requireRoom(static_cast<size_t>(data_.valueCount) + 1, kMaxValues, "values");
-  requireRoom(static_cast<size_t>(shape.size()), kMaxRank, "axes");
+  requireRoom(static_cast<size_t>(rank), kMaxRank, "axes");
   const int32_t id = data_.valueCount++;
-  ValueStorage& storage = valueStorage_[id];
+  values_[id] = {kind,   static_cast<int32_t>(dtype), rank, -1, valueStorage_[id].shape, valueStorage_[id].strides,
+                 nullptr};
+  return {id};
+}
+
+Value Graph::temporary(DType dtype, Dims shape) {
+  const Value value = addValue(FOOTHILL_VALUE_TEMPORARY, dtype, shape.size());
+  ValueStorage& storage = valueStorage_[value.id];
   int64_t count = 1;
   bool overflows = false;
   for (int axis = shape.size() - 1; axis >= 0; --axis) {
@@ -32,18 +39,21 @@ Value Graph::addValue(FoothillValueKind kind, DType dtype, Dims shape) {
   if (overflows && !isEmpty(shape)) {
     refuse("a {} result of shape {} is too large: its size in bytes must fit in 63 bits", dtype, shape);
   }
-  values_[id] = {kind, static_cast<int32_t>(dtype), shape.size(), -1, storage.shape, storage.strides, nullptr};
-  return {id};
+  return value;
 }
 
 Value Graph::argument(const Operand& operand, int32_t access) {
   operand.checkRank();
   operand.checkAddressable();
   requireRoom(static_cast<size_t>(data_.argumentCount) + 1, kMaxArguments, "arguments");
-  const Value value = addValue(FOOTHILL_VALUE_ARGUMENT, operand.dtype(), operand.shape());
+  const Dims shape = operand.shape();
+  const Dims strides = operand.strides();
   const bool empty = operand.empty();
-  for (int axis = 0; axis < operand.rank(); ++axis) {
-    valueStorage_[value.id].strides[axis] = empty || operand.shape()[axis] == 1 ? 0 : operand.strides()[axis];
+  const Value value = addValue(FOOTHILL_VALUE_ARGUMENT, operand.dtype(), shape.size());
+  ValueStorage& storage = valueStorage_[value.id];
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    storage.shape[axis] = shape[axis];
+    storage.strides[axis] = empty || shape[axis] == 1 ? 0 : strides[axis];
   }
   const int32_t index = data_.argumentCount++;
   values_[value.id].argument = index;
@@ -67,20 +77,21 @@ void Graph::addNode(FoothillOp op, std::initializer_list<Value> inputs, Value ou
 
 Value Graph::node(FoothillOp op, std::initializer_list<Value> inputs, DType result, Dims shape,
                   std::initializer_list<int64_t> attributes) {
-  const Value output = addValue(FOOTHILL_VALUE_TEMPORARY, result, shape);
+  const Value output = temporary(result, shape);
   addNode(op, inputs, output, attributes);
   return output;
 }
 
 Value Graph::contiguous(const Operand& input) {
   const Value view = strided(input);
-  if (isContiguous(input.shape(), input.strides())) return view;
+  if (input.contiguous()) return view;
   return node(FOOTHILL_OP_CONTIGUOUS, {view}, input.dtype(), input.shape());
 }
 
 Value Graph::flattened(const Operand& input) {
+  if (input.rank() == 1) return contiguous(input);
   const Shape flat{input.count()};
-  if (isContiguous(input.shape(), input.strides())) return strided(Rearranged(input, flat, Shape{1}));
+  if (input.contiguous()) return strided(Rearranged(input, flat, Shape{1}));
   for (int axis = 0; axis < input.rank(); ++axis) {
     if (input.shape()[axis] == flat[0]) return contiguous(Rearranged(input, flat, Shape{input.strides()[axis]}));
   }
@@ -88,7 +99,7 @@ Value Graph::flattened(const Operand& input) {
 }
 
 Value Graph::constant(const Scalar& scalar, DType dtype) {
-  const Value value = addValue(FOOTHILL_VALUE_CONSTANT, dtype, {});
+  const Value value = addValue(FOOTHILL_VALUE_CONSTANT, dtype, 0);
   // Having no axes, a constant keeps its bytes where the extents would be.
   static_assert(sizeof(ValueStorage::shape) >= Scalar::kMaxBytes);
   values_[value.id].constant = std::memcpy(valueStorage_[value.id].shape, scalar.to(dtype).bytes(), Scalar::kMaxBytes);
@@ -101,19 +112,20 @@ Value Graph::cast(Value value, DType dtype) {
 
 Value Graph::elementwise(FoothillOp op, std::initializer_list<Value> inputs, DType result,
                          std::initializer_list<int64_t> attributes) {
-  Shape common(shape(*inputs.begin()));
+  Shape mixed;
+  Dims common = shape(*inputs.begin());
   for (const Value input : inputs) {
-    if (!broadcastInto(common, shape(input))) {
-      refuse("the shapes {} and {} do not broadcast", Dims(common), shape(input));
-    }
+    if (broadcastsTo(shape(input), common)) continue;
+    mixed = Shape(common);
+    if (!broadcastInto(mixed, shape(input))) refuse("the shapes {} and {} do not broadcast", common, shape(input));
+    common = mixed;
   }
   return node(op, inputs, result, common, attributes);
 }
 
 void Graph::viewCopy(Value value, const Operand& output) {
   const Value target = argument(output, FOOTHILL_ACCESS_WRITE);
-  Shape common(output.shape());
-  if (dtype(value) != output.dtype() || !broadcastInto(common, shape(value)) || Dims(common) != output.shape()) {
+  if (dtype(value) != output.dtype() || !broadcastsTo(shape(value), output.shape())) {
     fail(kStatusInternal, "a {} result of shape {} does not fit {}, which is {} of shape {}", dtype(value),
          shape(value), output.name(), output.dtype(), output.shape());
   }

@@ -70,7 +70,8 @@ class Graph {
     int64_t attributes[kMaxAttributes];
   };
 
-  Value addValue(FoothillValueKind kind, DType dtype, Dims shape);
+  Value addValue(FoothillValueKind kind, DType dtype, int rank);
+  Value temporary(DType dtype, Dims shape);
   Value argument(const Operand& operand, int32_t access);
   void addNode(FoothillOp op, std::initializer_list<Value> inputs, Value output,
                std::initializer_list<int64_t> attributes);

@@ -20,14 +20,22 @@ class Operand {
   Dims shape() const { return view_->shape; }
   Dims strides() const { return view_->strides; }
   int rank() const { return view_->shape.size(); }
-  bool empty() const { return isEmpty(view_->shape); }
-  int64_t count() const { return elementCount(view_->shape); }
+  bool empty() const { return count() == 0; }
+  int64_t count() const { return view_->facts.count; }
+  bool contiguous() const { return view_->facts.contiguous; }
 
-  void checkRank() const;
+  void checkRank() const {
+    if (rank() > kMaxRank) refuseRank();
+  }
   // Refuses a negative extent, a size or reach past 63 bits, and a non-contiguous view that leaves its storage shape.
-  void checkAddressable() const;
+  void checkAddressable() const {
+    if (view_->facts.flaw != ViewFlaw::kNone) refuseFlaw();
+  }
 
  private:
+  [[noreturn]] void refuseRank() const;
+  [[noreturn]] void refuseFlaw() const;
+
   const char* name_ = "";
   const TensorView* view_ = nullptr;
   int slot_ = -1;
@@ -45,6 +53,7 @@ class Rearranged {
         view_{dtype, original.view().format, shape_, strides_, offset, {}},
         operand_(original.name(), &view_, original.slot()) {
     original.checkAddressable();
+    view_.examine();
   }
   Rearranged(const Rearranged&) = delete;
   Rearranged& operator=(const Rearranged&) = delete;

@@ -18,6 +18,7 @@ void Tensor::describeAs(const TensorView& view, const int64_t* strides) {
 
   view_ = {view.dtype,         view.format, {numbers.data(), rank},
            {ownStrides, rank}, view.offset, {ownStrides + rank, storageRank}};
+  view_.examine();
   numbers_ = std::move(numbers);
 }
 

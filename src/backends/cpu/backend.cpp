@@ -1,5 +1,6 @@
 #include "backends/cpu/backend.h"
 
+#include <algorithm>
 #include <new>
 #include <variant>
 
@@ -17,10 +18,20 @@ namespace {
 
 struct Steps {
   Steps(const FoothillGraph& graph, const FoothillAddress* addresses)
-      : schedule(graph), layout(graph, schedule, schedule.toStage(graph, addresses)) {}
+      : schedule(graph), layout(graph, schedule, schedule.toStage(graph, addresses)) {
+    std::copy_n(addresses, graph.argumentCount, plannedAddresses);
+  }
+
+  const char* run(const FoothillLaunch& launch) const {
+    const bool rebound =
+        !std::equal(launch.addresses, launch.addresses + launch.graph->argumentCount, plannedAddresses);
+    return Execution(launch, schedule, layout)
+        .run(rebound ? schedule.toStage(*launch.graph, launch.addresses) : layout.staged);
+  }
 
   Schedule schedule;
   WorkspaceLayout layout;
+  FoothillAddress plannedAddresses[kMaxArguments];
 };
 
 using Plan = std::variant<SingleRow, Steps>;
@@ -28,10 +39,8 @@ static_assert(sizeof(Plan) <= FOOTHILL_PLAN_BYTES && std::is_trivially_destructi
 
 // Returns the size of the workspace.
 uint64_t makePlan(const FoothillGraph& graph, const FoothillAddress* addresses, FoothillPlan* storage) {
-  if (const std::optional<SingleRow> row = SingleRow::of(graph); row && row->suits(graph, addresses)) {
-    new (storage) Plan(*row);
-    return 0;
-  }
+  auto& row = std::get<SingleRow>(*new (storage) Plan(std::in_place_type<SingleRow>));
+  if (row.adopt(graph) && row.suits(graph, addresses)) return 0;
   requireKernels(graph);
   return std::get<Steps>(*new (storage) Plan(std::in_place_type<Steps>, graph, addresses)).layout.bytes;
 }
@@ -40,9 +49,12 @@ uint64_t makePlan(const FoothillGraph& graph, const FoothillAddress* addresses, 
 const char* runPlan(const FoothillLaunch& launch) {
   const StandardFloatMode mode;
   const auto* plan = reinterpret_cast<const Plan*>(launch.plan);
-  if (const auto* steps = std::get_if<Steps>(plan)) return Execution(launch, steps->schedule, steps->layout).run();
+  if (const auto* steps = std::get_if<Steps>(plan)) return steps->run(launch);
   const auto& row = std::get<SingleRow>(*plan);
-  if (!row.suits(*launch.graph, launch.addresses)) return Execution(launch, Schedule(*launch.graph), {}).run();
+  if (!row.suits(*launch.graph, launch.addresses)) {
+    const Schedule schedule(*launch.graph);
+    return Execution(launch, schedule, {}).run(schedule.toStage(*launch.graph, launch.addresses));
+  }
   row.run(*launch.graph, launch.addresses);
   return "single row";
 }

@@ -7,6 +7,7 @@
 #include "backends/cpu/indexed/scatter_ranges.h"
 #include "backends/cpu/map.h"
 #include "backends/cpu/node_kernel.h"
+#include "backends/cpu/ordered_copy.h"
 #include "backends/cpu/rearrange.h"
 #include "backends/host_memory.h"
 #include "graph/workspace.h"
@@ -49,8 +50,7 @@ Execution::Execution(const FoothillLaunch& launch, const Schedule& schedule, con
   }
 }
 
-const char* Execution::run() {
-  const ValueSet staged = schedule_.toStage(graph_, launch_.addresses);
+const char* Execution::run(ValueSet staged) {
   for (const FoothillArgument& argument : argumentsOf(graph_)) {
     if ((staged & only(argument.value)) != 0) stage(argument.value);
   }
@@ -60,7 +60,8 @@ const char* Execution::run() {
     if ((schedule_.stored() & only(output)) != 0) {
       compute(node, view(output));
     } else if (node.op == FOOTHILL_OP_VIEW_COPY && schedule_.overlapsItself(output)) {
-      copyInRowMajorOrder(view(output), view(node.inputs[0]));
+      const std::array views{view(output), view(node.inputs[0])};
+      OrderedCopy(Nest(views[0].shape, views), views[0].size())(views[0].data, views[1].data);
       path = "ordered copy";
     } else if (node.op == FOOTHILL_OP_VIEW_COPY) {
       path = write(node.inputs[0], view(output));
@@ -71,12 +72,10 @@ const char* Execution::run() {
 
 void Execution::stage(int32_t argument) {
   const FoothillValue& value = graph_.values[argument];
-  std::byte* copy = inWorkspace(argument);
-  // Rebinding has made an overlap since the size of the workspace was promised.
-  if ((layout_.staged & only(argument)) == 0) {
-    ownMemory_[value.argument] = std::make_unique_for_overwrite<std::byte[]>(stagedBytes(value));
-    copy = ownMemory_[value.argument].get();
-  }
+  // Rebinding can make an overlap after the size of the workspace was promised.
+  const bool foreseen = (layout_.staged & only(argument)) != 0;
+  if (!foreseen) ownMemory_[value.argument] = std::make_unique_for_overwrite<std::byte[]>(stagedBytes(value));
+  std::byte* const copy = foreseen ? inWorkspace(argument) : ownMemory_[value.argument].get();
   const Shape distinct = distinctShape(value);
   int64_t* strides = stagedStrides_[value.argument];
   std::copy_n(Dims(denseStrides(distinct)).begin(), value.rank, strides);

@@ -14,7 +14,7 @@ struct WorkspaceLayout {
 
   uint64_t bytes = 0;
   ValueSet staged = 0;
-  uint64_t offsets[kMaxValues] = {};
+  uint64_t offsets[kMaxValues];  // only of the values that have room
 };
 
 // One run of a graph, step by step.
@@ -22,8 +22,8 @@ class Execution {
  public:
   Execution(const FoothillLaunch& launch, const Schedule& schedule, const WorkspaceLayout& layout);
 
-  // Returns the name of the last step's path.
-  const char* run();
+  // First copies the `staged` arguments aside. Returns the name of the last step's path.
+  const char* run(ValueSet staged);
 
  private:
   void stage(int32_t argument);

@@ -22,13 +22,13 @@ Tiling tilingOverTarget(const Program& program) {
   return {program, Nest(program.views()[Program::kTarget].shape, program.views()), 1};
 }
 
-}  // namespace
-
 Origins originsOf(const Program& program) {
   Origins origins{};
   for (size_t view = 0; view < program.views().size(); ++view) origins[view] = program.views()[view].data;
   return origins;
 }
+
+}  // namespace
 
 MapWorker::MapWorker(const Program& program, const Tiling& tiling)
     : program_(program), tiling_(tiling), views_(static_cast<int>(program.views().size())) {
@@ -136,7 +136,8 @@ void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t colum
   const auto instructions = program_.instructions();
   for (size_t index = 0; index < instructions.size(); ++index) {
     const Program::Instruction& instruction = instructions[index];
-    Row run{.count = rows * columns, .repeated = repeated_[index], .widened = instruction.widened, .ahead = tiling_.ahead};
+    Row run{
+        .count = rows * columns, .repeated = repeated_[index], .widened = instruction.widened, .ahead = tiling_.ahead};
     uint64_t stale = 0;
     for (int input = 0; input < instruction.kernel.inputCount; ++input) {
       run.in[input] = slots_[instruction.inputs[input]];
@@ -171,19 +172,6 @@ const char* runProgram(const Program& program) {
 void runProgramHere(const Program& program) {
   const Tiling tiling = tilingOverTarget(program);
   MapWorker(program, tiling).runBlocks(originsOf(program), 0, tiling.blocks.count());
-}
-
-void copyInRowMajorOrder(const View& target, const View& source) {
-  Nest nest(target.shape, std::array{target, source});
-  nest.merge();
-  const Axis columns = nest.take(0);
-  const Axis rows = nest.take(0);
-  Cursor cursor(nest, 0);
-  for (int64_t left = nest.count(); left > 0; --left, cursor.advance()) {
-    copyGrid({target.data + cursor.offset(0), rows.steps[0], columns.steps[0]},
-             {source.data + cursor.offset(1), rows.steps[1], columns.steps[1]}, rows.extent, columns.extent,
-             target.size());
-  }
 }
 
 }  // namespace foothill::backends::cpu

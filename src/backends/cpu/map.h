@@ -11,7 +11,6 @@ namespace foothill::backends::cpu {
 
 // Where each of a program's views begins.
 using Origins = std::array<std::byte*, kMaxOperands>;
-Origins originsOf(const Program& program);
 
 // Runs blocks on one thread. What it packed or computed for one tile, it keeps while the addresses stay the same, so
 // the sources must not change while it lives, other than as the target.
@@ -48,8 +47,5 @@ const char* runProgram(const Program& program);
 
 // runProgram, on this thread only.
 void runProgramHere(const Program& program);
-
-// For a target that overlaps itself: the last write to an address wins.
-void copyInRowMajorOrder(const View& target, const View& source);
 
 }  // namespace foothill::backends::cpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "backends/cpu/view.h"
@@ -19,6 +20,10 @@ class Nest {
  public:
   // In row-major order. The views are aligned to the right of `shape`, and broadcast on axes of extent 1.
   Nest(Dims shape, std::span<const View> operands);
+  Nest(const Nest& other) : rank_(other.rank_), operands_(other.operands_) {
+    std::uninitialized_copy_n(other.axes_, rank_, axes_);
+  }
+  Nest& operator=(const Nest&) = delete;
 
   int rank() const { return rank_; }
   int operands() const { return operands_; }

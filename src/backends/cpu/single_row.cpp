@@ -9,32 +9,35 @@ namespace foothill::backends::cpu {
 namespace {
 
 bool sameLayout(const FoothillValue& a, const FoothillValue& b) {
-  return shapeOf(a) == shapeOf(b) && stridesOf(a) == stridesOf(b);
+  if (a.rank != b.rank) return false;
+  for (int axis = 0; axis < a.rank; ++axis) {
+    if (a.shape[axis] != b.shape[axis] || a.strides[axis] != b.strides[axis]) return false;
+  }
+  return true;
 }
 
 const FoothillValue& outputOf(const FoothillGraph& graph) { return graph.values[graph.nodes[1].outputs[0]]; }
 
 }  // namespace
 
-std::optional<SingleRow> SingleRow::of(const FoothillGraph& graph) {
+bool SingleRow::adopt(const FoothillGraph& graph) {
   const FoothillNode& node = graph.nodes[0];
-  if (graph.nodeCount != 2 || !isFusable(node.op) || graph.nodes[1].inputs[0] != node.outputs[0]) return {};
+  if (graph.nodeCount != 2 || !isFusable(node.op) || graph.nodes[1].inputs[0] != node.outputs[0]) return false;
   const FoothillValue& dense = graph.values[node.outputs[0]];
-  SingleRow row;
-  row.count_ = elementCount(shapeOf(dense));
-  if (row.count_ > kBlockElements || !sameLayout(outputOf(graph), dense)) return {};
-  row.kernel_ = kernelOfNode(graph, node);
-  if (!row.kernel_) return {};
+  count_ = elementCount(shapeOf(dense));
+  if (count_ > kBlockElements || !sameLayout(outputOf(graph), dense)) return false;
+  kernel_ = kernelOfNode(graph, node);
+  if (!kernel_) return false;
   for (int position = 0; position < node.inputCount; ++position) {
     const FoothillValue& input = graph.values[node.inputs[position]];
     if (input.rank == 0) {
-      row.repeated_ |= 1 << position;
-      if (sizeOf(dtypeOf(input)) > row.kernel_.inSizes[position]) row.widened_ |= 1 << position;
+      repeated_ |= 1 << position;
+      if (sizeOf(dtypeOf(input)) > kernel_.inSizes[position]) widened_ |= 1 << position;
     } else if (!sameLayout(input, dense)) {
-      return {};
+      return false;
     }
   }
-  return row;
+  return true;
 }
 
 bool SingleRow::suits(const FoothillGraph& graph, const FoothillAddress* addresses) const {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "backends/cpu/view.h"
 #include "graph/values.h"
 
@@ -10,8 +8,8 @@ namespace foothill::backends::cpu {
 // The short cut for small calls: one elementwise node over dense views and single elements is one call of its kernel.
 class SingleRow {
  public:
-  static std::optional<SingleRow> of(const FoothillGraph& graph);
-
+  // False if the graph is not of that kind.
+  bool adopt(const FoothillGraph& graph);
   // False if an input overlaps the output, other than as the very same view.
   bool suits(const FoothillGraph& graph, const FoothillAddress* addresses) const;
   void run(const FoothillGraph& graph, const FoothillAddress* addresses) const;

@@ -77,13 +77,15 @@ Tiling::Access Tiling::accessOf(const Program& program, int view, bool wholeRows
 
 void Tiling::chooseTiles(const Program& program) {
   const int64_t capacity = tileCapacity(program);
-  // An operand that is the same in every row is packed only once.
-  bool packsCheaply = true;
+  int64_t copiedBytes = 0;
   for (int view = 0; view < viewCountOf(program); ++view) {
-    packsCheaply &= rows.steps[view] == 0 || accessOf(program, view, true) == accessOf(program, view, false);
+    // An operand that is the same in every row is packed only once.
+    if (rows.steps[view] == 0 || accessOf(program, view, true) == accessOf(program, view, false)) continue;
+    copiedBytes += columns.steps[view] == 0 ? kScratchBytes : program.views()[view].size();
   }
-  const bool wholeRows = rows.extent > 1 && columns.extent * 2 <= capacity &&
-                         (columns.extent < kShortRow || (packsCheaply && transposed == 0));
+  const bool wholeRows =
+      rows.extent > 1 && columns.extent <= capacity / 2 &&
+      (columns.extent < kShortRow || (copiedBytes * columns.extent <= kShortRowBytes && transposed == 0));
 
   usesScratch = program.instructions().size() > 1;
   for (int view = 0; view < viewCountOf(program); ++view) {

@@ -7,7 +7,8 @@ namespace foothill::backends::cpu {
 
 // A smaller result is likely to be read again from the cache, and is written faster through it.
 inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
-// How far ahead inputs are prefetched. Ordinary stores fetch lines too, and then looking further only gets in their way.
+// How far ahead inputs are prefetched. Ordinary stores fetch lines too, and then looking further only gets in their
+// way.
 inline constexpr int32_t kFarAheadBytes = 2048;
 inline constexpr int32_t kNearAheadBytes = 256;
 
@@ -15,6 +16,10 @@ inline constexpr int64_t kTileElements = 512;
 inline constexpr int64_t kBlockElements = 64 << 10;
 // Below this many elements, a call for each row costs more than packing several rows together.
 inline constexpr int64_t kShortRow = 64;
+// So it does for longer rows that can be packed with copies of this many bytes in all.
+inline constexpr int64_t kShortRowBytes = 256;
+// Ranges of at most this many bytes are computed together and then put in their places.
+inline constexpr int64_t kShortRangeBytes = 1024;
 
 inline constexpr int64_t kTransposeFromExtent = 8;
 // A panel stays in the second-level cache while both sides are read in runs long enough to prefetch.
