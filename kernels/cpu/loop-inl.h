@@ -20,7 +20,7 @@ template <class Format, class D>
 HWY_INLINE auto loadLanes(D /*widest*/, const std::byte* from) {
   if constexpr (kIsPairs<Format>) {
     const hn::Rebind<typename Format::Lane, D> parts;
-    Complex<hn::Vec<decltype(parts)>> value;
+    Complex<hn::Vec<decltype(parts)>> value{hn::Zero(parts), hn::Zero(parts)};
     hn::LoadInterleaved2(parts, reinterpret_cast<const typename Format::Lane*>(from), value.real, value.imaginary);
     return value;
   } else {
