@@ -3,8 +3,11 @@
 namespace foothill::abi {
 
 void refuseHandle(int32_t status, const char* name, const void* handle, bool destroyed) {
-  fail(status, "{} is {}, which {}", name, handle,
-       destroyed ? "was destroyed or used up, but must be live" : "is not a handle of the kind that this call needs");
+  using runtime::MistakeKind;
+  if (!destroyed) fail(status, "{} is {}, which is not a handle of the kind that this call needs", name, handle);
+  throw runtime::Mistake(
+      runtime::ExecutorTable::issued(handle) ? MistakeKind::kStaleExecutor : MistakeKind::kStaleDescriptor, status,
+      format("{} is {}, which was destroyed or used up, but must be live", name, handle), handle);
 }
 
 }  // namespace foothill::abi

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/error.h"
+#include "abi/boundary.h"
+#include "runtime/mistake.h"
 
 // Turning the caller's pointers into objects, for the aclnn entry points.
 namespace foothill::abi {
@@ -21,6 +22,13 @@ typename Table::Ref lookUp(Table& table, const char* name, const void* handle, i
   typename Table::Ref object = table.find(handle);
   if (!object) refuseHandle(staleStatus, name, handle, Table::issued(handle));
   return object;
+}
+
+// Ends the handle that `object` was just looked up by, unless another thread has been quicker.
+template <class Ref>
+void closeHandle(const char* call, const char* name, const Ref& object, int32_t staleStatus = kStatusInvalid) {
+  if (!object.close()) refuseHandle(staleStatus, name, object.handle(), true);
+  runtime::tell(&runtime::Observer::closed, call, object.handle());
 }
 
 }  // namespace foothill::abi

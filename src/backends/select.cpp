@@ -1,5 +1,6 @@
 #include "backends/select.h"
 
+#include "backends/check/backend.h"
 #include "backends/cpu/backend.h"
 #include "backends/plugin.h"
 #include "backends/reference/backend.h"
@@ -16,6 +17,7 @@ FoothillBackend namedBackend(const Settings& chosen) {
 
 FoothillBackend wrappedBackend(const Settings& chosen) {
   FoothillBackend backend = namedBackend(chosen);
+  if (chosen.check != CheckMode::kOff) backend = withShadowMemory(backend);
   if (!chosen.tracePath.empty()) backend = withTracing(backend, chosen.tracePath);
   return backend;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/immortal.h"
 #include "runtime/lookup.h"
+#include "runtime/observer.h"
 #include "runtime/stream_calls.h"
 
 namespace foothill::runtime {
@@ -44,6 +45,8 @@ void Capture::requireUnspoiled() const {
 
 void Capture::store(const Lock& lock, const Stream& stream, Task task) {
   requireUnspoiled();
+  const size_t index = indexOf(stream);
+  tell(&Observer::captured, lock, *this, stream, index, members_[index].seen, task);
   try {
     task.leaseMemory(lock);
     model->tasks.push_back(std::move(task));
@@ -51,7 +54,6 @@ void Capture::store(const Lock& lock, const Stream& stream, Task task) {
     spoil("there was no memory to store one of its tasks");
     throw;
   }
-  const size_t index = indexOf(stream);
   ++members_[index].seen[index];
 }
 
@@ -64,6 +66,15 @@ void Capture::wait(const Lock& lock, Stream& stream, const Progress& recorded) {
   requireUnspoiled();
   const size_t index = indexOf(stream);
   if (index == members_.size()) {
+    if (stream.handle == stream.context->defaultStream) {
+      fail(ACL_ERROR_RT_STREAM_CAPTURE_IMPLICIT, "event was recorded in a capture, which a default stream cannot join");
+    }
+    if (stream.capture() || stream.contextHandle != model->context) {
+      spoil("a stream of another capture or context waited for one of its events");
+      fail(ACL_ERROR_RT_EVENT_CAPTURED,
+           "event was recorded in a capture that stream {} cannot join, being part of another capture or context",
+           stream.id);
+    }
     // Being drawn in is a step, so that even a stream without tasks must be joined back.
     Progress seen(index + 1);
     seen[index] = 1;

@@ -39,6 +39,7 @@ class Capture : public std::enable_shared_from_this<Capture> {
   const aclmdlRICaptureMode mode;
   const std::thread::id thread = std::this_thread::get_id();
   const ModelTable::Ref model;
+  std::shared_ptr<void> notes;  // the observer's
 
  private:
   struct Member {
@@ -65,7 +66,7 @@ CaptureInfo captureInfo(aclrtStream stream);
 void executeModel(aclmdlRI model, aclrtStream stream);
 void destroyModel(aclmdlRI model);
 
-// For a member that is being destroyed.
+// For a member whose context is ending.
 void abandonCapture(const Lock& lock, Stream& stream);
 // Refuses a blocking copy or fill where some capture's mode forbids it.
 void requireBlockingAllowed(const Lock& lock);

@@ -42,7 +42,7 @@ std::optional<int32_t> numberAt(const nlohmann::json& root, const char* pointer,
   const char* const end = text.data() + text.size();
   if (std::from_chars(text.data(), end, number).ptr != end || number < 0 || number > most) {
     fail(ACL_ERROR_INVALID_PARAM, "{} in the configuration is {}, but must be a whole number from 0 to {}", pointer,
-         foothill::quoted(text), most);
+         quoted(text), most);
   }
   return number;
 }

@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "runtime/device.h"
 #include "runtime/lookup.h"
+#include "runtime/mistake.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -66,6 +67,7 @@ std::string whyNoContext() {
 
 ContextRef currentContext(Lock& lock) {
   if (ContextRef context = currentContextIfAny(lock)) return context;
+  if (thisThread.context == nullptr) throw Mistake(MistakeKind::kNoContext, ACL_ERROR_RT_CONTEXT_NULL, whyNoContext());
   throw Error(ACL_ERROR_RT_CONTEXT_NULL, whyNoContext());
 }
 

@@ -12,7 +12,7 @@ struct Context {
 
   const int32_t device;
   aclrtStream defaultStream = nullptr;
-  Options options;
+  Options options = Options::ofContext();
   bool stopsOnFailure = false;
   std::optional<Fault> stoppedBy;
 };

@@ -5,6 +5,7 @@
 #include "runtime/capture.h"
 #include "runtime/device.h"
 #include "runtime/lookup.h"
+#include "runtime/observer.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 #include "runtime/virtual_memory.h"
@@ -64,6 +65,8 @@ StreamRef laneOf(Lock& lock, OnStream stream) {
 }
 
 void runBlocking(Lock& lock, const Task& task) {
+  if (!ask(&Observer::mayDispatch, lock, nullptr, task)) return;
+  tell(&Observer::starting, lock, task);
   backends::Report report;
   requireBackendOk(lock.without([&]() noexcept { return task.runOnBackend(nullptr, &report); }), report);
 }
@@ -80,11 +83,14 @@ void refuseUnsupportedDirection(bool toHost, bool fromHost, Form form, bool bloc
   }
 }
 
-void copyAnywhere(FoothillCopy rows, Form form, OnStream stream) {
+void copyAnywhere(FoothillCopy rows, uint64_t room, aclrtMemcpyKind kind, Form form, OnStream stream) {
   Lock lock;
   const StreamRef lane = laneOf(lock, stream);
-  const Place to = locate(lock, "dst", rows.to, extentOf("dst", rows.toPitch, rows));
-  const Place from = locate(lock, "src", rows.from, extentOf("src", rows.fromPitch, rows));
+  const uint64_t toExtent = extentOf("dst", rows.toPitch, rows);
+  const uint64_t fromExtent = extentOf("src", rows.fromPitch, rows);
+  if (!ask(&Observer::mayCopy, lock, rows, room, kind)) return;
+  const Place to = locate(lock, "dst", rows.to, toExtent);
+  const Place from = locate(lock, "src", rows.from, fromExtent);
   const bool toHost = to.kind != Place::kDevice;
   const bool fromHost = from.kind != Place::kDevice;
   refuseUnsupportedDirection(toHost, fromHost, form, !lane);
@@ -119,7 +125,7 @@ void copyBytes(void* to, uint64_t room, const void* from, uint64_t count, aclrtM
   requireKind(kind);
   requireRoom("destMax", room, count);
   if (to == from) return;
-  copyAnywhere({0, addressOf(to), addressOf(from), count, count, count, 1}, Form::kBytes, stream);
+  copyAnywhere({0, addressOf(to), addressOf(from), count, count, count, 1}, room, kind, Form::kBytes, stream);
 }
 
 void copyRows(const FoothillCopy& rows, aclrtMemcpyKind kind, OnStream stream) {
@@ -134,7 +140,7 @@ void copyRows(const FoothillCopy& rows, aclrtMemcpyKind kind, OnStream stream) {
   if (kind == ACL_MEMCPY_HOST_TO_HOST) {
     fail(ACL_ERROR_INVALID_PARAM, "kind is ACL_MEMCPY_HOST_TO_HOST, but one end must be device memory");
   }
-  copyAnywhere(rows, Form::kRows, stream);
+  copyAnywhere(rows, 0, kind, Form::kRows, stream);
 }
 
 void fillBytes(void* to, uint64_t room, uint8_t byte, uint64_t count, OnStream stream) {
@@ -143,11 +149,14 @@ void fillBytes(void* to, uint64_t room, uint8_t byte, uint64_t count, OnStream s
   requireRoom("maxCount", room, count);
   Lock lock;
   const StreamRef lane = laneOf(lock, stream);
-  const Place place = locate(lock, "devPtr", addressOf(to), count);
+  Fill fill{addressOf(to), count, byte, false};
+  if (!ask(&Observer::mayFill, lock, fill, room)) return;
+  const Place place = locate(lock, "devPtr", fill.address, count);
   if (place.kind == Place::kOrdinary) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "devPtr is {}, but must be live memory from aclrtMalloc or aclrtMallocHost", to);
   }
-  Task task{thisThread.call, Fill{addressOf(to), count, byte, place.kind == Place::kPinned}};
+  fill.pinned = place.kind == Place::kPinned;
+  Task task{thisThread.call, fill};
   if (lane) {
     dispatch(lock, *lane, std::move(task));
   } else {

@@ -3,6 +3,8 @@
 #include "base/float_mode.h"
 #include "runtime/capture.h"
 #include "runtime/lookup.h"
+#include "runtime/mistake.h"
+#include "runtime/observer.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 
@@ -22,7 +24,7 @@ struct Event {
   std::shared_ptr<Mark> record = {};
   std::shared_ptr<Mark> reset = {};  // the latest reset, unless a record has undone it
   std::list<Promise> promises = {};
-  std::shared_ptr<void> waitToken = std::make_shared<char>();
+  std::shared_ptr<Mark> waitsOver = std::make_shared<Mark>();
   std::weak_ptr<Capture> capture = {};  // if the latest record went into one
   Capture::Progress captured = {};
 };
@@ -92,10 +94,17 @@ void requireRunsWork(const Stream& stream) {
   }
 }
 
+// Always true, so that it can end a condition.
+bool witness(const Lock& lock, const Mark& mark) {
+  tell(&Observer::witnessed, lock, mark);
+  return true;
+}
+
 // Null if the wait has nothing to wait for.
 std::shared_ptr<Mark> markToWaitFor(Event& event) {
   if (event.kind == EventKind::kPlain && !event.record) {
-    fail(ACL_ERROR_RT_PARAM_INVALID, "event was never recorded, but one from aclrtCreateEvent must be before a wait");
+    throw Mistake(MistakeKind::kNeverRecorded, ACL_ERROR_RT_PARAM_INVALID,
+                  "event was never recorded, but one from aclrtCreateEvent must be before a wait");
   }
   if (event.kind != EventKind::kWithFlag || (event.record && !event.reset)) return event.record;
   if (event.promises.empty() || event.promises.back().resetSince) event.promises.push_back({std::make_shared<Mark>()});
@@ -113,6 +122,7 @@ Clock::time_point timeOf(Lock& lock, const char* name, aclrtEvent handle) {
     fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} is {}, whose record is still pending; synchronise it first", name,
          handle);
   }
+  witness(lock, *event->record);
   return event->record->time;
 }
 
@@ -184,12 +194,12 @@ void waitForEvent(aclrtStream stream, aclrtEvent event) {
   requireCapturable(*found, *target);
   requireNotStopped(*target->context);
   if (const std::shared_ptr<Capture> capture = found->capture.lock()) {
-    if ((target->capture() && target->capture() != capture) || capture->model->context != target->contextHandle) {
-      fail(ACL_ERROR_RT_EVENT_CAPTURED, "event was recorded in a capture that stream {} cannot join", target->id);
-    }
     capture->wait(lock, *target, found->captured);
+  } else if (target->capture() && found->record) {
+    fail(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
+         "stream {} is being captured, so event must have been recorded in that capture", target->id);
   } else if (std::shared_ptr<Mark> mark = markToWaitFor(*found)) {
-    dispatch(lock, *target, {thisThread.call, Wait{std::move(mark), found->waitToken}});
+    dispatch(lock, *target, {thisThread.call, Wait{std::move(mark), found->waitsOver}});
   }
 }
 
@@ -209,11 +219,11 @@ bool queryEvent(aclrtEvent event, EventQuery query) {
   if (query != EventQuery::kRecorded && found->kind == EventKind::kEx) {
     fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "event comes from aclrtCreateEventExWithFlag; use aclrtQueryEventStatus");
   }
-  if (query == EventQuery::kWaitsOver) return found->waitToken.use_count() == 1;
+  if (query == EventQuery::kWaitsOver) return found->waitsOver.use_count() == 1 && witness(lock, *found->waitsOver);
   if (!found->record) return found->kind == EventKind::kEx;
   if (const StreamRef stream = streams.find(found->record->stream)) requireNotStopped(*stream->context);
   const bool isReset = found->kind == EventKind::kWithFlag && found->reset && found->reset->reached;
-  return found->record->reached && !isReset;
+  return found->record->reached && witness(lock, *found->record) && !isReset;
 }
 
 float millisecondsBetween(aclrtEvent start, aclrtEvent end) {

@@ -24,6 +24,10 @@ class Executor {
 
   // Phase one: bind the tensors, build the graph, then plan it.
   Operand bind(const char* name, TensorTable::Ref tensor);
+  Operand bindAbsent() {
+    ++absentCount_;
+    return {};
+  }
   Graph& builder() { return graph_; }
   void plan(const FoothillBackend& backend);
 
@@ -31,6 +35,8 @@ class Executor {
   const void* family() const { return family_; }
   uint64_t workspaceBytes() const { return workspaceBytes_; }
   std::span<const Bound> bound() const { return {bound_, static_cast<size_t>(boundCount_)}; }
+  // How many optional tensors were null.
+  int absentCount() const { return absentCount_; }
   // The descriptor behind one of the graph's arguments, and how far the argument lies from that descriptor's address.
   const Graph::Binding& binding(int argument) const { return graph_.binding(argument); }
 
@@ -53,6 +59,7 @@ class Executor {
   uint64_t workspaceBytes_ = 0;
   std::atomic<bool> repeatable_ = false;
   int boundCount_ = 0;
+  int absentCount_ = 0;
   Bound bound_[kMaxArguments];
   alignas(16) mutable std::byte plan_[FOOTHILL_PLAN_BYTES];
 };

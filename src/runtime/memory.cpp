@@ -7,6 +7,8 @@
 #include "runtime/device.h"
 #include "runtime/immortal.h"
 #include "runtime/lookup.h"
+#include "runtime/mistake.h"
+#include "runtime/observer.h"
 
 namespace foothill::runtime {
 namespace {
@@ -44,8 +46,10 @@ const char* makerOf(Block::Kind kind) {
   const std::string found =
       around == nullptr ? "is not live: it was given back already, or never came from the runtime"
                         : format("lies {} bytes into memory from {}", address - around->address, makerOf(around->kind));
-  fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {}, which {}, but must be an address from {}", name, asPointer(address),
-       found, makerOf(kind));
+  throw Mistake(
+      MistakeKind::kBadFree, ACL_ERROR_RT_PARAM_INVALID,
+      format("{} is {}, which {}, but must be an address from {}", name, asPointer(address), found, makerOf(kind)),
+      asPointer(address));
 }
 
 }  // namespace
@@ -85,6 +89,7 @@ void freeBlock(Block::Kind kind, const char* name, FoothillAddress address) {
   const Lock lock;
   const Block* block = blockAt(lock, address);
   if (block == nullptr || block->address != address || block->kind != kind) refuseToFree(kind, name, address, block);
+  if (!ask(&Observer::mayFree, lock, *block)) return;
   // A mapping must be gone before another thread can map its addresses again.
   if (kind != Block::Kind::kMapping) lease = block->lease;
   immortal<BlockTable>().erase(address);
@@ -99,7 +104,10 @@ MemoryInfo currentMemoryInfo() {
   return info;
 }
 
-void addBlock(Lock& /*lock*/, Block block) { immortal<BlockTable>().emplace(block.address, std::move(block)); }
+void addBlock(Lock& lock, Block block) {
+  tell(&Observer::allocated, lock, block);
+  immortal<BlockTable>().emplace(block.address, std::move(block));
+}
 
 const Block* blockAt(const Lock& /*lock*/, FoothillAddress address) {
   const auto& table = immortal<BlockTable>();

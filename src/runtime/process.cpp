@@ -14,7 +14,7 @@ struct Process {
   uint64_t references = 0;
   bool finalised = false;
   std::optional<std::string> firstConfigText;
-  Options options;
+  Options options = Options::ofProcess();
 };
 
 void endSession(const Lock& lock, Process& process) {

@@ -6,6 +6,7 @@
 #include "backends/select.h"
 #include "runtime/callbacks.h"
 #include "runtime/device.h"
+#include "runtime/observer.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
 
@@ -26,7 +27,8 @@ Stream::~Stream() {
 }
 
 void Stream::refreshState(const Lock& /*lock*/) {
-  if (!tasks_.empty() || fault_ || capture_ || context->stoppedBy || persistent || queue_ != nullptr) {
+  if (!tasks_.empty() || fault_ || capture_ || context->stoppedBy || persistent || queue_ != nullptr ||
+      observer != nullptr) {
     state_ |= kUnderLock;
   } else {
     state_ &= ~kUnderLock;
@@ -68,6 +70,8 @@ void Stream::setCapture(const Lock& lock, std::shared_ptr<Capture> capture) {
 
 void Stream::enqueue(Lock& lock, Task task) {
   if (const auto* record = task.as<Record>()) record->mark->stream = handle;
+  task.position = ++enqueued_;
+  tell(&Observer::enqueued, lock, *this, task);
   if (tasks_.empty() && task.isReady() && !task.holdsUpForHost() && tryClaim()) {
     runBackendShare(lock, task);
     runHostShare(lock, task);
@@ -106,6 +110,7 @@ void Stream::dropQueued(Lock& lock) {
 
 void Stream::runBackendShare(Lock& lock, const Task& task) {
   running_ = &task;
+  tell(&Observer::starting, lock, task);
   const bool isWork = task.as<Launch>() != nullptr || task.as<FoothillCopy>() != nullptr || task.as<Fill>() != nullptr;
   if (!isWork && queue_ == nullptr) return;
   backends::Report report;
@@ -124,6 +129,7 @@ void Stream::runHostShare(Lock& lock, const Task& task) {
     status = backends::reported(&report, [&] { handToSubscriber(lock, *this, *callback); });
   }
   if (status != FOOTHILL_OK) noteFault(lock, {task.call, status, report});
+  tell(&Observer::ended, lock, *this, task);
 }
 
 void Stream::startWorker(const Lock& /*lock*/) {

@@ -41,6 +41,7 @@ class Stream {
   // A mark behind everything that has been enqueued.
   std::shared_ptr<Mark> markEnd(Lock& lock);
   bool isIdle(const Lock& /*lock*/) const { return tasks_.empty() && (state_ & kBusy) == 0; }
+  bool hasWorker(const Lock& /*lock*/) const { return hasWorker_; }
   // Drops the tasks that have not started. Their marks count as reached, so that no other stream hangs.
   void dropQueued(Lock& lock);
 
@@ -80,6 +81,7 @@ class Stream {
   std::atomic<uint32_t> state_ = 0;
   FoothillQueue queue_ = nullptr;
   std::list<Task> tasks_;
+  uint64_t enqueued_ = 0;
   const Task* running_ = nullptr;
   bool hasWorker_ = false;
   std::optional<Fault> fault_;

@@ -5,6 +5,8 @@
 #include "runtime/callbacks.h"
 #include "runtime/capture.h"
 #include "runtime/lookup.h"
+#include "runtime/mistake.h"
+#include "runtime/observer.h"
 #include "runtime/submit.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -27,8 +29,8 @@ StreamRef ownStreamQuickly(aclrtStream handle) {
 
 void requireNotCapturing(const Stream& stream) {
   if (stream.capture()) {
-    fail(ACL_ERROR_RT_STREAM_CAPTURED, "stream {} is being captured, so its work is stored and cannot be waited for",
-         stream.id);
+    fail(ACL_ERROR_RT_STREAM_CAPTURED,
+         "stream {} is being captured, but this call needs aclmdlRICaptureEnd to come first", stream.id);
   }
 }
 
@@ -40,7 +42,10 @@ void requireNotHeld(const Mark& mark) {
 
 bool reachOrTimeOut(Lock& lock, const Mark& mark, Deadline deadline) {
   requireNotHeld(mark);
-  return lock.waitUntil([&] { return mark.reached; }, deadline);
+  if (!deadline) tell(&Observer::awaiting, lock, mark);
+  if (!lock.waitUntil([&] { return mark.reached; }, deadline)) return false;
+  tell(&Observer::witnessed, lock, mark);
+  return true;
 }
 
 void closeStream(Lock& lock, const StreamRef& stream, bool force) {
@@ -50,15 +55,17 @@ void closeStream(Lock& lock, const StreamRef& stream, bool force) {
   if (!stream.close()) return;
   --openStreams[stream->context->device];
   if (force) cancelCallbacks(lock, *stream);
-  if (const std::optional<Fault> lost = stream->takeFault(lock)) {
-    recordFailure(thisThread.call, format("no synchronise collected this fault: {}", lost->text()));
-  }
+  const std::optional<Fault> lost = stream->takeFault(lock);
+  tell(&Observer::streamClosed, lock, *stream, lost ? &*lost : nullptr);
+  if (lost) recordFailure(thisThread.call, format("no synchronise collected this fault: {}", lost->text()));
 }
 
 [[gnu::noinline]] void submitUnderLock(aclrtStream stream, const Launch& launch) {
   try {
     Lock lock;
     dispatch(lock, *ownStream(lock, stream), {launch.executor->graph().name, launch});
+  } catch (const Mistake& mistake) {
+    throw Mistake(mistake.kind, kStatusRuntime, mistake.what());
   } catch (const Error& error) {
     throw Error(kStatusRuntime, error.what());
   }
@@ -86,6 +93,7 @@ void requireNotStopped(const Context& context) {
 }
 
 void dispatch(Lock& lock, Stream& stream, Task task) {
+  if (!ask(&Observer::mayDispatch, lock, &stream, task)) return;
   requireNotStopped(*stream.context);
   if (stream.capture()) {
     stream.capture()->store(lock, stream, std::move(task));
@@ -123,6 +131,7 @@ void destroyStream(aclrtStream stream, bool force) {
   if (stream == found->context->defaultStream) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "stream is {}, a default stream, which ends only with its context", stream);
   }
+  requireNotCapturing(*found);
   closeStream(lock, found, force);
 }
 
@@ -155,9 +164,6 @@ bool awaitMark(Lock& lock, const Mark& mark, Deadline deadline) {
 
 void synchronizeStream(Lock& lock, Stream& stream, Deadline deadline) {
   requireNotCapturing(stream);
-  if (stream.persistent) {
-    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "stream {} is ACL_STREAM_PERSISTENT, so it never runs its work", stream.id);
-  }
   if (!awaitMark(lock, *stream.markEnd(lock), deadline)) {
     fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream {} still had work when the timeout ran out", stream.id);
   }
@@ -189,7 +195,7 @@ bool isStreamDone(aclrtStream stream) {
   Lock lock;
   const StreamRef found = anyStream(lock, stream);
   requireNotCapturing(*found);
-  const bool done = found->isIdle(lock) && found->markEnd(lock)->reached;
+  const bool done = found->isIdle(lock) && reachOrTimeOut(lock, *found->markEnd(lock), Clock::now());
   requireNotStopped(*found->context);
   return done;
 }

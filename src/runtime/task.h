@@ -17,6 +17,7 @@ struct Mark {
   bool reached = false;
   bool followsFault = false;
   Clock::time_point time;
+  std::shared_ptr<void> notes;  // the observer's
 };
 
 // A FoothillCopy kind that never reaches a backend. Such a copy is one row.
@@ -35,7 +36,7 @@ struct Record {
 
 struct Wait {
   std::shared_ptr<Mark> mark;
-  std::shared_ptr<void> token;  // an event counts these to know whether its waits are over
+  std::shared_ptr<Mark> waitsOver;  // the event's, which counts as reached while no Wait holds it
 };
 
 // Runs on the stream's worker.
@@ -55,6 +56,7 @@ struct Task {
   const char* call;
   std::variant<Launch, FoothillCopy, Fill, Record, Wait, HostFunction, Callback> work;
   std::vector<std::shared_ptr<void>> leases = {};
+  uint64_t position = 0;  // among the tasks of its stream, from 1
 
   template <class Work>
   const Work* as() const {

@@ -4,25 +4,20 @@
 
 #include <bit>
 
-#include "base/error.h"
+#include "abi/boundary.h"
 #include "runtime/lookup.h"
 #include "runtime/this_thread.h"
 
 // What every entry point of the runtime does around its own line or two.
 namespace foothill::abi {
 
-// Inside a catch block: records the failure and returns its status.
-aclError reportRuntimeFailure(const char* call) noexcept;
-
 template <class Body>
 aclError runtimeCall(const char* call, Body&& body) noexcept {
-  try {
-    runtime::thisThread.call = call;
-    body();
-    return ACL_SUCCESS;
-  } catch (...) {
-    return reportRuntimeFailure(call);
-  }
+  runtime::thisThread.call = call;
+  const aclError status = enter(call, {ACL_ERROR_RT_MEMORY_ALLOCATION, ACL_ERROR_RT_INTERNAL_ERROR}, body);
+  // Only the ACL_ERROR_RT_ codes count as a last error; their thousands digit is 7.
+  if (status != ACL_SUCCESS && status / 1000 % 10 == 7) runtime::thisThread.lastError = status;
+  return status;
 }
 
 // For a call that stores what `compute` returns in `*result`, the parameter called `name`.

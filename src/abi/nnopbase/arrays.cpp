@@ -26,8 +26,8 @@ template <class Lists, class Members>
 aclnnStatus destroyList(const char* call, Lists& lists, Members& members, const void* handle) {
   if (handle == nullptr) return 0;
   aclnnStatus memberStatus = 0;
-  const aclnnStatus status = guarded(call, kAclnnFallback, [&] {
-    const auto list = closeDescriptor(lists, "array", handle);
+  const aclnnStatus status = enter(call, kAclnnFallback, [&] {
+    const auto list = closeDescriptor(call, lists, "array", handle);
     for (const void* member : *list) {
       if (const aclnnStatus failed = destroyDescriptor(call, members, "a member of array", member))
         memberStatus = failed;

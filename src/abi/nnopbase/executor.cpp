@@ -8,6 +8,7 @@
 
 using namespace foothill;
 using namespace foothill::abi;
+using runtime::TensorRole;
 
 namespace {
 
@@ -17,49 +18,54 @@ runtime::ExecutorTable::Ref findExecutor(const aclOpExecutor* executor) {
 
 // The address goes into the descriptor, so the position that the caller names plays no part. As at the vendor, it is
 // stored even if the executor is then refused.
-void storeAddress(const aclOpExecutor* executor, const char* name, const void* tensor, void* address) {
+runtime::ExecutorTable::Ref storeAddress(const aclOpExecutor* executor, const char* name, const void* tensor,
+                                         void* address) {
   lookUp(runtime::tensors, name, tensor, ACLNN_ERR_INNER_NULLPTR)->setAddress(std::bit_cast<FoothillAddress>(address));
-  findExecutor(executor);
+  return findExecutor(executor);
 }
 
-aclnnStatus rebind(const char* call, const aclOpExecutor* executor, size_t /*index*/, const aclTensor* tensor,
-                   void* address) {
-  return guarded(call, kAclnnFallback, [&] { storeAddress(executor, "tensor", tensor, address); });
+aclnnStatus rebind(const char* call, const aclOpExecutor* executor, TensorRole role, size_t index,
+                   const aclTensor* tensor, void* address) {
+  return enter(call, kAclnnFallback, [&] {
+    const auto found = storeAddress(executor, "tensor", tensor, address);
+    runtime::tell(&runtime::Observer::rebinding, call, *found, tensor, role, index);
+  });
 }
 
 aclnnStatus rebindMember(const char* call, const aclOpExecutor* executor, size_t /*irIndex*/, size_t relativeIndex,
                          const aclTensorList* tensors, void* address) {
-  return guarded(call, kAclnnFallback, [&] {
+  return enter(call, kAclnnFallback, [&] {
     const auto list = lookUp(runtime::tensorLists, "tensors", tensors, ACLNN_ERR_INNER_NULLPTR);
     if (relativeIndex >= list->size()) {
       refuse("relativeIndex is {}, but must be below the size of tensors, {}", relativeIndex, list->size());
     }
-    storeAddress(executor, "the member of tensors", (*list)[relativeIndex], address);
+    const void* member = (*list)[relativeIndex];
+    const auto found = storeAddress(executor, "the member of tensors", member, address);
+    runtime::tell(&runtime::Observer::rebinding, call, *found, member, TensorRole::kAny, std::nullopt);
   });
 }
 
 }  // namespace
 
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
-  return guarded("aclSetAclOpExecutorRepeatable", kAclnnFallback, [&] { findExecutor(executor)->makeRepeatable(); });
+  return enter("aclSetAclOpExecutorRepeatable", kAclnnFallback, [&] { findExecutor(executor)->makeRepeatable(); });
 }
 
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
-  return guarded("aclDestroyAclOpExecutor", kAclnnFallback, [&] {
-    if (!findExecutor(executor).close()) refuseHandle(ACLNN_ERR_INNER, "executor", executor, true);
-  });
+  const char* const call = "aclDestroyAclOpExecutor";
+  return enter(call, kAclnnFallback, [&] { closeHandle(call, "executor", findExecutor(executor), ACLNN_ERR_INNER); });
 }
 
 aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
-  return rebind("aclSetInputTensorAddr", executor, index, tensor, addr);
+  return rebind("aclSetInputTensorAddr", executor, TensorRole::kInput, index, tensor, addr);
 }
 
 aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
-  return rebind("aclSetOutputTensorAddr", executor, index, tensor, addr);
+  return rebind("aclSetOutputTensorAddr", executor, TensorRole::kOutput, index, tensor, addr);
 }
 
 aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
-  return rebind("aclSetTensorAddr", executor, index, tensor, addr);
+  return rebind("aclSetTensorAddr", executor, TensorRole::kAny, index, tensor, addr);
 }
 
 aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
@@ -78,15 +84,15 @@ aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, siz
 }
 
 aclnnStatus AclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
-  return rebind("AclSetInputTensorAddr", executor, index, tensor, addr);
+  return rebind("AclSetInputTensorAddr", executor, TensorRole::kInput, index, tensor, addr);
 }
 
 aclnnStatus AclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
-  return rebind("AclSetOutputTensorAddr", executor, index, tensor, addr);
+  return rebind("AclSetOutputTensorAddr", executor, TensorRole::kOutput, index, tensor, addr);
 }
 
 aclnnStatus AclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
-  return rebind("AclSetTensorAddr", executor, index, tensor, addr);
+  return rebind("AclSetTensorAddr", executor, TensorRole::kAny, index, tensor, addr);
 }
 
 aclnnStatus AclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,

@@ -11,28 +11,28 @@ namespace foothill::abi {
 template <class Handle, class Make>
 Handle* createDescriptor(const char* call, Make make) noexcept {
   void* handle = nullptr;
-  guarded(call, kAclnnFallback, [&] { handle = make().open(); });
+  enter(call, kAclnnFallback, [&] { handle = make().open(); });
   return static_cast<Handle*>(handle);
 }
 
 // Closes a handle that is not null, and returns its object.
 template <class Table>
-typename Table::Ref closeDescriptor(Table& table, const char* name, const void* handle) {
+typename Table::Ref closeDescriptor(const char* call, Table& table, const char* name, const void* handle) {
   typename Table::Ref object = lookUp(table, name, handle);
-  if (!object.close()) refuseHandle(kStatusInvalid, name, handle, true);
+  closeHandle(call, name, object);
   return object;
 }
 
 template <class Table>
 aclnnStatus destroyDescriptor(const char* call, Table& table, const char* name, const void* handle) noexcept {
-  return handle == nullptr ? 0 : guarded(call, kAclnnFallback, [&] { closeDescriptor(table, name, handle); });
+  return handle == nullptr ? 0 : enter(call, kAclnnFallback, [&] { closeDescriptor(call, table, name, handle); });
 }
 
 // Stores read(object) in *result.
 template <class Table, class Result, class Read>
 aclnnStatus readDescriptor(const char* call, Table& table, const char* name, const void* handle, Result* result,
                            Read read) noexcept {
-  return guarded(call, kAclnnFallback, [&] {
+  return enter(call, kAclnnFallback, [&] {
     requireNonNull("the result pointer", result);
     *result = read(*lookUp(table, name, handle));
   });

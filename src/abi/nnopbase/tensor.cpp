@@ -72,7 +72,7 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
 aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
                           const int64_t* stride, int64_t offset, aclFormat format, const int64_t* storageDims,
                           uint64_t storageDimsNum, void* tensorDataAddr) {
-  return guarded("aclInitTensor", kAclnnFallback, [&] {
+  return enter("aclInitTensor", kAclnnFallback, [&] {
     const auto object = lookUp(tensors, "tensor", tensor);
     TensorView view = object->view();
     view.dtype = std::bit_cast<DType>(dataType);
@@ -122,8 +122,8 @@ aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dataType) {
 }
 
 aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* addr) {
-  return guarded("aclSetRawTensorAddr", kAclnnFallback,
-                 [&] { lookUp(tensors, "tensor", tensor)->setAddress(std::bit_cast<FoothillAddress>(addr)); });
+  return enter("aclSetRawTensorAddr", kAclnnFallback,
+               [&] { lookUp(tensors, "tensor", tensor)->setAddress(std::bit_cast<FoothillAddress>(addr)); });
 }
 
 aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** addr) {

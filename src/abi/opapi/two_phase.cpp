@@ -9,6 +9,8 @@
 namespace foothill::abi {
 namespace {
 
+using runtime::MistakeKind;
+
 void requireAddresses(const runtime::Launch& launch) {
   const FoothillGraph& graph = launch.executor->graph();
   for (int index = 0; index < graph.argumentCount; ++index) {
@@ -38,8 +40,10 @@ void OperatorFamily::finish(const runtime::ExecutorTable::Ref& built, uint64_t* 
 }
 
 aclnnStatus OperatorFamily::reportRefusal(const char* call) noexcept {
-  return guarded(call, kAclnnFallback, [] {
+  return enter(call, kAclnnFallback, [] {
     try {
+      throw;
+    } catch (const runtime::Mistake&) {
       throw;
     } catch (const Error& error) {
       if (error.status() != kStatusInvalid || settings().chip == Chip::kAny) throw;
@@ -53,7 +57,7 @@ Operand OperatorFamily::resolve(runtime::Executor& built, const In<aclTensor>& t
 }
 
 Operand OperatorFamily::resolve(runtime::Executor& built, const Optional& tensor) {
-  return tensor.pointer == nullptr ? Operand() : resolve(built, In{tensor.name, tensor.pointer});
+  return tensor.pointer == nullptr ? built.bindAbsent() : resolve(built, In{tensor.name, tensor.pointer});
 }
 
 ops::NamedScalar OperatorFamily::resolve(runtime::Executor& /*built*/, const In<aclScalar>& scalar) {
@@ -67,23 +71,26 @@ ops::NamedScalar OperatorFamily::resolve(runtime::Executor& /*built*/, const In<
 
 aclnnStatus OperatorFamily::launch(const char* call, void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                                    aclrtStream stream) const noexcept {
-  return guarded(call, {kStatusRuntime, kStatusInternal}, [&] {
+  return enter(call, {kStatusRuntime, kStatusInternal}, [&] {
     runtime::Launch launch{lookUp(runtime::executors, "executor", executor), std::bit_cast<FoothillAddress>(workspace)};
     const runtime::Executor& planned = *launch.executor;
     // The vendor frees even a repeatable executor over a null workspace.
     const bool lacksWorkspace = workspace == nullptr && workspaceSize > 0;
-    if ((lacksWorkspace || !planned.repeatable()) && !launch.executor.close()) {
-      refuseHandle(kStatusInvalid, "executor", executor, true);
+    if (lacksWorkspace || !planned.repeatable()) closeHandle(call, "executor", launch.executor);
+    if (lacksWorkspace) {
+      failAs(MistakeKind::kShortWorkspace, kStatusNull, "workspace is null, but workspaceSize is {}", workspaceSize);
     }
-    if (lacksWorkspace) fail(kStatusNull, "workspace is null, but workspaceSize is {}", workspaceSize);
     if (planned.family() != this) {
-      refuse("executor was made for {}, but must come from the {} family", planned.graph().name, name_);
+      failAs(MistakeKind::kWrongExecutor, kStatusInvalid, "executor was made for {}, but must come from the {} family",
+             planned.graph().name, name_);
     }
     if (workspaceSize < planned.workspaceBytes()) {
-      refuse("workspaceSize is {}, but the first phase asked for {}", workspaceSize, planned.workspaceBytes());
+      failAs(MistakeKind::kShortWorkspace, kStatusInvalid, "workspaceSize is {}, but the first phase asked for {}",
+             workspaceSize, planned.workspaceBytes());
     }
     planned.readAddresses(launch.addresses);
     requireAddresses(launch);
+    runtime::tell(&runtime::Observer::launching, launch);
     runtime::submit(stream, launch);
   });
 }

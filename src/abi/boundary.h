@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/error.h"
+#include "runtime/observer.h"
+
+// What happens where a call enters the library and where a failure leaves it.
+namespace foothill::abi {
+
+inline constinit std::atomic<bool> observerIsChosen = false;
+void chooseObserver() noexcept;
+
+// Inside a catch block: shows a Mistake to the observer, records the failure and returns its status.
+int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept;
+
+template <class Body>
+int32_t enter(const char* call, FallbackStatuses fallback, Body&& body) noexcept {
+  if (!observerIsChosen.load(std::memory_order_acquire)) chooseObserver();
+  try {
+    body();
+    return 0;
+  } catch (...) {
+    return reportFailure(call, fallback);
+  }
+}
+
+}  // namespace foothill::abi

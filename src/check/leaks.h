@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/allocations.h"
+
+namespace foothill::check {
+
+// Warns of the memory, descriptors and executors that are still live, and of faults that nobody collected.
+void warnOfLeaks(const runtime::Lock& lock, const Allocations& allocations);
+
+}  // namespace foothill::check

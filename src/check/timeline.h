@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "check/uses.h"
+
+namespace foothill::check {
+
+// What is certain to come before what, judged by the program's calls and never by how far the work has really come.
+// Whatever one host thread has seen, all are taken to know: they may have told each other.
+class Timeline {
+ public:
+  // A task of a stream, or an access by the host.
+  struct Step {
+    std::optional<int32_t> stream;
+    uint64_t position = 0;
+    Site site = {};
+    std::vector<Access> accesses = {};
+    std::shared_ptr<runtime::Mark> records = {};
+    std::shared_ptr<runtime::Mark> awaits = {};
+    bool callsHost = false;
+    bool holdsUpForHost = false;
+  };
+  using OnConflict = std::function<void(const Step& step, const Access& access, const Use& earlier)>;
+  using OnKnown = std::function<void(int32_t stream, uint64_t position)>;
+
+  Timeline(OnConflict onConflict, OnKnown onKnown) : onConflict_(std::move(onConflict)), onKnown_(std::move(onKnown)) {}
+
+  static Step stepOf(std::optional<int32_t> stream, const runtime::Task& task, Site site);
+
+  // Before `add`. Work behind a callback may be waiting for this very step, by way of that callback. A callback that
+  // returns while the step is kept waiting was not, so it is given a moment to.
+  void outwaitCallbacks(runtime::Lock& lock, const Step& step);
+  void add(Step step);
+  void ended(int32_t stream, uint64_t position);
+  void witness(const runtime::Mark& mark);
+  void close(int32_t stream);
+
+  bool isKnownOver(int32_t stream, uint64_t position) const;
+  // An unfinished use of these bytes, even one that cannot have started.
+  std::optional<Use> anyUseOf(const Footprint& bytes) const;
+  // The wait for a record that nobody has enqueued, if one keeps the mark from being reached.
+  const Step* obstacleTo(const runtime::Mark& mark);
+  bool hasPendingCallback() const;
+
+ private:
+  struct Gate {
+    uint64_t position;
+    bool waitsForHost = false;
+  };
+  struct Lane {
+    std::shared_ptr<const VectorClock> after = std::make_shared<VectorClock>();
+    uint64_t known = 0;
+    uint64_t ended = 0;
+    Uses uses;
+    std::deque<Step> held;   // from a wait whose record has yet to be enqueued
+    std::deque<Gate> gates;  // callbacks that hold up the stream
+  };
+
+  template <class Visit>
+  void forEachConflict(const Step& step, Visit visit);
+  template <class Visit>
+  void forEachGateBefore(const Use& use, Visit visit);
+  void judge(const Step& step);
+  void apply(Lane& lane, const Step& step);
+  void releaseHeld();
+  void learn(const VectorClock& clock);
+
+  OnConflict onConflict_;
+  OnKnown onKnown_;
+  std::map<int32_t, Lane> lanes_;
+  size_t heldSteps_ = 0;
+};
+
+}  // namespace foothill::check

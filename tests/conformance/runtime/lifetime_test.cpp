@@ -1,0 +1,145 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <thread>
+
+#include "tests/support/streams.h"
+
+namespace foothill::test {
+namespace {
+
+// Neither ThreadSanitizer nor qemu lets the child of a threaded process start threads of its own.
+void skipUnlessForksCanStartThreads() {
+#if defined(__SANITIZE_THREAD__)
+  skipTest("ThreadSanitizer forbids threads after a fork.");
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+  skipTest("ThreadSanitizer forbids threads after a fork.");
+#endif
+#endif
+  if (std::getenv("CONFORMANCE_EMULATOR") != nullptr) skipTest("The emulator cannot start threads after a fork.");
+}
+
+void expectInFork(const std::function<bool()>& holds) {
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    try {
+      _exit(holds() ? 0 : 1);
+    } catch (const testing::AssertionException&) {
+      _exit(2);
+    }
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+TEST(Fork, TheChildComputesLargeTensorsWithItsOwnCopyOfMemory) {
+  constexpr int64_t kCount = 1 << 19;
+  const DeviceTensor x = upload(f32(Values(kCount, 2)));
+  Call square(OP(InplaceMul), {x, x});
+  MUST(square.prepare());
+  square.makeRepeatable();
+  const auto squareAndRead = [&] {
+    MUST(square.launch());
+    MUST(aclrtSynchronizeStream(testStream()));
+    return readFloats(static_cast<float*>(x.data()) + x.descriptor().offset + kCount - 1, 1)[0];
+  };
+  EXPECT_EQ(squareAndRead(), 4);
+  expectInFork([&] { return squareAndRead() == 16 && squareAndRead() == 256; });
+  EXPECT_EQ(squareAndRead(), 16);
+}
+
+TEST(Fork, TheChildGoesOnWithQueuedWork) {
+  skipUnlessForksCanStartThreads();
+  const Floats x{2};
+  const Floats y{3};
+  const Lane inCallback;
+  const Lane waiting;
+  const Event go = Event::withFlag();
+  Gate gate(inCallback);
+  gate.waitUntilEntered();
+  inCallback.mul(x, x, x);
+  MUST(aclrtStreamWaitEvent(waiting, go));
+  waiting.mul(y, y, y);
+  const auto finishes = [&] {
+    MUST(aclrtRecordEvent(go, nullptr));
+    MUST(aclrtSynchronizeDevice());
+    return x.read() == Values{4} && y.read() == Values{9};
+  };
+  expectInFork(finishes);
+  gate.open();
+  EXPECT_TRUE(finishes());
+}
+
+TEST(Fork, IsSafeWhileOtherThreadsAreInTheLibrary) {
+  skipUnlessForksCanStartThreads();
+  const Lane shared;
+  std::atomic<bool> stop = false;
+  auto busy = std::async(std::launch::async, [&] {
+    MUST(aclrtSetDevice(0));
+    while (!stop) {
+      const Floats x{1};
+      shared.mul(x, x, x);
+      MUST(aclrtLaunchHostFunc(
+          shared, [](void*) {}, nullptr));
+      shared.mul(x, x, x);
+      shared.synchronize();
+    }
+  });
+  for (int round = 0; round < 10; ++round) {
+    expectInFork([&] {
+      const Floats x{3};
+      shared.mul(x, x, x);
+      shared.synchronize();
+      return x.read() == Values{9};
+    });
+  }
+  stop = true;
+  busy.get();
+}
+
+TEST(Exit, QueuedWorkIsLeftBehind) {
+  inChild({}, [] {
+    openDevice();
+    const Floats x(Values(256, 1));
+    const Lane busy;
+    const Lane waiting;
+    const Lane inCallback;
+    const Event never = Event::withFlag();
+    MUST(aclrtStreamWaitEvent(waiting, never));
+    const Gate shut(inCallback);
+    Gate start(busy);
+    for (int launch = 0; launch < 2000; ++launch) busy.mul(x, x, x);
+    start.open();
+    std::exit(0);
+  });
+}
+
+TEST(Exit, AHandlerOfTheProgramCanStillFinishQueuedWork) {
+  inChild(
+      {},
+      [] {
+        static aclrtEvent go = nullptr;
+        // Registered first, so it runs after the library's own.
+        std::atexit([] {
+          aclrtRecordEvent(go, testStream());
+          aclrtSynchronizeStream(nullptr);
+        });
+        openDevice();
+        MUST(aclrtCreateEventWithFlag(&go, ACL_EVENT_SYNC));
+        MUST(aclrtStreamWaitEvent(nullptr, go));
+        MUST(aclrtLaunchHostFunc(
+            nullptr, [](void*) { std::puts("reached"); }, nullptr));
+      },
+      [](const ChildResult& result) {
+        EXPECT_EQ(result.exitStatus, 0) << result.errors;
+        expectMentions(result.output, {"reached"});
+      });
+}
+
+}  // namespace
+}  // namespace foothill::test
