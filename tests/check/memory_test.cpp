@@ -1,0 +1,226 @@
+#include <unistd.h>
+
+#include <cmath>
+#include <csignal>
+#include <cstring>
+
+#include "tests/check/findings.h"
+
+namespace foothill::test {
+
+// Exported, so that a stack can name it.
+[[gnu::visibility("default")]] void readWithoutSynchronising(const Floats& x) {
+  float value = 0;
+  MUST(aclrtMemcpy(&value, 4, x.data(), 4, kToHost));
+}
+
+namespace {
+
+constexpr const char* kHostPointer = "host pointer as device memory";
+constexpr const char* kOutOfBounds = "out of bounds";
+
+void squareInPlace(const std::shared_ptr<aclTensor>& tensor) { Lane().mul(tensor.get(), tensor.get(), tensor.get()); }
+
+// Launches a Mul with the workspace that `choose` makes of the size asked for.
+void launchWith(const std::function<std::pair<void*, uint64_t>(uint64_t)>& choose) {
+  const Floats x{1};
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  MUST(aclnnMulGetWorkspaceSize(x, x, x, &size, &executor));
+  const auto [workspace, claimed] = choose(size);
+  aclnnMul(workspace, claimed, executor, nullptr);
+}
+
+void* allocate(size_t bytes) {
+  void* memory = nullptr;
+  MUST(aclrtMalloc(&memory, bytes, kAnyPages));
+  return memory;
+}
+
+TEST(Addresses, AHostPointerAsDeviceMemory) {
+  alignas(32) static float host[1024];
+  expectFinding(kHostPointer, {"aclnnMul: self is ordinary host memory", "8 bytes"},
+                [] { squareInPlace(floatsAt(host, 2)); });
+  expectFinding(kHostPointer, {"pinned allocation 1", "allocated by aclrtMallocHost"},
+                [] { squareInPlace(floatsAt(pinnedFloats(2).get(), 2)); });
+  expectFinding(kHostPointer, {"workspace"}, [] { launchWith([](uint64_t size) { return std::pair(host, size); }); });
+  expectFinding(kHostPointer, {"aclrtMemcpy: dst"}, [] { aclrtMemcpy(host, 4, host + 1, 4, kToDevice); });
+  expectFinding(kHostPointer, {"aclrtMemset: devPtr"}, [] { aclrtMemset(host, 4, 0, 4); });
+}
+
+TEST(Addresses, HostCodeDereferencingADevicePointer) {
+  expectFinding("device pointer dereferenced", {"byte 4 of device allocation 1", "allocated by aclrtMalloc"},
+                [] { static_cast<volatile float*>(allocate(8))[1] = 1; });
+  expectFinding("device pointer dereferenced", {"mapping 1"}, [] {
+    Reservation pool(1);
+    pool.map(0);
+    _exit(*static_cast<volatile char*>(pool.at(0)));
+  });
+}
+
+TEST(Addresses, OtherSegmentationFaultsGoToTheEarlierHandler) {
+  inChild(
+      {"FOOTHILL_CHECK=1"},
+      [] {
+        std::signal(SIGSEGV, [](int /*number*/) { _exit(42); });
+        openDevice();
+        static const char kReadOnly[] = "x";
+        *const_cast<volatile char*>(kReadOnly) = 'y';
+      },
+      [](const ChildResult& result) { EXPECT_EQ(result.exitStatus, 42) << result.errors; });
+}
+
+TEST(Addresses, AViewThatLeavesItsAllocation) {
+  expectFinding(kOutOfBounds, {"aclnnMul: self", "16 bytes needed, 8 allocated", "allocated by aclrtMalloc"},
+                [] { squareInPlace(floatsAt(allocate(8), 4)); });
+  expectFinding(kOutOfBounds, {"52 bytes needed, 16 allocated"},
+                [] { squareInPlace(floatsAt(allocate(16), 4, 0, sizeof(float))); });
+  expectFinding(kOutOfBounds, {"device allocation 2", "8 allocated"}, [] {
+    char* const neighbours[] = {static_cast<char*>(allocate(64)), static_cast<char*>(allocate(8)),
+                                static_cast<char*>(allocate(64))};
+    const int64_t wildOffset = (std::max(neighbours[0], neighbours[2]) - neighbours[1]) / 4;
+    squareInPlace(floatsAt(neighbours[1], 2, wildOffset));
+  });
+  expectFinding(kOutOfBounds, {"begins 4 bytes before"},
+                [] { squareInPlace(createTensor({.shape = {2}, .offset = -1, .data = allocate(8)})); });
+  expectFinding(kOutOfBounds, {"2097184 bytes needed, 2097152 mapped"}, [] {
+    Reservation pool(2);
+    pool.map(0);
+    squareInPlace(floatsAt(pool.at(1) - 32, 16));
+  });
+  expectFinding(kOutOfBounds, {"not mapped"}, [] {
+    const Reservation pool(1);
+    squareInPlace(floatsAt(pool.at(0), 2));
+  });
+}
+
+TEST(Addresses, ACopyThatLeavesItsAllocation) {
+  static char host[64];
+  expectFinding(kOutOfBounds, {"dst", "16 bytes needed, 8 allocated"},
+                [] { aclrtMemcpy(allocate(8), 16, host, 16, kToDevice); });
+  expectFinding(kOutOfBounds, {"src", "9 bytes needed"}, [] { aclrtMemcpy(host, 64, allocate(8), 9, kToHost); });
+  expectFinding(kOutOfBounds, {"destMax", "16 bytes needed"}, [] { aclrtMemcpy(allocate(8), 16, host, 8, kToDevice); });
+  expectFinding(kOutOfBounds, {"maxCount"}, [] { aclrtMemset(allocate(8), 16, 0, 8); });
+  expectFinding(kOutOfBounds, {"aclrtMemcpy2d", "20 bytes needed, 16 allocated"},
+                [] { aclrtMemcpy2d(allocate(16), 16, host, 4, 4, 2, kToDevice); });
+  expectFinding(kOutOfBounds, {"pinned allocation"},
+                [] { aclrtMemcpyAsync(allocate(16), 16, pinnedFloats(2).get(), 16, kToDevice, nullptr); });
+}
+
+TEST(Addresses, ACopyOfTheWrongKind) {
+  expectFinding("wrong copy direction", {"kind is ACL_MEMCPY_HOST_TO_DEVICE", "call for ACL_MEMCPY_DEVICE_TO_HOST"},
+                [] {
+                  float host = 0;
+                  aclrtMemcpy(&host, 4, allocate(4), 4, kToDevice);
+                });
+}
+
+TEST(Addresses, UsingOrFreeingWhatWasFreed) {
+  const auto freed = [] {
+    void* memory = allocate(8);
+    MUST(aclrtFree(memory));
+    allocate(8);
+    return memory;
+  };
+  const Fragments history = {"allocated by aclrtMalloc", "freed by aclrtFree"};
+  expectFinding("use after free", history, [&] { squareInPlace(floatsAt(freed(), 2)); });
+  expectFinding("use after free", history, [&] { readFloats(freed(), 2); });
+  expectFinding("bad free", history, [&] { aclrtFree(freed()); });
+  expectFinding("use after free", {"host code", "freed by aclrtFreeHost"}, [] {
+    void* pinned = nullptr;
+    MUST(aclrtMallocHost(&pinned, 8));
+    MUST(aclrtFreeHost(pinned));
+    *static_cast<volatile char*>(pinned) = 1;
+  });
+}
+
+TEST(Workspaces, OneThatIsMissingShortOrFreed) {
+  expectFinding("short workspace", {"workspaceSize is 0", "asked for"},
+                [] { launchWith([](uint64_t /*size*/) { return std::pair(nullptr, 0); }); });
+  expectFinding("short workspace", {"workspace is null"},
+                [] { launchWith([](uint64_t size) { return std::pair(nullptr, size); }); });
+  expectFinding("short workspace", {"bytes needed, 1 allocated"},
+                [] { launchWith([](uint64_t size) { return std::pair(allocate(1), size); }); });
+  expectFinding("use after free", {"aclnnMul: workspace"},
+                [] { launchWith([](uint64_t size) { return std::pair(DeviceBuffer(size).at(), size); }); });
+}
+
+TEST(Poison, FillsFreshMemoryAndEachWorkspace) {
+  expectNoFinding([] {
+    Reservation pool(1);
+    pool.map(0);
+    void* fresh = allocate(4);
+    EXPECT_TRUE(std::isnan(readFloats(fresh, 1)[0]));
+    MUST(aclrtFree(fresh));
+    EXPECT_TRUE(std::isnan(readFloats(pool.at(1) - 4, 1)[0]));
+    EXPECT_TRUE(std::isnan(*pinnedFloats(1)));
+
+    const Floats x{1};
+    const Lane lane;
+    void* const kept = static_cast<char*>(lane.workspace()) + 508;
+    writeFloats(kept, {1});
+    lane.mul(x, x, x);
+    lane.synchronize();
+    EXPECT_TRUE(std::isnan(readFloats(kept, 1)[0]));
+  });
+}
+
+TEST(Warnings, NeverChangeTheExitStatus) {
+  expectWarning("leaked memory", {"aclrtMalloc: device allocation 1, of 24 bytes", "2 left with 32 bytes"}, [] {
+    allocate(24);
+    allocate(8);
+  });
+  expectWarning("leaked descriptor", {"1 never destroyed"}, [] { aclCreateIntArray(nullptr, 0); });
+  expectWarning("unaligned data", {"self lies 4 bytes past a multiple of 32"}, [] {
+    const Floats x{1, 2};
+    squareInPlace(floatsAt(static_cast<float*>(x.data()) + 1, 1));
+  });
+  expectWarning("output overlaps itself", {"out has shape [2] and strides [0]"}, [] {
+    const Floats x{1, 2};
+    const Floats y{0};
+    Lane().mul(x, x, floatsAt(y.data(), 2, 0, 0).get());
+  });
+  expectWarning("output overlaps an input", {"out shares some bytes with self"}, [] {
+    const Floats x{1, 2, 3};
+    const Floats two{2};
+    Lane().mul(floatsAt(x.data(), 2).get(), two, floatsAt(x.data(), 2, 1).get());
+  });
+}
+
+TEST(WarnMode, ReportsEachPlaceOnceSkipsWhatIsUnsafeAndGoesOn) {
+  expectToGoOn({kOutOfBounds, "device pointer dereferenced", "missing synchronise", kOutOfBounds}, [] {
+    const Floats x{2, 3};
+    for (int repeat = 0; repeat < 3; ++repeat) squareInPlace(floatsAt(x.data(), 64));
+    *static_cast<volatile float*>(x.data()) = 9;
+    const Lane lane;
+    lane.mul(x, x, x);
+    EXPECT_EQ(x.read(), (Values{4, 9}));
+    lane.synchronize();
+    MUST(aclrtMemset(x.data(), 4096, 0, 4096));
+    EXPECT_EQ(x.read(), (Values{4, 9}));
+  });
+}
+
+TEST(Reports, AreTheSameOnEveryRunAndNameTheCaller) {
+  std::string first;
+  for (int run = 0; run < 3; ++run) {
+    inChild(
+        {"FOOTHILL_CHECK=1"},
+        [] {
+          openDevice();
+          const Floats x{1};
+          const Lane lane;
+          lane.mul(x, x, x);
+          readWithoutSynchronising(x);
+        },
+        [&](const ChildResult& result) {
+          if (run == 0) first = result.errors;
+          EXPECT_EQ(result.errors, first);
+          EXPECT_TRUE(first.starts_with("foothill check: ")) << first;
+          expectMentions(first, {"#0 foothill::test::readWithoutSynchronising("});
+        });
+  }
+}
+
+}  // namespace
+}  // namespace foothill::test

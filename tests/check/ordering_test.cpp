@@ -1,0 +1,259 @@
+#include <unistd.h>
+
+#include <random>
+#include <set>
+#include <thread>
+
+#include "tests/check/findings.h"
+
+namespace foothill::test {
+namespace {
+
+constexpr const char* kUnsynchronised = "missing synchronise";
+constexpr const char* kRace = "race between streams";
+
+// Keeps the compiler from dropping an access.
+volatile float& touch(float* place) { return *place; }
+
+struct Squaring {
+  Floats in{2, 3};
+  Floats out{0, 0};
+  Lane lane;
+
+  void launch() const { lane.mul(in, in, out); }
+};
+
+TEST(Ordering, ReadingAResultEarly) {
+  expectFinding(kUnsynchronised,
+                {"aclrtMemcpy: reads bytes 0 to 8 of device allocation 2 as src", "aclnnMul writes", "as out",
+                 "conflicts with aclnnMul"},
+                [] {
+                  const Squaring job;
+                  job.launch();
+                  static_cast<void>(job.out.read());
+                });
+}
+
+TEST(Ordering, OverwritingAnInputEarly) {
+  expectFinding(kUnsynchronised, {"aclrtMemcpy: writes", "aclnnMul reads"}, [] {
+    const Squaring job;
+    job.launch();
+    writeFloats(job.in.data(), {1});
+  });
+  expectFinding(kUnsynchronised, {"aclrtMemset: writes bytes 7 to 8"}, [] {
+    const Squaring job;
+    job.launch();
+    aclrtMemset(static_cast<char*>(job.in.data()) + 7, 1, 0, 1);
+  });
+}
+
+TEST(Ordering, SynchronisingTheWrongThing) {
+  const std::function<void(const Squaring&)> inPlaceOfASynchronise[] = {
+      [](const Squaring& job) {
+        job.launch();
+        MUST(aclrtSynchronizeStream(nullptr));
+      },
+      [](const Squaring& job) {
+        const Event tooEarly;
+        MUST(aclrtRecordEvent(tooEarly, job.lane));
+        job.launch();
+        MUST(aclrtSynchronizeEvent(tooEarly));
+      },
+      [](const Squaring& job) {
+        job.launch();
+        usleep(20000);
+      },
+      [](const Squaring& job) {
+        MUST(aclrtLaunchHostFunc(
+            job.lane, [](void*) { usleep(5000); }, nullptr));
+        job.launch();
+      }};
+  for (const auto& attempt : inPlaceOfASynchronise) {
+    expectFinding(kUnsynchronised, {"aclnnMul writes"}, [&] {
+      const Squaring job;
+      attempt(job);
+      static_cast<void>(job.out.read());
+    });
+  }
+}
+
+TEST(Ordering, FreeingEarly) {
+  expectFinding("freed while in use", {"aclrtFree", "aclnnMul reads as self", "conflicts with aclnnMul"}, [] {
+    const Squaring job;
+    job.lane.mul(Floats{1, 1}, job.in, job.out);
+  });
+  expectFinding("freed while in use", {"as workspace"}, [] {
+    const Squaring job;
+    job.launch();
+    aclrtFree(job.lane.workspace());
+  });
+  expectFinding("freed while in use", {"as out"}, [] {
+    const Squaring job;
+    const Event notYet = Event::withFlag();
+    MUST(aclrtStreamWaitEvent(job.lane, notYet));
+    job.launch();
+    aclrtFree(job.out.data());
+  });
+  expectFinding("freed while in use", {"aclrtFreeHost", "pinned allocation"}, [] {
+    const Squaring job;
+    MUST(aclrtMemcpyAsync(job.in.data(), 8, pinnedFloats(2).get(), 8, kToDevice, job.lane));
+  });
+  expectFinding("freed while in use", {"aclrtUnmapMem", "mapping 1"}, [] {
+    Reservation pool(1);
+    pool.map(0);
+    MUST(aclrtMemsetAsync(pool.at(0), 8, 0, 8, nullptr));
+  });
+}
+
+TEST(Ordering, TouchingAPinnedBufferEarly) {
+  expectFinding(kUnsynchronised, {"host code: changes bytes 0 to 8 of pinned", "aclrtMemcpyAsync reads as src"}, [] {
+    const Squaring job;
+    const auto pinned = pinnedFloats(2);
+    MUST(aclrtMemcpyAsync(job.in.data(), 8, pinned.get(), 8, kToDevice, job.lane));
+    touch(pinned.get() + 1) = 1;
+    _exit(0);
+  });
+  expectFinding(kUnsynchronised, {"changed bytes 4 to 12 of pinned"}, [] {
+    const Squaring job;
+    const auto pinned = pinnedFloats(8);
+    MUST(aclrtMemcpyAsync(job.in.data(), 8, pinned.get() + 1, 8, kToDevice, job.lane));
+    touch(pinned.get() + 2) = 1;
+    job.lane.synchronize();
+  });
+  expectFinding(kUnsynchronised, {"host code: touches", "aclrtMemcpyAsync writes as dst"}, [] {
+    const Squaring job;
+    const auto pinned = pinnedFloats(2);
+    MUST(aclrtMemcpyAsync(pinned.get(), 8, job.in.data(), 8, kToHost, job.lane));
+    _exit(touch(pinned.get()) == 2 ? 0 : 1);
+  });
+}
+
+TEST(Ordering, TwoStreamsWithNoEventBetween) {
+  expectFinding(kRace, {"as self on stream 3", "as out on stream 2", "conflicts with aclnnMul"}, [] {
+    const Squaring first;
+    const Squaring second;
+    first.launch();
+    second.lane.mul(first.out, second.in, second.out);
+  });
+  expectFinding(kRace, {"aclrtMemsetAsync: writes", "on stream 0"}, [] {
+    const Squaring job;
+    job.launch();
+    MUST(aclrtMemsetAsync(job.in.data(), 8, 0, 8, nullptr));
+  });
+  expectFinding(kRace, {"as workspace on stream 0"}, [] {
+    const Squaring job;
+    const Floats other{1};
+    job.launch();
+    job.lane.tryMul(other, other, other, nullptr);
+  });
+}
+
+TEST(Ordering, AnEventThatIsRecordedTooEarly) {
+  for (const bool waitsFirst : {false, true}) {
+    expectFinding(kRace, {"as out on stream 2"}, [&] {
+      const Squaring first;
+      const Squaring second;
+      const Event event = Event::withFlag();
+      const auto consume = [&] {
+        MUST(aclrtStreamWaitEvent(second.lane, event));
+        second.lane.mul(first.out, second.in, second.out);
+      };
+      if (waitsFirst) consume();
+      MUST(aclrtRecordEvent(event, first.lane));
+      first.launch();
+      if (!waitsFirst) consume();
+    });
+  }
+}
+
+TEST(Ordering, InsideACaptureAndAfterItsReplay) {
+  expectFinding(kRace, {"as out on stream 2"}, [] {
+    const Squaring first;
+    const Squaring second;
+    const Event fork = Event::ex();
+    MUST(aclmdlRICaptureBegin(first.lane, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+    MUST(aclrtRecordEvent(fork, first.lane));
+    MUST(aclrtStreamWaitEvent(second.lane, fork));
+    first.launch();
+    second.lane.mul(first.out, second.in, second.out);
+  });
+  for (const bool frees : {false, true}) {
+    expectFinding(frees ? "use after free" : kUnsynchronised, {"aclnnMul"}, [&] {
+      const Squaring job;
+      aclmdlRI model = nullptr;
+      MUST(aclmdlRICaptureBegin(job.lane, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+      job.launch();
+      MUST(aclmdlRICaptureEnd(job.lane, &model));
+      if (frees) MUST(aclrtFree(job.in.data()));
+      MUST(aclmdlRIExecuteAsync(model, job.lane));
+      static_cast<void>(job.out.read());
+    });
+  }
+}
+
+// The oracle lists each view's elements.
+TEST(Ordering, StridedViewsRaceExactlyWhenTheyShareAnElement) {
+  std::mt19937 random(7);
+  const auto pick = [&](int64_t choices) { return static_cast<int64_t>(random() % choices); };
+  for (int round = 0; round < 24; ++round) {
+    Descriptor views[2];
+    std::set<int64_t> elements;
+    size_t listed = 0;
+    for (Descriptor& view : views) {
+      const int64_t inner = 2 + pick(4);
+      view = {.shape = {2, 3}, .strides = {3 * inner + pick(5), inner}, .offset = pick(6), .storage = {64}};
+      for (int64_t i = 0; i < 6; ++i, ++listed) {
+        elements.insert(view.offset + i / 3 * view.strides[0] + i % 3 * view.strides[1]);
+      }
+    }
+    const Program program = [&] {
+      const Floats pool(Values(64));
+      const Lane lanes[2];
+      for (int side = 0; side < 2; ++side) {
+        views[side].data = pool.data();
+        const auto tensor = createTensor(views[side]);
+        lanes[side].mul(tensor.get(), tensor.get(), tensor.get());
+      }
+    };
+    if (elements.size() == listed) {
+      expectNoFinding(program);
+    } else {
+      expectFinding(kRace, {}, program);
+    }
+  }
+}
+
+TEST(Ordering, WaitingForAnEventThatIsNeverRecorded) {
+  expectFinding("event never recorded", {"aclrtStreamWaitEvent"}, [] { aclrtStreamWaitEvent(nullptr, Event()); });
+  expectFinding("event never recorded", {"aclrtSynchronizeStream: stream 0", "the wait is from aclrtStreamWaitEvent"},
+                [] {
+                  alarm(60);
+                  const Event never = Event::withFlag();
+                  MUST(aclrtStreamWaitEvent(nullptr, never));
+                  aclrtSynchronizeStream(nullptr);
+                });
+  expectWarning("event not recorded yet", {"another thread"}, [] {
+    const Event late = Event::withFlag();
+    MUST(aclrtStreamWaitEvent(nullptr, late));
+    auto recorder = std::async(std::launch::async, [&] {
+      std::this_thread::sleep_for(std::chrono::seconds(3));
+      openDevice();
+      MUST(aclrtRecordEvent(late, testStream()));
+    });
+    MUST(aclrtSynchronizeStream(nullptr));
+  });
+}
+
+TEST(Ordering, NoContextOnANewThread) {
+  expectFinding("no context", {"aclnnMul: this thread has no current context"}, [] {
+    const Squaring job;
+    onNewThread([&] { job.launch(); });
+  });
+}
+
+TEST(Ordering, AFaultThatNoSynchroniseCollects) {
+  expectFinding("lost fault", {"aclrtDestroyStream", "aclnnInplaceScatter", "71"}, [] { Lane().fault(71); });
+}
+
+}  // namespace
+}  // namespace foothill::test
