@@ -78,7 +78,7 @@ void report(MistakeKind kind, const Site& site, const std::string& text, const s
 }
 
 void warn(const char* kind, const Site& site, const std::string& text) {
-  if (!runtime::immortal<Shown>().emplace(format("{} {}", kind, site->call), std::vector<void*>()).second) return;
+  if (!runtime::immortal<Shown>().emplace(kind, std::vector<void*>()).second) return;
   show(headline(format("warning: {}", kind), *site, text));
 }
 

@@ -21,7 +21,7 @@ struct Earlier {
 // Ends the process, unless the mode is `warn`. Then each kind is reported once for each stack.
 void report(MistakeKind kind, const Site& site, const std::string& text, const std::vector<Earlier>& earlier = {});
 
-// Never ends the process. Each `kind` is shown once for each call.
+// Never ends the process. Each `kind` is shown once.
 void warn(const char* kind, const Site& site, const std::string& text);
 
 }  // namespace foothill::check

@@ -39,14 +39,15 @@ void expectInFork(const std::function<bool()>& holds) {
 
 TEST(Fork, TheChildComputesLargeTensorsWithItsOwnCopyOfMemory) {
   constexpr int64_t kCount = 1 << 19;
-  const DeviceTensor x = upload(f32(Values(kCount, 2)));
-  Call square(OP(InplaceMul), {x, x});
+  const Floats x(Values(kCount, 2));
+  const aclTensor* tensor = x;
+  Call square(OP(InplaceMul), {tensor, tensor});
   MUST(square.prepare());
   square.makeRepeatable();
   const auto squareAndRead = [&] {
     MUST(square.launch());
     MUST(aclrtSynchronizeStream(testStream()));
-    return readFloats(static_cast<float*>(x.data()) + x.descriptor().offset + kCount - 1, 1)[0];
+    return readFloats(static_cast<float*>(x.data()) + kCount - 1, 1)[0];
   };
   EXPECT_EQ(squareAndRead(), 4);
   expectInFork([&] { return squareAndRead() == 16 && squareAndRead() == 256; });
