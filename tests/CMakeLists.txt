@@ -90,6 +90,10 @@ endfunction()
 foothill_add_conformance_run(reference FOOTHILL_BACKEND=reference)
 foreach(isa IN LISTS machine_isas ITEMS scalar)
   foothill_add_conformance_run(cpu.${isa} FOOTHILL_BACKEND=cpu FOOTHILL_ISA=${isa} FOOTHILL_NUM_THREADS=1)
+  # FOOTHILL_ISA is only a cap, so this shows that the run above did not fall back to lesser kernels.
+  add_test(NAME dispatch.${isa} COMMAND example_mul)
+  set_tests_properties(dispatch.${isa} PROPERTIES PASS_REGULAR_EXPRESSION "runs ${isa} kernels"
+    ENVIRONMENT "FOOTHILL_BACKEND=cpu;FOOTHILL_ISA=${isa};ASCEND_GLOBAL_LOG_LEVEL=1")
 endforeach()
 foothill_add_conformance_run(cpu.threads FOOTHILL_BACKEND=cpu FOOTHILL_NUM_THREADS=3)
 foothill_add_conformance_run(toy FOOTHILL_BACKEND=$<TARGET_FILE:toy_backend>)

@@ -5,14 +5,21 @@
 #include "backends/plugin.h"
 #include "backends/reference/backend.h"
 #include "backends/trace/backend.h"
+#include "base/format.h"
+#include "base/log.h"
 #include "base/settings.h"
+#include "kernels/cpu/targets.h"
 
 namespace foothill::backends {
 namespace {
 
 FoothillBackend namedBackend(const Settings& chosen) {
   if (chosen.backend == BackendKind::kPlugin) return loadPlugin(chosen.pluginPath);
-  return chosen.backend == BackendKind::kReference ? referenceBackend() : cpuBackend();
+  if (chosen.backend == BackendKind::kReference) return referenceBackend();
+  if (logs(LogLevel::kInfo)) {
+    writeLog(LogLevel::kInfo, format("the cpu backend runs {} kernels", nameOf(kernels::cpu::activeIsa())));
+  }
+  return cpuBackend();
 }
 
 FoothillBackend wrappedBackend(const Settings& chosen) {

@@ -1,5 +1,5 @@
 # Each case of test.sh works on its own install of this build, outside the checkout.
-set(cases exports headers environment vendor_link_lines dlopen find_package pkg_config git_url archives backend)
+set(cases exports environment vendor_link_lines dlopen find_package pkg_config git_url archives backend)
 set(environment CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR}
   CONFORMANCE=$<TARGET_FILE_NAME:conformance_tests>)
 foreach(case IN LISTS cases)

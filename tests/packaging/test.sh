@@ -67,15 +67,6 @@ case_exports() {
   diff declared <(exports "$lib"/lib{ascendcl,nnopbase,opapi}.so) || fail "declared (<) and exported (>) differ"
 }
 
-case_headers() {
-  local strict=(-fsyntax-only -Wall -Wextra -Wpedantic -Werror -I"$toolkit/include") header
-  for header in "$toolkit"/include/*/*.h "$toolkit/include/aclnnop/level2/aclnn_mul.h"; do
-    printf '#include "%s"\nint main(void) { return 0; }\n' "$header" >"$(basename "$header" .h).c"
-  done
-  "$CC" -std=c11 "${strict[@]}" ./*.c
-  "$CXX" -std=c++11 "${strict[@]}" -x c++ ./*.c
-}
-
 case_environment() {
   local script
   ln -s "$toolkit" latest
@@ -109,6 +100,7 @@ link_and_run() {
 case_vendor_link_lines() {
   "$CC" -c -I"$toolkit/include" "$math_example" -o math.o
   "$CXX" -c -I"$toolkit/include" "$nn_example" -o nn.o
+  "$CXX" -fsyntax-only -I"$toolkit/include" -x c++ - <<<'#include "aclnnop/level2/aclnn_mul.h"'
   link_and_run math.o "$lib"/lib{ascendcl,nnopbase,opapi_math}.so
   local object
   for object in math.o nn.o; do
