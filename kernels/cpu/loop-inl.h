@@ -79,24 +79,39 @@ HWY_INLINE void storeLanes(D /*widest*/, Value value, std::byte* to, bool stream
   }
 }
 
+template <class V>
+struct Step {
+  V first;
+  V second;  // unused in a loop of one vector a step
+};
+
 // One input of the loop. Its branch goes the same way all along a row, which costs less than a loop for each case.
-template <class Format, class D>
+template <class Format, class D, bool kTwoVectors>
 class Reader {
+  using Value = decltype(loadLanes<Format>(D(), nullptr));
+  static constexpr int64_t kSize = sizeof(typename Format::Stored);
+  static constexpr int64_t kVectorBytes = hn::MaxLanes(D()) * kSize;
+
  public:
   HWY_INLINE Reader(const Row& row, size_t input)
       : constant_(repeatedLanes<Format>(D(), row, input)),
         from_((row.repeated >> input & 1) != 0 ? nullptr : row.in[input]),
-        ahead_(row.ahead) {}
+        ahead_(row.ahead[input]) {}
 
-  HWY_INLINE auto at(int64_t element) const {
-    if (from_ == nullptr) return constant_;
-    const std::byte* const from = from_ + element * int64_t{sizeof(typename Format::Stored)};
-    __builtin_prefetch(from + ahead_);
-    return loadLanes<Format>(D(), from);
+  HWY_INLINE Step<Value> at(int64_t element) const {
+    if (from_ == nullptr) return {constant_, constant_};
+    const std::byte* const from = from_ + element * kSize;
+    if (HWY_TARGET != HWY_SCALAR) __builtin_prefetch(from + ahead_);
+    if (kVectorBytes * (kTwoVectors ? 2 : 1) > kCacheLine) __builtin_prefetch(from + ahead_ + kCacheLine);
+    if constexpr (kTwoVectors) {
+      return {loadLanes<Format>(D(), from), loadLanes<Format>(D(), from + kVectorBytes)};
+    } else {
+      return {loadLanes<Format>(D(), from), constant_};
+    }
   }
 
  private:
-  decltype(loadLanes<Format>(D(), nullptr)) constant_;
+  Value constant_;
   const std::byte* from_;
   int64_t ahead_;
 };
@@ -105,21 +120,37 @@ template <class Functor, class Out, class... In>
 class Loop {
   static constexpr size_t kWidest = std::max({sizeof(typename Out::Lane), sizeof(typename In::Lane)...});
   using D = hn::ScalableTag<hwy::UnsignedFromSize<kWidest>>;
-  static constexpr int64_t kLanes = hn::MaxLanes(D());
+  // Two vectors a step hide the latency of conversions. Only the common F32 lanes are worth the larger code.
+  static constexpr bool kTwoVectors = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4 && !kIsPairs<Out> &&
+                                      ((std::is_same_v<typename In::Lane, float> && !kIsPairs<In>)&&...);
+  static constexpr int64_t kVectorLanes = hn::MaxLanes(D());
+  static constexpr int64_t kLanes = kTwoVectors ? 2 * kVectorLanes : kVectorLanes;
+  static constexpr int64_t kOutSize = sizeof(typename Out::Stored);
+
+  template <class... Steps>
+  static HWY_INLINE void compute(std::byte* out, bool streaming, const Steps... inputs) {
+    const auto first = Functor::apply(inputs.first...);
+    if constexpr (kTwoVectors) {
+      const auto second = Functor::apply(inputs.second...);
+      storeLanes<Out>(D(), first, out, streaming);
+      storeLanes<Out>(D(), second, out + kVectorLanes * kOutSize, streaming);
+    } else {
+      storeLanes<Out>(D(), first, out, streaming);
+    }
+  }
 
   template <class... Readers>
   static HWY_INLINE void sweep(const Row& row, const Readers... readers) {
     std::byte* const out = row.out;
     const bool streaming = row.streaming;
     for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
-      storeLanes<Out>(D(), Functor::apply(readers.at(element)...),
-                      out + element * int64_t{sizeof(typename Out::Stored)}, streaming);
+      compute(out + element * kOutSize, streaming, readers.at(element)...);
     }
   }
 
   template <size_t... kInput>
   static HWY_INLINE void start(const Row& row, std::index_sequence<kInput...> /*inputs*/) {
-    sweep(row, Reader<In, D>(row, kInput)...);
+    sweep(row, Reader<In, D, kTwoVectors>(row, kInput)...);
   }
 
   static void run(const Row& row) { start(row, std::index_sequence_for<In...>()); }

@@ -17,7 +17,9 @@ struct Row {
   uint8_t widened = 0;   // a bit for each repeated input that is F32 where the kernel reads F16 or BF16
   // Write around the cache. The thread must call finishStreaming before another may read the result.
   bool streaming = false;
-  int32_t ahead = 0;  // how many bytes ahead to prefetch the inputs
+  // Each load also prefetches the address this many bytes on. Spread out like that, prefetches never wait for each
+  // other.
+  int64_t ahead[kMaxRowInputs] = {};
 };
 
 // A loop over whole vectors. runRow fits any row to it, so the rest is compiled once and not for each kernel.

@@ -91,17 +91,18 @@ template <class T>
 void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t columns) {
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = 16 / kSize;
-  // The hardware does not foresee the jump to the next columns.
+  // The hardware does not foresee the jump to the next columns. Each square prefetches its share of them.
   constexpr int64_t kColumnsAhead = std::max<int64_t>(kSide, 8);
+  constexpr int64_t kSquaresPerLine = kCacheLine / 16;
+  constexpr int64_t kShare = (kSide + kSquaresPerLine - 1) / kSquaresPerLine;
   const int64_t wholeRows = rows / kSide * kSide;
   const int64_t wholeColumns = columns / kSide * kSide;
   for (int64_t column = 0; column < wholeColumns; column += kSide) {
     const std::byte* source = from.data + column * from.columnStep;
-    const bool looksAhead = column + kColumnsAhead < wholeColumns;
-    for (int64_t row = 0; row < wholeRows; row += kSide) {
-      if (looksAhead && row * kSize % kCacheLine == 0) {
-        for (int64_t line = 0; line < kSide; ++line)
-          __builtin_prefetch(source + (kColumnsAhead + line) * from.columnStep + row * kSize);
+    const std::byte* ahead = source + (column + kColumnsAhead < wholeColumns ? kColumnsAhead * from.columnStep : 0);
+    for (int64_t row = 0, square = 0; row < wholeRows; row += kSide, ++square) {
+      for (int64_t line = 0; line < kShare; ++line) {
+        __builtin_prefetch(ahead + ((square * kShare + line) & (kSide - 1)) * from.columnStep + row * kSize);
       }
       transposeSquare<T>(to.data + row * to.rowStep + column * kSize, to.rowStep, source + row * kSize,
                          from.columnStep);

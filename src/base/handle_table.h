@@ -70,7 +70,7 @@ class HandleTable {
   }
 
   // Empty unless the handle is open.
-  Ref find(const void* handle) {
+  [[gnu::always_inline]] Ref find(const void* handle) {
     const auto bits = std::bit_cast<uint64_t>(handle);
     const auto index = static_cast<uint32_t>(bits & (kMaxSlots - 1));
     if (!issued(handle) || index >= slotCount_.load(std::memory_order_acquire)) return {};
@@ -115,7 +115,9 @@ class HandleTable {
     T* object() { return std::launder(reinterpret_cast<T*>(storage)); }
     void release() {
       const uint64_t now = state.fetch_sub(1, std::memory_order_acq_rel) - 1;
-      if ((now & (kOpen | kRefMask)) != 0) return;
+      if ((now & (kOpen | kRefMask)) == 0) retire(now);
+    }
+    [[gnu::noinline]] void retire(uint64_t now) {
       object()->~T();
       state.store(now + (uint64_t{1} << kGenerationShift), std::memory_order_relaxed);
       table->giveBack(this);
@@ -127,11 +129,10 @@ class HandleTable {
     return std::bit_cast<void*>(uint64_t{kTag} << kTagShift | generation << kIndexBits | index);
   }
 
-  static int chunkOf(uint32_t index) { return static_cast<int>(std::bit_width(index / kFirstChunk + 1)) - 1; }
-  static uint32_t firstIndexOf(int chunk) { return (kFirstChunk << chunk) - kFirstChunk; }
+  static int chunkOf(uint32_t index) { return __builtin_clz(kFirstChunk) - __builtin_clz(index + kFirstChunk); }
   Slot* slotAt(uint32_t index) {
     const int chunk = chunkOf(index);
-    return chunks_[chunk].load(std::memory_order_acquire) + (index - firstIndexOf(chunk));
+    return chunks_[chunk].load(std::memory_order_acquire) + (index + kFirstChunk - (kFirstChunk << chunk));
   }
 
   // The free list's head is a change counter, against reuse between a load and its exchange, and an index plus one.

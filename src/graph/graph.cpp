@@ -1,5 +1,6 @@
 #include "graph/graph.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/error.h"
@@ -7,8 +8,12 @@
 namespace foothill {
 namespace {
 
-void requireRoom(size_t needed, size_t most, const char* what) {
-  if (needed > most) fail(kStatusInternal, "the graph needs more than {} {}", most, what);
+[[noreturn, gnu::cold]] void failForRoom(size_t most, const char* what) {
+  fail(kStatusInternal, "the graph needs more than {} {}", most, what);
+}
+
+inline void requireRoom(size_t needed, size_t most, const char* what) {
+  if (needed > most) failForRoom(most, what);
 }
 
 }  // namespace
@@ -16,7 +21,7 @@ void requireRoom(size_t needed, size_t most, const char* what) {
 Graph::Graph(const char* name, Chip chip)  // NOLINT(cppcoreguidelines-pro-type-member-init)
     : data_{sizeof data_, name, 0, 0, 0, arguments_, values_, nodes_}, chip_(chip) {}
 
-Value Graph::addValue(FoothillValueKind kind, DType dtype, int rank) {
+[[gnu::always_inline]] inline Value Graph::addValue(FoothillValueKind kind, DType dtype, int rank) {
   requireRoom(static_cast<size_t>(data_.valueCount) + 1, kMaxValues, "values");
   requireRoom(static_cast<size_t>(rank), kMaxRank, "axes");
   const int32_t id = data_.valueCount++;
@@ -62,17 +67,23 @@ Value Graph::argument(const Operand& operand, int32_t access) {
   return value;
 }
 
-void Graph::addNode(FoothillOp op, std::initializer_list<Value> inputs, Value output,
-                    std::initializer_list<int64_t> attributes) {
+[[gnu::always_inline]] inline void Graph::addNode(FoothillOp op, std::initializer_list<Value> inputs, Value output,
+                                                  std::initializer_list<int64_t> attributes) {
   requireRoom(static_cast<size_t>(data_.nodeCount) + 1, kMaxNodes, "nodes");
   requireRoom(inputs.size(), kMaxNodeInputs, "inputs to a node");
   requireRoom(attributes.size(), kMaxAttributes, "attributes on a node");
-  NodeStorage& storage = nodeStorage_[data_.nodeCount];
-  FoothillNode& node = nodes_[data_.nodeCount++];
-  node = {op, 0, 1, 0, storage.inputs, &storage.output, storage.attributes};
+  const int32_t index = data_.nodeCount++;
+  NodeStorage& storage = nodeStorage_[index];
+  nodes_[index] = {op,
+                   static_cast<int32_t>(inputs.size()),
+                   1,
+                   static_cast<int32_t>(attributes.size()),
+                   storage.inputs,
+                   &storage.output,
+                   storage.attributes};
   storage.output = output.id;
-  for (const Value input : inputs) storage.inputs[node.inputCount++] = input.id;
-  for (const int64_t attribute : attributes) storage.attributes[node.attributeCount++] = attribute;
+  std::transform(inputs.begin(), inputs.end(), storage.inputs, [](Value input) { return input.id; });
+  std::copy(attributes.begin(), attributes.end(), storage.attributes);
 }
 
 Value Graph::node(FoothillOp op, std::initializer_list<Value> inputs, DType result, Dims shape,
@@ -106,15 +117,11 @@ Value Graph::constant(const Scalar& scalar, DType dtype) {
   return value;
 }
 
-Value Graph::cast(Value value, DType dtype) {
-  return this->dtype(value) == dtype ? value : node(FOOTHILL_OP_CAST, {value}, dtype, shape(value));
-}
-
 Value Graph::elementwise(FoothillOp op, std::initializer_list<Value> inputs, DType result,
                          std::initializer_list<int64_t> attributes) {
   Shape mixed;
   Dims common = shape(*inputs.begin());
-  for (const Value input : inputs) {
+  for (const Value input : std::span(inputs).subspan(1)) {
     if (broadcastsTo(shape(input), common)) continue;
     mixed = Shape(common);
     if (!broadcastInto(mixed, shape(input))) refuse("the shapes {} and {} do not broadcast", common, shape(input));

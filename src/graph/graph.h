@@ -42,7 +42,9 @@ class Graph {
   // Converted by the rules for scalars.
   Value constant(const Scalar& scalar, DType dtype);
   // Adds no node for the same dtype.
-  Value cast(Value value, DType dtype);
+  Value cast(Value value, DType to) {
+    return dtype(value) == to ? value : node(FOOTHILL_OP_CAST, {value}, to, shape(value));
+  }
 
   // Broadcasts the inputs. The result has the dtype of the first, or `result`.
   Value elementwise(FoothillOp op, std::initializer_list<Value> inputs) {

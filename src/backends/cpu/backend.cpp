@@ -40,7 +40,7 @@ static_assert(sizeof(Plan) <= FOOTHILL_PLAN_BYTES && std::is_trivially_destructi
 // Returns the size of the workspace.
 uint64_t makePlan(const FoothillGraph& graph, const FoothillAddress* addresses, FoothillPlan* storage) {
   auto& row = std::get<SingleRow>(*new (storage) Plan(std::in_place_type<SingleRow>));
-  if (row.adopt(graph) && row.suits(graph, addresses)) return 0;
+  if (row.adopt(graph) && row.suits(addresses)) return 0;
   requireKernels(graph);
   return std::get<Steps>(*new (storage) Plan(std::in_place_type<Steps>, graph, addresses)).layout.bytes;
 }
@@ -51,11 +51,11 @@ const char* runPlan(const FoothillLaunch& launch) {
   const auto* plan = reinterpret_cast<const Plan*>(launch.plan);
   if (const auto* steps = std::get_if<Steps>(plan)) return steps->run(launch);
   const auto& row = std::get<SingleRow>(*plan);
-  if (!row.suits(*launch.graph, launch.addresses)) {
+  if (!row.suits(launch.addresses)) {
     const Schedule schedule(*launch.graph);
     return Execution(launch, schedule, {}).run(schedule.toStage(*launch.graph, launch.addresses));
   }
-  row.run(*launch.graph, launch.addresses);
+  row.run(launch.addresses);
   return "single row";
 }
 

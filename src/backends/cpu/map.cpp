@@ -136,11 +136,11 @@ void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t colum
   const auto instructions = program_.instructions();
   for (size_t index = 0; index < instructions.size(); ++index) {
     const Program::Instruction& instruction = instructions[index];
-    Row run{
-        .count = rows * columns, .repeated = repeated_[index], .widened = instruction.widened, .ahead = tiling_.ahead};
+    Row run{.count = rows * columns, .repeated = repeated_[index], .widened = instruction.widened};
     uint64_t stale = 0;
     for (int input = 0; input < instruction.kernel.inputCount; ++input) {
       run.in[input] = slots_[instruction.inputs[input]];
+      if (instruction.inputs[input] < kMaxOperands) run.ahead[input] = tiling_.ahead[instruction.inputs[input]];
       stale |= changed >> instruction.inputs[input] & 1;
     }
     if (index + 1 == instructions.size()) {

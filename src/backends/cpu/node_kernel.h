@@ -5,7 +5,7 @@
 
 namespace foothill::backends::cpu {
 
-// The row kernel of a fusable node other than Contiguous and Cast; false if there is none.
+// The row kernel of an elementwise or Quantize node; false for any other, or if there is none.
 Kernel kernelOfNode(const FoothillGraph& graph, const FoothillNode& node);
 
 // Throws FOOTHILL_DECLINED unless every fusable node has its kernels.

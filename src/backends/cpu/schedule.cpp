@@ -14,11 +14,6 @@ bool writesAnyView(int32_t op) { return isScatter(op) || op == FOOTHILL_OP_GATHE
 
 }  // namespace
 
-bool isFusable(int32_t op) {
-  return !writesAnyView(op) && op != FOOTHILL_OP_RESHAPE && op != FOOTHILL_OP_UNPACK_INT4 &&
-         op != FOOTHILL_OP_VIEW_COPY;
-}
-
 Schedule::Schedule(const FoothillGraph& graph) {
   for (int index = 0; index < graph.nodeCount; ++index) {
     const FoothillNode& node = graph.nodes[index];

@@ -10,7 +10,19 @@ static_assert(kMaxValues <= 32);
 constexpr ValueSet only(int32_t value) { return ValueSet{1} << value; }
 
 // A node that computes each element from the same position of its inputs, and so can run inside another's loop.
-bool isFusable(int32_t op);
+constexpr bool isFusable(int32_t op) {
+  switch (op) {
+    case FOOTHILL_OP_RESHAPE:
+    case FOOTHILL_OP_VIEW_COPY:
+    case FOOTHILL_OP_SCATTER_ELEMENTS:
+    case FOOTHILL_OP_GATHER_ELEMENTS:
+    case FOOTHILL_OP_SCATTER_RANGES:
+    case FOOTHILL_OP_UNPACK_INT4:
+      return false;
+    default:
+      return true;
+  }
+}
 
 // Which nodes run together. A step is a ViewCopy, or a node whose result must be stored, with all that fuses into it.
 class Schedule {

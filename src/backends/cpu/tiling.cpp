@@ -42,7 +42,7 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   // In place, the line is in the cache already.
   streaming = !inPlace && access[Program::kTarget] == Access::kDirect &&
               saturatedProduct(elements, target.size()) >= kStreamingFromBytes;
-  ahead = streaming ? kFarAheadBytes : kNearAheadBytes;
+  for (int view = 1; view < viewCountOf(program); ++view) ahead[view] = aheadOf(view);
 }
 
 void Tiling::chooseRows(const Program& program) {
@@ -116,6 +116,16 @@ void Tiling::chooseBlocks(const Program& program) {
   blockRows = std::min(rows.extent, divideUp(blockRows, tileRows) * tileRows);
   blocks.insert(0, inPieces(rows, blockRows));
   blocks.insert(0, inPieces(columns, blockColumns));
+}
+
+int64_t Tiling::aheadOf(int view) const {
+  if (access[view] != Access::kDirect || isTransposed(view) || (rows.extent > 1 && rows.steps[view] == 0)) return 0;
+  const int64_t runBytes = blockColumns * columns.steps[view];
+  // What follows a short run in memory is not what is read next.
+  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * kFarAheadBytes) {
+    return rows.steps[view] * std::min(divideUp(kFarAheadBytes, runBytes), rows.extent - 1);
+  }
+  return streaming ? kFarAheadBytes : kNearAheadBytes;
 }
 
 const char* Tiling::path() const {

@@ -31,16 +31,17 @@ struct Tiling {
   int64_t tileColumns = 1;
   int64_t tileRows = 1;  // more than 1 only with whole rows
   int64_t trafficBytes = 0;
-  int32_t ahead = 0;  // as in Row
   uint32_t transposed = 0;  // a bit for each source whose part of a block is first transposed into a panel
   bool usesScratch = false;
   bool streaming = false;
   Access access[kMaxOperands] = {};
+  int64_t ahead[kMaxOperands] = {};  // as in Row
 
  private:
   void chooseRows(const Program& program);
   void chooseTiles(const Program& program);
   void chooseBlocks(const Program& program);
+  int64_t aheadOf(int view) const;
   Access accessOf(const Program& program, int view, bool wholeRows) const;
 };
 

@@ -9,8 +9,8 @@ namespace foothill::backends::cpu {
 inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
 // How far ahead inputs are prefetched. Ordinary stores fetch lines too, and then looking further only gets in their
 // way.
-inline constexpr int32_t kFarAheadBytes = 2048;
-inline constexpr int32_t kNearAheadBytes = 256;
+inline constexpr int64_t kFarAheadBytes = 2048;
+inline constexpr int64_t kNearAheadBytes = 256;
 
 inline constexpr int64_t kTileElements = 512;
 inline constexpr int64_t kBlockElements = 64 << 10;
@@ -29,7 +29,7 @@ inline constexpr int64_t kPanelBytes = 256 << 10;
 // Indexed nodes move whole rows from this many elements.
 inline constexpr int64_t kIndexedRowFromElements = 8;
 // How far ahead they prefetch such rows, whose addresses the hardware cannot foresee.
-inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
+inline constexpr int64_t kIndexedRowsAheadBytes = 4096;
 // An element that is reached by its own index takes as long as this many bytes in a row.
 inline constexpr int64_t kBytesPerScatteredElement = 32;
 // The part of a destination that a scatter keeps packed in the second-level cache.

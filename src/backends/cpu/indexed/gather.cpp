@@ -16,10 +16,13 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copy, 
            wrapped(loadIndex(loops.index.from(row, 0).data, indexType), loops.extent) * loops.indexedStep;
   };
   for (int64_t row = 0; row < loops.rows; ++row) {
-    if (row + ahead < loops.rows) prefetchRow(picked(row + ahead), rowBytes);
-    runRow(
-        copy,
-        {.out = loops.values.from(row, 0).data, .in = {picked(row)}, .count = loops.columns, .streaming = streaming});
+    const std::byte* const source = picked(row);
+    const std::byte* const later = picked(std::min(row + ahead, loops.rows - 1));
+    runRow(copy, {.out = loops.values.from(row, 0).data,
+                  .in = {source},
+                  .count = loops.columns,
+                  .streaming = streaming,
+                  .ahead = {aheadOfRow(source, later, rowBytes)}});
   }
 }
 

@@ -64,10 +64,12 @@ inline Axis pieceOf(Axis axis, int64_t length, int64_t piece) {
   return axis;
 }
 
+// While one row is read, the row this many places later is prefetched.
 inline int64_t rowsAhead(int64_t rowBytes) { return std::clamp<int64_t>(kIndexedRowsAheadBytes / rowBytes, 1, 16); }
 
-inline void prefetchRow(const std::byte* row, int64_t rowBytes) {
-  prefetchBytes(row, std::min(rowBytes, kIndexedRowsAheadBytes));
+// The distance for Row::ahead. A long row is a stream of its own.
+inline int64_t aheadOfRow(const std::byte* row, const std::byte* later, int64_t rowBytes) {
+  return rowBytes > 2 * kIndexedRowsAheadBytes ? kFarAheadBytes : later - row;
 }
 
 }  // namespace foothill::backends::cpu

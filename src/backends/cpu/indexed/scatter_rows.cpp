@@ -43,7 +43,7 @@ class RowScatter {
  private:
   struct Hit {
     std::byte* row;
-    const std::byte* update;
+    std::byte* update;
   };
 
   // Neighbouring rows stay together, and any pattern of indices is spread over the parts.
@@ -52,24 +52,22 @@ class RowScatter {
     return static_cast<int64_t>(uint64_t{hash} * static_cast<uint64_t>(parts) >> 32);
   }
 
-  void prefetch(size_t hit) const {
-    if (hit >= hits_.size()) return;
-    if (!streaming_) prefetchRow(hits_[hit].row, rowBytes_);
-    if (repeated_ == 0) prefetchRow(hits_[hit].update, rowBytes_);
+  int64_t aheadOf(size_t hit, std::byte* Hit::*address) const {
+    return aheadOfRow(hits_[hit].*address, hits_[std::min(hit + ahead_, hits_.size() - 1)].*address, rowBytes_);
   }
 
   // The update goes first, as the only input of a copy; the other two kernels are commutative.
-  void apply(const Hit& hit) const {
-    runRow(
-        kernel_,
-        {.out = hit.row, .in = {hit.update, hit.row}, .count = width_, .repeated = repeated_, .streaming = streaming_});
+  void apply(size_t hit) const {
+    runRow(kernel_, {.out = hits_[hit].row,
+                     .in = {hits_[hit].update, hits_[hit].row},
+                     .count = width_,
+                     .repeated = repeated_,
+                     .streaming = streaming_,
+                     .ahead = {aheadOf(hit, &Hit::update), aheadOf(hit, &Hit::row)}});
   }
 
   void applyInOrder() {
-    for (size_t hit = 0; hit < hits_.size(); ++hit) {
-      prefetch(hit + ahead_);
-      apply(hits_[hit]);
-    }
+    for (size_t hit = 0; hit < hits_.size(); ++hit) apply(hit);
     hits_.clear();
   }
 
@@ -77,11 +75,9 @@ class RowScatter {
     if (hits_.empty()) return;
     groupByRow();
     for (size_t first = 0; first < hits_.size();) {
-      size_t end = first;
-      for (; end < hits_.size() && hits_[end].row == hits_[first].row; ++end) {
-        if (end - first < ahead_) prefetch(end + ahead_);
-      }
-      end == first + 1 ? apply(hits_[first]) : accumulate(first, end);
+      size_t end = first + 1;
+      while (end < hits_.size() && hits_[end].row == hits_[first].row) ++end;
+      end == first + 1 ? apply(first) : accumulate(first, end);
       first = end;
     }
   }
@@ -105,11 +101,14 @@ class RowScatter {
     for (int64_t column = 0; column < width_; column += kPiece) {
       const int64_t count = std::min(kPiece, width_ - column);
       std::byte* const row = hits_[first].row + column * widen_.inSizes[0];
-      runRow(widen_, {.out = total, .in = {row}, .count = count});
+      runRow(widen_, {.out = total, .in = {row}, .count = count, .ahead = {aheadOf(end - 1, &Hit::row)}});
       for (size_t hit = first; hit < end; ++hit) {
-        if (column == 0 && hit - first >= ahead_) prefetch(hit + ahead_);
         const std::byte* update = hits_[hit].update + column * job_.across.steps[ScatterJob::kValues];
-        runRow(widen_, {.out = term, .in = {update}, .count = count, .repeated = repeated_});
+        runRow(widen_, {.out = term,
+                        .in = {update},
+                        .count = count,
+                        .repeated = repeated_,
+                        .ahead = {aheadOf(hit, &Hit::update)}});
         runRow(combineWide_, {.out = total, .in = {total, term}, .count = count});
       }
       runRow(narrow_, {.out = row, .in = {total}, .count = count});
