@@ -1,5 +1,7 @@
 // Running out of memory is a status, and no call keeps memory.
+#include <aclnnop/aclnn_index_add.h>
 #include <aclnnop/aclnn_mul.h>
+#include <aclnnop/aclnn_scatter.h>
 #include <malloc.h>
 
 #include "tests/robustness/failing_allocator.h"
@@ -22,7 +24,7 @@ enum class Way : uint8_t { kAtOnce, kQueued, kCaptured };
 // A call whose phases allocate nothing on the test's side.
 class FallibleCall {
  public:
-  explicit FallibleCall(const SampleCall& sample) : op_(sample.op), call_(sample.op, sample.args, {kStrided}) {
+  FallibleCall(const SampleCall& sample, Layout layout) : op_(sample.op), call_(sample.op, sample.args, {layout}) {
     require(aclrtCreateEventWithFlag(&gate_, ACL_EVENT_SYNC), "aclrtCreateEventWithFlag");
   }
   FallibleCall(const FallibleCall&) = delete;
@@ -68,9 +70,9 @@ class FallibleCall {
 };
 
 // Returns how many allocations the call made.
-int failEachAllocation(const SampleCall& sample, Way way, bool staysFull, const HostTensor& want) {
+int failEachAllocation(const SampleCall& sample, Layout layout, Way way, bool staysFull, const HostTensor& want) {
   for (int allowed = 0;; ++allowed) {
-    FallibleCall call(sample);
+    FallibleCall call(sample, layout);
     const auto [status, starved] = call.run(way, allowed, staysFull);
     const std::string message = recentError();
     if (status == 0) {
@@ -89,7 +91,7 @@ int starveEveryOperator() {
     SCOPED_TRACE(sample.op.name);
     const HostTensor want = run(sample.op, sample.args);
     for (const Way way : {Way::kAtOnce, Way::kQueued, Way::kCaptured}) {
-      for (const bool staysFull : {false, true}) failures += failEachAllocation(sample, way, staysFull, want);
+      for (const bool staysFull : {false, true}) failures += failEachAllocation(sample, kStrided, way, staysFull, want);
     }
   }
   return failures;
@@ -158,8 +160,8 @@ TEST(OutOfMemory, ForAnOverlapThatRebindingMadeLeavesTheOutputAlone) {
     {
       const AllocationFailure failure(allowed, true);
       status = call.launch();
-      if (status == 0) status = aclrtSynchronizeStream(testStream());
     }
+    if (status == 0) status = aclrtSynchronizeStream(testStream());
     if (status == 0) break;
     expectMentions(recentError(), {"memory"});
     expectEqual(x.download(), counting(kI32, {5001}));
