@@ -5,6 +5,7 @@
 #include "tests/support/catalogue.h"
 #include "tests/support/generator.h"
 #include "tests/support/harness.h"
+#include "tests/support/model.h"
 
 namespace foothill::test {
 namespace {
@@ -195,12 +196,52 @@ TEST(RandomCalls, AgreeInEveryDType) {
   });
 }
 
+// A complex dtype gets every pairing of a few special parts.
+HostTensor hardValues(aclDataType dtype) {
+  if (!isComplex(dtype)) return model::edgeValues(dtype);
+  constexpr std::array kParts{0.0, -0.0, 1.0, -0.3, 1e-40, 3e38, kInf, -kInf, kNaN};
+  std::vector<Number> values;
+  for (const double real : kParts) {
+    for (const double imaginary : kParts) values.emplace_back(real, imaginary);
+  }
+  return tensorOf(dtype, values);
+}
+
+// The first operand is a column of such values and the second a row of them.
+RandomCall crossingCall(Generator& random, const ElementwiseOp& op, aclDataType dtype) {
+  const HostTensor values = hardValues(dtype);
+  const int64_t count = values.shape[0];
+  const Shape shape{count, std::ranges::count(op.roles, 'x') > 1 ? count : 1};
+  const std::array operands{values.reshaped({count, 1}), values, random.tensor(dtype, shape)};
+  RandomCall call{op.op, {}, upload(blank(op.roles.back() == 'b' ? kBool : dtype, shape))};
+  size_t used = 0;
+  for (const char role : op.roles) {
+    if (role == 'x') call.args.emplace_back(operands.at(used++));
+    if (role == 'm') call.args.emplace_back(random.tensor(kBool, shape));
+    if (role == 's') call.args.emplace_back(random.scalar(dtype));
+    if (role == 'd') call.args.emplace_back(dtype);
+  }
+  call.args.emplace_back(*call.written);
+  return call;
+}
+
+TEST(RandomCalls, AgreeOnEveryPairOfEdgeValues) {
+  expectSameAsReference([](const Visit& visit) {
+    Generator random(seedFor(6));
+    for (const ElementwiseOp& op : elementwiseOps()) {
+      if (op.op.isInPlace()) continue;
+      for (const aclDataType dtype : kNumeric) visit(crossingCall(random, op, dtype));
+    }
+  });
+}
+
 TEST(RandomCalls, AgreeInMixedDTypesAndAnyViews) {
   expectSameAsReference([](const Visit& visit) {
     Generator random(seedFor(2));
     for (const ElementwiseOp& op : elementwiseOps()) {
-      for (int i = 0; i < 40; ++i)
-        visit(CallMaker(random, op, {smallShape(random), random.pick(kCore12), 4, 1}).make());
+      for (int i = 0; i < 40; ++i) {
+        visit(CallMaker(random, op, {smallShape(random), i % 4 == 0 ? kF32 : random.pick(kCore12), 4, 1}).make());
+      }
     }
   });
 }
