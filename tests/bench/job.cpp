@@ -114,7 +114,10 @@ void Job::call(const Op& op, const std::vector<Argument>& arguments) {
     step.arguments.push_back(describe(arguments[position], op.parameters.at(position)));
     const auto* tensor = std::get_if<Tensor>(&arguments[position]);
     if (tensor == nullptr) continue;
-    if (tensor->data != out.data) step.traffic.reads.push_back(bytesOf(*tensor));
+    const auto isThis = [&](Bytes range) { return range.data() == tensor->data; };
+    if (tensor->data != out.data && std::ranges::none_of(step.traffic.reads, isThis)) {
+      step.traffic.reads.push_back(bytesOf(*tensor));
+    }
     if (tensor->data == out.data && position == 0) step.traffic.inPlace = true;
   }
   if (std::ranges::none_of(outputs_, [&](const Tensor& known) { return known.data == out.data; })) {
@@ -152,8 +155,8 @@ void Job::runPyTorch() const {
   for (const Step& step : steps_) step.pytorch();
 }
 
-void Job::runStreaming(Stores stores, int threads) const {
-  for (const Step& step : steps_) stream(step.traffic, stores, threads);
+void Job::runStreaming(LoopStyle style, int threads) const {
+  for (const Step& step : steps_) stream(step.traffic, style, threads);
 }
 
 bool Job::hasPyTorchEquivalent() const {

@@ -38,7 +38,7 @@ class Job {
   // Both phases of each call, then a synchronise.
   void runFoothill() const;
   void runPyTorch() const;
-  void runStreaming(Stores stores, int threads) const;
+  void runStreaming(LoopStyle style, int threads) const;
 
   [[nodiscard]] bool hasPyTorchEquivalent() const;
   [[nodiscard]] size_t bytesMoved() const;

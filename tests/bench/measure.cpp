@@ -99,8 +99,8 @@ class Contestant {
 
 void addStreaming(std::vector<Contestant>& contestants, const Job& job, int threads, double& best) {
   if (job.bytesMoved() < kLeastStreamedBytes) return;
-  for (const Stores stores : {Stores::kPlain, Stores::kNonTemporal}) {
-    contestants.emplace_back([&job, stores, threads] { job.runStreaming(stores, threads); }, best);
+  for (const LoopStyle style : kLoopStyles) {
+    contestants.emplace_back([&job, style, threads] { job.runStreaming(style, threads); }, best);
   }
 }
 

@@ -13,6 +13,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<uint8_t, 64> kTag;
 constexpr size_t kBlock = 256;
+constexpr size_t kPrefetchDistance = 2048;
 // A range this many times shorter than the longest, such as a broadcast row, stays in cache and is left out.
 constexpr size_t kNegligible = 64;
 constexpr size_t kLeastParallelBytes = size_t{1} << 20;
@@ -54,9 +55,13 @@ Loop planLoop(const Traffic& traffic) {
   return loop;
 }
 
-template <Stores kStores, bool kInPlace>
+template <bool kNonTemporal, bool kPrefetch, bool kInPlace>
 void runSteps(const Loop loop, size_t first, size_t last) {
   const size_t lanes = hn::Lanes(kTag);
+  const auto load = [](const uint8_t* from) {
+    if (kPrefetch) hwy::Prefetch(from + kPrefetchDistance);
+    return hn::Load(kTag, from);
+  };
   // Zero, though the compiler cannot know it and so must keep the loads.
   const auto nothing = hn::Set(kTag, static_cast<uint8_t>(loop.written.pace));
   for (size_t step = first; step < last; ++step) {
@@ -64,24 +69,25 @@ void runSteps(const Loop loop, size_t first, size_t last) {
     for (size_t i = 0; i < loop.readCount; ++i) {
       const auto [start, pace] = loop.reads[i];
       for (size_t block = step * pace; block < (step + 1) * pace; block += kBlock) {
-        for (size_t at = 0; at < kBlock; at += lanes) sum = hn::Xor(sum, hn::Load(kTag, start + block + at));
+        for (size_t at = 0; at < kBlock; at += lanes) sum = hn::Xor(sum, load(start + block + at));
       }
     }
     const auto [start, pace] = loop.written;
     for (size_t block = step * pace; block < (step + 1) * pace; block += kBlock) {
       for (size_t at = 0; at < kBlock; at += lanes) {
         uint8_t* const to = start + block + at;
-        const auto value = kInPlace ? hn::Or(hn::Load(kTag, to), hn::And(sum, nothing)) : sum;
-        kStores == Stores::kPlain ? hn::Store(value, kTag, to) : hn::Stream(value, kTag, to);
+        const auto value = kInPlace ? hn::Or(load(to), hn::And(sum, nothing)) : sum;
+        kNonTemporal ? hn::Stream(value, kTag, to) : hn::Store(value, kTag, to);
       }
     }
   }
-  if (kStores == Stores::kNonTemporal) hwy::FlushStream();
+  if (kNonTemporal) hwy::FlushStream();
 }
 
-template <Stores kStores>
-auto stepsFor(bool inPlace) {
-  return inPlace ? runSteps<kStores, true> : runSteps<kStores, false>;
+template <bool kInPlace>
+auto stepsFor(LoopStyle style) {
+  if (style.nonTemporal) return style.prefetch ? runSteps<true, true, kInPlace> : runSteps<true, false, kInPlace>;
+  return style.prefetch ? runSteps<false, true, kInPlace> : runSteps<false, false, kInPlace>;
 }
 
 }  // namespace
@@ -92,10 +98,9 @@ size_t Traffic::total() const {
   return bytes;
 }
 
-void stream(const Traffic& traffic, Stores stores, int threads) {
+void stream(const Traffic& traffic, LoopStyle style, int threads) {
   const Loop loop = planLoop(traffic);
-  const auto run = stores == Stores::kPlain ? stepsFor<Stores::kPlain>(traffic.inPlace)
-                                            : stepsFor<Stores::kNonTemporal>(traffic.inPlace);
+  const auto run = traffic.inPlace ? stepsFor<true>(style) : stepsFor<false>(style);
   if (threads == 1 || traffic.total() < kLeastParallelBytes) return run(loop, 0, loop.steps);
 #pragma omp parallel for num_threads(threads)
   for (int part = 0; part < threads; ++part) run(loop, loop.steps * part / threads, loop.steps * (part + 1) / threads);

@@ -18,9 +18,15 @@ struct Traffic {
   [[nodiscard]] size_t total() const;
 };
 
-enum class Stores : uint8_t { kPlain, kNonTemporal };
+struct LoopStyle {
+  bool nonTemporal;
+  bool prefetch;
+};
+
+// The limit is the best of these.
+inline constexpr LoopStyle kLoopStyles[] = {{false, false}, {false, true}, {true, false}, {true, true}};
 
 // Walks all the ranges side by side, each at a pace that suits its length.
-void stream(const Traffic& traffic, Stores stores, int threads);
+void stream(const Traffic& traffic, LoopStyle style, int threads);
 
 }  // namespace foothill::bench
