@@ -120,8 +120,9 @@ template <class Functor, class Out, class... In>
 class Loop {
   static constexpr size_t kWidest = std::max({sizeof(typename Out::Lane), sizeof(typename In::Lane)...});
   using D = hn::ScalableTag<hwy::UnsignedFromSize<kWidest>>;
-  // Two vectors a step hide the latency of conversions. Only the common F32 lanes are worth the larger code.
-  static constexpr bool kTwoVectors = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4 && !kIsPairs<Out> &&
+  // Two vectors a step hide the latency of conversions to and from F32 lanes.
+  static constexpr bool kTwoVectors = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4 &&
+                                      sizeof(typename Out::Stored) < 4 &&
                                       ((std::is_same_v<typename In::Lane, float> && !kIsPairs<In>)&&...);
   static constexpr int64_t kVectorLanes = hn::MaxLanes(D());
   static constexpr int64_t kLanes = kTwoVectors ? 2 * kVectorLanes : kVectorLanes;

@@ -42,7 +42,10 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   // In place, the line is in the cache already.
   streaming = !inPlace && access[Program::kTarget] == Access::kDirect &&
               saturatedProduct(elements, target.size()) >= kStreamingFromBytes;
-  for (int view = 1; view < viewCountOf(program); ++view) ahead[view] = aheadOf(view);
+  const bool alone = std::count(access + 1, access + viewCountOf(program), Access::kDirect) == 1;
+  const int64_t whileStreaming = alone ? kAloneAheadBytes : kStreamingAheadBytes;
+  for (int view = 1; view < viewCountOf(program); ++view)
+    ahead[view] = aheadOf(view, streaming ? whileStreaming : kAheadBytes);
 }
 
 void Tiling::chooseRows(const Program& program) {
@@ -118,14 +121,14 @@ void Tiling::chooseBlocks(const Program& program) {
   blocks.insert(0, inPieces(columns, blockColumns));
 }
 
-int64_t Tiling::aheadOf(int view) const {
+int64_t Tiling::aheadOf(int view, int64_t usual) const {
   if (access[view] != Access::kDirect || isTransposed(view) || (rows.extent > 1 && rows.steps[view] == 0)) return 0;
   const int64_t runBytes = blockColumns * columns.steps[view];
   // What follows a short run in memory is not what is read next.
-  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * kFarAheadBytes) {
-    return rows.steps[view] * std::min(divideUp(kFarAheadBytes, runBytes), rows.extent - 1);
+  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * kAloneAheadBytes) {
+    return rows.steps[view] * std::min(divideUp(kAloneAheadBytes, runBytes), rows.extent - 1);
   }
-  return streaming ? kFarAheadBytes : kNearAheadBytes;
+  return usual;
 }
 
 const char* Tiling::path() const {

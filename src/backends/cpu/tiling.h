@@ -41,7 +41,7 @@ struct Tiling {
   void chooseRows(const Program& program);
   void chooseTiles(const Program& program);
   void chooseBlocks(const Program& program);
-  int64_t aheadOf(int view) const;
+  int64_t aheadOf(int view, int64_t usual) const;
   Access accessOf(const Program& program, int view, bool wholeRows) const;
 };
 

@@ -7,12 +7,12 @@ namespace foothill::backends::cpu {
 
 // A smaller result is likely to be read again from the cache, and is written faster through it.
 inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
-// How far ahead inputs are prefetched. Ordinary stores fetch lines too, and then looking further only gets in their
-// way.
-inline constexpr int64_t kFarAheadBytes = 2048;
-inline constexpr int64_t kNearAheadBytes = 256;
+// How far ahead inputs are prefetched. Looking far pays only if nothing else, ordinary stores included, fetches lines.
+inline constexpr int64_t kAloneAheadBytes = 2048;
+inline constexpr int64_t kStreamingAheadBytes = 512;
+inline constexpr int64_t kAheadBytes = 256;
 
-inline constexpr int64_t kTileElements = 512;
+inline constexpr int64_t kTileElements = 1024;
 inline constexpr int64_t kBlockElements = 64 << 10;
 // Below this many elements, a call for each row costs more than packing several rows together.
 inline constexpr int64_t kShortRow = 64;
@@ -24,7 +24,7 @@ inline constexpr int64_t kShortRangeBytes = 1024;
 inline constexpr int64_t kTransposeFromExtent = 8;
 // A panel stays in the second-level cache while both sides are read in runs long enough to prefetch.
 inline constexpr int64_t kPanelColumns = 256;
-inline constexpr int64_t kPanelBytes = 256 << 10;
+inline constexpr int64_t kPanelBytes = 128 << 10;
 
 // Indexed nodes move whole rows from this many elements.
 inline constexpr int64_t kIndexedRowFromElements = 8;

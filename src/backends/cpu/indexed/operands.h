@@ -67,9 +67,11 @@ inline Axis pieceOf(Axis axis, int64_t length, int64_t piece) {
 // While one row is read, the row this many places later is prefetched.
 inline int64_t rowsAhead(int64_t rowBytes) { return std::clamp<int64_t>(kIndexedRowsAheadBytes / rowBytes, 1, 16); }
 
-// The distance for Row::ahead. A long row is a stream of its own.
+// The distance for Row::ahead. A long row is a stream of its own, and so are rows that follow each other.
 inline int64_t aheadOfRow(const std::byte* row, const std::byte* later, int64_t rowBytes) {
-  return rowBytes > 2 * kIndexedRowsAheadBytes ? kFarAheadBytes : later - row;
+  const int64_t distance = later - row;
+  const bool stream = rowBytes > 2 * kIndexedRowsAheadBytes || (distance > 0 && distance <= kIndexedRowsAheadBytes);
+  return stream ? kAheadBytes : distance;
 }
 
 }  // namespace foothill::backends::cpu
