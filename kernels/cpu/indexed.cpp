@@ -66,12 +66,6 @@ struct Reduce {
   }
 };
 
-// Short rows that lie far apart defeat the hardware's prefetching.
-void prefetchShortRow(const Grid& grid, int64_t row, int64_t columns) {
-  const int64_t bytes = columns * grid.columnStep;
-  if (bytes <= 1024 && std::abs(grid.rowStep) > 2 * bytes) prefetchBytes(grid.from(row, 0).data, bytes);
-}
-
 // While one line of the table is visited at random, the next is fetched in order: this many bytes for each index.
 int64_t nextLineStep(const IndexedLoops& loops) {
   constexpr int64_t kLongestLine = 256 << 10;
@@ -82,14 +76,11 @@ int64_t nextLineStep(const IndexedLoops& loops) {
 
 template <class Meeting, class Index>
 void visit(const IndexedLoops& given) {
-  constexpr int64_t kRowsAhead = 8;
   const IndexedLoops loops = given;  // a copy, which the stores below cannot alias
   const int64_t aheadStep = nextLineStep(loops);
   for (int64_t row = 0; row < loops.rows; ++row) {
-    if (row + kRowsAhead < loops.rows) {
-      prefetchShortRow(loops.index, row + kRowsAhead, loops.columns);
-      prefetchShortRow(loops.values, row + kRowsAhead, loops.columns);
-    }
+    prefetchLaterRow(loops.index, row, loops.rows, loops.columns);
+    prefetchLaterRow(loops.values, row, loops.rows, loops.columns);
     std::byte* const table = loops.table.from(row, 0).data;
     const std::byte* const index = loops.index.from(row, 0).data;
     std::byte* const values = loops.values.from(row, 0).data;

@@ -25,6 +25,8 @@ void copyElements(const Grid to, const Grid from, int64_t rows, int64_t columns)
 void copyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
   if (to.columnStep == size && from.columnStep == size && columns * size > kLoopUpToBytes) {
     for (int64_t row = 0; row < rows; ++row) {
+      prefetchLaterRow(to, row, rows, columns);
+      prefetchLaterRow(from, row, rows, columns);
       std::memcpy(to.data + row * to.rowStep, from.data + row * from.rowStep, static_cast<size_t>(columns * size));
     }
     return;

@@ -17,7 +17,7 @@ struct ToInt8 {
   static HWY_INLINE auto apply(V value) {
     const V clamped = hn::Min(hn::Max(value, splatLike(value, -128.0F)), splatLike(value, 127.0F));
     // The adder rounds to even and leaves the integer in the low bits.
-    return bitsAs<uint32_t>(hn::IfThenElseZero(hn::Eq(value, value), hn::Add(clamped, splatLike(value, 0x1.8p23F))));
+    return zeroIfNaN(value, bitsAs<uint32_t>(hn::Add(clamped, splatLike(value, 0x1.8p23F))));
   }
 };
 

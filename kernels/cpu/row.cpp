@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace foothill::kernels::cpu {
 namespace {
@@ -16,48 +17,78 @@ constexpr int64_t kStreamFromBytes = 512;
 
 bool isRepeated(const Row& row, int input) { return (row.repeated >> input & 1) != 0; }
 
-Row partOf(const Kernel& kernel, const Row& row, int64_t first, int64_t count) {
-  Row part = row;
-  part.out += first * kernel.outSize;
-  part.count = count;
-  part.streaming = false;
-  for (int input = 0; input < kernel.inputCount; ++input) {
-    if (!isRepeated(row, input)) part.in[input] += first * kernel.inSizes[input];
+// Runs the kernel on parts of a row, by pointing the row at each in turn.
+class RowParts {
+ public:
+  RowParts(const Kernel& kernel, Row& row) : kernel_(kernel), row_(row), out_(row.out), count_(row.count) {
+    inPlace_ = std::find(row.in, row.in + kernel.inputCount, row.out) != row.in + kernel.inputCount;
   }
-  return part;
+
+  void runVectors(int64_t first, int64_t count, bool streaming) {
+    run(first, count, out_ + first * kernel_.outSize, streaming);
+  }
+
+  // Computes whole vectors that cover the edge and lie inside the row. They may be written whole unless their other
+  // elements are streamed or read later.
+  void runEdge(int64_t first, int64_t count, bool besideStreaming) {
+    const int64_t covered = (count + kernel_.lanes - 1) & -int64_t{kernel_.lanes};
+    const int64_t start = std::min(first, count_ - covered);
+    if (!inPlace_ && !besideStreaming) return runVectors(start, covered, false);
+    alignas(kCacheLine) std::byte result[kEdgeBytes];
+    run(start, covered, result, false);
+    std::memcpy(out_ + first * kernel_.outSize, result + (first - start) * kernel_.outSize,
+                static_cast<size_t>(count * kernel_.outSize));
+  }
+
+ private:
+  void run(int64_t first, int64_t count, std::byte* out, bool streaming) {
+    for (int input = 0; input < kernel_.inputCount; ++input) {
+      if (!isRepeated(row_, input)) row_.in[input] += (first - at_) * kernel_.inSizes[input];
+    }
+    at_ = first;
+    row_.out = out;
+    row_.count = count;
+    row_.streaming = streaming;
+    kernel_.vectors(row_);
+  }
+
+  const Kernel& kernel_;
+  Row& row_;
+  std::byte* out_;
+  int64_t count_;
+  int64_t at_ = 0;
+  bool inPlace_;
+};
+
+// The loop prefetches a line for each line's worth of elements, and a ragged row touches one more.
+void prefetchEnds(const Kernel& kernel, const Row& row) {
+  for (int input = 0; input < kernel.inputCount; ++input) {
+    prefetchLine(row.in[input] + row.ahead[input] + (row.count - 1) * kernel.inSizes[input]);
+  }
+  prefetchLine(row.out + row.outAhead);
+  prefetchLine(row.out + row.outAhead + (row.count - 1) * kernel.outSize);
 }
 
-// Computes whole vectors that cover the edge and lie inside the row, and keeps only the edge.
-void runEdge(const Kernel& kernel, const Row& row, int64_t first, int64_t count) {
-  if (count == 0) return;
-  const int64_t covered = (count + kernel.lanes - 1) & -int64_t{kernel.lanes};
-  const int64_t start = std::min(first, row.count - covered);
-  alignas(kCacheLine) std::byte result[kEdgeBytes];
-  Row window = partOf(kernel, row, start, covered);
-  window.out = result;
-  kernel.vectors(window);
-  std::memcpy(row.out + first * kernel.outSize, result + (first - start) * kernel.outSize,
-              static_cast<size_t>(count * kernel.outSize));
-}
-
-void runShorterThanVector(const Kernel& kernel, const Row& row) {
+void runShorterThanVector(const Kernel& kernel, Row& row) {
   alignas(kCacheLine) std::byte padded[kMaxRowInputs][kEdgeBytes];
   alignas(kCacheLine) std::byte result[kEdgeBytes];
-  Row whole = partOf(kernel, row, 0, kernel.lanes);
-  whole.out = result;
+  std::byte* const out = std::exchange(row.out, result);
+  const auto count = static_cast<size_t>(std::exchange(row.count, kernel.lanes));
+  row.streaming = false;
   for (int input = 0; input < kernel.inputCount; ++input) {
     if (isRepeated(row, input)) continue;
     std::memset(padded[input], 0, size_t{kernel.lanes} * kernel.inSizes[input]);
-    std::memcpy(padded[input], row.in[input], static_cast<size_t>(row.count * kernel.inSizes[input]));
-    whole.in[input] = padded[input];
+    std::memcpy(padded[input], row.in[input], count * kernel.inSizes[input]);
+    row.in[input] = padded[input];
   }
-  kernel.vectors(whole);
-  std::memcpy(row.out, result, static_cast<size_t>(row.count * kernel.outSize));
+  kernel.vectors(row);
+  std::memcpy(out, result, count * kernel.outSize);
 }
 
 }  // namespace
 
-void runRaggedRow(const Kernel& kernel, const Row& row) {
+void runRaggedRow(const Kernel& kernel, Row& row) {
+  prefetchEnds(kernel, row);
   if (row.count < kernel.lanes) return runShorterThanVector(kernel, row);
 
   const int sizeShift = __builtin_ctz(kernel.outSize);
@@ -69,12 +100,14 @@ void runRaggedRow(const Kernel& kernel, const Row& row) {
   // Streamed and ordinary stores must not share a line.
   const int64_t step = std::max<int64_t>(kernel.lanes, streams ? kCacheLine >> sizeShift : 1);
 
-  Row body = partOf(kernel, row, head, (row.count - head) & -step);
-  body.streaming = streams;
+  const int64_t body = (row.count - head) & -step;
+  const int64_t tail = row.count - head - body;
+
+  RowParts parts(kernel, row);
   // The tail goes first: after the body, its loads would wait for stores to the same memory.
-  runEdge(kernel, row, head + body.count, row.count - head - body.count);
-  runEdge(kernel, row, 0, head);
-  kernel.vectors(body);
+  if (tail > 0) parts.runEdge(head + body, tail, streams);
+  if (head > 0) parts.runEdge(0, head, streams);
+  parts.runVectors(head, body, streams);
 }
 
 void finishStreaming() { hwy::FlushStream(); }

@@ -20,6 +20,7 @@ struct Row {
   // Each load also prefetches the address this many bytes on. Spread out like that, prefetches never wait for each
   // other.
   int64_t ahead[kMaxRowInputs] = {};
+  int64_t outAhead = 0;  // the same for the ends of a streamed row, which fill only part of a line
 };
 
 // A loop over whole vectors. runRow fits any row to it, so the rest is compiled once and not for each kernel.
@@ -33,10 +34,11 @@ struct Kernel {
   explicit operator bool() const { return vectors != nullptr; }
 };
 
-void runRaggedRow(const Kernel& kernel, const Row& row);
+void runRaggedRow(const Kernel& kernel, Row& row);
 
-// Touches no byte outside the row.
-inline void runRow(const Kernel& kernel, const Row& row) {
+// Touches no byte outside the row. It works in `row` itself: copying a struct that was just filled in would wait for
+// every earlier store to finish.
+inline void runRow(const Kernel& kernel, Row& row) {
   const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(row.out) % kCacheLine);
   const int64_t partialLine = row.streaming ? row.count * kernel.outSize % kCacheLine : 0;
   if ((misalignment | partialLine | (row.count & (kernel.lanes - 1))) == 0) {
@@ -46,12 +48,20 @@ inline void runRow(const Kernel& kernel, const Row& row) {
   }
 }
 
+inline void runRow(const Kernel& kernel, Row&& row) { runRow(kernel, row); }
+
 void finishStreaming();
 
-inline void prefetchBytes(const std::byte* begin, int64_t bytes) {
-  for (int64_t offset = 0; offset < bytes; offset += kCacheLine) {
-    __builtin_prefetch(begin + offset);
-    asm volatile("");  // g++ deletes a loop that does nothing but prefetch
+inline void prefetchLine(const std::byte* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // g++ deletes a loop or function that does nothing but prefetch
+}
+
+inline void prefetchToSecondLevel(const std::byte* begin, int64_t bytes) {
+  const auto first = -static_cast<int64_t>(reinterpret_cast<uintptr_t>(begin) % kCacheLine);
+  for (int64_t offset = first; offset < bytes; offset += kCacheLine) {
+    __builtin_prefetch(begin + offset, 0, 2);
+    asm volatile("");
   }
 }
 

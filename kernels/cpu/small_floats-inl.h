@@ -48,6 +48,11 @@ HWY_INLINE Codes ifNaN(V value, uint32_t code, Codes otherwise) {
   return hn::IfThenElse(hn::RebindMask(hn::DFromV<Codes>(), hn::IsNaN(value)), splatLike(otherwise, code), otherwise);
 }
 
+template <class V, class Codes>
+HWY_INLINE Codes zeroIfNaN(V value, Codes codes) {
+  return hn::IfThenElseZero(hn::RebindMask(hn::DFromV<Codes>(), hn::Eq(value, value)), codes);
+}
+
 // Below AVX2, Highway's own F16 conversions mishandle infinities, NaN and rounding.
 #undef FOOTHILL_NATIVE_F16
 #define FOOTHILL_NATIVE_F16 (HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4)

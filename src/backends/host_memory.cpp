@@ -15,6 +15,7 @@
 namespace foothill::backends {
 namespace {
 
+constexpr uint64_t kPage = 4096;
 constexpr uint64_t kHugePage = uint64_t{2} << 20;
 constexpr uint64_t kAllocationAlignment = 64;
 constexpr int kUncommitted = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -59,7 +60,9 @@ FoothillStatus allocateOnHost(void* /*self*/, int32_t device, uint64_t bytes, Fo
   return charged(device, bytes, report, [&] {
     const bool huge = bytes >= kHugePage;
     void* memory = nullptr;
-    errno = posix_memalign(&memory, huge ? kHugePage : kAllocationAlignment, bytes);
+    // Loads stall on earlier stores to nearly the same place in another page, so large tensors all begin on one.
+    const uint64_t alignment = bytes >= 16 * kPage ? kPage : kAllocationAlignment;
+    errno = posix_memalign(&memory, huge ? kHugePage : alignment, bytes);
     if (errno != 0) failForMemory("allocate", bytes);
     // Huge pages spare large tensors most of their page faults and TLB misses.
     if (huge) madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);

@@ -146,6 +146,7 @@ void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t colum
     if (index + 1 == instructions.size()) {
       run.out = packsTarget ? slots_[Program::kTarget] : target.data;
       run.streaming = tiling_.streaming;
+      run.outAhead = tiling_.ahead[Program::kTarget];
     } else if (stale != 0) {
       run.out = slots_[Program::slotOfResult(index)];
       changed |= uint64_t{1} << Program::slotOfResult(index);

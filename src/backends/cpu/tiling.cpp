@@ -42,6 +42,8 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   // In place, the line is in the cache already.
   streaming = !inPlace && access[Program::kTarget] == Access::kDirect &&
               saturatedProduct(elements, target.size()) >= kStreamingFromBytes;
+  if (streaming)
+    ahead[Program::kTarget] = aheadOf(Program::kTarget, tileRows * std::min(tileColumns, blockColumns) * target.size());
   const bool alone = std::count(access + 1, access + viewCountOf(program), Access::kDirect) == 1;
   const int64_t whileStreaming = alone ? kAloneAheadBytes : kStreamingAheadBytes;
   for (int view = 1; view < viewCountOf(program); ++view)
@@ -99,7 +101,8 @@ void Tiling::chooseTiles(const Program& program) {
   if (!wholeRows) return;
   // Whole cache lines leave the kernels no ragged ends.
   const int64_t period = kCacheLine / std::gcd(kCacheLine, columns.extent);
-  tileRows = capacity / columns.extent;
+  // A small job would spend more on filling large tiles with the operands that repeat than it saved.
+  tileRows = std::clamp(rows.extent * columns.extent / 8, capacity / 2, capacity) / columns.extent;
   if (tileRows >= period) tileRows -= tileRows % period;
   tileRows = std::min(tileRows, rows.extent);
 }

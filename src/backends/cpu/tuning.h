@@ -29,7 +29,7 @@ inline constexpr int64_t kPanelBytes = 128 << 10;
 // Indexed nodes move whole rows from this many elements.
 inline constexpr int64_t kIndexedRowFromElements = 8;
 // How far ahead they prefetch such rows, whose addresses the hardware cannot foresee.
-inline constexpr int64_t kIndexedRowsAheadBytes = 4096;
+inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
 // An element that is reached by its own index takes as long as this many bytes in a row.
 inline constexpr int64_t kBytesPerScatteredElement = 32;
 // The part of a destination that a scatter keeps packed in the second-level cache.

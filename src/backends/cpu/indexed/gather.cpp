@@ -22,7 +22,8 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copy, 
                   .in = {source},
                   .count = loops.columns,
                   .streaming = streaming,
-                  .ahead = {aheadOfRow(source, later, rowBytes)}});
+                  .ahead = {aheadOfRow(source, later, rowBytes)},
+                  .outAhead = ahead * loops.values.rowStep});
   }
 }
 

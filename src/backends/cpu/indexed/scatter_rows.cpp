@@ -63,11 +63,17 @@ class RowScatter {
                      .count = width_,
                      .repeated = repeated_,
                      .streaming = streaming_,
-                     .ahead = {aheadOf(hit, &Hit::update), aheadOf(hit, &Hit::row)}});
+                     .ahead = {aheadOf(hit, &Hit::update), aheadOf(hit, &Hit::row)},
+                     .outAhead = aheadOf(hit, &Hit::row)});
   }
 
   void applyInOrder() {
-    for (size_t hit = 0; hit < hits_.size(); ++hit) apply(hit);
+    for (size_t hit = 0; hit < hits_.size(); ++hit) {
+      const size_t later = hit + 4 * ahead_;
+      if (later < hits_.size() && !streaming_)
+        prefetchToSecondLevel(hits_[later].row, std::min(rowBytes_, kIndexedRowsAheadBytes));
+      apply(hit);
+    }
     hits_.clear();
   }
 
