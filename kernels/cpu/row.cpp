@@ -24,6 +24,8 @@ class RowParts {
     inPlace_ = std::find(row.in, row.in + kernel.inputCount, row.out) != row.in + kernel.inputCount;
   }
 
+  bool isInPlace() const { return inPlace_; }
+
   void runVectors(int64_t first, int64_t count, bool streaming) {
     run(first, count, out_ + first * kernel_.outSize, streaming);
   }
@@ -63,7 +65,8 @@ class RowParts {
 // The loop prefetches a line for each line's worth of elements, and a ragged row touches one more.
 void prefetchEnds(const Kernel& kernel, const Row& row) {
   for (int input = 0; input < kernel.inputCount; ++input) {
-    prefetchLine(row.in[input] + row.ahead[input] + (row.count - 1) * kernel.inSizes[input]);
+    const int64_t bytes = row.count * kernel.inSizes[input];
+    if (bytes < kAlignFromBytes) prefetchLine(row.in[input] + row.ahead[input] + bytes - 1);
   }
   prefetchLine(row.out + row.outAhead);
   prefetchLine(row.out + row.outAhead + (row.count - 1) * kernel.outSize);
@@ -104,10 +107,12 @@ void runRaggedRow(const Kernel& kernel, Row& row) {
   const int64_t tail = row.count - head - body;
 
   RowParts parts(kernel, row);
-  // The tail goes first: after the body, its loads would wait for stores to the same memory.
-  if (tail > 0) parts.runEdge(head + body, tail, streams);
+  // After the body, the loads of an in-place tail wait for its stores. Before it, those of a long row miss the cache.
+  const bool tailFirst = !aligns && parts.isInPlace();
+  if (tail > 0 && tailFirst) parts.runEdge(head + body, tail, streams);
   if (head > 0) parts.runEdge(0, head, streams);
   parts.runVectors(head, body, streams);
+  if (tail > 0 && !tailFirst) parts.runEdge(head + body, tail, streams);
 }
 
 void finishStreaming() { hwy::FlushStream(); }

@@ -16,6 +16,7 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copy, 
            wrapped(loadIndex(loops.index.from(row, 0).data, indexType), loops.extent) * loops.indexedStep;
   };
   for (int64_t row = 0; row < loops.rows; ++row) {
+    if (row + kFarRowsFactor * ahead < loops.rows) prefetchFarRow(picked(row + kFarRowsFactor * ahead), rowBytes);
     const std::byte* const source = picked(row);
     const std::byte* const later = picked(std::min(row + ahead, loops.rows - 1));
     runRow(copy, {.out = loops.values.from(row, 0).data,

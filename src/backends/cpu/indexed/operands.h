@@ -67,6 +67,12 @@ inline Axis pieceOf(Axis axis, int64_t length, int64_t piece) {
 // While one row is read, the row this many places later is prefetched.
 inline int64_t rowsAhead(int64_t rowBytes) { return std::clamp<int64_t>(kIndexedRowsAheadBytes / rowBytes, 1, 16); }
 
+// A row this many times further on is fetched too, as far as the second-level cache.
+inline constexpr int64_t kFarRowsFactor = 4;
+inline void prefetchFarRow(const std::byte* row, int64_t rowBytes) {
+  prefetchToSecondLevel(row, std::min(rowBytes, kIndexedRowsAheadBytes));
+}
+
 // The distance for Row::ahead. A long row is a stream of its own, and so are rows that follow each other.
 inline int64_t aheadOfRow(const std::byte* row, const std::byte* later, int64_t rowBytes) {
   const int64_t distance = later - row;

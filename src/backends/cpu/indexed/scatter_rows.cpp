@@ -56,6 +56,11 @@ class RowScatter {
     return aheadOfRow(hits_[hit].*address, hits_[std::min(hit + ahead_, hits_.size() - 1)].*address, rowBytes_);
   }
 
+  void prefetchFar(size_t hit, std::byte* Hit::*address) const {
+    const size_t later = hit + kFarRowsFactor * ahead_;
+    if (later < hits_.size()) prefetchFarRow(hits_[later].*address, rowBytes_);
+  }
+
   // The update goes first, as the only input of a copy; the other two kernels are commutative.
   void apply(size_t hit) const {
     runRow(kernel_, {.out = hits_[hit].row,
@@ -69,9 +74,7 @@ class RowScatter {
 
   void applyInOrder() {
     for (size_t hit = 0; hit < hits_.size(); ++hit) {
-      const size_t later = hit + 4 * ahead_;
-      if (later < hits_.size() && !streaming_)
-        prefetchToSecondLevel(hits_[later].row, std::min(rowBytes_, kIndexedRowsAheadBytes));
+      if (!streaming_) prefetchFar(hit, &Hit::row);
       apply(hit);
     }
     hits_.clear();
@@ -83,6 +86,8 @@ class RowScatter {
     for (size_t first = 0; first < hits_.size();) {
       size_t end = first + 1;
       while (end < hits_.size() && hits_[end].row == hits_[first].row) ++end;
+      prefetchFar(end - 1, &Hit::row);
+      if (end == first + 1) prefetchFar(first, &Hit::update);
       end == first + 1 ? apply(first) : accumulate(first, end);
       first = end;
     }
@@ -109,6 +114,7 @@ class RowScatter {
       std::byte* const row = hits_[first].row + column * widen_.inSizes[0];
       runRow(widen_, {.out = total, .in = {row}, .count = count, .ahead = {aheadOf(end - 1, &Hit::row)}});
       for (size_t hit = first; hit < end; ++hit) {
+        if (column == 0) prefetchFar(hit, &Hit::update);
         const std::byte* update = hits_[hit].update + column * job_.across.steps[ScatterJob::kValues];
         runRow(widen_, {.out = term,
                         .in = {update},
