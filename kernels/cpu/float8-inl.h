@@ -65,7 +65,7 @@ struct ToHiFloat8 {
     const auto bits = bitsAs<uint32_t>(kSaturates ? value : hn::Add(value, splatLike(value, 0)));
     const auto upper = resized<int16_t>(hn::ShiftRight<16>(bits));
     const auto magnitude = hn::And(upper, splatLike(upper, 0x7FFF));
-    const auto bounded = hn::Min(magnitude, splatLike(upper, upperHalfOf(65536.0F)));
+    const auto bounded = hn::Min(magnitude, splatLike(upper, upperHalfOf(49152.0F)));
     const auto exponent = exponentOf(bounded);
 
     alignas(16) static constexpr uint8_t kSteps[16] = {8, 4, 2, 2, 1};

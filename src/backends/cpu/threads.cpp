@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 
 #include "base/float_mode.h"
 #include "base/settings.h"
@@ -16,15 +17,29 @@ namespace {
 
 std::atomic<bool> inForkedChild = false;
 
-int wantedThreads() {
-  static const int kWanted = settings().threads > 0 ? settings().threads : tbb::info::default_concurrency();
-  return kWanted;
+struct Pool {
+  int threads = 1;
+  tbb::task_arena* arena = nullptr;  // never destroyed: programs compute in their static destructors
+};
+
+// An arena of our own leaves the limits of a host program's oneTBB alone.
+Pool startPool() {
+  if (settings().threads == 1) return {};
+  try {
+    const int cores = tbb::info::default_concurrency();
+    const int threads = settings().threads > 0 ? settings().threads : cores;
+    auto arena = std::make_unique<tbb::task_arena>(std::min(threads, cores));
+    arena->initialize();
+    return {threads, arena.release()};
+  } catch (const std::bad_alloc&) {
+    // After a failed start, oneTBB would wait for ever in the next call.
+    return {};
+  }
 }
 
-// An arena of our own leaves the limits of a host program's oneTBB alone. It outlives static destructors.
-tbb::task_arena& arena() {
-  static auto* const kArena = new tbb::task_arena(std::min(wantedThreads(), tbb::info::default_concurrency()));
-  return *kArena;
+const Pool& pool() {
+  static const Pool kPool = startPool();
+  return kPool;
 }
 
 }  // namespace
@@ -35,7 +50,7 @@ void prepareThreadsForFork() {
 
 int threadsFor(int64_t bytes) {
   if (bytes < kParallelFromBytes || inForkedChild) return 1;
-  return static_cast<int>(std::min<int64_t>(wantedThreads(), bytes / (kParallelFromBytes / 4)));
+  return static_cast<int>(std::min<int64_t>(pool().threads, bytes / (kParallelFromBytes / 4)));
 }
 
 void runInParallel(int64_t count, int threads, RangeTask task, const void* context) {
@@ -47,7 +62,7 @@ void runInParallel(int64_t count, int threads, RangeTask task, const void* conte
     const StandardFloatMode mode;
     task(context, boundary(piece), boundary(piece + 1));
   };
-  arena().execute([&] {
+  pool().arena->execute([&] {
     // Isolated, so that a host's task that called us and is cancelled does not cancel these.
     tbb::task_group_context group(tbb::task_group_context::isolated);
     tbb::parallel_for(int64_t{0}, pieces, runPiece, tbb::simple_partitioner(), group);
