@@ -14,10 +14,7 @@ DType hubBetween(DType from, DType to) {
   if (isComplex(to)) return to == kC64 ? kF32 : kF64;
   constexpr DTypeSet kNarrowFloats = kHalves | kFloat8;
   if (kNarrowFloats.contains(from) || kNarrowFloats.contains(to)) return kF32;
-  if (isFloating(from)) {
-    if (to == kI8 || to == kI16) return kI32;
-    return from == kF32 ? kF64 : kI64;
-  }
+  if (isFloating(from)) return to == kI8 || to == kI16 ? kI32 : kI64;
   return from == kU32 ? kI64 : kI32;
 }
 

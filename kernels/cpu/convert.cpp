@@ -27,17 +27,35 @@ struct ToDouble {
   }
 };
 
-// Toward zero, clamped to 32 bits; NaN gives 0.
+struct ToFloat {
+  template <class V>
+  static HWY_INLINE auto apply(V value) {
+#if HWY_TARGET == HWY_SCALAR
+    // Highway's scalar code would clamp where it should overflow.
+    return hn::Set(TagLike<float, V>(), static_cast<float>(hn::GetLane(value)));
+#else
+    return hn::DemoteTo(TagLike<float, V>(), value);
+#endif
+  }
+};
+
+// Toward zero, clamped to the range of Integer; NaN gives 0. The lanes keep their width if they are wide enough.
+template <class Integer>
 struct FloatToInteger {
   template <class V>
   static HWY_INLINE auto apply(V value) {
-    const TagLike<int32_t, V> integers;
-    const auto inRange = hn::Lt(hn::Abs(value), splatLike(value, 0x1p31F));
-    const auto truncated = hn::ConvertTo(integers, hn::IfThenElseZero(inRange, value));
-    const auto above = hn::RebindMask(integers, hn::Ge(value, splatLike(value, 0x1p31F)));
-    const auto below = hn::RebindMask(integers, hn::Le(value, splatLike(value, -0x1p31F)));
-    return hn::IfThenElse(above, hn::Set(integers, INT32_MAX),
-                          hn::IfThenElse(below, hn::Set(integers, INT32_MIN), truncated));
+    if constexpr (sizeof(LaneOf<V>) < sizeof(Integer)) {
+      return apply(ToDouble::apply(value));
+    } else {
+      using Limits = std::numeric_limits<Integer>;
+      const TagLike<hwy::MakeSigned<LaneOf<V>>, V> integers;
+      const V limit = splatLike(value, -static_cast<LaneOf<V>>(Limits::min()));
+      const auto truncated = hn::ConvertTo(integers, hn::IfThenElseZero(hn::Lt(hn::Abs(value), limit), value));
+      const auto above = hn::RebindMask(integers, hn::Ge(value, limit));
+      const auto below = hn::RebindMask(integers, hn::Le(value, hn::Neg(limit)));
+      return hn::IfThenElse(above, hn::Set(integers, Limits::max()),
+                            hn::IfThenElse(below, hn::Set(integers, Limits::min()), truncated));
+    }
   }
 };
 
@@ -167,7 +185,6 @@ Kernel findCopy(int size) {
 
 Kernel findCast(DType from, DType to) {
   using enum DType;
-  using element::clamped;
   using element::nearest;
   static constexpr struct {
     DTypeSet from;
@@ -179,7 +196,7 @@ Kernel findCast(DType from, DType to) {
       {{kF32}, {kF16}, kRestore<F16, F32>},
       {{kF32}, {kBF16}, kRestore<BFloat16<true>, F32>},
       {{kF32}, {kF64}, kKernelOf<ToDouble, F64, F32>},
-      {{kF64}, {kF32}, kByElement<nearest<float, double>>},
+      {{kF64}, {kF32}, kKernelOf<ToFloat, F32, F64>},
 
       {{kBool}, {kF32}, kKernelOf<IntegerToFloat, F32, Boolean<int32_t>>},
       {{kI8}, {kF32}, kKernelOf<IntegerToFloat, F32, InInt32<int8_t>>},
@@ -191,10 +208,11 @@ Kernel findCast(DType from, DType to) {
       {{kU64}, {kF32}, kByElement<nearest<float, uint64_t>>},
       {{kU64}, {kF64}, kByElement<nearest<double, uint64_t>>},
 
-      {{kF32}, {kI32}, kKernelOf<FloatToInteger, Plain<int32_t>, F32>},
+      {{kF32}, {kI32}, kKernelOf<FloatToInteger<int32_t>, Plain<int32_t>, F32>},
       {{kF32}, {kU8}, kKernelOf<FloatToByte, InInt32<uint8_t>, F32>},
-      {{kF64}, {kI32}, kByElement<clamped<int32_t>>},
-      {{kF64}, {kI64, kU64}, kByElement<clamped<int64_t>>},
+      {{kF64}, {kI32}, kKernelOf<FloatToInteger<int32_t>, Resized<int32_t, int64_t>, F64>},
+      {{kF32}, {kI64, kU64}, kKernelOf<FloatToInteger<int64_t>, Plain<int64_t>, F32>},
+      {{kF64}, {kI64, kU64}, kKernelOf<FloatToInteger<int64_t>, Plain<int64_t>, F64>},
 
       {{kBool}, {kI8, kU8}, kRestore<Plain<uint8_t>, Boolean<uint8_t>>},
       {{kBool}, {kI32, kU32}, kRestore<Plain<int32_t>, Boolean<int32_t>>},
@@ -222,7 +240,7 @@ Kernel findCast(DType from, DType to) {
       {{kC64}, {kF32}, kKernelOf<RealPart, F32, Pairs<float>>},
       {{kC128}, {kF64}, kKernelOf<RealPart, F64, Pairs<double>>},
       {{kC64}, {kC128}, BothParts<kKernelOf<ToDouble, F64, F32>>::kKernel},
-      {{kC128}, {kC64}, BothParts<kByElement<nearest<float, double>>>::kKernel},
+      {{kC128}, {kC64}, BothParts<kKernelOf<ToFloat, F32, F64>>::kKernel},
       {{kC32}, {kC64}, BothParts<kRestore<F32, F16>>::kKernel},
       {{kC64}, {kC32}, BothParts<kRestore<F16, F32>>::kKernel},
 

@@ -15,15 +15,6 @@ To nearest(From value) {
   return static_cast<To>(value);
 }
 
-// Toward zero, clamped; NaN gives 0.
-template <class To>
-To clamped(double value) {
-  constexpr double kLimit = -static_cast<double>(std::numeric_limits<To>::min());
-  if (value >= kLimit) return std::numeric_limits<To>::max();
-  if (value > -kLimit) return static_cast<To>(value);
-  return std::isnan(value) ? 0 : std::numeric_limits<To>::min();
-}
-
 // Rounds to odd, so that rounding on to BF16 gives what one rounding would.
 inline float stickyFloat(double value) {
   const auto rounded = static_cast<float>(value);

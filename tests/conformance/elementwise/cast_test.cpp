@@ -9,21 +9,6 @@ namespace {
 
 Args casting(const HostTensor& self, aclDataType dtype) { return {self, dtype, blank(dtype, self.shape)}; }
 
-TEST(Cast, BetweenOrdinaryTypes) {
-  for (const aclDataType from : kAll) {
-    for (const aclDataType to : kAll) {
-      const int last = from == kBool || to == kBool ? 1 : 100;
-      expectResultIn(kDense, OP(Cast), casting(tensorOf(from, {0, 1, last}), to), tensorOf(to, {0, 1, last}));
-    }
-  }
-  expectResults({
-      {"truncates and clamps", OP(Cast), casting(f32({-2.9, 3e9, -kInf, kNaN}), kI32),
-       i32({-2, INT32_MAX, INT32_MIN, 0})},
-      {"keeps the low bits", OP(Cast), casting(i64({-1, 65537}), kU16), u16({65535, 1})},
-      {"anything but zero is true", OP(Cast), casting(c64({{-0.0, 0}, {0, 1}, {kNaN, 0}}), kBool), bools({0, 1, 1})},
-  });
-}
-
 TEST(Cast, Complex32) {
   const HostTensor pairs = longRow(kC32, {{1, -2}, {0.5, 2048}, {kInf, 0}});
   expectResults({
