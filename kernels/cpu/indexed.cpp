@@ -94,9 +94,31 @@ void visit(const IndexedLoops& given) {
   }
 }
 
+// Where the indices of a long row range over more than the cache holds, each piece's elements are fetched while the
+// piece before it is visited.
+template <class Index>
+[[gnu::noinline]] void visitLookingAhead(IndexedKernel visitPiece, const IndexedLoops& loops) {
+  constexpr int64_t kPiece = 64;
+  constexpr int64_t kCachedBytes = 4 << 20;
+  if (loops.columns < 4 * kPiece || std::abs(loops.extent * loops.indexedStep) <= kCachedBytes)
+    return visitPiece(loops);
+  for (int64_t row = 0; row < loops.rows; ++row) {
+    for (int64_t first = 0; first < loops.columns; first += kPiece) {
+      for (int64_t column = first + kPiece; column < std::min(first + 2 * kPiece, loops.columns); ++column) {
+        const int64_t picked = wrapped(loaded<Index>(loops.index.from(row, column).data), loops.extent);
+        prefetchToSecondLevel(loops.table.from(row, column).data + picked * loops.indexedStep);
+      }
+      visitPiece({loops.table.from(row, first), loops.index.from(row, first), loops.values.from(row, first), 1,
+                  std::min(kPiece, loops.columns - first), loops.extent, loops.indexedStep});
+    }
+  }
+}
+
 template <class Meeting>
 IndexedKernel visitor(DType indexType) {
-  return indexType == DType::kI32 ? visit<Meeting, int32_t> : visit<Meeting, int64_t>;
+  if (indexType == DType::kI32)
+    return [](const IndexedLoops& loops) { visitLookingAhead<int32_t>(visit<Meeting, int32_t>, loops); };
+  return [](const IndexedLoops& loops) { visitLookingAhead<int64_t>(visit<Meeting, int64_t>, loops); };
 }
 
 template <template <size_t> class Meeting>

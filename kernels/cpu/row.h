@@ -57,12 +57,14 @@ inline void prefetchLine(const std::byte* address) {
   asm volatile("");  // g++ deletes a loop or function that does nothing but prefetch
 }
 
+inline void prefetchToSecondLevel(const std::byte* address) {
+  __builtin_prefetch(address, 0, 2);
+  asm volatile("");
+}
+
 inline void prefetchToSecondLevel(const std::byte* begin, int64_t bytes) {
   const auto first = -static_cast<int64_t>(reinterpret_cast<uintptr_t>(begin) % kCacheLine);
-  for (int64_t offset = first; offset < bytes; offset += kCacheLine) {
-    __builtin_prefetch(begin + offset, 0, 2);
-    asm volatile("");
-  }
+  for (int64_t offset = first; offset < bytes; offset += kCacheLine) prefetchToSecondLevel(begin + offset);
 }
 
 }  // namespace foothill::kernels::cpu
