@@ -36,6 +36,7 @@ auto inWorker(const std::string& name, const char* backend, int threads, const W
   if (worker == 0) {
     setenv("FOOTHILL_BACKEND", backend, 1);
     setenv("FOOTHILL_NUM_THREADS", std::to_string(threads).c_str(), 1);
+    unsetenv("FOOTHILL_CHECK");  // It would put device memory out of the other contestants' reach.
     // By default OpenMP's threads spin for 200 ms, on the cores that the next contestant needs.
     setenv("KMP_BLOCKTIME", "1", 1);
     try {

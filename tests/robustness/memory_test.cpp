@@ -2,7 +2,12 @@
 #include <aclnnop/aclnn_index_add.h>
 #include <aclnnop/aclnn_mul.h>
 #include <aclnnop/aclnn_scatter.h>
+#include <dlfcn.h>
 #include <malloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "tests/robustness/failing_allocator.h"
 #include "tests/support/catalogue.h"
@@ -108,6 +113,67 @@ TEST(OutOfMemory, IsAStatusFromEveryOperatorAndLeaksNothing) {
       // A stream's worker may still hold its last task, and a queue keeps a spare block or not.
       EXPECT_NEAR(liveAllocations(), blocks, 4);
       EXPECT_EQ(freeDeviceBytes(), deviceBytes);
+    });
+  }
+}
+
+// Each gives twos.
+std::vector<SampleCall> largeCalls(const Shape& square) {
+  const HostTensor ones = full(kF16, square, 1);
+  const HostTensor positions = counting(kI32, {square[0]});
+  const HostTensor columns = positions.repeated(positions.size()).reshaped(square);
+  const HostTensor rows = readThrough({square, {1, 0}}, kI32, positions.bytes.data());
+  return {
+      {OP(InplaceScatter), {ones, 1, columns, ones, 1}},
+      {OP(InplaceScatter), {ones, 0, rows, ones, 1}},
+      {OP(InplaceScatter), {ones, 0, rows, full(kF16, square, 3), 5}},
+      {OP(IndexAdd), {ones, 0, positions, ones, 1, blank(kF16, square)}},
+      {OP(InplaceMul), {ones, full(kF16, square, 2)}},
+  };
+}
+
+// Large calls start the threads, and keep scratch memory of their own.
+TEST(OutOfMemory, IsAStatusFromLargeCalls) {
+  for (const bool threadsHaveStarted : {false, true}) {
+    inChild({"FOOTHILL_BACKEND=cpu", "FOOTHILL_NUM_THREADS=3", "ASCEND_GLOBAL_LOG_LEVEL=4"}, [&] {
+      const HostTensor twos = full(kF16, {512, 512}, 2);
+      const std::vector<SampleCall> calls = largeCalls(twos.shape);
+      if (threadsHaveStarted) run(calls[0].op, calls[0].args);
+      for (const SampleCall& call : calls) {
+        SCOPED_TRACE(toString(call.op, call.args));
+        failEachAllocation(call, kDense, Way::kAtOnce, false, twos);
+      }
+    });
+  }
+}
+
+size_t mappedBytes() {
+  size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  return pages * static_cast<size_t>(getpagesize());
+}
+
+// As under `ulimit -v`, or in a container that allows no more threads.
+TEST(OutOfMemory, ForAThreadsStackIsAtWorstAStatus) {
+  if (dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace") != nullptr) GTEST_SKIP() << "A sanitizer would abort first.";
+  for (const size_t spare : {0, 1 << 20, 6 << 20}) {
+    inChild({"FOOTHILL_BACKEND=cpu", "FOOTHILL_NUM_THREADS=3", "ASCEND_GLOBAL_LOG_LEVEL=4"}, [&] {
+      const Shape shape{1 << 21};
+      Call call(OP(Muls), {full(kF32, shape, 1), 2, blank(kF32, shape)});
+      require(call.prepare(), "Phase one");
+      call.makeRepeatable();
+      static_cast<void>(call.workspace());
+      rlimit loose{};
+      ASSERT_EQ(getrlimit(RLIMIT_AS, &loose), 0);
+      const rlimit tight{mappedBytes() + spare, loose.rlim_max};
+      ASSERT_EQ(setrlimit(RLIMIT_AS, &tight), 0);
+      const aclnnStatus launched = call.launch();
+      const aclError finished = aclrtSynchronizeStream(testStream());
+      ASSERT_EQ(setrlimit(RLIMIT_AS, &loose), 0);
+      if (launched != 0 || finished != 0) expectMentions(recentError(), {"aclnnMuls"});
+      require(call.launch(), "Phase two");
+      require(aclrtSynchronizeStream(testStream()), "aclrtSynchronizeStream");
+      expectEqual(call.result(), full(kF32, shape, 2));
     });
   }
 }

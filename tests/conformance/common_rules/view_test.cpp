@@ -2,7 +2,7 @@
 #include <aclnnop/aclnn_le_scalar.h>
 #include <aclnnop/aclnn_mul.h>
 
-#include "tests/support/harness.h"
+#include "tests/support/streams.h"
 
 namespace foothill::test {
 namespace {
@@ -148,10 +148,7 @@ class FarApartMemory {
   static constexpr size_t kDistance = size_t{5} << 30;
 
   FarApartMemory() {
-    aclrtPhysicalMemProp properties{.handleType = ACL_MEM_HANDLE_TYPE_NONE,
-                                    .allocationType = ACL_MEM_ALLOCATION_TYPE_PINNED,
-                                    .memAttr = ACL_HBM_MEM_HUGE,
-                                    .location = {0, ACL_MEM_LOCATION_TYPE_DEVICE}};
+    aclrtPhysicalMemProp properties = kDeviceZeroMemory;
     size_t page = 0;
     if (aclrtMemGetAllocationGranularity(&properties, ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM, &page) != 0) {
       skipTest("This backend has no virtual memory.");

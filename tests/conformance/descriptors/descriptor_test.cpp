@@ -1,6 +1,6 @@
 #include <aclnnop/aclnn_mul.h>
 
-#include "tests/support/harness.h"
+#include "tests/support/streams.h"
 
 namespace foothill::test {
 namespace {
@@ -32,11 +32,6 @@ void expectDescribes(const aclTensor* tensor, const Descriptor& want) {
   EXPECT_EQ(dimsFrom(aclGetStorageShape, tensor), want.storage);
   EXPECT_EQ(valueFrom(aclGetFormat, tensor), want.format);
   EXPECT_EQ(valueFrom(aclGetRawTensorAddr, tensor), want.data);
-}
-
-void expectFailure(aclnnStatus actual, aclnnStatus status, const char* call) {
-  EXPECT_EQ(actual, status) << call;
-  expectMentions(recentError(), {call});
 }
 
 // Never dereferenced.
@@ -85,8 +80,8 @@ TEST(TensorDescriptor, IsRewrittenByInit) {
                           next.storage.data(), 2, next.data),
             0);
   expectDescribes(tensor.get(), next);
-  expectFailure(aclInitTensor(nullptr, nullptr, 0, kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr), kNull,
-                "aclInitTensor");
+  EXPECT_FAILS(aclInitTensor(nullptr, nullptr, 0, kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr), kNull,
+               "tensor");
 }
 
 TEST(TensorDescriptor, TakesAnyNewAddress) {
@@ -95,14 +90,14 @@ TEST(TensorDescriptor, TakesAnyNewAddress) {
     EXPECT_EQ(aclSetRawTensorAddr(tensor.get(), address), 0);
     EXPECT_EQ(valueFrom(aclGetRawTensorAddr, tensor.get()), address);
   }
-  expectFailure(aclSetRawTensorAddr(nullptr, kSomeAddress), kNull, "aclSetRawTensorAddr");
+  EXPECT_FAILS(aclSetRawTensorAddr(nullptr, kSomeAddress), kNull, "tensor");
 }
 
 template <class Handle, class Value>
 void expectNullsRefused(aclnnStatus (*getter)(const Handle*, Value*), const Handle* handle, const char* call) {
   Value value{};
-  expectFailure(getter(nullptr, &value), kNull, call);
-  expectFailure(getter(handle, nullptr), kNull, call);
+  expectFailure(getter(nullptr, &value), kNull, call, {"null"});
+  expectFailure(getter(handle, nullptr), kNull, call, {"null"});
 }
 
 TEST(TensorDescriptor, GettersRefuseNulls) {
@@ -112,9 +107,9 @@ TEST(TensorDescriptor, GettersRefuseNulls) {
         std::pair{&aclGetViewStrides, "aclGetViewStrides"}}) {
     int64_t* values = nullptr;
     uint64_t count = 0;
-    expectFailure(getter(nullptr, &values, &count), kNull, call);
-    expectFailure(getter(tensor.get(), nullptr, &count), kNull, call);
-    expectFailure(getter(tensor.get(), &values, nullptr), kNull, call);
+    expectFailure(getter(nullptr, &values, &count), kNull, call, {"null"});
+    expectFailure(getter(tensor.get(), nullptr, &count), kNull, call, {"null"});
+    expectFailure(getter(tensor.get(), &values, nullptr), kNull, call, {"null"});
   }
   expectNullsRefused(aclGetViewOffset, tensor.get(), "aclGetViewOffset");
   expectNullsRefused(aclGetFormat, tensor.get(), "aclGetFormat");

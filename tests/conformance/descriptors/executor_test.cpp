@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "tests/support/harness.h"
+#include "tests/support/streams.h"
 
 namespace foothill::test {
 namespace {
@@ -16,12 +16,6 @@ void launchAndWait(Call& call) {
 void prepareRepeatable(Call& call) {
   require(call.prepare(), "Phase one");
   call.makeRepeatable();
-}
-
-void expectStatus(aclnnStatus actual, aclnnStatus status, const std::vector<std::string>& fragments) {
-  const std::string message = recentError();
-  EXPECT_EQ(actual, status) << message;
-  expectMentions(message, fragments);
 }
 
 // x *= x transposed, which no backend can do without a copy.
@@ -83,8 +77,8 @@ TEST(Executor, IsRefusedByAnotherFamily) {
   makesAMistake();
   Call call(OP(InplaceMuls), {f32({2}), 3});
   require(call.prepare(), "Phase one");
-  expectStatus(aclnnLeScalar(call.workspace(), call.workspaceSize(), call.releaseExecutor(), testStream()), kInvalid,
-               {"aclnnLeScalar", "aclnnInplaceMuls"});
+  EXPECT_FAILS(aclnnLeScalar(call.workspace(), call.workspaceSize(), call.releaseExecutor(), testStream()), kInvalid,
+               "aclnnInplaceMuls");
   expectEqual(call.result(), f32({2}));
 }
 
@@ -94,9 +88,8 @@ TEST(Executor, IsUsedUpByALaunch) {
   require(call.prepare(), "Phase one");
   aclOpExecutor* const executor = call.executor();
   launchAndWait(call);
-  expectStatus(aclnnInplaceMuls(call.workspace(), call.workspaceSize(), executor, testStream()), kInvalid,
-               {"executor"});
-  expectStatus(aclDestroyAclOpExecutor(executor), ACLNN_ERR_INNER, {"aclDestroyAclOpExecutor", "executor"});
+  EXPECT_FAILS(aclnnInplaceMuls(call.workspace(), call.workspaceSize(), executor, testStream()), kInvalid, "executor");
+  EXPECT_FAILS(aclDestroyAclOpExecutor(executor), ACLNN_ERR_INNER, "executor");
   expectEqual(call.result(), f32({6}));
 }
 
@@ -107,13 +100,13 @@ TEST(Executor, NeedsTheWorkspaceItAskedFor) {
   const uint64_t size = shortOfOne.workspaceSize();
   if (size == 0 && isPlugInBackend()) GTEST_SKIP() << "This backend stages in its own memory.";
   ASSERT_GT(size, 0);
-  expectStatus(aclnnInplaceMul(shortOfOne.workspace(), size - 1, shortOfOne.releaseExecutor(), testStream()), kInvalid,
-               {"aclnnInplaceMul", "workspaceSize", std::to_string(size - 1), std::to_string(size)});
+  EXPECT_FAILS(aclnnInplaceMul(shortOfOne.workspace(), size - 1, shortOfOne.releaseExecutor(), testStream()), kInvalid,
+               "workspaceSize", std::to_string(size - 1), std::to_string(size));
   expectEqual(shortOfOne.result(), f32({1, 2, 3, 4}, {2, 2}));
 
   Call none(OP(InplaceMul), callWithWorkspace());
   prepareRepeatable(none);
-  expectStatus(aclnnInplaceMul(nullptr, size, none.executor(), testStream()), kNull, {"aclnnInplaceMul", "workspace"});
+  EXPECT_FAILS(aclnnInplaceMul(nullptr, size, none.executor(), testStream()), kNull, "workspace");
   EXPECT_EQ(aclDestroyAclOpExecutor(none.releaseExecutor()), ACLNN_ERR_INNER) << "The launch should have freed it";
 }
 
@@ -135,7 +128,7 @@ TEST(Executor, NeedsDataAddressesOnlyAtLaunch) {
   makesAMistake();
   Call call(OP(Mul), {f32({1}), Descriptor{.shape = {1}}, f32({5})});
   require(call.prepare(), "Phase one");
-  expectStatus(call.launch(), kNull, {"aclnnMul", "other", "null"});
+  EXPECT_FAILS(call.launch(), kNull, "aclnnMul", "other", "null");
   expectEqual(call.result(), f32({5}));
 }
 
@@ -144,17 +137,17 @@ TEST(Executor, NeedsAContextAtLaunch) {
   Call call(OP(InplaceMuls), {f32({2}), 3});
   require(call.prepare(), "Phase one");
   static_cast<void>(call.workspace());
-  std::thread([&] { expectStatus(call.launch(), ACLNN_ERR_RUNTIME_ERROR, {"aclnnInplaceMuls", "context"}); }).join();
+  std::thread([&] { EXPECT_FAILS(call.launch(), ACLNN_ERR_RUNTIME_ERROR, "aclnnInplaceMuls", "context"); }).join();
   expectEqual(call.result(), f32({2}));
 }
 
 TEST(Executor, FunctionsRefuseNullAndStrangers) {
   makesAMistake();
-  expectStatus(aclnnMul(nullptr, 0, nullptr, testStream()), kNull, {"aclnnMul", "executor"});
-  expectStatus(aclSetAclOpExecutorRepeatable(nullptr), ACLNN_ERR_INNER_NULLPTR, {"aclSetAclOpExecutorRepeatable"});
-  expectStatus(aclDestroyAclOpExecutor(nullptr), ACLNN_ERR_INNER_NULLPTR, {"aclDestroyAclOpExecutor"});
+  EXPECT_FAILS(aclnnMul(nullptr, 0, nullptr, testStream()), kNull, "executor");
+  EXPECT_FAILS(aclSetAclOpExecutorRepeatable(nullptr), ACLNN_ERR_INNER_NULLPTR, "executor");
+  EXPECT_FAILS(aclDestroyAclOpExecutor(nullptr), ACLNN_ERR_INNER_NULLPTR, "executor");
   const auto tensor = createTensor({});
-  expectStatus(aclDestroyAclOpExecutor(reinterpret_cast<aclOpExecutor*>(tensor.get())), ACLNN_ERR_INNER, {"executor"});
+  EXPECT_FAILS(aclDestroyAclOpExecutor(reinterpret_cast<aclOpExecutor*>(tensor.get())), ACLNN_ERR_INNER, "executor");
 }
 
 TEST(RepeatableExecutor, RunsAgainAndAgain) {
@@ -203,9 +196,9 @@ TEST(RepeatableExecutor, RebindsMembersOfAList) {
     EXPECT_EQ(rebind(call.executor(), 0, 1, list.get(), x.data()), 0);
     launchAndWait(call);
     expectEqual(x.download(), f32({6}, {}));
-    expectStatus(rebind(call.executor(), 0, 0, list.get(), x.data()), ACLNN_ERR_INNER_NULLPTR, {"null"});
-    expectStatus(rebind(call.executor(), 0, 1, nullptr, x.data()), ACLNN_ERR_INNER_NULLPTR, {"tensors"});
-    expectStatus(rebind(call.executor(), 0, 2, list.get(), x.data()), kInvalid, {"relativeIndex", "2"});
+    EXPECT_FAILS(rebind(call.executor(), 0, 0, list.get(), x.data()), ACLNN_ERR_INNER_NULLPTR, "null");
+    EXPECT_FAILS(rebind(call.executor(), 0, 1, nullptr, x.data()), ACLNN_ERR_INNER_NULLPTR, "tensors");
+    EXPECT_FAILS(rebind(call.executor(), 0, 2, list.get(), x.data()), kInvalid, "relativeIndex", "2");
   }
 }
 
@@ -222,9 +215,9 @@ TEST(RepeatableExecutor, GoesByTheDescriptorNotTheIndex) {
   launchAndWait(call);
   expectEqual(call.result(), f32({10}), "a wrong index");
 
-  expectStatus(aclSetTensorAddr(call.executor(), 0, nullptr, five.data()), ACLNN_ERR_INNER_NULLPTR, {"tensor"});
-  expectStatus(aclSetTensorAddr(nullptr, 0, call.tensor(0).get(), stranger.data()), ACLNN_ERR_INNER_NULLPTR,
-               {"executor"});
+  EXPECT_FAILS(aclSetTensorAddr(call.executor(), 0, nullptr, five.data()), ACLNN_ERR_INNER_NULLPTR, "tensor");
+  EXPECT_FAILS(aclSetTensorAddr(nullptr, 0, call.tensor(0).get(), stranger.data()), ACLNN_ERR_INNER_NULLPTR,
+               "executor");
   launchAndWait(call);
   expectEqual(call.result(), f32({14}), "the address is stored before a null executor is refused");
 }
