@@ -40,6 +40,31 @@ constexpr KernelsByType kernelsOf(std::integer_sequence<int, kType...> /*types*/
   }
 }
 
+template <class Functor>
+struct AsNumber : functors::Arithmetic<2> {
+  static constexpr DTypeSet kTypes = kFloats;
+  template <class V>
+  static HWY_INLINE V apply(V a, V b) {
+    return hn::IfThenElseZero(Functor::apply(a, b), splatLike(a, 1));
+  }
+};
+
+template <class Functor>
+constexpr KernelsByType kernelsAsNumbersOf() {
+  if constexpr (requires { Functor::kCompares; }) {
+    return kernelsOf<AsNumber<Functor>>(std::make_integer_sequence<int, kDTypeLimit>());
+  } else {
+    return {};
+  }
+}
+
+Kernel findAsNumber(FoothillOp op, DType dtype) {
+#define FOOTHILL_KERNELS_OF(upper, camel) kernelsAsNumbersOf<functors::camel>(),
+  static constexpr KernelsByType kKernels[] = {FOOTHILL_OPS(FOOTHILL_KERNELS_OF)};
+#undef FOOTHILL_KERNELS_OF
+  return kKernels[op][static_cast<size_t>(dtype)];
+}
+
 Kernel findElementwise(FoothillOp op, DType dtype) {
 #define FOOTHILL_KERNELS_OF(upper, camel) kernelsOf<functors::camel>(std::make_integer_sequence<int, kDTypeLimit>()),
   static constexpr KernelsByType kKernels[] = {FOOTHILL_OPS(FOOTHILL_KERNELS_OF)};
@@ -52,6 +77,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace foothill::kernels::cpu {
+
+Kernel comparisonAsNumberKernel(FoothillOp op, DType dtype) { return FOOTHILL_DISPATCH(findAsNumber)(op, dtype); }
 
 Kernel elementwiseKernel(FoothillOp op, DType dtype) { return FOOTHILL_DISPATCH(findElementwise)(op, dtype); }
 

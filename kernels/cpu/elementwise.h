@@ -10,4 +10,7 @@ namespace foothill::kernels::cpu {
 // The kernel of an elementwise node whose inputs have `dtype`; false if there is none.
 Kernel elementwiseKernel(FoothillOp op, DType dtype);
 
+// A comparison and the cast of its result back to `dtype`, as in-place comparisons need; false if there is none.
+Kernel comparisonAsNumberKernel(FoothillOp op, DType dtype);
+
 }  // namespace foothill::kernels::cpu

@@ -36,6 +36,7 @@ struct Arithmetic {
 // Two inputs of one dtype; `apply` returns a mask. Unless `kOrders`, signed integers arrive as unsigned.
 template <bool kOrders>
 struct Comparison {
+  static constexpr bool kCompares = true;
   template <class Functor, DType kType>
   static constexpr Kernel kernel() {
     using Format = FormatOf<kType, !kOrders>;

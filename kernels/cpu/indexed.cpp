@@ -39,18 +39,21 @@ struct BoolByte {
   friend BoolByte operator*(BoolByte a, BoolByte b) { return {a.byte != 0 && b.byte != 0}; }
 };
 
-template <size_t kSize>
+template <size_t kBytes>
 struct Fetch {
+  static constexpr int64_t kSize = kBytes;
   static void meet(std::byte* element, std::byte* value) { std::memcpy(value, element, kSize); }
 };
 
-template <size_t kSize>
+template <size_t kBytes>
 struct Replace {
+  static constexpr int64_t kSize = kBytes;
   static void meet(std::byte* element, std::byte* value) { std::memcpy(element, value, kSize); }
 };
 
 template <class T, FoothillReduce kReduce>
 struct Reduce {
+  static constexpr int64_t kSize = sizeof(T);
   // Integers wrap.
   using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
 
@@ -69,14 +72,19 @@ struct Reduce {
 // While one line of the table is visited at random, the next is fetched in order: this many bytes for each index.
 int64_t nextLineStep(const IndexedLoops& loops) {
   constexpr int64_t kLongestLine = 256 << 10;
-  if (loops.table.columnStep != 0 || loops.table.rowStep == 0 || std::abs(loops.indexedStep) > kCacheLine) return 0;
+  if (loops.table.columnStep != 0 || loops.table.rowStep == 0 || loops.indexedStep > kCacheLine) return 0;
   const int64_t lineBytes = loops.extent * loops.indexedStep;
-  return std::abs(lineBytes) <= std::min(kLongestLine, loops.columns * kCacheLine) ? lineBytes / loops.columns : 0;
+  return lineBytes <= std::min(kLongestLine, loops.columns * kCacheLine)
+             ? (lineBytes + loops.columns - 1) / loops.columns
+             : 0;
 }
 
-template <class Meeting, class Index>
-void visit(const IndexedLoops& given) {
-  const IndexedLoops loops = given;  // a copy, which the stores below cannot alias
+// With kConsecutive, the steps of the indices and values are constants, which saves many instructions.
+template <class Meeting, class Index, bool kConsecutive>
+void visitRows(const IndexedLoops loops) {
+  constexpr int64_t kGroup = 8;
+  const int64_t indexStep = kConsecutive ? sizeof(Index) : loops.index.columnStep;
+  const int64_t valueStep = kConsecutive ? Meeting::kSize : loops.values.columnStep;
   const int64_t aheadStep = nextLineStep(loops);
   for (int64_t row = 0; row < loops.rows; ++row) {
     prefetchLaterRow(loops.index, row, loops.rows, loops.columns);
@@ -84,14 +92,26 @@ void visit(const IndexedLoops& given) {
     std::byte* const table = loops.table.from(row, 0).data;
     const std::byte* const index = loops.index.from(row, 0).data;
     std::byte* const values = loops.values.from(row, 0).data;
-    const std::byte* const ahead = aheadStep != 0 && row + 1 < loops.rows ? table + loops.table.rowStep : table;
-    for (int64_t column = 0; column < loops.columns; ++column) {
-      __builtin_prefetch(ahead + column * aheadStep);
-      const int64_t picked = wrapped(loaded<Index>(index + column * loops.index.columnStep), loops.extent);
+    const auto meetAt = [&](int64_t column) {
+      const int64_t picked = wrapped(loaded<Index>(index + column * indexStep), loops.extent);
       Meeting::meet(table + (column * loops.table.columnStep + picked * loops.indexedStep),
-                    values + column * loops.values.columnStep);
+                    values + column * valueStep);
+    };
+    int64_t column = 0;
+    for (int64_t fetched = 0; kConsecutive && column + kGroup <= loops.columns; column += kGroup) {
+      const int64_t due = row + 1 < loops.rows ? (column + kGroup) * aheadStep : 0;
+      for (; fetched < due; fetched += kCacheLine) prefetchToSecondLevel(table + loops.table.rowStep + fetched);
+#pragma GCC unroll 8
+      for (int64_t member = 0; member < kGroup; ++member) meetAt(column + member);
     }
+    for (; column < loops.columns; ++column) meetAt(column);
   }
+}
+
+template <class Meeting, class Index>
+void visit(const IndexedLoops& loops) {
+  const bool consecutive = loops.index.columnStep == sizeof(Index) && loops.values.columnStep == Meeting::kSize;
+  consecutive ? visitRows<Meeting, Index, true>(loops) : visitRows<Meeting, Index, false>(loops);
 }
 
 // Where the indices of a long row range over more than the cache holds, each piece's elements are fetched while the

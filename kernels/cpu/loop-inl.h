@@ -96,13 +96,23 @@ class Reader {
   HWY_INLINE Reader(const Row& row, size_t input)
       : constant_(repeatedLanes<Format>(D(), row, input)),
         from_((row.repeated >> input & 1) != 0 ? nullptr : row.in[input]),
-        ahead_(row.ahead[input]) {}
+        ahead_(from_ != nullptr ? from_ + row.ahead[input] : row.in[input]),
+        aheadStep_(from_ != nullptr ? kSize : 0) {}
+
+  template <int kLocality>
+  HWY_INLINE void prefetch(int64_t element) const {
+    __builtin_prefetch(ahead_ + element * aheadStep_, 0, kLocality);
+    if (kVectorBytes * (kTwoVectors ? 2 : 1) > kCacheLine)
+      __builtin_prefetch(ahead_ + element * aheadStep_ + kCacheLine, 0, kLocality);
+  }
 
   HWY_INLINE Step<Value> at(int64_t element) const {
     if (from_ == nullptr) return {constant_, constant_};
+    return load(element);
+  }
+
+  HWY_INLINE Step<Value> load(int64_t element) const {
     const std::byte* const from = from_ + element * kSize;
-    if (HWY_TARGET != HWY_SCALAR) __builtin_prefetch(from + ahead_);
-    if (kVectorBytes * (kTwoVectors ? 2 : 1) > kCacheLine) __builtin_prefetch(from + ahead_ + kCacheLine);
     if constexpr (kTwoVectors) {
       return {loadLanes<Format>(D(), from), loadLanes<Format>(D(), from + kVectorBytes)};
     } else {
@@ -113,17 +123,21 @@ class Reader {
  private:
   Value constant_;
   const std::byte* from_;
-  int64_t ahead_;
+  const std::byte* ahead_;
+  int64_t aheadStep_;
 };
 
 template <class Functor, class Out, class... In>
 class Loop {
   static constexpr size_t kWidest = std::max({sizeof(typename Out::Lane), sizeof(typename In::Lane)...});
   using D = hn::ScalableTag<hwy::UnsignedFromSize<kWidest>>;
-  // Two vectors a step hide the latency of conversions to and from F32 lanes.
-  static constexpr bool kTwoVectors = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4 &&
-                                      sizeof(typename Out::Stored) < 4 &&
-                                      ((std::is_same_v<typename In::Lane, float> && !kIsPairs<In>)&&...);
+  // Only kernels on F32 lanes, the common ones, are worth larger code.
+  static constexpr bool kTuned = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4 &&
+                                 ((std::is_same_v<typename In::Lane, float> && !kIsPairs<In>)&&...);
+  // Two vectors a step hide the latency of narrowing.
+  static constexpr bool kTwoVectors = kTuned && sizeof(typename Out::Stored) < 4;
+  // In the cache, the branches and prefetches of the general loop cost as much as the arithmetic.
+  static constexpr bool kHasBareLoop = kTuned && sizeof...(In) < kMaxRowInputs;
   static constexpr int64_t kVectorLanes = hn::MaxLanes(D());
   static constexpr int64_t kLanes = kTwoVectors ? 2 * kVectorLanes : kVectorLanes;
   static constexpr int64_t kOutSize = sizeof(typename Out::Stored);
@@ -144,7 +158,17 @@ class Loop {
   static HWY_INLINE void sweep(const Row& row, const Readers... readers) {
     std::byte* const out = row.out;
     const bool streaming = row.streaming;
+    if (kHasBareLoop && (row.repeated | row.ahead[0] | row.ahead[1] | row.ahead[2]) == 0 && !streaming) {
+      for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
+        compute(out + element * kOutSize, false, readers.load(element)...);
+      }
+      return;
+    }
+    [[maybe_unused]] const bool secondLevel = row.prefetchesToSecondLevel;
     for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
+      if constexpr (HWY_TARGET != HWY_SCALAR) {
+        secondLevel ? (readers.template prefetch<2>(element), ...) : (readers.template prefetch<3>(element), ...);
+      }
       compute(out + element * kOutSize, streaming, readers.at(element)...);
     }
   }

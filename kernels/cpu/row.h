@@ -17,6 +17,7 @@ struct Row {
   uint8_t widened = 0;   // a bit for each repeated input that is F32 where the kernel reads F16 or BF16
   // Write around the cache. The thread must call finishStreaming before another may read the result.
   bool streaming = false;
+  bool prefetchesToSecondLevel = false;
   // Each load also prefetches the address this many bytes on. Spread out like that, prefetches never wait for each
   // other.
   int64_t ahead[kMaxRowInputs] = {};

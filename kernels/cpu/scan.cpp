@@ -92,7 +92,7 @@ void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t colu
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = 16 / kSize;
   // The hardware does not foresee the jump to the next columns. Each square prefetches its share of them.
-  constexpr int64_t kColumnsAhead = std::max<int64_t>(kSide, 8);
+  constexpr int64_t kColumnsAhead = 16;
   constexpr int64_t kSquaresPerLine = kCacheLine / 16;
   constexpr int64_t kShare = (kSide + kSquaresPerLine - 1) / kSquaresPerLine;
   const int64_t wholeRows = rows / kSide * kSide;
@@ -102,7 +102,7 @@ void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t colu
     const std::byte* ahead = source + (column + kColumnsAhead < wholeColumns ? kColumnsAhead * from.columnStep : 0);
     for (int64_t row = 0, square = 0; row < wholeRows; row += kSide, ++square) {
       for (int64_t line = 0; line < kShare; ++line) {
-        __builtin_prefetch(ahead + ((square * kShare + line) & (kSide - 1)) * from.columnStep + row * kSize);
+        prefetchToSecondLevel(ahead + ((square * kShare + line) & (kSide - 1)) * from.columnStep + row * kSize);
       }
       transposeSquare<T>(to.data + row * to.rowStep + column * kSize, to.rowStep, source + row * kSize,
                          from.columnStep);

@@ -160,14 +160,24 @@ int Execution::compileValue(int32_t value, Program& program, int8_t* slots) cons
 }
 
 int Execution::compileNode(const FoothillNode& node, Program& program, int8_t* slots) const {
-  int inputs[kMaxNodeInputs] = {};
-  for (int position = 0; position < node.inputCount; ++position)
-    inputs[position] = compileValue(node.inputs[position], program, slots);
-  if (node.op == FOOTHILL_OP_CONTIGUOUS) return inputs[0];
-  if (node.op == FOOTHILL_OP_CAST) {
-    return program.convert(inputs[0], dtypeOf(graph_.values[node.inputs[0]]), dtypeOf(graph_.values[node.outputs[0]]));
+  const int32_t first = node.inputs[0];
+  if (node.op == FOOTHILL_OP_CONTIGUOUS) return compileValue(first, program, slots);
+  if (node.op != FOOTHILL_OP_CAST) return compileKernel(kernelOfNode(graph_, node), node, program, slots);
+
+  const DType to = dtypeOf(graph_.values[node.outputs[0]]);
+  if (!isInMemory(first)) {
+    const FoothillNode& maker = graph_.nodes[schedule_.producer(first)];
+    if (const Kernel both = kernelWithCast(graph_, maker, to)) return compileKernel(both, maker, program, slots);
   }
-  return program.apply(kernelOfNode(graph_, node), {inputs, static_cast<size_t>(node.inputCount)});
+  return program.convert(compileValue(first, program, slots), dtypeOf(graph_.values[first]), to);
+}
+
+int Execution::compileKernel(const Kernel& kernel, const FoothillNode& node, Program& program, int8_t* slots) const {
+  int inputs[kMaxNodeInputs] = {};
+  for (int position = 0; position < node.inputCount; ++position) {
+    inputs[position] = compileValue(node.inputs[position], program, slots);
+  }
+  return program.apply(kernel, {inputs, static_cast<size_t>(node.inputCount)});
 }
 
 }  // namespace foothill::backends::cpu

@@ -35,6 +35,7 @@ class Execution {
   const char* compute(const FoothillNode& node, const View& target) const;
   int compileValue(int32_t value, Program& program, int8_t* slots) const;
   int compileNode(const FoothillNode& node, Program& program, int8_t* slots) const;
+  int compileKernel(const Kernel& kernel, const FoothillNode& node, Program& program, int8_t* slots) const;
 
   const FoothillLaunch& launch_;
   const FoothillGraph& graph_;

@@ -136,7 +136,10 @@ void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t colum
   const auto instructions = program_.instructions();
   for (size_t index = 0; index < instructions.size(); ++index) {
     const Program::Instruction& instruction = instructions[index];
-    Row run{.count = rows * columns, .repeated = repeated_[index], .widened = instruction.widened};
+    Row run{.count = rows * columns,
+            .repeated = repeated_[index],
+            .widened = instruction.widened,
+            .prefetchesToSecondLevel = tiling_.prefetchesToSecondLevel};
     uint64_t stale = 0;
     for (int input = 0; input < instruction.kernel.inputCount; ++input) {
       run.in[input] = slots_[instruction.inputs[input]];

@@ -29,6 +29,11 @@ Kernel kernelOfNode(const FoothillGraph& graph, const FoothillNode& node) {
                            result == DType::kBool ? operandType(graph, node) : result);
 }
 
+Kernel kernelWithCast(const FoothillGraph& graph, const FoothillNode& node, DType dtype) {
+  return operandType(graph, node) == dtype ? comparisonAsNumberKernel(static_cast<FoothillOp>(node.op), dtype)
+                                           : Kernel();
+}
+
 void requireKernels(const FoothillGraph& graph) {
   for (const FoothillNode& node : nodesOf(graph)) {
     if (!isFusable(node.op) || node.op == FOOTHILL_OP_CONTIGUOUS) continue;

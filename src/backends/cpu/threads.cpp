@@ -50,7 +50,7 @@ void prepareThreadsForFork() {
 
 int threadsFor(int64_t bytes) {
   if (bytes < kParallelFromBytes || inForkedChild) return 1;
-  return static_cast<int>(std::min<int64_t>(pool().threads, bytes / (kParallelFromBytes / 4)));
+  return static_cast<int>(std::min<int64_t>(pool().threads, bytes / (kParallelFromBytes / 8)));
 }
 
 void runInParallel(int64_t count, int threads, RangeTask task, const void* context) {

@@ -5,7 +5,7 @@
 namespace foothill::backends::cpu {
 
 // Work that moves fewer bytes is over before a sleeping thread could join in.
-inline constexpr int64_t kParallelFromBytes = int64_t{4} << 20;
+inline constexpr int64_t kParallelFromBytes = int64_t{8} << 20;
 
 // Makes a forked child, which has no workers, keep all work on the calling thread.
 void prepareThreadsForFork();

@@ -42,12 +42,7 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   // In place, the line is in the cache already.
   streaming = !inPlace && access[Program::kTarget] == Access::kDirect &&
               saturatedProduct(elements, target.size()) >= kStreamingFromBytes;
-  if (streaming)
-    ahead[Program::kTarget] = aheadOf(Program::kTarget, tileRows * std::min(tileColumns, blockColumns) * target.size());
-  const bool alone = std::count(access + 1, access + viewCountOf(program), Access::kDirect) == 1;
-  const int64_t whileStreaming = alone ? kAloneAheadBytes : kStreamingAheadBytes;
-  for (int view = 1; view < viewCountOf(program); ++view)
-    ahead[view] = aheadOf(view, streaming ? whileStreaming : kAheadBytes);
+  choosePrefetching(program);
 }
 
 void Tiling::chooseRows(const Program& program) {
@@ -122,6 +117,20 @@ void Tiling::chooseBlocks(const Program& program) {
   blockRows = std::min(rows.extent, divideUp(blockRows, tileRows) * tileRows);
   blocks.insert(0, inPieces(rows, blockRows));
   blocks.insert(0, inPieces(columns, blockColumns));
+}
+
+void Tiling::choosePrefetching(const Program& program) {
+  const bool alone = std::count(access + 1, access + viewCountOf(program), Access::kDirect) == 1;
+  const bool beyondCache = trafficBytes >= kBeyondCacheBytes;
+  prefetchesToSecondLevel = beyondCache && !alone && (!streaming || transposed != 0);
+  int64_t usual = 0;
+  if (beyondCache) usual = prefetchesToSecondLevel ? kSecondLevelAheadBytes : kAheadBytes;
+  if (streaming) {
+    usual = alone ? kAloneAheadBytes : kStreamingAheadBytes;
+    const int64_t tileElements = tileRows * std::min(tileColumns, blockColumns);
+    ahead[Program::kTarget] = aheadOf(Program::kTarget, tileElements * program.views()[Program::kTarget].size());
+  }
+  for (int view = 1; view < viewCountOf(program); ++view) ahead[view] = aheadOf(view, usual);
 }
 
 int64_t Tiling::aheadOf(int view, int64_t usual) const {

@@ -34,6 +34,7 @@ struct Tiling {
   uint32_t transposed = 0;  // a bit for each source whose part of a block is first transposed into a panel
   bool usesScratch = false;
   bool streaming = false;
+  bool prefetchesToSecondLevel = false;
   Access access[kMaxOperands] = {};
   int64_t ahead[kMaxOperands] = {};  // as in Row
 
@@ -41,6 +42,7 @@ struct Tiling {
   void chooseRows(const Program& program);
   void chooseTiles(const Program& program);
   void chooseBlocks(const Program& program);
+  void choosePrefetching(const Program& program);
   int64_t aheadOf(int view, int64_t usual) const;
   Access accessOf(const Program& program, int view, bool wholeRows) const;
 };

@@ -11,6 +11,9 @@ inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
 inline constexpr int64_t kAloneAheadBytes = 2048;
 inline constexpr int64_t kStreamingAheadBytes = 512;
 inline constexpr int64_t kAheadBytes = 256;
+// Work in place that outgrows the caches prefetches into the second level, which leaves the first free for its stores.
+inline constexpr int64_t kBeyondCacheBytes = int64_t{32} << 20;
+inline constexpr int64_t kSecondLevelAheadBytes = 1024;
 
 inline constexpr int64_t kTileElements = 1024;
 inline constexpr int64_t kBlockElements = 64 << 10;

@@ -29,6 +29,7 @@ class RowScatter {
     // Rows that widen must meet all their updates at once.
     constexpr size_t kBatch = 1024;
     hits_.clear();
+    skipsUpdates_ = parts > 1;
     for (int64_t turn = 0; turn < job_.along.extent; ++turn) {
       const int64_t row = job_.indexAt(cursor.offset(ScatterJob::kIndex) + turn * job_.along.steps[ScatterJob::kIndex]);
       if (parts > 1 && ownerOf(row, parts) != part) continue;
@@ -75,6 +76,7 @@ class RowScatter {
   void applyInOrder() {
     for (size_t hit = 0; hit < hits_.size(); ++hit) {
       if (!streaming_) prefetchFar(hit, &Hit::row);
+      if (skipsUpdates_) prefetchFar(hit, &Hit::update);
       apply(hit);
     }
     hits_.clear();
@@ -138,6 +140,7 @@ class RowScatter {
   size_t ahead_;
   uint8_t repeated_;
   bool streaming_;
+  bool skipsUpdates_ = false;
   std::vector<Hit> hits_;
   std::vector<Hit> grouped_;
   std::vector<size_t> starts_;
