@@ -151,6 +151,7 @@ std::optional<Timing> measure(const Case& timed, int threads, bool quick) {
 std::optional<double> measureIdleLoad(const Case& before, int threads) {
   return inWorker(before.name, "cpu", threads, [&] {
     const Job job = built(before.build);
+    std::this_thread::sleep_for(500ms);  // PyTorch's threads spin for a while after they start.
     job.runFoothill();
     const std::clock_t start = std::clock();
     std::this_thread::sleep_for(1s);

@@ -72,7 +72,7 @@ void operator delete(void* block, size_t /*size*/, std::align_val_t /*alignment*
 void operator delete[](void* block, size_t /*size*/, std::align_val_t /*alignment*/) noexcept { deleteBlock(block); }
 
 // Device memory of the built-in backends.
-[[gnu::visibility("default")]] int posix_memalign(void** block, size_t alignment, size_t size) noexcept {
-  *block = foothill::test::allocateUnlessRefused(size, alignment);
-  return *block != nullptr ? 0 : ENOMEM;
+[[gnu::visibility("default")]] int posix_memalign(void** memptr, size_t alignment, size_t size) noexcept {
+  *memptr = foothill::test::allocateUnlessRefused(size, alignment);
+  return *memptr != nullptr ? 0 : ENOMEM;
 }
