@@ -113,10 +113,10 @@ class Checker final : public Observer {
   }
 
   void ended(const Lock& /*lock*/, const Stream& stream, const Task& task) noexcept override {
-    timeline_.ended(stream.id, task.position);
-    const auto copy = copySites_.extract({stream.id, task.position});
-    if (copy.empty() || timeline_.isKnownOver(stream.id, task.position)) return;
     guarded(task.call, {}, [&] {
+      timeline_.ended(stream.id, task.position);
+      const auto copy = copySites_.extract({stream.id, task.position});
+      if (copy.empty() || timeline_.isKnownOver(stream.id, task.position)) return;
       for (const Access& access : accessesOf(task)) guards_.arm({access, copy.mapped(), stream.id, task.position});
     });
   }

@@ -150,6 +150,7 @@ void Timeline::learn(const VectorClock& clock) {
 }
 
 void Timeline::ended(int32_t stream, uint64_t position) {
+  releaseHeld();
   const auto found = lanes_.find(stream);
   if (found == lanes_.end()) return;
   found->second.ended = position;

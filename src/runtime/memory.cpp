@@ -1,5 +1,7 @@
 #include "runtime/memory.h"
 
+#include <unistd.h>
+
 #include <map>
 
 #include "backends/select.h"
@@ -76,7 +78,8 @@ FoothillAddress allocatePinned(uint64_t bytes) {
     requireBackendOk(backend->allocateHost(backend->self, padded, &pointer, &report), report);
     lease = leaseOf([=] { backend->releaseHost(backend->self, pointer, padded); });
   } else {
-    if (padded <= currentMemoryInfo().total) pointer = operator new(padded, kPinnedAlignment, std::nothrow);
+    const auto hostBytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+    if (padded <= hostBytes) pointer = operator new(padded, kPinnedAlignment, std::nothrow);
     if (pointer == nullptr) fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "size is {}, but the host has not that much", bytes);
     lease = leaseOf([=] { operator delete(pointer, kPinnedAlignment); });
   }

@@ -109,6 +109,26 @@ TEST(Habits, TwoHalvesOfOnePinnedBufferInTurn) {
   });
 }
 
+TEST(Habits, ACallbackReadsAPinnedResultThatWasHeldBack) {
+  expectNoFinding([] {
+    const Floats x{2};
+    const auto pinned = pinnedFloats(1);
+    const Lane lane;
+    std::pair<const float*, std::atomic<float>> seen(pinned.get(), 0);
+    const auto look = [](void* argument) {
+      auto& own = *static_cast<decltype(seen)*>(argument);
+      own.second = *own.first;
+    };
+    {
+      const Event releasedByItsEnd = Event::withFlag();
+      MUST(aclrtStreamWaitEvent(lane, releasedByItsEnd));
+      MUST(aclrtMemcpyAsync(pinned.get(), 4, x.data(), 4, kToHost, lane));
+      MUST(aclrtLaunchHostFunc(lane, look, &seen));
+    }
+    pollUntil([&] { return seen.second == 2; });
+  });
+}
+
 TEST(Habits, FreeingFromAStaticDestructorIsNoLeak) {
   inChild(
       {"FOOTHILL_CHECK=1"},

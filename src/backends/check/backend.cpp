@@ -21,7 +21,7 @@ namespace {
 constexpr uint64_t kLeastWorkspace = 512;
 // A program may allocate the whole device and touch little of it.
 constexpr uint64_t kMostPoisoned = uint64_t{1} << 30;
-constexpr uint64_t kMappingAlignment = uint64_t{2} << 20;
+constexpr uint64_t kHugePageSize = uint64_t{2} << 20;
 
 // The wrapper keeps the inner table's `self`, so that whatever it does not change needs no forwarding.
 struct Shadowing {
@@ -61,12 +61,14 @@ void releaseShadowed(void* self, int32_t device, FoothillAddress address, uint64
 
 FoothillStatus allocateOwnPages(void* /*self*/, uint64_t bytes, void** pointer, FoothillReport* report) {
   return reported(report, [&] {
-    const FoothillAddress address = shadow::open(bytes, 0, 0);
+    const FoothillAddress address = shadow::open(bytes, bytes >= kHugePageSize ? kHugePageSize : 0, 0);
     *pointer = std::bit_cast<void*>(address);
     if (mmap(*pointer, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED) {
       shadow::close(address);
       fail(FOOTHILL_OUT_OF_MEMORY, "the system would not allocate {} bytes", bytes);
     }
+    // Protecting small pages one by one takes as long as copying them.
+    madvise(*pointer, bytes, MADV_HUGEPAGE);
     std::memset(*pointer, kPoisonByte, std::min(bytes, kMostPoisoned));
   });
 }
@@ -125,7 +127,7 @@ FoothillStatus reserveShadowed(void* self, uint64_t bytes, FoothillAddress* addr
   FoothillAddress real = 0;
   FoothillStatus status = inner().reserve(self, bytes, &real, report);
   if (status != FOOTHILL_OK) return status;
-  status = reported(report, [&] { *address = shadow::open(bytes, kMappingAlignment, real); });
+  status = reported(report, [&] { *address = shadow::open(bytes, kHugePageSize, real); });
   if (status != FOOTHILL_OK) inner().unreserve(self, real, bytes);
   return status;
 }
