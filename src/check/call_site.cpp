@@ -12,6 +12,8 @@
 namespace foothill::check {
 namespace {
 
+constexpr int kStackUnread = -1;
+
 // A return address can lie just past its function, so the byte before it is looked up.
 Dl_info symbolOf(const void* frame) {
   Dl_info info = {};
@@ -43,6 +45,10 @@ Site here(const char* call) {
   site->depth = backtrace(site->frames.data(), static_cast<int>(site->frames.size()));
   return site;
 }
+
+Site thisCall(const char* call) { return std::make_shared<CallSite>(CallSite{call, {}, kStackUnread}); }
+
+Site withStack(const Site& site) { return site->depth == kStackUnread ? here(site->call) : site; }
 
 std::string stackOf(const CallSite& site) {
   const auto end = site.frames.begin() + site.depth;

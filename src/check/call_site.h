@@ -15,6 +15,9 @@ struct CallSite {
 using Site = std::shared_ptr<const CallSite>;
 
 Site here(const char* call);
+// For a site that does not outlive its call. The stack, which is slow to read, is left to `withStack`.
+Site thisCall(const char* call);
+Site withStack(const Site& site);
 
 // One line for each of the program's frames, free of anything that changes from run to run.
 std::string stackOf(const CallSite& site);

@@ -47,7 +47,7 @@ class Checker final : public Observer {
   void rebinding(const char* call, const Executor& executor, const void* tensor, TensorRole role,
                  std::optional<size_t> index) override {
     const Lock lock;
-    checkRebinding(here(call), executor, tensor, role, index);
+    checkRebinding(thisCall(call), executor, tensor, role, index);
   }
 
   void launching(const Launch& launch) override {
@@ -74,7 +74,7 @@ class Checker final : public Observer {
   }
 
   bool mayCopy(const Lock& lock, const FoothillCopy& rows, uint64_t room, aclrtMemcpyKind kind) override {
-    const Site site = here(thisThread.call);
+    const Site site = thisCall(thisThread.call);
     const std::vector<Access> ends = accessesOf(rows);
     if (!admitAll(lock, ends, site)) return false;
     admitRoom(lock, "destMax", rows.to, room, site);
@@ -82,7 +82,7 @@ class Checker final : public Observer {
   }
 
   bool mayFill(const Lock& lock, const Fill& fill, uint64_t room) override {
-    const Site site = here(thisThread.call);
+    const Site site = thisCall(thisThread.call);
     std::vector<Access> accesses = accessesOf(fill);
     accesses[0].onDevice = allocations_.at(fill.address) == nullptr;  // pinned memory will do too
     if (!admitAll(lock, accesses, site)) return false;
@@ -92,7 +92,7 @@ class Checker final : public Observer {
 
   bool mayDispatch(Lock& lock, const Stream* stream, const Task& task) override {
     const Timeline::Step step =
-        Timeline::stepOf(stream != nullptr ? std::optional(stream->id) : std::nullopt, task, here(task.call));
+        Timeline::stepOf(stream != nullptr ? std::optional(stream->id) : std::nullopt, task, thisCall(task.call));
     if (!admitAll(lock, step.accesses, step.site)) return false;
     if (stream == nullptr || !stream->capture()) timeline_.outwaitCallbacks(lock, step);
     if (stream == nullptr) timeline_.add(step);

@@ -82,7 +82,7 @@ Earlier ClosedHandles::endOf(const void* handle) const {
 void checkLaunch(const runtime::Launch& launch, const ClosedHandles& closed) {
   const Executor& executor = *launch.executor;
   const FoothillGraph& graph = executor.graph();
-  const Site site = here(graph.name);
+  const Site site = thisCall(graph.name);
   for (const auto& [name, tensor] : executor.bound()) {
     if (!tensor.isOpen()) {
       report(MistakeKind::kStaleDescriptor, site,

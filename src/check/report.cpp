@@ -66,9 +66,10 @@ void show(const std::string& text) {
 }  // namespace
 
 void report(MistakeKind kind, const Site& site, const std::string& text, const std::vector<Earlier>& earlier) {
-  const std::vector<void*> stack(site->frames.begin(), site->frames.begin() + site->depth);
+  const Site caller = withStack(site);
+  const std::vector<void*> stack(caller->frames.begin(), caller->frames.begin() + caller->depth);
   if (!runtime::immortal<Shown>().emplace(titleOf(kind), stack).second) return;
-  std::string whole = headline(titleOf(kind), *site, text);
+  std::string whole = headline(titleOf(kind), *caller, text);
   for (const Earlier& call : earlier) {
     if (call.site) whole += format("  {} {}\n{}", call.deed, call.site->call, stackOf(*call.site));
   }
@@ -79,7 +80,7 @@ void report(MistakeKind kind, const Site& site, const std::string& text, const s
 
 void warn(const char* kind, const Site& site, const std::string& text) {
   if (!runtime::immortal<Shown>().emplace(kind, std::vector<void*>()).second) return;
-  show(headline(format("warning: {}", kind), *site, text));
+  show(headline(format("warning: {}", kind), *withStack(site), text));
 }
 
 }  // namespace foothill::check
