@@ -1,8 +1,10 @@
 #include "abi/boundary.h"
 
+#include "base/recent_errors.h"
 #include "base/settings.h"
 #include "check/checker.h"
 #include "runtime/mistake.h"
+#include "runtime/routine_failure.h"
 
 namespace foothill::abi {
 
@@ -16,14 +18,17 @@ void chooseObserver() noexcept {
 }
 
 int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept {
-  return guarded(call, fallback, [&] {
-    try {
-      throw;
-    } catch (const runtime::Mistake& mistake) {
-      runtime::tell(&runtime::Observer::refused, call, mistake);
-      throw;
-    }
-  });
+  try {
+    throw;
+  } catch (const runtime::RoutineFailure& failure) {
+    recordFailure(call, failure.what(), LogLevel::kInfo);
+    return failure.status();
+  } catch (const runtime::Mistake& mistake) {
+    guarded(call, fallback, [&] { runtime::tell(&runtime::Observer::refused, call, mistake); });
+    return reportCurrentException(call, fallback);
+  } catch (...) {
+    return reportCurrentException(call, fallback);
+  }
 }
 
 }  // namespace foothill::abi

@@ -8,8 +8,6 @@
 #include <cstring>
 #include <mutex>
 
-#include "base/log.h"
-
 namespace foothill {
 namespace {
 
@@ -54,12 +52,12 @@ ErrorHistory sharedHistory;
 
 }  // namespace
 
-void recordFailure(const char* call, std::string_view message) noexcept {
+void recordFailure(const char* call, std::string_view message, LogLevel level) noexcept {
   char buffer[ErrorHistory::kCapacity / 2];
   const int wanted =
       std::snprintf(buffer, sizeof buffer, "%s: %.*s", call, static_cast<int>(message.size()), message.data());
   const std::string_view line(buffer, std::min(static_cast<size_t>(wanted), sizeof buffer - 1));
-  writeLog(LogLevel::kError, line);
+  writeLog(level, line);
   if (historyIsShared) {
     const std::lock_guard lock(sharedHistoryMutex);
     sharedHistory.prepend(line);

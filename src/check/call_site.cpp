@@ -3,11 +3,13 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <link.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "base/format.h"
+#include "check/symbol_table.h"
 
 namespace foothill::check {
 namespace {
@@ -27,14 +29,27 @@ bool isOurs(const void* frame) {
 }
 
 std::string describeFrame(const void* frame) {
-  const Dl_info info = symbolOf(frame);
-  if (info.dli_fname == nullptr) return "(unknown)";
-  const auto offset = static_cast<const char*>(frame) - 1 - static_cast<const char*>(info.dli_fbase);
-  std::string place = format("{}+{:#x}", info.dli_fname, offset);
-  if (info.dli_sname == nullptr) return place;
+  const char* const instruction = static_cast<const char*>(frame) - 1;
+  Dl_info info = {};
+  link_map* file = nullptr;
+  if (dladdr1(instruction, &info, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0) return "(unknown)";
+  const uint64_t address = reinterpret_cast<uintptr_t>(instruction) - file->l_addr;
+  std::string place = format("{}+{:#x}", info.dli_fname, address);
+  const std::string name = info.dli_sname != nullptr
+                               ? info.dli_sname
+                               : functionAt(*file->l_name != '\0' ? file->l_name : "/proc/self/exe", address);
+  if (name.empty()) return place;
+  // A short C name may pass for a mangled type.
   const std::unique_ptr<char, void (*)(void*)> readable(
-      __cxxabiv1::__cxa_demangle(info.dli_sname, nullptr, nullptr, nullptr), std::free);
-  return format("{} at {}", readable ? readable.get() : info.dli_sname, place);
+      name.starts_with("_Z") ? __cxxabiv1::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr,
+      std::free);
+  return format("{} at {}", readable ? readable.get() : name.c_str(), place);
+}
+
+// The vendor-named libraries leave a frame of their own only in an unoptimised build.
+bool isForwarder(const void* frame, const char* call) {
+  const char* name = symbolOf(frame).dli_sname;
+  return name != nullptr && std::string_view(name).starts_with(call);
 }
 
 }  // namespace
@@ -54,6 +69,7 @@ std::string stackOf(const CallSite& site) {
   const auto end = site.frames.begin() + site.depth;
   // A sanitizer may put a frame of its own before the library's.
   auto frame = std::find_if_not(std::find_if(site.frames.begin(), end, isOurs), end, isOurs);
+  if (frame != end && isForwarder(*frame, site.call)) ++frame;
   std::string text;
   for (int number = 0; frame != end; ++frame, ++number) text += format("    #{} {}\n", number, describeFrame(*frame));
   return text;

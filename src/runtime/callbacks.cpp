@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/immortal.h"
+#include "runtime/routine_failure.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -104,7 +105,7 @@ void processReport(int32_t timeout) {
     return next != due.end() || !isSubscribed(self);
   };
   if (!lock.waitUntil(hasNews, deadline)) {
-    fail(ACL_ERROR_RT_REPORT_TIMEOUT, "no callback came due within the timeout of {} ms", timeout);
+    failRoutinely(ACL_ERROR_RT_REPORT_TIMEOUT, "no callback came due within the timeout of {} ms", timeout);
   }
   if (next == due.end()) {
     fail(ACL_ERROR_RT_THREAD_SUBSCRIBE, "thread {} is subscribed to no stream; aclrtSubscribeReport comes first", self);

@@ -4,6 +4,7 @@
 #include "runtime/device.h"
 #include "runtime/lookup.h"
 #include "runtime/mistake.h"
+#include "runtime/routine_failure.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -74,7 +75,7 @@ ContextRef currentContext(Lock& lock) {
 ContextRef askForContext() {
   Lock lock;
   if (ContextRef context = currentContextIfAny(lock)) return context;
-  throw Error(ACL_ERROR_RT_CONTEXT_NULL, whyNoContext());
+  throw RoutineFailure(ACL_ERROR_RT_CONTEXT_NULL, whyNoContext());
 }
 
 void setCurrentContext(aclrtContext context) {

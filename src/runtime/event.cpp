@@ -5,6 +5,7 @@
 #include "runtime/lookup.h"
 #include "runtime/mistake.h"
 #include "runtime/observer.h"
+#include "runtime/routine_failure.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 
@@ -209,7 +210,8 @@ void synchronizeEvent(aclrtEvent event, int32_t timeout) {
   Lock lock;
   const std::shared_ptr<Mark> record = findUncapturedEvent(lock, event)->record;
   if (record && !awaitMark(lock, *record, deadline)) {
-    fail(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the event's record was still pending after the timeout of {} ms", timeout);
+    failRoutinely(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the event's record was still pending after the timeout of {} ms",
+                  timeout);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/immortal.h"
+#include "runtime/routine_failure.h"
 
 namespace foothill::runtime {
 namespace {
@@ -25,8 +26,8 @@ void endSession(const Lock& lock, Process& process) {
 
 void refuseRepeatedInit(Process& process) {
   if (process.references == 0) return;
-  fail(ACL_ERROR_REPEAT_INITIALIZE, "the process is already initialised; this call counts as reference {}",
-       ++process.references);
+  failRoutinely(ACL_ERROR_REPEAT_INITIALIZE, "the process is already initialised; this call counts as reference {}",
+                ++process.references);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "runtime/lookup.h"
 #include "runtime/mistake.h"
 #include "runtime/observer.h"
+#include "runtime/routine_failure.h"
 #include "runtime/submit.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -165,7 +166,7 @@ bool awaitMark(Lock& lock, const Mark& mark, Deadline deadline) {
 void synchronizeStream(Lock& lock, Stream& stream, Deadline deadline) {
   requireNotCapturing(stream);
   if (!awaitMark(lock, *stream.markEnd(lock), deadline)) {
-    fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream {} still had work when the timeout ran out", stream.id);
+    failRoutinely(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream {} still had work when the timeout ran out", stream.id);
   }
 }
 
@@ -185,7 +186,7 @@ void synchronizeContext(int32_t timeout) {
   forEachStreamOf(context, [&](const StreamRef& stream) { marks.push_back(stream->markEnd(lock)); });
   for (const auto& mark : marks) {
     if (!reachOrTimeOut(lock, *mark, deadline)) {
-      fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the context still had work after the timeout of {} ms", timeout);
+      failRoutinely(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the context still had work after the timeout of {} ms", timeout);
     }
   }
   for (const auto& mark : marks) awaitMark(lock, *mark, {});

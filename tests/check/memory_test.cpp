@@ -8,12 +8,6 @@
 
 namespace foothill::test {
 
-// Exported, so that a stack can name it.
-[[gnu::visibility("default")]] void readWithoutSynchronising(const Floats& x) {
-  float value = 0;
-  MUST(aclrtMemcpy(&value, 4, x.data(), 4, kToHost));
-}
-
 namespace {
 
 constexpr const char* kHostPointer = "host pointer as device memory";
@@ -211,13 +205,13 @@ TEST(Reports, AreTheSameOnEveryRunAndNameTheCaller) {
           const Floats x{1};
           const Lane lane;
           lane.mul(x, x, x);
-          readWithoutSynchronising(x);
+          readFloats(x.data(), 1);
         },
         [&](const ChildResult& result) {
           if (run == 0) first = result.errors;
           EXPECT_EQ(result.errors, first);
           EXPECT_TRUE(first.starts_with("foothill check: ")) << first;
-          expectMentions(first, {"#0 foothill::test::readWithoutSynchronising("});
+          expectMentions(first, {"#0 foothill::test::readFloats("});
         });
   }
 }

@@ -120,6 +120,25 @@ TEST(Process, ErrorsBelongToTheirThreadAndComeNewestFirst) {
   EXPECT_FAILS(aclrtGetLastError(aclrtLastErrLevel{1}), ACL_ERROR_INVALID_PARAM, "level is 1");
 }
 
+TEST(Process, RoutineStatusesLeaveTheTerminalQuiet) {
+  inChild(
+      {"ASCEND_GLOBAL_LOG_LEVEL"},
+      [] {
+        int32_t device = 0;
+        EXPECT_FAILS(aclrtGetDevice(&device), ACL_ERROR_RT_CONTEXT_NULL, "context");
+        openDevice();
+        EXPECT_FAILS(aclInit(nullptr), ACL_ERROR_REPEAT_INITIALIZE, "already");
+        MUST(aclrtSubscribeReport(pthread_self(), nullptr));
+        EXPECT_FAILS(aclrtProcessReport(1), ACL_ERROR_RT_REPORT_TIMEOUT, "timeout");
+        EXPECT_FAILS(aclrtFree(nullptr), ACL_ERROR_INVALID_PARAM, "null");
+      },
+      [](const ChildResult& result) {
+        EXPECT_EQ(result.exitStatus, 0) << result.output;
+        expectMentions(result.errors, {"aclrtFree"});
+        EXPECT_EQ(std::count(result.errors.begin(), result.errors.end(), '\n'), 1) << result.errors;
+      });
+}
+
 TEST(Process, OptionsArePerProcessAndPerContext) {
   aclrtContext context = nullptr;
   MUST(aclrtCreateContext(&context, 0));
