@@ -40,6 +40,7 @@ typedef enum FoothillDType {
   FOOTHILL_HIFLOAT8 = 34,
   FOOTHILL_E5M2 = 35,
   FOOTHILL_E4M3FN = 36,
+  FOOTHILL_E8M0 = 37, /* only ever copied */
   /* Only temporaries have these two. Each element takes a byte, whose upper four bits mean nothing. */
   FOOTHILL_E2M1 = 40,
   FOOTHILL_E1M2 = 41

@@ -1,0 +1,204 @@
+// Each path of the cpu backend is reached by the layouts that docs/performance.md says, and gives the reference's
+// bytes.
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <deque>
+#include <random>
+#include <vector>
+
+#include "backends/cpu/backend.h"
+#include "backends/reference/backend.h"
+#include "backends/report.h"
+#include "graph/graph.h"
+
+namespace foothill {
+namespace {
+
+using enum DType;
+
+// A graph with the memory of its tensors.
+class Job {
+ public:
+  Graph g{"test", Chip::kAny};
+
+  // Dense unless strides are given. Its bytes are such that every floating type holds ordinary numbers.
+  const Operand& tensor(DType dtype, const Shape& shape, const Shape& strides = {}, int64_t offset = 0) {
+    Tensor& made = tensors_.emplace_back();
+    made.shape = shape;
+    made.strides = strides;
+    if (strides.size() == 0) {
+      made.strides = shape;
+      for (int64_t axis = shape.size() - 1, step = 1; axis >= 0; step *= shape[axis--]) made.strides[axis] = step;
+    }
+    made.view = {.dtype = dtype, .shape = made.shape, .strides = made.strides, .offset = offset};
+    made.view.examine();
+    made.words.resize((made.view.facts.highest + 1) * sizeOf(dtype) / 8 + 1);
+    for (uint64_t& word : made.words) word = (random_() & 0x0F0F0F0F0F0F0F0F) | 0x3030303030303030;
+    made.operand = {"tensor", &made.view, static_cast<int>(tensors_.size()) - 1};
+    return made.operand;
+  }
+
+  Value index(const Shape& shape, int64_t limit, const Shape& strides = {}) {
+    const Operand& made = tensor(kI64, shape, strides);
+    for (uint64_t& word : tensors_.back().words) word = random_() % limit;
+    return g.strided(made);
+  }
+
+  void multiply(const Operand& a, const Operand& b, const Operand& out) {
+    const Value product =
+        g.elementwise(FOOTHILL_OP_MUL, {g.cast(g.contiguous(a), out.dtype()), g.cast(g.contiguous(b), out.dtype())});
+    g.viewCopy(product, out);
+  }
+
+  void scatter(const Operand& table, int64_t axis, Value indices, FoothillReduce reduce) {
+    const Value updates = g.strided(tensor(table.dtype(), Shape(g.shape(indices))));
+    g.viewCopy(g.node(FOOTHILL_OP_SCATTER_ELEMENTS, {g.strided(table), indices, updates}, table.dtype(), table.shape(),
+                      {axis, reduce, 1}),
+               table);
+  }
+
+  void gather(const Operand& table, int64_t axis, Value indices) {
+    const Value picked =
+        g.node(FOOTHILL_OP_GATHER_ELEMENTS, {g.strided(table), indices}, table.dtype(), g.shape(indices), {axis, 1});
+    g.viewCopy(picked, tensor(table.dtype(), Shape(g.shape(indices))));
+  }
+
+  void scatterRanges(const Operand& table, const Shape& updates) {
+    const Value starts = index({updates[0]}, table.shape()[1] - updates[1] + 1);
+    g.viewCopy(g.node(FOOTHILL_OP_SCATTER_RANGES, {g.strided(table), starts, g.strided(tensor(table.dtype(), updates))},
+                      table.dtype(), table.shape(), {1}),
+               table);
+  }
+
+  // Returns the path.
+  std::string runOn(const FoothillBackend& backend) {
+    FoothillAddress addresses[kMaxArguments];
+    for (int argument = 0; argument < g.data().argumentCount; ++argument) {
+      addresses[argument] = std::bit_cast<FoothillAddress>(tensors_[g.binding(argument).slot].words.data()) +
+                            g.binding(argument).byteOffset;
+    }
+    alignas(16) std::byte storage[FOOTHILL_PLAN_BYTES];
+    auto* plan = reinterpret_cast<FoothillPlan*>(storage);
+    uint64_t bytes = 0;
+    backends::Report report;
+    if (backend.plan(backend.self, &g.data(), addresses, plan, &bytes, &report) != FOOTHILL_OK) return report.message;
+    const auto workspace = std::make_unique_for_overwrite<std::byte[]>(bytes);
+    const FoothillLaunch launch{sizeof launch, &g.data(), plan, addresses,
+                                std::bit_cast<FoothillAddress>(workspace.get())};
+    return backend.run(backend.self, nullptr, &launch, &report) == FOOTHILL_OK ? report.path : report.message;
+  }
+
+  bool holdsTheSameAs(const Job& other) const {
+    return std::equal(tensors_.begin(), tensors_.end(), other.tensors_.begin(),
+                      [](const Tensor& a, const Tensor& b) { return a.words == b.words; });
+  }
+
+ private:
+  struct Tensor {
+    Shape shape;
+    Shape strides;
+    TensorView view;
+    Operand operand;
+    std::vector<uint64_t> words;
+  };
+
+  std::deque<Tensor> tensors_;
+  std::mt19937_64 random_{3};
+};
+
+void expectPath(const std::string& path, void (*build)(Job&)) {
+  Job fast;
+  Job plain;
+  build(fast);
+  build(plain);
+  EXPECT_EQ(fast.runOn(backends::cpuBackend()), path);
+  EXPECT_EQ(plain.runOn(backends::referenceBackend()), "reference");
+  EXPECT_TRUE(fast.holdsTheSameAs(plain)) << path;
+}
+
+TEST(CpuPaths, ElementwiseInTheCache) {
+  expectPath("single row", [](Job& j) {
+    j.multiply(j.tensor(kBF16, {5, 31}), j.tensor(kBF16, {}), j.tensor(kBF16, {5, 31}));
+  });
+  expectPath("rows", [](Job& j) {
+    j.multiply(j.tensor(kF32, {3, 701}), j.tensor(kF32, {3, 1}), j.tensor(kF32, {3, 701}));
+  });
+  expectPath("tiles", [](Job& j) {
+    j.multiply(j.tensor(kF16, {3001}), j.tensor(kF32, {3001}, {2}), j.tensor(kF32, {3001}, {1}, 3));
+  });
+  expectPath("joined rows", [](Job& j) {
+    j.multiply(j.tensor(kF32, {1001, 3}), j.tensor(kF16, {3}), j.tensor(kF32, {1001, 3}));
+  });
+  expectPath("transposed panels", [](Job& j) {
+    j.multiply(j.tensor(kI8, {37, 301}, {1, 37}), j.tensor(kF32, {37, 301}, {1, 40}), j.tensor(kF32, {37, 301}));
+  });
+  expectPath("ordered copy", [](Job& j) {
+    j.multiply(j.tensor(kF32, {9, 70}), j.tensor(kF32, {70}), j.tensor(kF32, {9, 70}, {3, 1}));
+  });
+  expectPath("nothing to do", [](Job& j) {
+    const Operand& both = j.tensor(kF32, {4});
+    j.g.viewCopy(j.g.contiguous(both), both);
+  });
+}
+
+// The widest elements reach 8 MiB soonest. Odd extents leave the rows ragged.
+TEST(CpuPaths, ElementwiseAroundTheCache) {
+  expectPath("rows, streaming", [](Job& j) {
+    j.multiply(j.tensor(kC128, {701, 1}), j.tensor(kC128, {751}), j.tensor(kC128, {701, 751}));
+  });
+  expectPath("tiles, streaming", [](Job& j) {
+    j.multiply(j.tensor(kC64, {701, 1}), j.tensor(kF32, {751}), j.tensor(kC128, {701, 751}));
+  });
+  expectPath("joined rows, streaming", [](Job& j) {
+    j.multiply(j.tensor(kC128, {175001, 1}), j.tensor(kC128, {3}), j.tensor(kC128, {175001, 3}));
+  });
+  expectPath("transposed panels, streaming", [](Job& j) {
+    j.multiply(j.tensor(kF32, {701, 751}, {1, 701}), j.tensor(kC128, {}), j.tensor(kC128, {701, 751}));
+  });
+}
+
+TEST(CpuPaths, ScatterElements) {
+  constexpr FoothillReduce kAdd = FOOTHILL_REDUCE_ADD;
+  expectPath("scatter lines", [](Job& j) { j.scatter(j.tensor(kF32, {7, 90}), 1, j.index({7, 61}, 90), kAdd); });
+  expectPath("scatter lines", [](Job& j) { j.scatter(j.tensor(kC128, {270000}), 0, j.index({1001}, 270000), kAdd); });
+  expectPath("scatter strips", [](Job& j) { j.scatter(j.tensor(kF32, {90, 7}), 0, j.index({61, 7}, 90), kAdd); });
+  expectPath("scatter packed strips", [](Job& j) {
+    j.scatter(j.tensor(kF64, {300, 301}), 0, j.index({41, 301}, 300), kAdd);
+  });
+  expectPath("scatter packed strips", [](Job& j) {
+    j.scatter(j.tensor(kF16, {7, 90}), 1, j.index({7, 61}, 90), kAdd);
+  });
+  expectPath("scatter compacted", [](Job& j) { j.scatter(j.tensor(kBF16, {7, 900}), 1, j.index({7, 61}, 20), kAdd); });
+  expectPath("scatter compacted", [](Job& j) {
+    j.scatter(j.tensor(kI32, {9, 7}), 0, j.index({61, 7}, 9), FOOTHILL_REDUCE_MEAN);
+  });
+  expectPath("scatter rows", [](Job& j) {
+    j.scatter(j.tensor(kF32, {30, 45}), 0, j.index({1500, 45}, 30, {1, 0}), kAdd);
+  });
+  expectPath("scatter grouped rows", [](Job& j) {
+    j.scatter(j.tensor(kF16, {30, 2100}), 0, j.index({40, 2100}, 30, {1, 0}), kAdd);
+  });
+  expectPath("scatter rows, streaming", [](Job& j) {
+    j.scatter(j.tensor(kC128, {701, 751}), 0, j.index({701, 751}, 701, {1, 0}), FOOTHILL_REDUCE_REPLACE);
+  });
+}
+
+TEST(CpuPaths, GatherElements) {
+  expectPath("gather elements", [](Job& j) { j.gather(j.tensor(kF16, {7, 90}), 1, j.index({7, 61}, 90)); });
+  expectPath("gather rows", [](Job& j) { j.gather(j.tensor(kF32, {30, 45}), 0, j.index({70, 45}, 30, {1, 0})); });
+  expectPath("gather rows, streaming", [](Job& j) {
+    j.gather(j.tensor(kC128, {30, 751}), 0, j.index({701, 751}, 30, {1, 0}));
+  });
+}
+
+TEST(CpuPaths, ScatterRanges) {
+  expectPath("scatter short ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {300, 9, 33}), {300, 2, 33}); });
+  expectPath("scatter ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {3, 90, 33}), {3, 40, 33}); });
+  expectPath("scatter ranges, streaming", [](Job& j) {
+    j.scatterRanges(j.tensor(kC128, {3, 240, 751}), {3, 234, 751});
+  });
+}
+
+}  // namespace
+}  // namespace foothill
