@@ -12,8 +12,7 @@ foreach(table IN LISTS tables)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
 endforeach()
 
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-add_library(test_support STATIC ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+add_library(test_support STATIC)
 foothill_add_sources(test_support support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(test_support PRIVATE -O1)
@@ -22,11 +21,10 @@ target_link_libraries(test_support PUBLIC
 
 # The GoogleTest program <folder>_tests, from the sources under `folder`, linked with the remaining arguments.
 function(foothill_add_test_program folder)
-  add_executable(${folder}_tests ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  add_executable(${folder}_tests)
   foothill_add_sources(${folder}_tests ${folder})
   target_compile_options(${folder}_tests PRIVATE ${test_options})
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gtest_main)
-  set_target_properties(${folder}_tests PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
 # Runs <folder>_tests as the test `name`, with the settings in ENV and only the suites in FILTER.
@@ -56,6 +54,7 @@ target_compile_definitions(backends_tests PRIVATE
 add_dependencies(backends_tests probe_backend)
 
 foothill_add_test_program(conformance test_support)
+set_target_properties(conformance_tests PROPERTIES OUTPUT_NAME foothill-conformance)
 add_dependencies(conformance_tests probe_backend)
 if(FOOTHILL_INSTALL)
   set_target_properties(conformance_tests PROPERTIES INSTALL_RPATH $ORIGIN/../lib64 INSTALL_RPATH_USE_LINK_PATH ON)

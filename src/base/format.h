@@ -34,8 +34,6 @@ inline constexpr struct Format {
 } format;
 
 // The caller's text in quotes, with control characters and invalid UTF-8 escaped, and cut short if it is very long.
-inline constexpr struct Quoted {
-  std::string operator()(std::string_view text) const;
-} quoted;
+inline constexpr struct Quoted { std::string operator()(std::string_view text) const; } quoted;
 
 }  // namespace foothill
