@@ -63,7 +63,23 @@ struct ToHiFloat8 {
   static HWY_INLINE auto apply(V value) {
     // Only a quiet NaN is sure to show in the upper half. Arithmetic makes one, and quantisers have done some.
     const auto bits = bitsAs<uint32_t>(kSaturates ? value : hn::Add(value, splatLike(value, 0)));
-    const auto upper = resized<int16_t>(hn::ShiftRight<16>(bits));
+    return fromHalves(resized<int16_t>(hn::ShiftRight<16>(bits)), resized<int16_t>(bits));
+  }
+
+#if HWY_TARGET != HWY_SCALAR
+  // Two vectors of results of arithmetic fill one of 16-bit lanes.
+  template <class V>
+  static HWY_INLINE auto applyToTwo(V first, V second) {
+    const hn::Repartition<int16_t, hn::DFromV<V>> d;
+    const auto low = hn::BitCast(d, first);
+    const auto high = hn::BitCast(d, second);
+    return fromHalves(hn::ConcatOdd(d, high, low), hn::ConcatEven(d, high, low));
+  }
+#endif
+
+ private:
+  template <class I>
+  static HWY_INLINE I fromHalves(I upper, I lower) {
     const auto magnitude = hn::And(upper, splatLike(upper, 0x7FFF));
     const auto bounded = hn::Min(magnitude, splatLike(upper, upperHalfOf(49152.0F)));
     const auto exponent = exponentOf(bounded);
@@ -72,7 +88,7 @@ struct ToHiFloat8 {
     alignas(16) static constexpr uint8_t kHalfUnits[16] = {8, 16, 32, 32, 64};
     const auto band = hn::Min(hn::ShiftRight<2>(hn::Abs(exponent)), splatLike(upper, 4));
     const auto steps = lookUpByte(kSteps, band);  // how many values lie between two powers of two
-    const auto added = increment(upper, resized<int16_t>(bits), exponent, steps, lookUpByte(kHalfUnits, band));
+    const auto added = increment(upper, lower, exponent, steps, lookUpByte(kHalfUnits, band));
     const auto rounded =
         hn::Min(hn::Add(bounded, added), splatLike(upper, upperHalfOf(kSaturates ? 32768.0F : 49152.0F)));
 
@@ -84,7 +100,6 @@ struct ToHiFloat8 {
     return hn::IfThenElse(nan, splatLike(upper, 0x80), hn::IfThenZeroElse(zero, code));
   }
 
- private:
   static constexpr int16_t upperHalfOf(float value) {
     return static_cast<int16_t>(std::bit_cast<int32_t>(value) >> 16);
   }

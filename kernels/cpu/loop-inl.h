@@ -144,13 +144,15 @@ class Loop {
 
   template <class... Steps>
   static HWY_INLINE void compute(std::byte* out, bool streaming, const Steps... inputs) {
-    const auto first = Functor::apply(inputs.first...);
-    if constexpr (kTwoVectors) {
+    if constexpr (!kTwoVectors) {
+      storeLanes<Out>(D(), Functor::apply(inputs.first...), out, streaming);
+    } else if constexpr (requires { Functor::applyToTwo(inputs...); }) {
+      storeVector(Out::narrow(Functor::applyToTwo(inputs...)), out, streaming);
+    } else {
+      const auto first = Functor::apply(inputs.first...);
       const auto second = Functor::apply(inputs.second...);
       storeLanes<Out>(D(), first, out, streaming);
       storeLanes<Out>(D(), second, out + kVectorLanes * kOutSize, streaming);
-    } else {
-      storeLanes<Out>(D(), first, out, streaming);
     }
   }
 

@@ -25,7 +25,19 @@ template <class Encode>
 struct Quantize {
   template <class V>
   static HWY_INLINE auto apply(V x, V scale, V zeroPoint) {
-    return Encode::apply(hn::Add(hn::Div(x, scale), zeroPoint));
+    return Encode::apply(scaled(x, scale, zeroPoint));
+  }
+
+  template <class V>
+  requires requires(V y) { Encode::applyToTwo(y, y); }
+  static HWY_INLINE auto applyToTwo(Step<V> x, Step<V> scale, Step<V> zeroPoint) {
+    return Encode::applyToTwo(scaled(x.first, scale.first, zeroPoint.first),
+                              scaled(x.second, scale.second, zeroPoint.second));
+  }
+
+  template <class V>
+  static HWY_INLINE V scaled(V x, V scale, V zeroPoint) {
+    return hn::Add(hn::Div(x, scale), zeroPoint);
   }
 };
 
