@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "kernels/cpu/formats-inl.h"
@@ -79,6 +80,26 @@ HWY_INLINE void storeLanes(D /*widest*/, Value value, std::byte* to, bool stream
   }
 }
 
+template <class Format, class D, class Value>
+HWY_INLINE void storeTwo(D widest, Value first, Value second, std::byte* to, bool streaming) {
+#if HWY_TARGET != HWY_SCALAR
+  // Bytes are narrowed together, which saves shuffles and fills a store.
+  if constexpr (std::is_same_v<Format, Resized<uint8_t, uint32_t>> && sizeof(Value) == sizeof(hn::Vec<D>)) {
+    const hn::Repartition<uint16_t, D> halves;
+    return storeVector(Format::narrow(hn::ConcatEven(halves, hn::BitCast(halves, second), hn::BitCast(halves, first))),
+                       to, streaming);
+  }
+#endif
+  storeLanes<Format>(widest, first, to, streaming);
+  storeLanes<Format>(widest, second, to + hn::MaxLanes(widest) * sizeof(typename Format::Stored), streaming);
+}
+
+template <int kLocality, int64_t kStepBytes>
+HWY_INLINE void prefetchStep(const std::byte* address) {
+  __builtin_prefetch(address, 0, kLocality);
+  if (kStepBytes > kCacheLine) __builtin_prefetch(address + kCacheLine, 0, kLocality);
+}
+
 template <class V>
 struct Step {
   V first;
@@ -101,9 +122,7 @@ class Reader {
 
   template <int kLocality>
   HWY_INLINE void prefetch(int64_t element) const {
-    __builtin_prefetch(ahead_ + element * aheadStep_, 0, kLocality);
-    if (kVectorBytes * (kTwoVectors ? 2 : 1) > kCacheLine)
-      __builtin_prefetch(ahead_ + element * aheadStep_ + kCacheLine, 0, kLocality);
+    prefetchStep<kLocality, kVectorBytes*(kTwoVectors ? 2 : 1)>(ahead_ + element * aheadStep_);
   }
 
   HWY_INLINE Step<Value> at(int64_t element) const {
@@ -136,8 +155,10 @@ class Loop {
                                  ((std::is_same_v<typename In::Lane, float> && !kIsPairs<In>)&&...);
   // Two vectors a step hide the latency of narrowing.
   static constexpr bool kTwoVectors = kTuned && sizeof(typename Out::Stored) < 4;
-  // In the cache, the branches and prefetches of the general loop cost as much as the arithmetic.
-  static constexpr bool kHasBareLoop = kTuned && sizeof...(In) < kMaxRowInputs;
+  // The general loop's branches and prefetches cost as much as the arithmetic. Rows that repeat no input, and fetch at
+  // most the first from memory, do without.
+  static constexpr bool kHasLeanLoop = kTuned && sizeof...(In) < kMaxRowInputs;
+  static constexpr int64_t kFirstSize = sizeof(typename std::tuple_element_t<0, std::tuple<In...>>::Stored);
   static constexpr int64_t kVectorLanes = hn::MaxLanes(D());
   static constexpr int64_t kLanes = kTwoVectors ? 2 * kVectorLanes : kVectorLanes;
   static constexpr int64_t kOutSize = sizeof(typename Out::Stored);
@@ -151,8 +172,7 @@ class Loop {
     } else {
       const auto first = Functor::apply(inputs.first...);
       const auto second = Functor::apply(inputs.second...);
-      storeLanes<Out>(D(), first, out, streaming);
-      storeLanes<Out>(D(), second, out + kVectorLanes * kOutSize, streaming);
+      storeTwo<Out>(D(), first, second, out, streaming);
     }
   }
 
@@ -160,11 +180,15 @@ class Loop {
   static HWY_INLINE void sweep(const Row& row, const Readers... readers) {
     std::byte* const out = row.out;
     const bool streaming = row.streaming;
-    if (kHasBareLoop && (row.repeated | row.ahead[0] | row.ahead[1] | row.ahead[2]) == 0 && !streaming) {
-      for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
-        compute(out + element * kOutSize, false, readers.load(element)...);
+    if constexpr (kHasLeanLoop) {
+      if ((row.repeated | row.ahead[1] | row.ahead[2]) == 0 && !row.prefetchesToSecondLevel) {
+        const std::byte* const ahead = row.in[0] + row.ahead[0];
+        for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
+          prefetchStep<3, kLanes * kFirstSize>(ahead + element * kFirstSize);
+          compute(out + element * kOutSize, streaming, readers.load(element)...);
+        }
+        return;
       }
-      return;
     }
     [[maybe_unused]] const bool secondLevel = row.prefetchesToSecondLevel;
     for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
