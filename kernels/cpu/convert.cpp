@@ -209,6 +209,8 @@ Kernel findCast(DType from, DType to) {
       {{kU64}, {kF64}, kByElement<nearest<double, uint64_t>>},
 
       {{kF32}, {kI32}, kKernelOf<FloatToInteger<int32_t>, Plain<int32_t>, F32>},
+      {{kF32}, {kI8}, kKernelOf<FloatToInteger<int32_t>, InInt32<uint8_t>, F32>},
+      {{kF32}, {kI16}, kKernelOf<FloatToInteger<int32_t>, InInt32<uint16_t>, F32>},
       {{kF32}, {kU8}, kKernelOf<FloatToByte, InInt32<uint8_t>, F32>},
       {{kF64}, {kI32}, kKernelOf<FloatToInteger<int32_t>, Resized<int32_t, int64_t>, F64>},
       {{kF32}, {kI64, kU64}, kKernelOf<FloatToInteger<int64_t>, Plain<int64_t>, F32>},

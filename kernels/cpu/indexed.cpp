@@ -86,6 +86,7 @@ void visitRows(const IndexedLoops loops) {
   const int64_t indexStep = kConsecutive ? sizeof(Index) : loops.index.columnStep;
   const int64_t valueStep = kConsecutive ? Meeting::kSize : loops.values.columnStep;
   const int64_t aheadStep = nextLineStep(loops);
+  const int64_t columnsAhead = aheadStep > 0 ? 64 : 0;
   for (int64_t row = 0; row < loops.rows; ++row) {
     prefetchLaterRow(loops.index, row, loops.rows, loops.columns);
     prefetchLaterRow(loops.values, row, loops.rows, loops.columns);
@@ -100,7 +101,10 @@ void visitRows(const IndexedLoops loops) {
     int64_t column = 0;
     for (int64_t fetched = 0; kConsecutive && column + kGroup <= loops.columns; column += kGroup) {
       const int64_t due = row + 1 < loops.rows ? (column + kGroup) * aheadStep : 0;
-      for (; fetched < due; fetched += kCacheLine) prefetchToSecondLevel(table + loops.table.rowStep + fetched);
+      for (; fetched < due; fetched += kCacheLine) prefetchLine(table + loops.table.rowStep + fetched);
+      // Among the misses in the table, the hardware loses track of these two.
+      prefetchLine(index + (column + columnsAhead) * indexStep);
+      prefetchLine(values + (column + columnsAhead) * valueStep);
 #pragma GCC unroll 8
       for (int64_t member = 0; member < kGroup; ++member) meetAt(column + member);
     }

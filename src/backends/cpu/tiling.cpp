@@ -119,22 +119,30 @@ void Tiling::chooseBlocks(const Program& program) {
   blocks.insert(0, inPieces(columns, blockColumns));
 }
 
+bool Tiling::isStream(int view) const {
+  return access[view] == Access::kDirect && !isTransposed(view) && (rows.extent == 1 || rows.steps[view] != 0);
+}
+
 void Tiling::choosePrefetching(const Program& program) {
-  const bool alone = std::count(access + 1, access + viewCountOf(program), Access::kDirect) == 1;
   const bool beyondCache = trafficBytes >= kBeyondCacheBytes;
-  prefetchesToSecondLevel = beyondCache && !alone && (!streaming || transposed != 0);
-  int64_t usual = 0;
-  if (beyondCache) usual = prefetchesToSecondLevel ? kSecondLevelAheadBytes : kAheadBytes;
-  if (streaming) {
-    usual = alone ? kAloneAheadBytes : kStreamingAheadBytes;
-    const int64_t tileElements = tileRows * std::min(tileColumns, blockColumns);
-    ahead[Program::kTarget] = aheadOf(Program::kTarget, tileElements * program.views()[Program::kTarget].size());
+  if (!beyondCache && !streaming) return;
+  int streams = 0;
+  for (int view = 1; view < viewCountOf(program); ++view) streams += isStream(view) ? 1 : 0;
+  const int64_t tileElements = tileRows * std::min(tileColumns, blockColumns);
+  // Between kernels that take turns, a stream rests for most of each tile.
+  const bool takesTurns = program.instructions().size() > 1 && tileRows == 1;
+  prefetchesToSecondLevel = beyondCache && (takesTurns || transposed != 0 || (streams > 1 && !streaming));
+
+  int64_t usual = prefetchesToSecondLevel ? kSecondLevelAheadBytes : kAheadBytes;
+  if (streaming) usual = streams == 1 ? kAloneAheadBytes : kStreamingAheadBytes;
+  for (int view = 1; view < viewCountOf(program); ++view) {
+    ahead[view] = aheadOf(view, takesTurns ? std::max(tileElements * columns.steps[view], kAloneAheadBytes) : usual);
   }
-  for (int view = 1; view < viewCountOf(program); ++view) ahead[view] = aheadOf(view, usual);
+  if (streaming) ahead[Program::kTarget] = aheadOf(Program::kTarget, tileElements * columns.steps[Program::kTarget]);
 }
 
 int64_t Tiling::aheadOf(int view, int64_t usual) const {
-  if (access[view] != Access::kDirect || isTransposed(view) || (rows.extent > 1 && rows.steps[view] == 0)) return 0;
+  if (!isStream(view)) return 0;
   const int64_t runBytes = blockColumns * columns.steps[view];
   // What follows a short run in memory is not what is read next.
   if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * kAloneAheadBytes) {

@@ -26,8 +26,8 @@ inline constexpr int64_t kShortRangeBytes = 1024;
 
 inline constexpr int64_t kTransposeFromExtent = 8;
 // A panel stays in the second-level cache while both sides are read in runs long enough to prefetch.
-inline constexpr int64_t kPanelColumns = 256;
-inline constexpr int64_t kPanelBytes = 128 << 10;
+inline constexpr int64_t kPanelColumns = 512;
+inline constexpr int64_t kPanelBytes = 256 << 10;
 
 // Indexed nodes move whole rows from this many elements.
 inline constexpr int64_t kIndexedRowFromElements = 8;

@@ -71,6 +71,7 @@ class RangeWriter {
     if (rangeBytes > kShortRangeBytes || ranges_.count() == 1) return writeOneByOne();
     const int64_t batch = kBufferBytes / rangeBytes;
     const int64_t traffic = ranges_.count() * rangeBytes * kBytesPerShortRangeByte;
+    if (threadsFor(traffic) == 1 && writeAsRows()) return "scatter one-row ranges";
     forRanges(divideUp(ranges_.count(), batch), mayShare(traffic) ? traffic : 0, [&](int64_t begin, int64_t end) {
       for (int64_t first = begin * batch; first < end * batch; first += batch) {
         writeTogether(first, std::min(batch, ranges_.count() - first));
@@ -113,6 +114,18 @@ class RangeWriter {
       });
     }
     return tiling.streaming ? "scatter ranges, streaming" : "scatter ranges";
+  }
+
+  // False, with nothing done, unless each range is one call of a kernel, on whole vectors.
+  bool writeAsRows() const {
+    const Kernel& kernel = updates_.instructions().back().kernel;
+    if (nest_.count() != nest_[0].extent || nest_[0].extent % kernel.lanes != 0) return false;
+    const Tiling tiling(updates_, nest_, 1);
+    MapWorker worker(updates_, tiling);
+    if (!worker.canRepeat(byRange_)) return false;
+    worker.runBlocks(originsFrom(0, placeOf(0)), 0, 1);
+    for (int64_t range = 1; range < ranges_.count(); ++range) worker.repeatMoved(byRange_, range, placeOf(range));
+    return true;
   }
 
   void writeTogether(int64_t first, int64_t count) const {
