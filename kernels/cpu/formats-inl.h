@@ -112,6 +112,8 @@ struct BFloat16 : Half {
 };
 using BF16 = BFloat16<false>;
 
+struct BF16Twins;
+
 #if HWY_TARGET != HWY_SCALAR
 template <class V>
 struct Twins {

@@ -150,14 +150,15 @@ template <class Functor, class Out, class... In>
 class Loop {
   static constexpr size_t kWidest = std::max({sizeof(typename Out::Lane), sizeof(typename In::Lane)...});
   using D = hn::ScalableTag<hwy::UnsignedFromSize<kWidest>>;
-  // Only kernels on F32 lanes, the common ones, are worth larger code.
-  static constexpr bool kTuned = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4 &&
-                                 ((std::is_same_v<typename In::Lane, float> && !kIsPairs<In>)&&...);
+  // Only kernels that compute in F32, the common ones, are worth larger code.
+  static constexpr bool kWideTarget = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE4;
+  static constexpr bool kTuned = kWideTarget && ((std::is_same_v<typename In::Lane, float> && !kIsPairs<In>)&&...);
   // Two vectors a step hide the latency of narrowing.
   static constexpr bool kTwoVectors = kTuned && sizeof(typename Out::Stored) < 4;
-  // The general loop's branches and prefetches cost as much as the arithmetic. Rows that repeat no input, and fetch at
-  // most the first from memory, do without.
-  static constexpr bool kHasLeanLoop = kTuned && sizeof...(In) < kMaxRowInputs;
+  // The general loop's branches and prefetches cost as much as the arithmetic. Rows that repeat at most their last
+  // input, and fetch at most the first from memory, do without.
+  static constexpr bool kHasLeanLoop = kTuned || (kWideTarget && std::is_same_v<Out, BF16Twins>);
+  static constexpr size_t kLast = sizeof...(In) - 1;
   static constexpr int64_t kFirstSize = sizeof(typename std::tuple_element_t<0, std::tuple<In...>>::Stored);
   static constexpr int64_t kVectorLanes = hn::MaxLanes(D());
   static constexpr int64_t kLanes = kTwoVectors ? 2 * kVectorLanes : kVectorLanes;
@@ -176,16 +177,18 @@ class Loop {
     }
   }
 
-  template <class... Readers>
-  static HWY_INLINE void sweep(const Row& row, const Readers... readers) {
+  template <size_t... kInput, class... Readers>
+  static HWY_INLINE void sweep(const Row& row, std::index_sequence<kInput...> /*inputs*/, const Readers... readers) {
     std::byte* const out = row.out;
     const bool streaming = row.streaming;
     if constexpr (kHasLeanLoop) {
-      if ((row.repeated | row.ahead[1] | row.ahead[2]) == 0 && !row.prefetchesToSecondLevel) {
+      if (((row.repeated & ~(1 << kLast)) | row.ahead[1] | row.ahead[2] | row.ahead[3]) == 0 &&
+          !row.prefetchesToSecondLevel) {
         const std::byte* const ahead = row.in[0] + row.ahead[0];
         for (int64_t element = 0, count = row.count; element < count; element += kLanes) {
           prefetchStep<3, kLanes * kFirstSize>(ahead + element * kFirstSize);
-          compute(out + element * kOutSize, streaming, readers.load(element)...);
+          compute(out + element * kOutSize, streaming,
+                  (kInput == kLast ? readers.at(element) : readers.load(element))...);
         }
         return;
       }
@@ -200,8 +203,8 @@ class Loop {
   }
 
   template <size_t... kInput>
-  static HWY_INLINE void start(const Row& row, std::index_sequence<kInput...> /*inputs*/) {
-    sweep(row, Reader<In, D, kTwoVectors>(row, kInput)...);
+  static HWY_INLINE void start(const Row& row, std::index_sequence<kInput...> inputs) {
+    sweep(row, inputs, Reader<In, D, kTwoVectors>(row, kInput)...);
   }
 
   static void run(const Row& row) { start(row, std::index_sequence_for<In...>()); }
@@ -224,12 +227,12 @@ struct OnTwins {
   }
 };
 
-template <class Format>
-using AsTwins = BF16Twins;
+template <class Given, class Format>
+using Instead = Format;
 
 template <class Functor, class... In>
 requires(std::is_same_v<In, BF16>&&...) inline constexpr Kernel kKernelOf<Functor, BF16, In...> =
-    Loop<OnTwins<Functor>, BF16Twins, AsTwins<In>...>::kKernel;
+    Loop<OnTwins<Functor>, BF16Twins, Instead<In, BF16Twins>...>::kKernel;
 #endif
 
 struct Unchanged {

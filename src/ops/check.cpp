@@ -70,6 +70,8 @@ void sameShape(Input operand, Input model) {
 void broadcastsTo(Output out, std::initializer_list<const Operand*> inputs) {
   for (const Operand* input : inputs) input->checkRank();
   out.checkRank();
+  if (std::all_of(inputs.begin(), inputs.end(), [&](const Operand* input) { return input->shape() == out.shape(); }))
+    return;
   Shape wanted((*inputs.begin())->shape());
   for (const Operand* input : inputs) {
     if (!broadcastInto(wanted, input->shape())) {
