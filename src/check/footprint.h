@@ -13,7 +13,7 @@ struct Footprint {
   struct Axis {
     uint64_t step = 0;
     uint64_t last = 0;
-    auto operator<=>(const Axis&) const = default;
+    auto operator<=>(const Axis&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   static Footprint ofBytes(FoothillAddress address, uint64_t count) { return ofRows(address, count, count, 1); }
@@ -21,7 +21,7 @@ struct Footprint {
   static Footprint ofView(FoothillAddress address, const FoothillValue& view);
 
   uint64_t span() const { return end - begin; }
-  auto operator<=>(const Footprint&) const = default;
+  auto operator<=>(const Footprint&) const = default;  // NOLINT(modernize-use-nullptr)
 
   FoothillAddress begin = 0;
   FoothillAddress end = 0;

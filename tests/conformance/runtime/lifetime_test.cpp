@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,15 +11,10 @@
 namespace foothill::test {
 namespace {
 
-// Neither ThreadSanitizer nor qemu lets the child of a threaded process start threads of its own.
-void skipUnlessForksCanStartThreads() {
-#if defined(__SANITIZE_THREAD__)
-  skipTest("ThreadSanitizer forbids threads after a fork.");
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-  skipTest("ThreadSanitizer forbids threads after a fork.");
-#endif
-#endif
+// The child of a threaded process may not start threads under qemu or ThreadSanitizer, and may inherit
+// AddressSanitizer's allocator locked.
+void skipUnlessThreadedForksWork() {
+  if (dlsym(RTLD_DEFAULT, "__sanitizer_get_heap_size") != nullptr) skipTest("Sanitizers do not survive such a fork.");
   if (std::getenv("CONFORMANCE_EMULATOR") != nullptr) skipTest("The emulator cannot start threads after a fork.");
 }
 
@@ -55,7 +51,7 @@ TEST(Fork, TheChildComputesLargeTensorsWithItsOwnCopyOfMemory) {
 }
 
 TEST(Fork, TheChildGoesOnWithQueuedWork) {
-  skipUnlessForksCanStartThreads();
+  skipUnlessThreadedForksWork();
   const Floats x{2};
   const Floats y{3};
   const Lane inCallback;
@@ -77,7 +73,7 @@ TEST(Fork, TheChildGoesOnWithQueuedWork) {
 }
 
 TEST(Fork, IsSafeWhileOtherThreadsAreInTheLibrary) {
-  skipUnlessForksCanStartThreads();
+  skipUnlessThreadedForksWork();
   const Lane shared;
   std::atomic<bool> stop = false;
   auto busy = std::async(std::launch::async, [&] {
