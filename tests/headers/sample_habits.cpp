@@ -12,12 +12,14 @@
 #define ACLNN_SUCCESS 0
 
 static_assert(ACLNN_ERR_PARAM_INVALID == 161002, "an operator's header brings in the status codes");
-static_assert(aclDataType::ACL_FLOAT == ACL_FLOAT && aclFormat::ACL_FORMAT_ND == 2, "enumerators may be qualified");
+static_assert(aclDataType::ACL_FLOAT == 0 && aclFormat::ACL_FORMAT_ND == 2, "enumerators may be qualified");
+// NOLINTBEGIN(misc-redundant-expression): it takes instances of one template to be the same.
 static_assert(sizeof(aclDataType) == 4 && sizeof(aclFormat) == 4 && sizeof(aclrtMemcpyKind) == 4, "enums");
 static_assert(Same<aclError, int>::value && Same<aclnnStatus, int32_t>::value && Same<aclFloat16, uint16_t>::value, "");
 static_assert(Same<aclrtStream, void*>::value && Same<aclrtEvent, void*>::value && Same<aclrtContext, void*>::value,
               "");
 static_assert(Same<aclTensor, struct aclTensor>::value && Same<aclOpExecutor, struct aclOpExecutor>::value, "tags");
+// NOLINTEND(misc-redundant-expression)
 
 static_assert(sizeof(aclrtMemLocation) == 8 && offsetof(aclrtMemLocation, type) == 4, "");
 static_assert(sizeof(aclrtPhysicalMemProp) == 32 && offsetof(aclrtPhysicalMemProp, allocationType) == 4 &&

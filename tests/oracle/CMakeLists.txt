@@ -3,6 +3,14 @@ find_library(FOOTHILL_TORCH_LIBRARY torch_cpu PATHS ENV FOOTHILL_TORCH PATH_SUFF
 
 add_library(pytorch_peer STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(pytorch_peer PUBLIC test_support)
+
+# Defined even without PyTorch, so that clang-tidy reads it.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(oracle_tests EXCLUDE_FROM_ALL ${sources})
+set_target_properties(oracle_tests PROPERTIES UNITY_BUILD ${FOOTHILL_UNITY})
+target_compile_options(oracle_tests PRIVATE ${test_options})
+target_link_libraries(oracle_tests PRIVATE pytorch_peer GTest::gtest_main)
+
 if(NOT FOOTHILL_TORCH_LIBRARY)
   target_sources(pytorch_peer PRIVATE pytorch/absent.cpp)
   return()
@@ -17,8 +25,5 @@ target_link_libraries(pytorch_peer PRIVATE ${FOOTHILL_TORCH_LIBRARY} ${torch_lib
 # PyTorch may bring a newer C++ library than the compiler's, which the loader will find beside it.
 target_link_options(pytorch_peer INTERFACE LINKER:--allow-shlib-undefined)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(oracle_tests ${sources})
-target_compile_options(oracle_tests PRIVATE ${test_options})
-target_link_libraries(oracle_tests PRIVATE pytorch_peer GTest::gtest_main)
+set_target_properties(oracle_tests PROPERTIES EXCLUDE_FROM_ALL OFF)
 foothill_add_test(oracle oracle ENV ASCEND_GLOBAL_LOG_LEVEL=4)
