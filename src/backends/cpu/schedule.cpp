@@ -61,7 +61,7 @@ ValueSet Schedule::toStage(const FoothillGraph& graph, const FoothillAddress* ad
   for (int out = 0; out < graph.argumentCount; ++out) {
     if (graph.arguments[out].access != FOOTHILL_ACCESS_WRITE || addresses[out] == 0) continue;
     const Placed output{graph.values[graph.arguments[out].value], addresses[out]};
-    const int writtenAt = producers_[graph.arguments[out].value];
+    const int writtenAt = producer(graph.arguments[out].value);
     for (int in = 0; in < graph.argumentCount; ++in) {
       const int32_t value = graph.arguments[in].value;
       if (graph.arguments[in].access != FOOTHILL_ACCESS_READ || addresses[in] == 0 || lastReads_[value] < writtenAt)
