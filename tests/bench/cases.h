@@ -26,6 +26,8 @@ struct Case {
   // The targets hold at one thread only.
   bool inCache = false;
   Baseline baseline = {};
+  // Runs in checking mode, and its baseline without.
+  bool checked = false;
 };
 
 struct Group {

@@ -268,10 +268,24 @@ Group threads() {
   return {"threads", "More threads, across sizes", std::move(cases)};
 }
 
+Group checking() {
+  std::vector<Case> cases{
+      {"Mul 256K", mul(kF32, k256K)},
+      {"Mul 16M", mul(kF32, k16M)},
+      {"Mul [4000,4000] by a transpose", mulTransposed(kF32, 4000)},
+      {"Scatter add, last axis", scatterLastAxis(kF32, kAdd)},
+      {"QuantScatterV2 prefill INT8", prefill(kI8)},
+  };
+  for (Case& large : cases) large.baseline = {.name = "checking off", .slack = 1.5};
+  cases.push_back({"Mul 64", mul(kF32, 64)});
+  for (Case& each : cases) each.checked = true;
+  return {"checking", "Checking mode", std::move(cases)};
+}
+
 }  // namespace
 
 std::vector<Group> coreGroups() {
-  return {headline(), quantisers(), destinations(), scaling(), neighbours(), dtypes(), threads()};
+  return {headline(), quantisers(), destinations(), scaling(), neighbours(), dtypes(), threads(), checking()};
 }
 
 }  // namespace foothill::bench

@@ -15,6 +15,11 @@ Bytes bytesOf(const Tensor& tensor) {
   return {static_cast<uint8_t*>(tensor.data), static_cast<size_t>(storageCount(tensor.view)) * sizeOf(tensor.dtype)};
 }
 
+// Through the API, since checking mode keeps device memory out of the host's reach.
+void upload(Bytes to, const void* from) {
+  mustSucceed(aclrtMemcpy(to.data(), to.size(), from, to.size(), ACL_MEMCPY_HOST_TO_DEVICE));
+}
+
 // PyTorch orders some operations differently, and errors add up over a workload's steps.
 double toleranceOf(aclDataType dtype) {
   if (dtype == kF16) return 4e-3;
@@ -61,7 +66,7 @@ Tensor Job::output(aclDataType dtype, const Shape& shape) {
   const size_t skipped = misaligned_ ? sizeOf(dtype) : 0;
   void* memory = allocate(skipped + static_cast<size_t>(elementCount(shape)) * sizeOf(dtype));
   Tensor tensor{dtype, arrange(shape, kDense), static_cast<uint8_t*>(memory) + skipped};
-  std::memset(tensor.data, 1, bytesOf(tensor).size());
+  mustSucceed(aclrtMemset(tensor.data, bytesOf(tensor).size(), 1, bytesOf(tensor).size()));
   return tensor;
 }
 
@@ -69,24 +74,26 @@ Tensor Job::random(aclDataType dtype, const Shape& shape, double low, double hig
   Tensor tensor = output(dtype, shape);
   if (dtype == kI64) {
     // Indices have no period, which would be kinder to the cache than real ones are.
-    std::generate_n(static_cast<int64_t*>(tensor.data), elementCount(shape),
-                    [&] { return static_cast<int64_t>(generator_.real(low, high)); });
+    std::vector<int64_t> indices(static_cast<size_t>(elementCount(shape)));
+    std::ranges::generate(indices, [&] { return static_cast<int64_t>(generator_.real(low, high)); });
+    upload(bytesOf(tensor), indices.data());
     return tensor;
   }
   HostTensor period = blank(dtype, {std::min(elementCount(shape), kPeriod)});
   for (size_t i = 0; i < period.size(); ++i) period.set(i, {generator_.real(low, high), generator_.real(low, high)});
   const Bytes bytes = bytesOf(tensor);
   for (size_t at = 0; at < bytes.size(); at += period.bytes.size()) {
-    std::memcpy(&bytes[at], period.bytes.data(), std::min(period.bytes.size(), bytes.size() - at));
+    upload(bytes.subspan(at, std::min(period.bytes.size(), bytes.size() - at)), period.bytes.data());
   }
   return tensor;
 }
 
 Tensor Job::permutation(int64_t count) {
   Tensor tensor = output(kI64, {count});
-  auto* indices = static_cast<int64_t*>(tensor.data);
-  std::iota(indices, indices + count, 0);
+  std::vector<int64_t> indices(static_cast<size_t>(count));
+  std::iota(indices.begin(), indices.end(), 0);
   for (int64_t i = count; i > 1; --i) std::swap(indices[i - 1], indices[generator_.between(0, i - 1)]);
+  upload(bytesOf(tensor), indices.data());
   return tensor;
 }
 
@@ -183,8 +190,9 @@ uint64_t Job::digest() const {
   runFoothill();
   uint64_t hash = 0;
   for (const Tensor& out : outputs_) {
-    const std::string_view bytes(static_cast<const char*>(out.data), bytesOf(out).size());
-    hash = hash * 31 + std::hash<std::string_view>()(bytes);
+    std::string bytes(bytesOf(out).size(), 0);
+    mustSucceed(aclrtMemcpy(bytes.data(), bytes.size(), out.data, bytes.size(), ACL_MEMCPY_DEVICE_TO_HOST));
+    hash = hash * 31 + std::hash<std::string>()(bytes);
   }
   return hash;
 }

@@ -24,9 +24,15 @@ constexpr double kCachedSeconds = 5e-3;
 // The loop's own set-up would outweigh fewer bytes than this.
 constexpr size_t kLeastStreamedBytes = size_t{16} << 10;
 
+struct Settings {
+  int threads = 1;
+  const char* backend = "cpu";
+  bool checked = false;
+};
+
 // Runs `work` in a fresh process. This one never starts the library, so the worker reads the settings anew.
 template <class Work>
-auto inWorker(const std::string& name, const char* backend, int threads, const Work& work) {
+auto inWorker(const std::string& name, const Settings& settings, const Work& work) {
   using Result = std::optional<decltype(work())>;
   void* shared = mmap(nullptr, sizeof(Result), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) throw std::bad_alloc();
@@ -34,14 +40,14 @@ auto inWorker(const std::string& name, const char* backend, int threads, const W
   std::fflush(nullptr);
   const pid_t worker = fork();
   if (worker == 0) {
-    setenv("FOOTHILL_BACKEND", backend, 1);
-    setenv("FOOTHILL_NUM_THREADS", std::to_string(threads).c_str(), 1);
-    unsetenv("FOOTHILL_CHECK");  // It would put device memory out of the other contestants' reach.
+    setenv("FOOTHILL_BACKEND", settings.backend, 1);
+    setenv("FOOTHILL_NUM_THREADS", std::to_string(settings.threads).c_str(), 1);
+    setenv("FOOTHILL_CHECK", settings.checked ? "1" : "0", 1);
     // By default OpenMP's threads spin for 200 ms, on the cores that the next contestant needs.
     setenv("KMP_BLOCKTIME", "1", 1);
     try {
       mustSucceed(aclrtSetDevice(0));
-      pytorch::setThreads(threads);
+      pytorch::setThreads(settings.threads);
       *result = work();
     } catch (const std::exception& error) {
       std::fprintf(stderr, "%s: %s\n", name.c_str(), error.what());
@@ -63,6 +69,11 @@ Job built(const Build& build) {
   return job;
 }
 
+double median(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  return samples[samples.size() / 2];
+}
+
 class Contestant {
  public:
   // The result goes to `best`, unless that already holds a better one.
@@ -80,9 +91,8 @@ class Contestant {
   }
 
   void finish() {
-    std::ranges::sort(samples_);
-    const double median = samples_[samples_.size() / 2];
-    if (*best_ == 0 || median < *best_) *best_ = median;
+    const double seconds = median(samples_);
+    if (*best_ == 0 || seconds < *best_) *best_ = seconds;
   }
 
  private:
@@ -124,32 +134,68 @@ Timing race(const Job& job, const Baseline& baseline, int threads, int rounds) {
   return timing;
 }
 
+std::optional<uint64_t> referenceDigest(const Case& timed) {
+  return inWorker(timed.name, {.backend = "reference"}, [&] { return built(timed.build).digest(); });
+}
+
+void requireDigest(const Job& job, uint64_t digest) {
+  if (job.digest() != digest) throw std::runtime_error("the result differs from the reference backend's");
+}
+
+// A process checks or does not, so here the contestants are processes that take turns.
+std::optional<Timing> measureChecked(const Case& timed, int threads, int turns) {
+  constexpr int kSamplesInATurn = 7;
+  const std::optional<uint64_t> digest = referenceDigest(timed);
+  if (!digest) return std::nullopt;
+  Timing timing;
+  std::vector<double> samples[2];
+  for (int turn = 0; turn < 2 * turns; ++turn) {
+    const bool checked = turn % 2 == 0;
+    const std::optional<Timing> alone = inWorker(timed.name, {.threads = threads, .checked = checked}, [&] {
+      const Job job = built(timed.build);
+      requireDigest(job, *digest);
+      Timing own{.bytes = job.bytesMoved()};
+      Contestant contestant([&] { job.runFoothill(); }, own.foothill);
+      for (int sample = 0; sample < kSamplesInATurn; ++sample) contestant.sample(threads);
+      contestant.finish();
+      return own;
+    });
+    if (!alone) return std::nullopt;
+    timing.bytes = alone->bytes;
+    samples[turn % 2].push_back(alone->foothill);
+  }
+  timing.foothill = median(samples[0]);
+  if (!timed.baseline.name.empty()) timing.baseline = median(samples[1]);
+  return timing;
+}
+
 }  // namespace
 
 std::optional<Timing> measure(const Case& timed, int threads, bool quick) {
+  if (timed.checked) return measureChecked(timed, threads, quick ? 1 : 5);
   // A result is checked against PyTorch's or, where there is none, against the reference backend's.
   std::optional<uint64_t> digest;
   const auto attempt = [&] {
-    return inWorker(timed.name, "cpu", threads, [&] {
+    return inWorker(timed.name, {threads}, [&] {
       const Job job = built(timed.build);
       if (job.hasPyTorchEquivalent()) {
         job.checkAgainstPyTorch();
       } else if (!digest) {
         return Timing{};
-      } else if (job.digest() != *digest) {
-        throw std::runtime_error("the result differs from the reference backend's");
+      } else {
+        requireDigest(job, *digest);
       }
       return race(job, timed.baseline, threads, quick ? 5 : 21);
     });
   };
   const std::optional<Timing> timing = attempt();
   if (!timing || timing->foothill > 0) return timing;
-  digest = inWorker(timed.name, "reference", 1, [&] { return built(timed.build).digest(); });
+  digest = referenceDigest(timed);
   return digest ? attempt() : std::nullopt;
 }
 
 std::optional<double> measureIdleLoad(const Case& before, int threads) {
-  return inWorker(before.name, "cpu", threads, [&] {
+  return inWorker(before.name, {threads}, [&] {
     const Job job = built(before.build);
     std::this_thread::sleep_for(500ms);  // PyTorch's threads spin for a while after they start.
     job.runFoothill();
