@@ -16,8 +16,9 @@ inline void requireNonNull(const char* name, const void* pointer, int32_t status
 [[noreturn]] void refuseHandle(int32_t status, const char* name, const void* handle, bool destroyed);
 
 template <class Table>
-typename Table::Ref lookUp(Table& table, const char* name, const void* handle, int32_t nullStatus = kStatusNull,
-                           int32_t staleStatus = kStatusInvalid) {
+[[gnu::always_inline]] inline typename Table::Ref lookUp(Table& table, const char* name, const void* handle,
+                                                         int32_t nullStatus = kStatusNull,
+                                                         int32_t staleStatus = kStatusInvalid) {
   requireNonNull(name, handle, nullStatus);
   typename Table::Ref object = table.find(handle);
   if (!object) refuseHandle(staleStatus, name, handle, Table::issued(handle));

@@ -1,5 +1,6 @@
 #include "runtime/executor.h"
 
+#include <memory>
 #include <numeric>
 
 #include "backends/report.h"
@@ -11,12 +12,7 @@ namespace foothill::runtime {
 
 Executor::~Executor() {
   if (backend_ != nullptr && backend_->releasePlan != nullptr) backend_->releasePlan(backend_->self, planStorage());
-}
-
-Operand Executor::bind(const char* name, TensorTable::Ref tensor) {
-  const TensorView& view = tensor->view();
-  bound_[boundCount_] = {name, std::move(tensor)};
-  return {name, &view, boundCount_++};
+  std::destroy_n(bound_, boundCount_);
 }
 
 void Executor::plan(const FoothillBackend& backend) {
@@ -46,7 +42,7 @@ void Executor::logGraph() const {
 }
 
 void Executor::readAddresses(FoothillAddress* addresses) const {
-  for (int argument = 0; argument < graph().argumentCount; ++argument) {
+  for (int argument = 0, count = graph().argumentCount; argument < count; ++argument) {
     const auto [slot, byteOffset] = binding(argument);
     const FoothillAddress base = bound_[slot].tensor->address();
     addresses[argument] = base == 0 ? 0 : base + static_cast<uint64_t>(byteOffset);

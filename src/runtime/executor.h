@@ -23,7 +23,10 @@ class Executor {
   ~Executor();
 
   // Phase one: bind the tensors, build the graph, then plan it.
-  Operand bind(const char* name, TensorTable::Ref tensor);
+  Operand bind(const char* name, TensorTable::Ref tensor) {
+    const Bound& bound = *new (&bound_[boundCount_]) Bound{name, std::move(tensor)};
+    return {name, &bound.tensor->view(), boundCount_++};
+  }
   Operand bindAbsent() {
     ++absentCount_;
     return {};
@@ -60,7 +63,10 @@ class Executor {
   std::atomic<bool> repeatable_ = false;
   int boundCount_ = 0;
   int absentCount_ = 0;
-  Bound bound_[kMaxArguments];
+  // Only `boundCount_` are alive.
+  union {
+    Bound bound_[kMaxArguments];
+  };
   alignas(16) mutable std::byte plan_[FOOTHILL_PLAN_BYTES];
 };
 

@@ -98,7 +98,7 @@ TEST(CpuPaths, GatherElements) {
 
 TEST(CpuPaths, ScatterRanges) {
   expectPath("scatter short ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {300, 9, 33}), {300, 2, 33}); });
-  expectPath("scatter one-row ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {24, 9, 128}), {24, 1, 128}); });
+  expectPath("scatter range rows", [](Job& j) { j.scatterRanges(j.tensor(kF16, {24, 9, 128}), {24, 1, 128}); });
   expectPath("scatter ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {3, 90, 33}), {3, 40, 33}); });
   expectPath("scatter ranges, streaming", [](Job& j) {
     j.scatterRanges(j.tensor(kC128, {3, 240, 751}), {3, 234, 751});

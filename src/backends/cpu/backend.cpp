@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "backends/cpu/execution.h"
+#include "backends/cpu/indexed/range_rows.h"
 #include "backends/cpu/node_kernel.h"
 #include "backends/cpu/single_row.h"
 #include "backends/cpu/threads.h"
@@ -34,29 +35,40 @@ struct Steps {
   FoothillAddress plannedAddresses[kMaxArguments];
 };
 
-using Plan = std::variant<SingleRow, Steps>;
+using Plan = std::variant<SingleRow, RangeRows, Steps>;
 static_assert(sizeof(Plan) <= FOOTHILL_PLAN_BYTES && std::is_trivially_destructible_v<Plan>);
+
+template <class ShortCut>
+bool planShortCut(const FoothillGraph& graph, const FoothillAddress* addresses, FoothillPlan* storage) {
+  auto& shortCut = std::get<ShortCut>(*new (storage) Plan(std::in_place_type<ShortCut>));
+  return shortCut.adopt(graph) && shortCut.suits(addresses);
+}
 
 // Returns the size of the workspace.
 uint64_t makePlan(const FoothillGraph& graph, const FoothillAddress* addresses, FoothillPlan* storage) {
-  auto& row = std::get<SingleRow>(*new (storage) Plan(std::in_place_type<SingleRow>));
-  if (row.adopt(graph) && row.suits(addresses)) return 0;
+  if (planShortCut<SingleRow>(graph, addresses, storage) || planShortCut<RangeRows>(graph, addresses, storage))
+    return 0;
   requireKernels(graph);
   return std::get<Steps>(*new (storage) Plan(std::in_place_type<Steps>, graph, addresses)).layout.bytes;
+}
+
+template <class ShortCut>
+const char* runShortCut(const ShortCut& shortCut, const FoothillLaunch& launch) {
+  if (!shortCut.suits(launch.addresses)) {
+    const Schedule schedule(*launch.graph);
+    return Execution(launch, schedule, {}).run(schedule.toStage(*launch.graph, launch.addresses));
+  }
+  shortCut.run(launch.addresses);
+  return ShortCut::kPath;
 }
 
 // Returns the name of the path.
 const char* runPlan(const FoothillLaunch& launch) {
   const StandardFloatMode mode;
   const auto* plan = reinterpret_cast<const Plan*>(launch.plan);
-  if (const auto* steps = std::get_if<Steps>(plan)) return steps->run(launch);
-  const auto& row = std::get<SingleRow>(*plan);
-  if (!row.suits(launch.addresses)) {
-    const Schedule schedule(*launch.graph);
-    return Execution(launch, schedule, {}).run(schedule.toStage(*launch.graph, launch.addresses));
-  }
-  row.run(launch.addresses);
-  return "single row";
+  if (const auto* row = std::get_if<SingleRow>(plan)) return runShortCut(*row, launch);
+  if (const auto* rows = std::get_if<RangeRows>(plan)) return runShortCut(*rows, launch);
+  return std::get<Steps>(*plan).run(launch);
 }
 
 }  // namespace

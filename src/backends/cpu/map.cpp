@@ -77,19 +77,6 @@ void MapWorker::runBlocks(const Origins& origins, int64_t begin, int64_t end) {
   }
 }
 
-bool MapWorker::canRepeat(const Axis& move) const {
-  if (tiling_.blocks.count() * tiling_.rows.extent > 1 || tiling_.columns.extent > tiling_.tileColumns) return false;
-  for (int view = 0; view < views_; ++view) {
-    if (tiling_.access[view] == Access::kPacked && (view == Program::kTarget || move.steps[view] != 0)) return false;
-  }
-  for (const Program::Instruction& earlier : program_.instructions().first(program_.instructions().size() - 1)) {
-    for (const int slot : std::span(earlier.inputs, earlier.kernel.inputCount)) {
-      if (slot < kMaxOperands && move.steps[slot] != 0) return false;
-    }
-  }
-  return true;
-}
-
 void MapWorker::fillPanels(int64_t rows, int64_t columns) {
   std::byte* unused = panels_.get() + -reinterpret_cast<uintptr_t>(panels_.get()) % kCacheLine;
   for (int view = 0; view < views_; ++view) {

@@ -23,21 +23,6 @@ class MapWorker {
 
   void runBlocks(const Origins& origins, int64_t begin, int64_t end);
 
-  // Whether the whole run is one tile, and moving its sources by `move` would change only direct inputs of the last
-  // kernel. Then, after runBlocks, repeatMoved does it again `turns` moves on, for a fraction of the cost.
-  bool canRepeat(const Axis& move) const;
-  void repeatMoved(const Axis& move, int64_t turns, std::byte* target) const {
-    const size_t last = program_.instructions().size() - 1;
-    const Program::Instruction& instruction = program_.instructions()[last];
-    Row row{
-        .out = target, .count = tiling_.columns.extent, .repeated = repeated_[last], .widened = instruction.widened};
-    for (int input = 0; input < instruction.kernel.inputCount; ++input) {
-      const int slot = instruction.inputs[input];
-      row.in[input] = slots_[slot] + (slot < kMaxOperands ? turns * move.steps[slot] : 0);
-    }
-    runRow(instruction.kernel, row);
-  }
-
  private:
   void fillPanels(int64_t rows, int64_t columns);
   void runBlock(int64_t rows, int64_t columns);

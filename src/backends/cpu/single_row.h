@@ -8,6 +8,8 @@ namespace foothill::backends::cpu {
 // The short cut for small calls: one elementwise node over dense views and single elements is one call of its kernel.
 class SingleRow {
  public:
+  static constexpr const char* kPath = "single row";
+
   SingleRow() {}  // not defaulted, which would clear every member
 
   // False if the graph is not of that kind.

@@ -21,6 +21,8 @@ inline constexpr int64_t kBlockElements = 64 << 10;
 inline constexpr int64_t kShortRow = 64;
 // So it does for longer rows that can be packed with copies of this many bytes in all.
 inline constexpr int64_t kShortRowBytes = 256;
+// Up to this many updates, preparing the loop driver would cost more than it saves.
+inline constexpr int64_t kRangeRowsElements = 64 << 10;
 // Ranges of at most this many bytes are computed together and then put in their places.
 inline constexpr int64_t kShortRangeBytes = 1024;
 

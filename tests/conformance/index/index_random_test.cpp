@@ -264,6 +264,21 @@ TEST_F(IndexRandom, QuantScatter) {
   }
 }
 
+// A few long rows, as a decoding step writes them.
+TEST_F(IndexRandom, DecodingSteps) {
+  for (int round = 0; round < kRounds / 2; ++round) {
+    Shape shape(between(3, 5));
+    for (int64_t& extent : shape) extent = between(1, 3);
+    shape.back() = oneIn(20) ? between(1023, 1025) : between(63, 140);
+    const size_t axis = 1 + below(shape.size() - 2);
+    checkQuantScatter(kQuantizers[round % 5], shape, axis, rangeExtents(shape, axis));
+    const size_t anyAxis = 1 + below(shape.size() - 1);
+    const Shape extents = rangeExtents(shape, anyAxis);
+    checkScatterUpdate(pick(std::array{kI8, kF16, kF32}), shape, anyAxis, rangeIndices(shape, anyAxis, extents),
+                       extents);
+  }
+}
+
 TEST_F(IndexRandom, AntiQuant) {
   for (int round = 0; round < kRounds / 2; ++round) {
     checkAntiQuant(kQuantizers[round % 4].dtype, anyShape(2), round % 3 == 0);

@@ -96,6 +96,28 @@ TEST(QuantScatter, UpdatesMayLieInTheCache) {
   expectResultIn(kDense, OP(InplaceQuantScatterV2), call.second(), i8({0, 0x3C, 4, 8, 9, 9}, {1, 6, 1}));
 }
 
+TEST(QuantScatter, LongRowsReadEveryInputBeforeTheFirstIsWritten) {
+  // Two batches of eight rows. The first range lands on the first row, where each input in turn lies.
+  const Shape shape{2, 8, 64};
+  const auto expectBothRows = [&](const HostTensor& inside, Arg QuantScatterCall::*input, const Shape& strides) {
+    HostTensor before = blank(kI8, shape);
+    std::ranges::copy(inside.bytes, before.bytes.begin());
+    HostTensor expected = before;
+    for (const size_t batch : {0, 1}) std::fill_n(&expected.bytes[batch * 8 * 64], 64, 6);
+    const DeviceTensor cache = upload(before);
+    QuantScatterCall call{.selfRef = cache,
+                          .indices = i32({0, 0}),
+                          .updates = full(kF16, {2, 1, 64}, 3),
+                          .scales = full(kF32, {64}, 0.5)};
+    call.*input = cache.view({inside.shape, strides}, inside.dtype);
+    expectResultIn(kDense, OP(InplaceQuantScatterV2), call.second(), expected);
+  };
+  expectBothRows(i32({0, 0}), &QuantScatterCall::indices, {1});
+  expectBothRows(full(kF16, {2, 1, 64}, 3), &QuantScatterCall::updates, {0, 64, 1});
+  expectBothRows(full(kF32, {64}, 0.5), &QuantScatterCall::scales, {1});
+  expectBothRows(full(kI32, {64}, 0), &QuantScatterCall::zeroPoints, {1});
+}
+
 TEST(QuantScatter, AnEmptyTensorEndsTheChecks) {
   const HostTensor untouched = full(kI8, {2, 3, 2}, 9);
   expectCache("indices", {.indices = blank(kI32, {0, 5, 5}), .axis = 0}, untouched);
@@ -113,6 +135,11 @@ TEST(QuantScatter, ABadIndexIsAFault) {
   expectBothFault({.indices = i32({0, 0, 2, 0}, {2, 2})}, {"batch at position 2 is 2", "from 0 to 1"});
   expectBothFault({.indices = i32({-1, 0, 0, 0}, {2, 2})}, {"batch at position 0 is -1"});
   expectBothFault({.indices = i32({0, 0, 1, 3}, {2, 2})}, {"start at position 3 is 3"});
+  expectBothFault({.selfRef = full(kI8, {2, 3, 64}, 9),
+                   .indices = i32({2, 3}),
+                   .updates = full(kF16, {2, 1, 64}, 1),
+                   .scales = full(kF32, {64}, 1)},
+                  {"start at position 1 is 3"});
 }
 
 TEST(QuantScatter, RefusesNullsAndTypes) {

@@ -1,58 +1,15 @@
 #include "backends/cpu/indexed/scatter_ranges.h"
 
 #include <algorithm>
-#include <vector>
 
+#include "backends/cpu/indexed/ranges.h"
 #include "backends/cpu/map.h"
 #include "backends/cpu/ordered_copy.h"
 #include "backends/cpu/threads.h"
 #include "backends/cpu/tuning.h"
-#include "base/index_fault.h"
-#include "kernels/cpu/indexed.h"
 
 namespace foothill::backends::cpu {
 namespace {
-
-// The indices of a ScatterRanges node: [N] starts, or [N, 2] batches and starts.
-class Ranges {
- public:
-  explicit Ranges(const View& indices) : indices_(indices), namesBatches_(indices.shape.size() == 2) {}
-
-  int64_t count() const { return indices_.shape[0]; }
-  int64_t batch(int64_t range) const { return namesBatches_ ? at(range, 0) : range; }
-  int64_t start(int64_t range) const { return at(range, namesBatches_ ? 1 : 0); }
-
-  void check(IndexRange batches, IndexRange starts) const {
-    for (int64_t range = 0; range < count(); ++range) {
-      if (namesBatches_) check("batch", range, 0, batches);
-      check("start", range, namesBatches_ ? 1 : 0, starts);
-    }
-  }
-
-  // Whether no two ranges of this length share an element.
-  bool areApart(int64_t length) const {
-    if (!namesBatches_) return true;
-    std::vector<std::pair<int64_t, int64_t>> places;
-    for (int64_t range = 0; range < count(); ++range) places.emplace_back(batch(range), start(range));
-    std::sort(places.begin(), places.end());
-    const auto meet = [&](const auto& a, const auto& b) { return a.first == b.first && b.second - a.second < length; };
-    return std::adjacent_find(places.begin(), places.end(), meet) == places.end();
-  }
-
- private:
-  int64_t at(int64_t range, int64_t column) const {
-    const int64_t element = range * indices_.strides[0] + (column == 0 ? 0 : indices_.strides[1]);
-    return loadIndex(indices_.data + element * indices_.size(), indices_.dtype);
-  }
-
-  void check(const char* role, int64_t range, int64_t column, IndexRange valid) const {
-    const int64_t value = at(range, column);
-    if (!valid.contains(value)) failOnIndex(role, value, valid, Shape{range, column}, indices_.shape, indices_.strides);
-  }
-
-  const View& indices_;
-  bool namesBatches_;
-};
 
 // Runs the program of the updates so that each range lands in its place.
 class RangeWriter {
@@ -71,7 +28,6 @@ class RangeWriter {
     if (rangeBytes > kShortRangeBytes || ranges_.count() == 1) return writeOneByOne();
     const int64_t batch = kBufferBytes / rangeBytes;
     const int64_t traffic = ranges_.count() * rangeBytes * kBytesPerShortRangeByte;
-    if (threadsFor(traffic) == 1 && writeAsRows()) return "scatter one-row ranges";
     forRanges(divideUp(ranges_.count(), batch), mayShare(traffic) ? traffic : 0, [&](int64_t begin, int64_t end) {
       for (int64_t first = begin * batch; first < end * batch; first += batch) {
         writeTogether(first, std::min(batch, ranges_.count() - first));
@@ -85,7 +41,7 @@ class RangeWriter {
   // Reading an update and reaching its place take about this many times as long as writing it.
   static constexpr int64_t kBytesPerShortRangeByte = 8;
 
-  bool mayShare(int64_t trafficBytes) const { return threadsFor(trafficBytes) == 1 || ranges_.areApart(shape_[axis_]); }
+  bool mayShare(int64_t trafficBytes) const { return threadsFor(trafficBytes) == 1 || ranges_.areApart(); }
 
   std::byte* placeOf(int64_t range) const {
     return target_.data + ranges_.batch(range) * byRange_.steps[Program::kTarget] +
@@ -114,18 +70,6 @@ class RangeWriter {
       });
     }
     return tiling.streaming ? "scatter ranges, streaming" : "scatter ranges";
-  }
-
-  // False, with nothing done, unless each range is one call of a kernel, on whole vectors.
-  bool writeAsRows() const {
-    const Kernel& kernel = updates_.instructions().back().kernel;
-    if (nest_.count() != nest_[0].extent || nest_[0].extent % kernel.lanes != 0) return false;
-    const Tiling tiling(updates_, nest_, 1);
-    MapWorker worker(updates_, tiling);
-    if (!worker.canRepeat(byRange_)) return false;
-    worker.runBlocks(originsFrom(0, placeOf(0)), 0, 1);
-    for (int64_t range = 1; range < ranges_.count(); ++range) worker.repeatMoved(byRange_, range, placeOf(range));
-    return true;
   }
 
   void writeTogether(int64_t first, int64_t count) const {
@@ -167,8 +111,7 @@ class RangeWriter {
 
 const char* scatterRanges(const Program& updates, Dims shape, const View& self, const View& indices, int axis) {
   const View& target = updates.views()[Program::kTarget];
-  const Ranges ranges(indices);
-  ranges.check(IndexRange::into(target.shape[0], false), {0, target.shape[axis] - shape[axis]});
+  const Ranges ranges(indices, target.shape, axis, shape[axis]);
   if (!self.sameAs(target)) runProgram(Program(target, self));
   return RangeWriter(updates, shape, ranges, axis).run();
 }
