@@ -8,4 +8,5 @@ target_link_options(foothill_bench PRIVATE -fopenmp)
 # The limit is that of this machine, so its loop gets the widest vectors the machine has.
 if(NOT CMAKE_CROSSCOMPILING)
   set_source_files_properties(streaming.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-fopenmp")
+  set_source_files_properties(streaming.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_STATIC)
 endif()
