@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "backends/cpu/lookahead.h"
 #include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
@@ -131,12 +132,14 @@ void Tiling::choosePrefetching(const Program& program) {
   const int64_t tileElements = tileRows * std::min(tileColumns, blockColumns);
   // Between kernels that take turns, a stream rests for most of each tile.
   const bool takesTurns = program.instructions().size() > 1 && tileRows == 1;
-  prefetchesToSecondLevel = beyondCache && (takesTurns || transposed != 0 || (streams > 1 && !streaming));
+  const Lookahead& bytes = lookahead();
+  prefetchesToSecondLevel =
+      bytes.secondLevel > 0 && beyondCache && (takesTurns || transposed != 0 || (streams > 1 && !streaming));
 
-  int64_t usual = prefetchesToSecondLevel ? kSecondLevelAheadBytes : kAheadBytes;
-  if (streaming) usual = streams == 1 ? kAloneAheadBytes : kStreamingAheadBytes;
+  int64_t usual = prefetchesToSecondLevel ? bytes.secondLevel : bytes.cached;
+  if (streaming) usual = streams == 1 ? bytes.alone : bytes.streaming;
   for (int view = 1; view < viewCountOf(program); ++view) {
-    ahead[view] = aheadOf(view, takesTurns ? std::max(tileElements * columns.steps[view], kAloneAheadBytes) : usual);
+    ahead[view] = aheadOf(view, takesTurns ? std::max(tileElements * columns.steps[view], bytes.alone) : usual);
   }
   if (streaming) ahead[Program::kTarget] = aheadOf(Program::kTarget, tileElements * columns.steps[Program::kTarget]);
 }
@@ -145,8 +148,8 @@ int64_t Tiling::aheadOf(int view, int64_t usual) const {
   if (!isStream(view)) return 0;
   const int64_t runBytes = blockColumns * columns.steps[view];
   // What follows a short run in memory is not what is read next.
-  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * kAloneAheadBytes) {
-    return rows.steps[view] * std::min(divideUp(kAloneAheadBytes, runBytes), rows.extent - 1);
+  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * kRunsAheadBytes) {
+    return rows.steps[view] * std::min(divideUp(kRunsAheadBytes, runBytes), rows.extent - 1);
   }
   return usual;
 }

@@ -7,13 +7,10 @@ namespace foothill::backends::cpu {
 
 // A smaller result is likely to be read again from the cache, and is written faster through it.
 inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
-// How far ahead inputs are prefetched. Looking far pays only if nothing else, ordinary stores included, fetches lines.
-inline constexpr int64_t kAloneAheadBytes = 2048;
-inline constexpr int64_t kStreamingAheadBytes = 512;
-inline constexpr int64_t kAheadBytes = 256;
-// Work in place that outgrows the caches prefetches into the second level, which leaves the first free for its stores.
+// Work that moves this much is prefetched even if it does not stream; lookahead.h says how far.
 inline constexpr int64_t kBeyondCacheBytes = int64_t{32} << 20;
-inline constexpr int64_t kSecondLevelAheadBytes = 1024;
+// How far ahead short runs with gaps between them are prefetched.
+inline constexpr int64_t kRunsAheadBytes = 2048;
 
 inline constexpr int64_t kTileElements = 1024;
 inline constexpr int64_t kBlockElements = 64 << 10;
@@ -35,6 +32,8 @@ inline constexpr int64_t kPanelBytes = 256 << 10;
 inline constexpr int64_t kIndexedRowFromElements = 8;
 // How far ahead they prefetch such rows, whose addresses the hardware cannot foresee.
 inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
+// And how far within a row that is a stream of its own.
+inline constexpr int64_t kWithinRowAheadBytes = 256;
 // An element that is reached by its own index takes as long as this many bytes in a row.
 inline constexpr int64_t kBytesPerScatteredElement = 32;
 // The part of a destination that a scatter keeps packed in the second-level cache.

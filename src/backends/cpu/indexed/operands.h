@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/cpu/lookahead.h"
 #include "backends/cpu/nest.h"
 #include "backends/cpu/tuning.h"
 #include "kernels/cpu/indexed.h"
@@ -76,8 +77,8 @@ inline void prefetchFarRow(const std::byte* row, int64_t rowBytes) {
 // The distance for Row::ahead. A long row is a stream of its own, and so are rows that follow each other.
 inline int64_t aheadOfRow(const std::byte* row, const std::byte* later, int64_t rowBytes) {
   const int64_t distance = later - row;
-  const bool stream = rowBytes > 2 * kIndexedRowsAheadBytes || (distance > 0 && distance <= kIndexedRowsAheadBytes);
-  return stream ? kAheadBytes : distance;
+  if (rowBytes > 2 * kIndexedRowsAheadBytes) return kWithinRowAheadBytes;
+  return distance > 0 && distance <= kIndexedRowsAheadBytes ? lookahead().cached : distance;
 }
 
 }  // namespace foothill::backends::cpu
