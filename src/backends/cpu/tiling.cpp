@@ -148,8 +148,8 @@ int64_t Tiling::aheadOf(int view, int64_t usual) const {
   if (!isStream(view)) return 0;
   const int64_t runBytes = blockColumns * columns.steps[view];
   // What follows a short run in memory is not what is read next.
-  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * kRunsAheadBytes) {
-    return rows.steps[view] * std::min(divideUp(kRunsAheadBytes, runBytes), rows.extent - 1);
+  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * lookahead().alone) {
+    return rows.steps[view] * std::min(divideUp(lookahead().alone, runBytes), rows.extent - 1);
   }
   return usual;
 }

@@ -9,8 +9,6 @@ namespace foothill::backends::cpu {
 inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
 // Work that moves this much is prefetched even if it does not stream; lookahead.h says how far.
 inline constexpr int64_t kBeyondCacheBytes = int64_t{32} << 20;
-// How far ahead short runs with gaps between them are prefetched.
-inline constexpr int64_t kRunsAheadBytes = 2048;
 
 inline constexpr int64_t kTileElements = 1024;
 inline constexpr int64_t kBlockElements = 64 << 10;
