@@ -128,7 +128,9 @@ struct ByElement<kConvert> {
       if (row.repeated != 0) {
         for (From& element : from) std::memcpy(&element, row.in[0], sizeof element);
       } else {
-        std::memcpy(from, row.in[0] + first * int64_t{sizeof(From)}, sizeof from);
+        const std::byte* const block = row.in[0] + first * int64_t{sizeof(From)};
+        prefetchStep<3, sizeof from>(block + row.ahead[0]);
+        std::memcpy(from, block, sizeof from);
       }
       for (int64_t lane = 0; lane < kBlock; ++lane) to[lane] = kConvert(from[lane]);
       std::memcpy(row.out + first * int64_t{sizeof(To)}, to, sizeof to);
