@@ -5,7 +5,6 @@ set(templates ${CMAKE_CURRENT_LIST_DIR}/install)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/aclnnop/ DESTINATION include/aclnnop/level2)  # as in CANN 8
 install(TARGETS ${FOOTHILL_LIBRARIES} foothill_backend_api EXPORT Foothill LIBRARY DESTINATION lib64)
-add_custom_target(foothill_installables DEPENDS foothill_libraries)
 install(FILES ${templates}/set_env.sh DESTINATION .)
 install(FILES ${templates}/setenv.bash DESTINATION bin)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/foothill)

@@ -64,6 +64,7 @@ foothill_add_vendor_library(opapi_nn EXPORTS opapi_nn NEEDS nnopbase)
 
 add_custom_target(foothill_libraries)
 add_dependencies(foothill_libraries ${FOOTHILL_LIBRARIES})
+add_custom_target(foothill_installables DEPENDS foothill_libraries)
 
 # All that a backend from outside is built against: foothill/backend.h, and no library.
 add_library(foothill_backend_api INTERFACE)
