@@ -159,7 +159,6 @@ struct BothParts {
 
 template <class Stored>
 using InInt32 = Resized<Stored, int32_t>;
-using Code8 = Resized<uint8_t, uint32_t>;
 using F32 = Plain<float>;
 using F64 = Plain<double>;
 

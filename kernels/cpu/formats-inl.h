@@ -44,6 +44,9 @@ struct Resized {
   }
 };
 
+// The codes of 8-bit results that are computed from F32.
+using Code8 = Resized<uint8_t, uint32_t>;
+
 // BOOL as the integers 0 and 1, on which a product is AND and a sum is OR.
 template <class LaneType>
 struct Boolean {

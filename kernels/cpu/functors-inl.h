@@ -45,7 +45,7 @@ struct Comparison {
 };
 
 struct Mul : Arithmetic<2> {
-  static constexpr DTypeSet kTypes = kCore | kWide;
+  static constexpr DTypeSet kTypes = kNumbers;
   template <class V>
   static HWY_INLINE V apply(V a, V b) {
     return product(a, b);
@@ -53,7 +53,7 @@ struct Mul : Arithmetic<2> {
 };
 
 struct Add : Arithmetic<2> {
-  static constexpr DTypeSet kTypes = kCore | kWide;
+  static constexpr DTypeSet kTypes = kNumbers;
   template <class V>
   static HWY_INLINE V apply(V a, V b) {
     return sum(a, b);
@@ -166,7 +166,7 @@ struct PackInt4 : Arithmetic<2> {
 };
 
 struct LessEqual : Comparison<true> {
-  static constexpr DTypeSet kTypes = (kCore | kWide) - kComplex;
+  static constexpr DTypeSet kTypes = kReals;
   template <class V>
   static HWY_INLINE auto apply(V a, V b) {
     if constexpr (std::is_integral_v<LaneOf<V>>) {
@@ -186,7 +186,7 @@ struct Less : Comparison<true> {
 };
 
 struct Equal : Comparison<false> {
-  static constexpr DTypeSet kTypes = kCore | kWide;
+  static constexpr DTypeSet kTypes = kNumbers;
   template <class V>
   static HWY_INLINE auto apply(V a, V b) {
     return equal(a, b);
@@ -203,7 +203,7 @@ struct NotEqual : Comparison<false> {
 
 // Moves bits, so only the size of the dtype counts.
 struct Select {
-  static constexpr DTypeSet kTypes = kCore | kWide;
+  static constexpr DTypeSet kTypes = kNumbers;
   template <class Functor, DType kType>
   static constexpr Kernel kernel() {
     using Lane = hwy::UnsignedFromSize<std::min(sizeOf(kType), 8)>;

@@ -84,7 +84,7 @@ template <class Format, class D, class Value>
 HWY_INLINE void storeTwo(D widest, Value first, Value second, std::byte* to, bool streaming) {
 #if HWY_TARGET != HWY_SCALAR
   // Bytes are narrowed together, which saves shuffles and fills a store.
-  if constexpr (std::is_same_v<Format, Resized<uint8_t, uint32_t>> && sizeof(Value) == sizeof(hn::Vec<D>)) {
+  if constexpr (std::is_same_v<Format, Code8> && sizeof(Value) == sizeof(hn::Vec<D>)) {
     const hn::Repartition<uint16_t, D> halves;
     return storeVector(Format::narrow(hn::ConcatEven(halves, hn::BitCast(halves, second), hn::BitCast(halves, first))),
                        to, streaming);

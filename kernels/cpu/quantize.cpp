@@ -43,9 +43,8 @@ struct Quantize {
 
 template <class Encode>
 Kernel quantizeFrom(DType from) {
-  using Code = Resized<uint8_t, uint32_t>;
-  if (from == DType::kF16) return kKernelOf<Quantize<Encode>, Code, F16, Plain<float>, Plain<float>>;
-  if (from == DType::kBF16) return kKernelOf<Quantize<Encode>, Code, BF16, Plain<float>, Plain<float>>;
+  if (from == DType::kF16) return kKernelOf<Quantize<Encode>, Code8, F16, Plain<float>, Plain<float>>;
+  if (from == DType::kBF16) return kKernelOf<Quantize<Encode>, Code8, BF16, Plain<float>, Plain<float>>;
   return {};
 }
 

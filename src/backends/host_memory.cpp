@@ -16,7 +16,6 @@ namespace foothill::backends {
 namespace {
 
 constexpr uint64_t kPage = 4096;
-constexpr uint64_t kHugePage = uint64_t{2} << 20;
 constexpr uint64_t kAllocationAlignment = 64;
 constexpr int kUncommitted = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 

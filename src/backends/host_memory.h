@@ -7,6 +7,8 @@
 
 namespace foothill::backends {
 
+inline constexpr uint64_t kHugePage = uint64_t{2} << 20;
+
 // A table whose device memory is ordinary memory of this process. The caller adds `plan` and `run`.
 FoothillBackend hostMemoryBackend(const char* name);
 

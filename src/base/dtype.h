@@ -78,6 +78,9 @@ inline constexpr DTypeSet kFloat8{DType::kHiFloat8, DType::kE5M2, DType::kE4M3};
 inline constexpr DTypeSet kIndices{DType::kI32, DType::kI64};
 // The twelve types that most operators take.
 inline constexpr DTypeSet kCore = DTypeSet{DType::kBool} | (kIntegers - kWide) | kFloats | kComplex;
+// The types that arithmetic is defined on.
+inline constexpr DTypeSet kNumbers = kCore | kWide;
+inline constexpr DTypeSet kReals = kNumbers - kComplex;
 
 constexpr bool isInteger(DType dtype) { return kIntegers.contains(dtype); }
 constexpr bool isHalf(DType dtype) { return kHalves.contains(dtype); }

@@ -36,7 +36,6 @@ DType promote(DType a, DType b) {
 
 DType promoteWithScalar(DType tensor, DType scalar) {
   using enum DType;
-  constexpr DTypeSet kNumbers = kCore | kWide;
   if (!kNumbers.contains(tensor) || !kNumbers.contains(scalar)) return kUndefined;
   if (isComplex(tensor)) return tensor;
   if (isComplex(scalar)) return tensor == kF64 ? kC128 : kC64;

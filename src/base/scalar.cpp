@@ -112,7 +112,7 @@ bool Scalar::truth() const {
 Scalar Scalar::to(DType target) const {
   using enum DType;
   if (target == dtype_ && target != kBool) return *this;
-  if (!(kCore | kWide).contains(dtype_) || !(kCore | kWide).contains(target)) {
+  if (!kNumbers.contains(dtype_) || !kNumbers.contains(target)) {
     refuse("a scalar of dtype {} cannot be converted to {}", dtype_, target);
   }
   switch (target) {

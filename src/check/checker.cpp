@@ -17,8 +17,6 @@ namespace {
 
 using namespace runtime;
 
-const char* verbOf(const Access& access) { return access.writes ? "writes" : "reads"; }
-
 const char* nameOfDirection(bool fromDevice, bool toDevice) {
   if (fromDevice) return toDevice ? "ACL_MEMCPY_DEVICE_TO_DEVICE" : "ACL_MEMCPY_DEVICE_TO_HOST";
   return toDevice ? "ACL_MEMCPY_HOST_TO_DEVICE" : "ACL_MEMCPY_HOST_TO_HOST";

@@ -25,12 +25,12 @@ void warnOfOverlap(const runtime::Launch& launch, int outputIndex, const Site& s
          format("{} has shape {} and strides {}, so on a chip its value may depend on the order of the writes",
                 output.name, shapeOf(written.value), stridesOf(written.value)));
   }
+  const Footprint writtenBytes = Footprint::ofView(written.address, written.value);
   for (int index = 0; index < graph.argumentCount; ++index) {
     const FoothillArgument& input = graph.arguments[index];
     const Placed read{graph.values[input.value], launch.addresses[index]};
     if (isWritten(input) || isEmpty(shapeOf(read.value)) || coincide(read, written)) continue;
     const Footprint readBytes = Footprint::ofView(read.address, read.value);
-    const Footprint writtenBytes = Footprint::ofView(written.address, written.value);
     // An indexed operator may read its destination through a view of another shape.
     if (input.name == std::string_view(output.name) || !intersect(readBytes, writtenBytes)) continue;
     warn("output overlaps an input", site,

@@ -40,6 +40,8 @@ struct Access {
   bool onDevice;  // it must be device memory
 };
 
+inline const char* verbOf(const Access& access) { return access.writes ? "writes" : "reads"; }
+
 // None for an empty tensor.
 std::vector<Access> accessesOf(const runtime::Task& task);
 std::vector<Access> accessesOf(const runtime::Launch& launch);

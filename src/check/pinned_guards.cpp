@@ -48,8 +48,7 @@ void PinnedGuards::reportTouch(const Guard& guard, const Site& site, const char*
   const Access& access = guard.use.access;
   report(MistakeKind::kMissingSynchronise, site,
          format("{} {}, which {} {} as {} on stream {}, before that was known to be over", deed,
-                allocations_.place(access.bytes), guard.use.site->call, access.writes ? "writes" : "reads", access.name,
-                guard.use.stream),
+                allocations_.place(access.bytes), guard.use.site->call, verbOf(access), access.name, guard.use.stream),
          {{"conflicts with", guard.use.site}});
 }
 

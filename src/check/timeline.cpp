@@ -13,14 +13,11 @@ const VectorClock* clockOf(const runtime::Mark& mark) { return static_cast<const
 // A mark can be reached without a record, as when its event is destroyed.
 bool isDecided(const runtime::Mark& mark) { return mark.notes || mark.reached; }
 
+bool isReady(const Timeline::Step& step) { return !step.awaits || isDecided(*step.awaits); }
+
 uint64_t positionIn(const VectorClock& clock, int32_t stream) {
   const auto found = clock.find(stream);
   return found != clock.end() ? found->second : 0;
-}
-
-void mergeInto(VectorClock& clock, const VectorClock* other) {
-  if (other == nullptr) return;
-  for (const auto& [stream, position] : *other) clock[stream] = std::max(clock[stream], position);
 }
 
 }  // namespace
@@ -89,12 +86,19 @@ void Timeline::judge(const Step& step) {
   });
 }
 
+// Closed streams are left out, so that clocks do not grow for ever.
+void Timeline::mergeInto(VectorClock& clock, const runtime::Mark& mark) const {
+  if (const VectorClock* other = clockOf(mark)) {
+    for (const auto& [stream, position] : *other) clock[stream] = std::max(clock[stream], position);
+  }
+  std::erase_if(clock, [&](const auto& entry) { return !lanes_.contains(entry.first); });
+}
+
 void Timeline::apply(Lane& lane, const Step& step) {
   const int32_t stream = step.stream.value_or(0);
   if (step.awaits) {
     VectorClock after = *lane.after;
-    mergeInto(after, clockOf(*step.awaits));
-    std::erase_if(after, [&](const auto& entry) { return !lanes_.contains(entry.first); });
+    mergeInto(after, *step.awaits);
     lane.after = std::make_shared<VectorClock>(std::move(after));
   }
   judge(step);
@@ -107,8 +111,7 @@ void Timeline::apply(Lane& lane, const Step& step) {
   // A callback may tell any thread that the work before it is over. Counting from now keeps timing out of it.
   if (step.callsHost) learn(*now);
   if (step.records) {
-    mergeInto(*now, clockOf(*step.records));
-    std::erase_if(*now, [&](const auto& entry) { return !lanes_.contains(entry.first); });
+    mergeInto(*now, *step.records);
     step.records->notes = std::move(now);
   }
 }
@@ -117,7 +120,7 @@ void Timeline::add(Step step) {
   releaseHeld();
   if (!step.stream) return judge(step);
   Lane& lane = lanes_[*step.stream];
-  if (lane.held.empty() && (!step.awaits || isDecided(*step.awaits))) {
+  if (lane.held.empty() && isReady(step)) {
     apply(lane, step);
     releaseHeld();
   } else {
@@ -130,7 +133,7 @@ void Timeline::releaseHeld() {
   for (size_t before = 0; heldSteps_ != 0 && heldSteps_ != before;) {
     before = heldSteps_;
     for (auto& [stream, lane] : lanes_) {
-      while (!lane.held.empty() && (!lane.held.front().awaits || isDecided(*lane.held.front().awaits))) {
+      while (!lane.held.empty() && isReady(lane.held.front())) {
         apply(lane, lane.held.front());
         lane.held.pop_front();
         --heldSteps_;

@@ -64,6 +64,7 @@ class Timeline {
   template <class Visit>
   void forEachGateBefore(const Use& use, Visit visit);
   void judge(const Step& step);
+  void mergeInto(VectorClock& clock, const runtime::Mark& mark) const;
   void apply(Lane& lane, const Step& step);
   void releaseHeld();
   void learn(const VectorClock& clock);

@@ -13,7 +13,7 @@ std::string typeLabel(const FoothillValue& value) { return format("{} {}", dtype
 
 std::string constantLabel(const FoothillValue& value) {
   const DType dtype = dtypeOf(value);
-  if (!(kCore | kWide).contains(dtype)) return describe(dtype);
+  if (!kNumbers.contains(dtype)) return describe(dtype);
   const Scalar scalar(dtype, value.constant);
   if (isComplex(dtype)) return format("{} {}{:+}i", dtype, scalar.real(), scalar.imaginary());
   if (dtype == DType::kF32) return format("{} {}", dtype, static_cast<float>(scalar.real()));

@@ -1,6 +1,6 @@
 #include "ops/anti_quant.h"
 
-#include "ops/check.h"
+#include "ops/elementwise.h"
 #include "ops/indexing.h"
 #include "ops/packed.h"
 
@@ -82,7 +82,7 @@ Value quantParameter(Graph& g, Input parameter, Dims extents) {
     if (parameter.shape()[axis] != 1) step = parameter.strides()[axis];
   }
   const int64_t strides[] = {step, 0};
-  return g.cast(g.contiguous(Rearranged(parameter, extents, Dims(strides, extents.size()))), DType::kF32);
+  return load(g, Rearranged(parameter, extents, Dims(strides, extents.size())), DType::kF32);
 }
 
 Value quantizedValues(Graph& g, Input x, Dims shape) {
@@ -107,7 +107,7 @@ void ascendAntiQuant(Graph& g, Input x, Input scale, Input offset, int64_t dstTy
   if (sqrtMode) factor = g.elementwise(FOOTHILL_OP_MUL, {factor, factor});
   Value values = g.cast(quantizedValues(g, x, y.shape()), DType::kF32);
   if (offset) values = g.elementwise(FOOTHILL_OP_ADD, {values, quantParameter(g, offset, extents)});
-  g.viewCopy(g.cast(g.elementwise(FOOTHILL_OP_MUL, {values, factor}), y.dtype()), y);
+  store(g, g.elementwise(FOOTHILL_OP_MUL, {values, factor}), y);
 }
 
 }  // namespace foothill::ops

@@ -8,9 +8,6 @@
 // The steps that elementwise operators share.
 namespace foothill::ops {
 
-inline constexpr DTypeSet kNumbers = kCore | kWide;
-inline constexpr DTypeSet kReals = kNumbers - kComplex;
-
 // Contiguous, then Cast.
 inline Value load(Graph& g, Input input, DType dtype) { return g.cast(g.contiguous(input), dtype); }
 

@@ -84,7 +84,7 @@ void gatherV2(Graph& g, Input self, int64_t dim, Input index, Output out) {
 }
 
 void indexSelect(Graph& g, Input self, int64_t dim, Input index, Output out) {
-  check::dtypeIn(kCore | kWide, self);
+  check::dtypeIn(kNumbers, self);
   check::sameDType(out, self);
   check::dtypeIn(kIndices, index);
   check::plainFormat(self, index, out);

@@ -87,7 +87,7 @@ void cast(Graph& g, Input self, DType dtype, Output out) {
   checkConvertible(rules.dtypes, self, out);
   check::sameShape(out, self);
   if (out.empty()) return;
-  if (dtype == DType::kI4 && !rules.packsInt4FromAnyView && !isContiguous(self.shape(), self.strides())) {
+  if (dtype == DType::kI4 && !rules.packsInt4FromAnyView && !self.contiguous()) {
     refuse("self has strides {}, but must be contiguous to be cast to {}", self.strides(), dtype);
   }
 

@@ -10,7 +10,7 @@ Rearranged packedPairs(Input packed) {
     refuse("{} has shape {}, but the last extent of a tensor of {} must be even", packed.name(), packed.shape(),
            packed.dtype());
   }
-  if (!isContiguous(packed.shape(), packed.strides()) || packed.view().offset % 2 != 0) {
+  if (!packed.contiguous() || packed.view().offset % 2 != 0) {
     refuse("{} has strides {} and offset {}, but a tensor of {} must be contiguous and begin at an even offset",
            packed.name(), packed.strides(), packed.view().offset, packed.dtype());
   }

@@ -62,9 +62,8 @@ Operand OperatorFamily::resolve(runtime::Executor& built, const Optional& tensor
 
 ops::NamedScalar OperatorFamily::resolve(runtime::Executor& /*built*/, const In<aclScalar>& scalar) {
   const ops::NamedScalar value(scalar.name, *lookUp(runtime::scalars, scalar.name, scalar.pointer));
-  constexpr DTypeSet kConvertible = kCore | kWide;
-  if (!kConvertible.contains(value.dtype())) {
-    refuse("{} has dtype {}, but a scalar must be one of {}", scalar.name, value.dtype(), kConvertible);
+  if (!kNumbers.contains(value.dtype())) {
+    refuse("{} has dtype {}, but a scalar must be one of {}", scalar.name, value.dtype(), kNumbers);
   }
   return value;
 }

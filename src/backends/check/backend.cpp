@@ -12,6 +12,7 @@
 #include <set>
 
 #include "backends/check/shadow.h"
+#include "backends/host_memory.h"
 #include "backends/report.h"
 #include "graph/values.h"
 
@@ -21,7 +22,6 @@ namespace {
 constexpr uint64_t kLeastWorkspace = 512;
 // A program may allocate the whole device and touch little of it.
 constexpr uint64_t kMostPoisoned = uint64_t{1} << 30;
-constexpr uint64_t kHugePageSize = uint64_t{2} << 20;
 
 // The wrapper keeps the inner table's `self`, so that whatever it does not change needs no forwarding.
 struct Shadowing {
@@ -61,7 +61,7 @@ void releaseShadowed(void* self, int32_t device, FoothillAddress address, uint64
 
 FoothillStatus allocateOwnPages(void* /*self*/, uint64_t bytes, void** pointer, FoothillReport* report) {
   return reported(report, [&] {
-    const FoothillAddress address = shadow::open(bytes, bytes >= kHugePageSize ? kHugePageSize : 0, 0);
+    const FoothillAddress address = shadow::open(bytes, bytes >= kHugePage ? kHugePage : 0, 0);
     *pointer = std::bit_cast<void*>(address);
     if (mmap(*pointer, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED) {
       shadow::close(address);
@@ -127,7 +127,7 @@ FoothillStatus reserveShadowed(void* self, uint64_t bytes, FoothillAddress* addr
   FoothillAddress real = 0;
   FoothillStatus status = inner().reserve(self, bytes, &real, report);
   if (status != FOOTHILL_OK) return status;
-  status = reported(report, [&] { *address = shadow::open(bytes, kHugePageSize, real); });
+  status = reported(report, [&] { *address = shadow::open(bytes, kHugePage, real); });
   if (status != FOOTHILL_OK) inner().unreserve(self, real, bytes);
   return status;
 }

@@ -69,9 +69,8 @@ void MapWorker::runBlocks(const Origins& origins, int64_t begin, int64_t end) {
     for (int view = 0; view < views_; ++view) {
       block_[view] = {origins[view] + cursor.offset(view), tiling_.rows.steps[view], tiling_.columns.steps[view]};
     }
-    const int64_t columns =
-        std::min(tiling_.blockColumns, tiling_.columns.extent - cursor.turn(0) * tiling_.blockColumns);
-    const int64_t rows = std::min(tiling_.blockRows, tiling_.rows.extent - cursor.turn(1) * tiling_.blockRows);
+    const int64_t columns = pieceOf(tiling_.columns, tiling_.blockColumns, cursor.turn(0)).extent;
+    const int64_t rows = pieceOf(tiling_.rows, tiling_.blockRows, cursor.turn(1)).extent;
     if (tiling_.transposed != 0) fillPanels(rows, columns);
     runBlock(rows, columns);
   }

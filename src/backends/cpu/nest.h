@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -70,5 +71,11 @@ class Cursor {
 
 // The loop over pieces of `axis`, each `length` long but for the last.
 Axis inPieces(const Axis& axis, int64_t length);
+
+// The part of `axis` that is piece number `piece` of inPieces(axis, length).
+inline Axis pieceOf(Axis axis, int64_t length, int64_t piece) {
+  axis.extent = std::min(length, axis.extent - piece * length);
+  return axis;
+}
 
 }  // namespace foothill::backends::cpu

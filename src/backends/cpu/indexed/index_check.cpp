@@ -1,6 +1,5 @@
 #include "backends/cpu/indexed/index_check.h"
 
-#include <algorithm>
 #include <atomic>
 
 #include "backends/cpu/nest.h"
@@ -20,7 +19,7 @@ bool allValid(const View& index, Nest nest, IndexRange valid) {
   std::atomic<bool> result = true;
   forRanges(nest.count(), bytes, [&](int64_t begin, int64_t end) {
     for (Cursor cursor(nest, begin); begin < end; ++begin, cursor.advance()) {
-      const int64_t count = std::min(kBlockElements, row.extent - cursor.turn(0) * kBlockElements);
+      const int64_t count = pieceOf(row, kBlockElements, cursor.turn(0)).extent;
       if (!indicesWithin(index.data + cursor.offset(0), index.dtype, row.steps[0], count, valid.lowest, valid.highest))
         result = false;
     }

@@ -59,12 +59,6 @@ struct IndexedOperands {
   int64_t indexedStep;
 };
 
-// The part of `axis` that is piece number `piece` of inPieces(axis, length).
-inline Axis pieceOf(Axis axis, int64_t length, int64_t piece) {
-  axis.extent = std::min(length, axis.extent - piece * length);
-  return axis;
-}
-
 // While one row is read, the row this many places later is prefetched.
 inline int64_t rowsAhead(int64_t rowBytes) { return std::clamp<int64_t>(kIndexedRowsAheadBytes / rowBytes, 1, 16); }
 
