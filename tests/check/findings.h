@@ -8,9 +8,6 @@ namespace foothill::test {
 using Program = std::function<void()>;
 using Fragments = std::vector<std::string>;
 
-inline constexpr aclrtMemcpyKind kToDevice = ACL_MEMCPY_HOST_TO_DEVICE;
-inline constexpr aclrtMemcpyKind kToHost = ACL_MEMCPY_DEVICE_TO_HOST;
-
 // The process ends with a report of this kind that holds the fragments.
 void expectFinding(const std::string& kind, const Fragments& fragments, const Program& program);
 // The program runs to its end, and is told of nothing but this.

@@ -11,17 +11,10 @@
 
 #include "tests/robustness/failing_allocator.h"
 #include "tests/support/catalogue.h"
-#include "tests/support/harness.h"
+#include "tests/support/streams.h"
 
 namespace foothill::test {
 namespace {
-
-size_t freeDeviceBytes() {
-  size_t free = 0;
-  size_t total = 0;
-  require(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total), "aclrtGetMemInfo");
-  return free;
-}
 
 // How a call is made. Each way reaches other allocations.
 enum class Way : uint8_t { kAtOnce, kQueued, kCaptured };

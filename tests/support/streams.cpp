@@ -111,14 +111,22 @@ void Gate::waitUntilEntered() const {
   pollUntil([&] { return state_->entered.load(); });
 }
 
+size_t freeDeviceBytes() {
+  size_t free = 0;
+  size_t total = 0;
+  MUST(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
+  EXPECT_LE(free, total);
+  return free;
+}
+
 std::shared_ptr<float> pinnedFloats(size_t count) {
   void* memory = nullptr;
   MUST(aclrtMallocHost(&memory, count * sizeof(float)));
   return {static_cast<float*>(memory), [](float* own) { EXPECT_EQ(aclrtFreeHost(own), 0) << recentError(); }};
 }
 
-Reservation::Reservation(size_t granules) {
-  const aclError status = aclrtReserveMemAddress(&address_, granules * kGranule, 0, nullptr, 1);
+Reservation::Reservation(size_t granules, uint64_t flags) {
+  const aclError status = aclrtReserveMemAddress(&address_, granules * kGranule, 0, nullptr, flags);
   if (status == ACL_ERROR_RT_FEATURE_NOT_SUPPORT && isPlugInBackend()) skipTest(recentError());
   require(status, "aclrtReserveMemAddress");
 }

@@ -11,6 +11,8 @@
 namespace foothill::test {
 
 inline constexpr aclrtMemMallocPolicy kAnyPages = ACL_MEM_MALLOC_HUGE_FIRST;
+inline constexpr aclrtMemcpyKind kToDevice = ACL_MEMCPY_HOST_TO_DEVICE;
+inline constexpr aclrtMemcpyKind kToHost = ACL_MEMCPY_DEVICE_TO_HOST;
 inline constexpr size_t kGranule = size_t{2} << 20;
 inline constexpr aclrtPhysicalMemProp kDeviceZeroMemory = {
     ACL_MEM_HANDLE_TYPE_NONE, ACL_MEM_ALLOCATION_TYPE_PINNED, ACL_HBM_MEM_HUGE, {0, ACL_MEM_LOCATION_TYPE_DEVICE}, 0};
@@ -105,13 +107,15 @@ class Gate {
   std::shared_ptr<State> state_;
 };
 
+size_t freeDeviceBytes();
+
 // Pinned host memory.
 std::shared_ptr<float> pinnedFloats(size_t count);
 
 // A reservation of whole granules on device 0. Skips the test if the backend has no virtual memory.
 class Reservation {
  public:
-  explicit Reservation(size_t granules);
+  explicit Reservation(size_t granules, uint64_t flags = 1);
   Reservation(const Reservation&) = delete;
   Reservation& operator=(const Reservation&) = delete;
   ~Reservation();

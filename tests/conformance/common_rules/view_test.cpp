@@ -148,28 +148,13 @@ class FarApartMemory {
   static constexpr size_t kDistance = size_t{5} << 30;
 
   FarApartMemory() {
-    aclrtPhysicalMemProp properties = kDeviceZeroMemory;
-    size_t page = 0;
-    if (aclrtMemGetAllocationGranularity(&properties, ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM, &page) != 0) {
-      skipTest("This backend has no virtual memory.");
-    }
-    require(aclrtReserveMemAddress(&base_, kDistance + page, 0, nullptr, 0), "aclrtReserveMemAddress");
     for (const size_t offset : {size_t{0}, kDistance}) {
-      aclrtDrvMemHandle memory = nullptr;
-      require(aclrtMallocPhysical(&memory, page, &properties, 0), "aclrtMallocPhysical");
-      require(aclrtMapMem(at(offset), page, 0, memory, 0), "aclrtMapMem");
-      require(aclrtFreePhysical(memory), "aclrtFreePhysical");
-      require(aclrtMemset(at(offset), page, 3, 64), "aclrtMemset");
+      pool_.map(offset / kGranule);
+      require(aclrtMemset(at(offset), kGranule, 3, 64), "aclrtMemset");
     }
-  }
-  FarApartMemory(const FarApartMemory&) = delete;
-  FarApartMemory& operator=(const FarApartMemory&) = delete;
-  ~FarApartMemory() {
-    for (const size_t offset : {size_t{0}, kDistance}) EXPECT_EQ(aclrtUnmapMem(at(offset)), 0);
-    EXPECT_EQ(aclrtReleaseMemAddress(base_), 0);
   }
 
-  [[nodiscard]] void* at(size_t offset) const { return static_cast<uint8_t*>(base_) + offset; }
+  [[nodiscard]] void* at(size_t offset) const { return pool_.at(0) + offset; }
   [[nodiscard]] HostTensor read(size_t offset) const {
     HostTensor bytes = blank(kI8, {3});
     require(aclrtMemcpy(bytes.bytes.data(), 3, at(offset), 3, ACL_MEMCPY_DEVICE_TO_HOST), "aclrtMemcpy");
@@ -177,7 +162,7 @@ class FarApartMemory {
   }
 
  private:
-  void* base_ = nullptr;
+  Reservation pool_{kDistance / kGranule + 1, /*flags=*/0};
 };
 
 TEST(Views, MayBeginPast4G) {

@@ -7,17 +7,7 @@ namespace foothill::test {
 namespace {
 
 constexpr aclError kBadValue = ACL_ERROR_RT_PARAM_INVALID;
-constexpr aclrtMemcpyKind kToDevice = ACL_MEMCPY_HOST_TO_DEVICE;
-constexpr aclrtMemcpyKind kToHost = ACL_MEMCPY_DEVICE_TO_HOST;
 constexpr aclrtMemcpyKind kOnDevice = ACL_MEMCPY_DEVICE_TO_DEVICE;
-
-size_t freeDeviceBytes() {
-  size_t free = 0;
-  size_t total = 0;
-  MUST(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
-  EXPECT_LE(free, total);
-  return free;
-}
 
 aclrtMemLocationType locationOf(const void* pointer) {
   aclrtPtrAttributes attributes = {};
