@@ -17,7 +17,7 @@ inline constexpr int32_t kStatusInternal = 561000;
 inline constexpr int32_t kStatusNoKernel = 561003;
 inline constexpr int32_t kStatusNoExecutor = 561101;
 
-// A failure with the status that the C caller gets. `guarded` adds the name of the call to the message.
+// A failure with the status that the C caller gets. The name of the call is added where it is caught.
 class Error : public std::exception {
  public:
   Error(int32_t status, std::string message) : status_(status), message_(std::move(message)) {}
@@ -50,7 +50,7 @@ struct FallbackStatuses {
 // Inside a catch block: records the exception as a failure of `call` and returns its status.
 int32_t reportCurrentException(const char* call, FallbackStatuses fallback) noexcept;
 
-// The one place where exceptions become a status, a message and a log line.
+// Turns an exception into a status, a message and a log line. Entry points use abi::enter, which also serves checking.
 template <class Body>
 int32_t guarded(const char* call, FallbackStatuses fallback, Body&& body) noexcept {
   try {
