@@ -100,7 +100,8 @@ ACL_FUNC_VISIBILITY aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* 
 
 // Memory
 
-// Device memory on a 64-byte boundary. A size of 0 is refused. Freeing waits for no stream.
+// Device memory on a 512-byte boundary (64 with an outside backend). A size of 0 is refused. Freeing waits for no
+// stream.
 ACL_FUNC_VISIBILITY aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 ACL_FUNC_VISIBILITY aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 ACL_FUNC_VISIBILITY aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy policy);

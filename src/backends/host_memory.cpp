@@ -1,26 +1,47 @@
 #include "backends/host_memory.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
+#include <memory>
 
+#include "backends/range_pool.h"
 #include "backends/report.h"
+#include "base/fork.h"
+#include "base/immortal.h"
 #include "base/settings.h"
+
+// Lets AddressSanitizer see a kernel's overruns.
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(address, bytes)
+#endif
 
 namespace foothill::backends {
 namespace {
 
-constexpr uint64_t kPage = 4096;
-constexpr uint64_t kAllocationAlignment = 64;
-constexpr int kUncommitted = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+constexpr int kReadWrite = PROT_READ | PROT_WRITE;
 
-// Each device is as large as the machine's memory, and counts its own use of it.
-std::atomic<uint64_t> bytesInUse[kMaxDevices];
+// Device memory lies apart from the host's heap, so an overrun that a chip survives does not corrupt the process.
+struct DeviceMemory {
+  // Clients lean on the 512 bytes to which a chip aligns.
+  RangePool small{{.grain = 512, .segmentBytes = kHugePage, .protection = kReadWrite, .hugePages = false}};
+  // Loads stall on earlier stores to nearly the same place in another page, so large tensors all begin on one.
+  RangePool large{{.grain = 4096, .segmentBytes = 32 * kHugePage, .protection = kReadWrite, .hugePages = true}};
+  // Each device is as large as the machine's memory, and counts its own use of it.
+  std::atomic<uint64_t> bytesInUse[kMaxDevices] = {};
+
+  RangePool& poolFor(uint64_t bytes) { return bytes < (64 << 10) ? small : large; }
+};
+
+std::atomic<uint64_t>& bytesInUse(int32_t device) { return immortal<DeviceMemory>().bytesInUse[device]; }
 
 uint64_t deviceCapacity() {
   static const uint64_t kCapacity = [] {
@@ -39,16 +60,16 @@ uint64_t deviceCapacity() {
 template <class Obtain>
 FoothillStatus charged(int32_t device, uint64_t bytes, FoothillReport* report, Obtain obtain) {
   return reported(report, [&] {
-    uint64_t used = bytesInUse[device];
+    uint64_t used = bytesInUse(device);
     do {
       if (bytes > deviceCapacity() - used) {
         fail(FOOTHILL_OUT_OF_MEMORY, "{} bytes were asked for, and {} are free", bytes, deviceCapacity() - used);
       }
-    } while (!bytesInUse[device].compare_exchange_weak(used, used + bytes));
+    } while (!bytesInUse(device).compare_exchange_weak(used, used + bytes));
     try {
       obtain();
     } catch (...) {
-      bytesInUse[device] -= bytes;
+      bytesInUse(device) -= bytes;
       throw;
     }
   });
@@ -57,27 +78,23 @@ FoothillStatus charged(int32_t device, uint64_t bytes, FoothillReport* report, O
 FoothillStatus allocateOnHost(void* /*self*/, int32_t device, uint64_t bytes, FoothillAddress* address,
                               FoothillReport* report) {
   return charged(device, bytes, report, [&] {
-    const bool huge = bytes >= kHugePage;
-    void* memory = nullptr;
-    // Loads stall on earlier stores to nearly the same place in another page, so large tensors all begin on one.
-    const uint64_t alignment = bytes >= 16 * kPage ? kPage : kAllocationAlignment;
-    errno = posix_memalign(&memory, huge ? kHugePage : alignment, bytes);
-    if (errno != 0) failForMemory("allocate", bytes);
-    // Huge pages spare large tensors most of their page faults and TLB misses.
-    if (huge) madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-    *address = std::bit_cast<FoothillAddress>(memory);
+    const PartLock lock(Part::kDeviceMemory);
+    *address = immortal<DeviceMemory>().poolFor(bytes).take(bytes);
+    ASAN_POISON_MEMORY_REGION(hostPointer(*address + bytes), -bytes % 512);
   });
 }
 
 void releaseOnHost(void* /*self*/, int32_t device, FoothillAddress address, uint64_t bytes) {
-  std::free(hostPointer(address));
-  bytesInUse[device] -= bytes;
+  const PartLock lock(Part::kDeviceMemory);
+  ASAN_UNPOISON_MEMORY_REGION(hostPointer(address + bytes), -bytes % 512);
+  immortal<DeviceMemory>().poolFor(bytes).giveBack(address);
+  bytesInUse(device) -= bytes;
 }
 
 FoothillStatus hostMemoryInfo(void* /*self*/, int32_t device, uint64_t* freeBytes, uint64_t* totalBytes,
                               FoothillReport* /*report*/) {
   *totalBytes = deviceCapacity();
-  *freeBytes = deviceCapacity() - bytesInUse[device];
+  *freeBytes = deviceCapacity() - bytesInUse(device);
   return FOOTHILL_OK;
 }
 
@@ -99,53 +116,69 @@ FoothillStatus fillOnHost(void* /*self*/, FoothillQueue /*queue*/, FoothillAddre
 FoothillStatus reserveOnHost(void* /*self*/, uint64_t bytes, FoothillAddress* address, FoothillReport* report) {
   return reported(report, [&] {
     errno = ENOMEM;
-    void* memory = bytes <= INT64_MAX ? mmap(nullptr, bytes + kHugePage, PROT_NONE, kUncommitted, -1, 0) : MAP_FAILED;
-    if (memory == MAP_FAILED) failForMemory("reserve", bytes);
-    const auto start = std::bit_cast<FoothillAddress>(memory);
-    const uint64_t lead = -start % kHugePage;
-    if (lead > 0) munmap(memory, lead);
-    munmap(hostPointer(start + lead + bytes), kHugePage - lead);
-    *address = start + lead;
+    *address = mapAligned(bytes, 0, PROT_NONE);
+    if (*address == 0) failForMemory("reserve", bytes);
   });
 }
 
 void unreserveOnHost(void* /*self*/, FoothillAddress address, uint64_t bytes) { munmap(hostPointer(address), bytes); }
 
-// A block keeps its contents while unmapped and may be mapped twice, so it is a file in memory. The handle holds the
-// device above the file descriptor.
-constexpr int kPhysicalDeviceShift = 32;
-int fileOfPhysical(FoothillPhysical physical) { return static_cast<int>(physical & UINT32_MAX); }
+// A block keeps its contents while unmapped and may be mapped twice, so it is shared memory. That is a file where the
+// process's limits leave room for one. Else it is a mapping to duplicate, which Valgrind and QEMU cannot do.
+struct SharedBlock {
+  int32_t device;
+  int file = -1;
+  void* home = nullptr;
+};
+
+SharedBlock* blockOfPhysical(FoothillPhysical physical) { return std::bit_cast<SharedBlock*>(physical); }
+
+// -1 past `ulimit -f`, where sizing it would raise a signal, or if the program should keep the descriptors left.
+int fileInMemory(uint64_t bytes) {
+  rlimit size = {};
+  rlimit files = {};
+  if (getrlimit(RLIMIT_FSIZE, &size) != 0 || getrlimit(RLIMIT_NOFILE, &files) != 0 || bytes > size.rlim_cur) return -1;
+  const int file = memfd_create("foothill", MFD_CLOEXEC);
+  if (file < 0) return -1;
+  // select() takes no descriptor above 1023.
+  const bool isSpare = static_cast<rlim_t>(file) < std::min<rlim_t>(files.rlim_cur, 1024) / 4;
+  if (isSpare && ftruncate(file, static_cast<off_t>(bytes)) == 0) return file;
+  close(file);
+  return -1;
+}
 
 FoothillStatus createPhysicalOnHost(void* /*self*/, int32_t device, uint64_t bytes, FoothillPhysical* physical,
                                     FoothillReport* report) {
   return charged(device, bytes, report, [&] {
-    const int file = memfd_create("foothill", MFD_CLOEXEC);
-    if (file < 0) failForMemory("create a block of", bytes);
-    if (ftruncate(file, static_cast<off_t>(bytes)) != 0) {
-      close(file);
-      failForMemory("create a block of", bytes);
-    }
-    *physical = static_cast<uint64_t>(device) << kPhysicalDeviceShift | static_cast<uint64_t>(file);
+    auto block = std::make_unique<SharedBlock>(SharedBlock{device});
+    block->file = fileInMemory(bytes);
+    if (block->file < 0) block->home = mmap(nullptr, bytes, kReadWrite, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (block->home == MAP_FAILED) failForMemory("create a block of", bytes);
+    *physical = std::bit_cast<FoothillPhysical>(block.release());
   });
 }
 
 void releasePhysicalOnHost(void* /*self*/, FoothillPhysical physical, uint64_t bytes) {
-  close(fileOfPhysical(physical));
-  bytesInUse[physical >> kPhysicalDeviceShift] -= bytes;
+  const std::unique_ptr<SharedBlock> block(blockOfPhysical(physical));
+  block->file >= 0 ? close(block->file) : munmap(block->home, bytes);
+  bytesInUse(block->device) -= bytes;
 }
 
 FoothillStatus mapOnHost(void* /*self*/, FoothillAddress address, uint64_t bytes, FoothillPhysical physical,
                          FoothillReport* report) {
   return reported(report, [&] {
-    const void* memory =
-        mmap(hostPointer(address), bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fileOfPhysical(physical), 0);
+    const SharedBlock& block = *blockOfPhysical(physical);
+    void* const place = hostPointer(address);
+    const void* memory = block.file >= 0 ? mmap(place, bytes, kReadWrite, MAP_SHARED | MAP_FIXED, block.file, 0)
+                                         : mremap(block.home, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, place);
     if (memory == MAP_FAILED) failForMemory("map", bytes);
   });
 }
 
 void unmapOnHost(void* /*self*/, FoothillAddress address, uint64_t bytes) {
   // Mapping over it, unlike munmap, keeps the range reserved.
-  static_cast<void>(mmap(hostPointer(address), bytes, PROT_NONE, kUncommitted | MAP_FIXED, -1, 0));
+  constexpr int kUncommitted = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+  static_cast<void>(mmap(hostPointer(address), bytes, PROT_NONE, kUncommitted, -1, 0));
 }
 
 }  // namespace

@@ -5,11 +5,11 @@
 #include <bit>
 #include <cstddef>
 
+#include "backends/range_pool.h"
+
 namespace foothill::backends {
 
-inline constexpr uint64_t kHugePage = uint64_t{2} << 20;
-
-// A table whose device memory is ordinary memory of this process. The caller adds `plan` and `run`.
+// A table whose device memory is memory of this process, aligned to 512 bytes. The caller adds `plan` and `run`.
 FoothillBackend hostMemoryBackend(const char* name);
 
 // Only for backends built on hostMemoryBackend.

@@ -23,10 +23,10 @@ FoothillBackend namedBackend(const Settings& chosen) {
 }
 
 FoothillBackend wrappedBackend(const Settings& chosen) {
-  FoothillBackend backend = namedBackend(chosen);
-  if (chosen.check != CheckMode::kOff) backend = withShadowMemory(backend);
-  if (!chosen.tracePath.empty()) backend = withTracing(backend, chosen.tracePath);
-  return backend;
+  // Made once, though a trace that cannot be written has every later call try again.
+  static const FoothillBackend kInner =
+      chosen.check != CheckMode::kOff ? withShadowMemory(namedBackend(chosen)) : namedBackend(chosen);
+  return chosen.tracePath.empty() ? kInner : withTracing(kInner, chosen.tracePath);
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
 #include "base/recent_errors.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <cstring>
-#include <mutex>
+
+#include "base/fork.h"
 
 namespace foothill {
 namespace {
@@ -47,7 +46,6 @@ thread_local ErrorHistory threadHistory;
 thread_local char takenErrors[ErrorHistory::kCapacity];
 
 std::atomic<bool> historyIsShared{false};
-std::mutex sharedHistoryMutex;
 ErrorHistory sharedHistory;
 
 }  // namespace
@@ -59,7 +57,7 @@ void recordFailure(const char* call, std::string_view message, LogLevel level) n
   const std::string_view line(buffer, std::min(static_cast<size_t>(wanted), sizeof buffer - 1));
   writeLog(level, line);
   if (historyIsShared) {
-    const std::lock_guard lock(sharedHistoryMutex);
+    const PartLock lock(Part::kRecentErrors);
     sharedHistory.prepend(line);
   } else {
     threadHistory.prepend(line);
@@ -68,14 +66,10 @@ void recordFailure(const char* call, std::string_view message, LogLevel level) n
 
 const char* takeRecentErrors() noexcept {
   if (!historyIsShared) return threadHistory.moveTo(takenErrors);
-  const std::lock_guard lock(sharedHistoryMutex);
+  const PartLock lock(Part::kRecentErrors);
   return sharedHistory.moveTo(takenErrors);
 }
 
-void shareRecentErrors(bool shared) noexcept {
-  constexpr auto kUnlock = [] { sharedHistoryMutex.unlock(); };
-  [[maybe_unused]] static const int kForkHandlers = pthread_atfork([] { sharedHistoryMutex.lock(); }, kUnlock, kUnlock);
-  historyIsShared = shared;
-}
+void shareRecentErrors(bool shared) noexcept { historyIsShared = shared; }
 
 }  // namespace foothill

@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include "backends/check/shadow.h"
+#include "base/immortal.h"
 #include "check/executors.h"
 #include "check/hangs.h"
 #include "check/leaks.h"
 #include "check/page_faults.h"
 #include "check/pinned_guards.h"
 #include "runtime/capture.h"
-#include "runtime/immortal.h"
 #include "runtime/this_thread.h"
 
 namespace foothill::check {

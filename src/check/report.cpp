@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <set>
 
+#include "base/immortal.h"
 #include "base/settings.h"
-#include "runtime/immortal.h"
 
 namespace foothill::check {
 namespace {
@@ -68,7 +68,7 @@ void show(const std::string& text) {
 void report(MistakeKind kind, const Site& site, const std::string& text, const std::vector<Earlier>& earlier) {
   const Site caller = withStack(site);
   const std::vector<void*> stack(caller->frames.begin(), caller->frames.begin() + caller->depth);
-  if (!runtime::immortal<Shown>().emplace(titleOf(kind), stack).second) return;
+  if (!immortal<Shown>().emplace(titleOf(kind), stack).second) return;
   std::string whole = headline(titleOf(kind), *caller, text);
   for (const Earlier& call : earlier) {
     if (call.site) whole += format("  {} {}\n{}", call.deed, call.site->call, stackOf(*call.site));
@@ -79,7 +79,7 @@ void report(MistakeKind kind, const Site& site, const std::string& text, const s
 }
 
 void warn(const char* kind, const Site& site, const std::string& text) {
-  if (!runtime::immortal<Shown>().emplace(kind, std::vector<void*>()).second) return;
+  if (!immortal<Shown>().emplace(kind, std::vector<void*>()).second) return;
   show(headline(format("warning: {}", kind), *withStack(site), text));
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/immortal.h"
+#include "base/immortal.h"
 #include "runtime/routine_failure.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"

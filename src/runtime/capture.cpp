@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/immortal.h"
+#include "base/immortal.h"
 #include "runtime/lookup.h"
 #include "runtime/observer.h"
 #include "runtime/stream_calls.h"

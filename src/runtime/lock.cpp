@@ -1,7 +1,7 @@
 #include "runtime/lock.h"
 
 #include "base/error.h"
-#include "runtime/immortal.h"
+#include "base/immortal.h"
 
 namespace foothill::runtime {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "backends/select.h"
+#include "base/immortal.h"
 #include "runtime/context.h"
 #include "runtime/device.h"
-#include "runtime/immortal.h"
 #include "runtime/lookup.h"
 #include "runtime/mistake.h"
 #include "runtime/observer.h"

@@ -1,11 +1,11 @@
 #include "runtime/process.h"
 
 #include "backends/select.h"
+#include "base/immortal.h"
 #include "base/recent_errors.h"
 #include "runtime/config.h"
 #include "runtime/context.h"
 #include "runtime/device.h"
-#include "runtime/immortal.h"
 #include "runtime/routine_failure.h"
 
 namespace foothill::runtime {

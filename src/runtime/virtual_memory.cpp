@@ -3,9 +3,9 @@
 #include <map>
 
 #include "backends/select.h"
+#include "base/immortal.h"
 #include "runtime/context.h"
 #include "runtime/device.h"
-#include "runtime/immortal.h"
 #include "runtime/lookup.h"
 
 namespace foothill::runtime {

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/fork.h"
 #include "runtime/stream.h"
 
 namespace foothill::runtime::workers {
@@ -52,7 +53,8 @@ void beforeExit() {
 }  // namespace
 
 void prepareForFork() {
-  [[maybe_unused]] static const int kRegistered = pthread_atfork(beforeFork, afterForkInParent, afterForkInChild);
+  static constexpr ForkHandlers kHandlers{beforeFork, afterForkInParent, afterForkInChild};
+  atFork(Part::kRuntime, kHandlers);
 }
 
 void prepareForExit() { [[maybe_unused]] static const int kRegistered = std::atexit(beforeExit); }

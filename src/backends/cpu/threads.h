@@ -4,20 +4,22 @@
 
 namespace foothill::backends::cpu {
 
-// Work that moves fewer bytes is over before a sleeping thread could join in.
-inline constexpr int64_t kParallelFromBytes = int64_t{8} << 20;
+// Work is measured in the bytes that could be moved in the same time. This much takes 10 to 20 microseconds; less is
+// over before a second thread, even one that is awake, has paid for itself.
+inline constexpr int64_t kParallelFromBytes = int64_t{512} << 10;
 
 // Makes a forked child, which has no workers, keep all work on the calling thread.
 void prepareThreadsForFork();
 
-// How many threads share work that moves this many bytes.
+// How many threads share work that takes as long as moving this many bytes.
 int threadsFor(int64_t bytes);
 
 using RangeTask = void (*)(const void* context, int64_t begin, int64_t end);
 void runInParallel(int64_t count, int threads, RangeTask task, const void* context);
 
 // Calls body(begin, end) on ranges that cover [0, count), in the standard floating-point mode if the caller is in it.
-// Small work is one range, on the calling thread.
+// The ranges depend only on `count` and threadsFor(bytes), whichever threads come to run them. Small work is one range,
+// on the calling thread. The first exception that `body` throws reaches the caller.
 template <class Body>
 void forRanges(int64_t count, int64_t bytes, const Body& body) {
   const int threads = count > 1 ? threadsFor(bytes) : 1;

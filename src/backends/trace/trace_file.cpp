@@ -2,15 +2,14 @@
 
 #include <acl/acl_base.h>
 #include <fcntl.h>
-#include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <mutex>
-#include <new>
 #include <system_error>
 
 #include "base/error.h"
+#include "base/fork.h"
 
 namespace foothill::backends {
 namespace {
@@ -25,8 +24,6 @@ constexpr off_t kInUseByte = 1;
 struct flock lockOn(off_t byte, short type) {
   return {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
 }
-
-std::mutex traceMutex;
 
 // A record lock belongs to a process, so it keeps a forked child out but not another thread.
 class ExclusiveAccess {
@@ -44,11 +41,16 @@ class ExclusiveAccess {
     return fcntl(descriptor_, F_SETLKW, &lock);
   }
 
-  const std::lock_guard<std::mutex> threads_{traceMutex};
+  const PartLock threads_{Part::kTrace};
   int descriptor_;
 };
 
 bool writeAt(int descriptor, off_t offset, std::string_view text) {
+  // Writing past `ulimit -f` would raise a signal.
+  if (rlimit size = {}; getrlimit(RLIMIT_FSIZE, &size) == 0 && offset + text.size() > size.rlim_cur) {
+    errno = EFBIG;
+    return false;
+  }
   while (!text.empty()) {
     const ssize_t written = pwrite(descriptor, text.data(), text.size(), offset);
     if (written < 0) return false;
@@ -82,8 +84,6 @@ TraceFile::TraceFile(const std::string& path) : descriptor_(open(path.c_str(), O
     fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_TRACE is {}, but it must name a regular file that can be written: {}",
          quoted(path), cause.message());
   }
-  // Taking the mutex before a fork could deadlock with a handler that waits for a stream's work.
-  pthread_atfork(nullptr, nullptr, [] { new (&traceMutex) std::mutex; });
 }
 
 void TraceFile::append(std::string_view element) const {

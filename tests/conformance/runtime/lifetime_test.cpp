@@ -1,4 +1,3 @@
-#include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -6,7 +5,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "tests/support/streams.h"
+#include "tests/conformance/runtime/limits.h"
 
 namespace foothill::test {
 namespace {
@@ -14,8 +13,8 @@ namespace {
 // The child of a threaded process may not start threads under qemu or ThreadSanitizer, and may inherit
 // AddressSanitizer's allocator locked.
 void skipUnlessThreadedForksWork() {
-  if (dlsym(RTLD_DEFAULT, "__sanitizer_get_heap_size") != nullptr) skipTest("Sanitizers do not survive such a fork.");
-  if (std::getenv("CONFORMANCE_EMULATOR") != nullptr) skipTest("The emulator cannot start threads after a fork.");
+  if (isSanitized()) skipTest("Sanitizers do not survive such a fork.");
+  if (isEmulated()) skipTest("The emulator cannot start threads after a fork.");
 }
 
 void expectInFork(const std::function<bool()>& holds) {
@@ -97,6 +96,14 @@ TEST(Fork, IsSafeWhileOtherThreadsAreInTheLibrary) {
   }
   stop = true;
   busy.get();
+}
+
+TEST(Fork, IsSafeAfterAStartThatFailedHalfWay) {
+  inChild({"FOOTHILL_CHECK=1", "FOOTHILL_TRACE=/no/such/folder/trace.json", "ASCEND_GLOBAL_LOG_LEVEL=4"}, [] {
+    alarm(60);
+    for (int attempt = 0; attempt < 3; ++attempt) EXPECT_FAILS(aclInit(nullptr), ACL_ERROR_INVALID_PARAM, "TRACE");
+    expectInFork([] { return aclrtSetDevice(0) == ACL_ERROR_INVALID_PARAM; });
+  });
 }
 
 TEST(Exit, QueuedWorkIsLeftBehind) {

@@ -1,7 +1,9 @@
+#include <map>
 #include <numeric>
+#include <random>
 #include <thread>
 
-#include "tests/support/streams.h"
+#include "tests/conformance/runtime/limits.h"
 
 namespace foothill::test {
 namespace {
@@ -23,7 +25,7 @@ TEST(Memory, AllocationsAreAlignedPaddedAndCounted) {
     const size_t before = freeDeviceBytes();
     void* memory = nullptr;
     MUST(allocate(&memory, 33, aclrtMemMallocPolicy{12345}));
-    EXPECT_EQ(reinterpret_cast<uintptr_t>(memory) % 64, 0U);
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(memory) % (isPlugInBackend() ? 64 : 512), 0U);
     if (!isPlugInBackend()) {
       EXPECT_EQ(before - freeDeviceBytes(), padded);
     }
@@ -36,6 +38,48 @@ TEST(Memory, AllocationsAreAlignedPaddedAndCounted) {
   MUST(aclrtGetMemInfo(ACL_DDR_MEM, &sizes[0], &sizes[1]));
   EXPECT_EQ(sizes[0] + sizes[1], 0U);
   EXPECT_FAILS(aclrtGetMemInfo(aclrtMemAttr{18}, &sizes[0], &sizes[1]), kBadValue, "attr is 18");
+}
+
+TEST(Memory, BlocksOfAllSizesComeAndGoWithoutMeeting) {
+  std::mt19937 random(3);
+  std::map<char*, size_t> live;
+  const size_t before = freeDeviceBytes();
+  for (int step = 0; step < 1500 || !live.empty(); ++step) {
+    if (step >= 1500 || live.size() > random() % 60) {
+      const auto chosen = std::next(live.begin(), static_cast<ptrdiff_t>(random() % live.size()));
+      EXPECT_EQ(readFloats(chosen->first + chosen->second - 4, 1), Values{static_cast<float>(chosen->second)});
+      MUST(aclrtFree(chosen->first));
+      live.erase(chosen);
+      continue;
+    }
+    const size_t bytes = 4 + 4 * (random() % (size_t{1} << random() % (step % 50 == 0 ? 25 : 18)));
+    void* memory = nullptr;
+    MUST(aclrtMalloc(&memory, bytes, kAnyPages));
+    const auto [added, isNew] = live.emplace(static_cast<char*>(memory), bytes);
+    ASSERT_TRUE(isNew && reinterpret_cast<uintptr_t>(memory) % (isPlugInBackend() ? 64 : 512) == 0);
+    ASSERT_TRUE(added == live.begin() || std::prev(added)->first + std::prev(added)->second <= added->first);
+    ASSERT_TRUE(std::next(added) == live.end() || added->first + bytes <= std::next(added)->first);
+    writeFloats(added->first + bytes - 4, {static_cast<float>(bytes)});
+  }
+  EXPECT_EQ(freeDeviceBytes(), before);
+}
+
+TEST(Memory, AnOperatorsSmallOverrunLeavesTheProcessWhole) {
+  if (isSanitized()) skipTest("A sanitizer reports the overrun.");
+  inChild({"FOOTHILL_BACKEND", "FOOTHILL_CHECK"}, [] {
+    openDevice();
+    const Floats source(Values(2048, 3));
+    const Lane lane;
+    for (const size_t bytes : {size_t{512}, size_t{1} << 20, (size_t{64} << 20) - 32}) {
+      const std::vector<Values> before(64, Values(16, 1));
+      const DeviceBuffer block(bytes);
+      const std::vector<Values> after = before;  // NOLINT(performance-unnecessary-copy-initialization)
+      lane.mul(source, source, floatsAt(block.at(bytes - 512), 2048).get());
+      lane.synchronize();
+      EXPECT_EQ(readFloats(block.at(bytes - 4), 1), Values{9});
+      EXPECT_EQ(after, std::vector(64, Values(16, 1)));
+    }
+  });
 }
 
 TEST(Memory, AnAddressTellsWhereItLives) {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <new>
 
-namespace foothill::runtime {
+namespace foothill {
 
 // The process's one T. It is never destroyed, because programs call the library from their static destructors.
 template <class T>
@@ -13,4 +13,4 @@ T& immortal() {
   return *kObject;
 }
 
-}  // namespace foothill::runtime
+}  // namespace foothill
