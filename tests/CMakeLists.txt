@@ -12,12 +12,21 @@ foreach(table IN LISTS tables)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
 endforeach()
 
-add_library(test_support STATIC)
+# The operators' names and parameters, as text inside the test programs.
+set(operator_table ${PROJECT_BINARY_DIR}/forwarders/operators.json)
+add_custom_command(OUTPUT operator_table.cpp
+  COMMAND ${CMAKE_COMMAND} -DTABLE=${operator_table} -DOUT=operator_table.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/support/EmbedTable.cmake
+  DEPENDS foothill_forwarders ${PROJECT_BINARY_DIR}/forwarders/stamp support/EmbedTable.cmake VERBATIM)
+
+find_library(FOOTHILL_FFI_LIBRARY ffi REQUIRED)
+add_library(test_support STATIC operator_table.cpp)
 foothill_add_sources(test_support support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(test_support PRIVATE -O1)
+target_compile_options(test_support PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
 target_link_libraries(test_support PUBLIC
-  Foothill::opapi GTest::gtest fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+  Foothill::opapi GTest::gtest fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS} ${FOOTHILL_FFI_LIBRARY})
+# Operators are found by name, so the linker sees no use of their library.
+target_link_options(test_support INTERFACE LINKER:--no-as-needed)
 
 # The GoogleTest program <folder>_tests, from the sources under `folder`, linked with the remaining arguments.
 function(foothill_add_test_program folder)
@@ -53,7 +62,24 @@ target_compile_definitions(backends_tests PRIVATE
   TOY_BACKEND="$<TARGET_FILE:toy_backend>" PROBE_BACKEND="$<TARGET_FILE:probe_backend>")
 add_dependencies(backends_tests probe_backend)
 
-foothill_add_test_program(conformance test_support)
+# Each folder of conformance/ is compiled once. rows_<folder> runs it alone, and foothill-conformance runs them all.
+add_executable(conformance_tests)
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/conformance conformance/*)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS conformance/${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_library(conformance_${folder} OBJECT)
+  foothill_add_sources(conformance_${folder} conformance/${folder})
+  target_compile_options(conformance_${folder} PRIVATE ${test_options})
+  target_link_libraries(conformance_${folder} PUBLIC test_support)
+  target_link_libraries(conformance_tests PRIVATE conformance_${folder})
+  if(NOT folder STREQUAL main)
+    add_executable(rows_${folder} EXCLUDE_FROM_ALL)
+    target_link_libraries(rows_${folder} PRIVATE conformance_${folder} conformance_main)
+  endif()
+endforeach()
 set_target_properties(conformance_tests PROPERTIES OUTPUT_NAME foothill-conformance)
 add_dependencies(conformance_tests probe_backend)
 if(FOOTHILL_INSTALL)
@@ -86,7 +112,12 @@ function(foothill_add_conformance_run name)
   foothill_add_test(conformance.${name} conformance FILTER "-Chip910B*:Chip950*" ENV ${ARGN})
 endfunction()
 
-foothill_add_conformance_run(reference FOOTHILL_BACKEND=reference)
+# The tests that apply to every operator take their calls from the rows of this run.
+set(samples CONFORMANCE_SAMPLES=${CMAKE_CURRENT_BINARY_DIR}/samples.json)
+foothill_add_conformance_run(reference FOOTHILL_BACKEND=reference ${samples})
+set_tests_properties(conformance.reference PROPERTIES FIXTURES_SETUP samples)
+set_tests_properties(robustness PROPERTIES FIXTURES_REQUIRED samples)
+set_property(TEST robustness APPEND PROPERTY ENVIRONMENT ${samples})
 foreach(isa IN LISTS machine_isas ITEMS scalar)
   foothill_add_conformance_run(cpu.${isa} FOOTHILL_BACKEND=cpu FOOTHILL_ISA=${isa} FOOTHILL_NUM_THREADS=1)
   # FOOTHILL_ISA is only a cap, so this shows that the run above did not fall back to lesser kernels.
@@ -95,8 +126,11 @@ foreach(isa IN LISTS machine_isas ITEMS scalar)
     ENVIRONMENT "FOOTHILL_BACKEND=cpu;FOOTHILL_ISA=${isa};ASCEND_GLOBAL_LOG_LEVEL=1")
 endforeach()
 foothill_add_conformance_run(cpu.threads FOOTHILL_BACKEND=cpu FOOTHILL_NUM_THREADS=3)
-foothill_add_conformance_run(toy FOOTHILL_BACKEND=$<TARGET_FILE:toy_backend>)
-foothill_add_conformance_run(deferring FOOTHILL_BACKEND=$<TARGET_FILE:probe_backend> PROBE=deferring)
+set(toy_claims CONFORMANCE_CLAIMS=Mul:FLOAT,InplaceMul:FLOAT,InplaceCopy:FLOAT)
+foothill_add_conformance_run(toy FOOTHILL_BACKEND=$<TARGET_FILE:toy_backend> ${toy_claims})
+foothill_add_conformance_run(deferring FOOTHILL_BACKEND=$<TARGET_FILE:probe_backend> PROBE=deferring ${toy_claims})
+add_test(NAME conformance.declining COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plugins/declining.sh
+  $<TARGET_FILE:probe_backend> ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:conformance_tests>)
 foothill_add_conformance_run(checked FOOTHILL_CHECK=1)
 foothill_add_test(conformance.chip910b conformance FILTER "Chip910B*" ENV FOOTHILL_SOC=Ascend910B3)
 foothill_add_test(conformance.chip950 conformance FILTER "Chip950*" ENV FOOTHILL_SOC=Ascend950PR_9599)
@@ -105,5 +139,3 @@ add_test(NAME docs.operators COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/operator_l
   ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:foothill_opapi> ${CMAKE_NM})
 
 add_subdirectory(headers)
-add_subdirectory(oracle)
-add_subdirectory(bench)

@@ -16,7 +16,7 @@
 #include <aclnnop/aclnn_sqrt.h>
 
 #include "tests/bench/cases.h"
-#include "tests/support/catalogue.h"
+#include "tests/support/elementwise.h"
 
 namespace foothill::bench {
 namespace {

@@ -77,6 +77,11 @@ FoothillStatus failWithOddText(void* /*self*/, FoothillQueue /*queue*/, const Fo
   return FOOTHILL_FAILED;
 }
 
+FoothillStatus declineAll(void* /*self*/, const FoothillGraph* /*graph*/, const FoothillAddress* /*addresses*/,
+                          FoothillPlan* /*plan*/, uint64_t* /*workspaceBytes*/, FoothillReport* report) {
+  return answer(report, FOOTHILL_DECLINED, "it does nothing");
+}
+
 }  // namespace
 
 const FoothillBackend* foothillGetBackend(FoothillReport* report) {
@@ -103,6 +108,7 @@ const FoothillBackend* foothillGetBackend(FoothillReport* report) {
     table.size = offsetof(FoothillBackend, releasePlan);
     std::memset(&table.releasePlan, 0xFF, sizeof table - table.size);
   }
+  if (change == "declining") table.plan = declineAll;
   if (change == "one-device") table.maxDevices = 1;
   if (change == "odd-text") {
     table.name = "na\"me\n";

@@ -1,16 +1,15 @@
 // Running out of memory is a status, and no call keeps memory.
-#include <aclnnop/aclnn_index_add.h>
 #include <aclnnop/aclnn_mul.h>
-#include <aclnnop/aclnn_scatter.h>
 #include <dlfcn.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "tests/robustness/failing_allocator.h"
-#include "tests/support/catalogue.h"
+#include "tests/support/samples.h"
 #include "tests/support/streams.h"
 
 namespace foothill::test {
@@ -58,23 +57,24 @@ class FallibleCall {
     return outcome;
   }
 
-  [[nodiscard]] HostTensor result() const { return call_.result(); }
+  [[nodiscard]] std::vector<HostTensor> results() const { return call_.results(); }
 
  private:
   Op op_;
   Call call_;
-  DeviceBuffer workspace_{1 << 16};
+  DeviceBuffer workspace_{1 << 20};
   aclrtEvent gate_ = nullptr;
 };
 
 // Returns how many allocations the call made.
-int failEachAllocation(const SampleCall& sample, Layout layout, Way way, bool staysFull, const HostTensor& want) {
+int failEachAllocation(const SampleCall& sample, Layout layout, Way way, bool staysFull,
+                       const std::vector<HostTensor>& want) {
   for (int allowed = 0;; ++allowed) {
     FallibleCall call(sample, layout);
     const auto [status, starved] = call.run(way, allowed, staysFull);
     const std::string message = recentError();
     if (status == 0) {
-      expectEqual(call.result(), want, "allocation " + std::to_string(allowed));
+      EXPECT_EQ(call.results(), want) << "allocation " << allowed;
     } else {
       EXPECT_TRUE(starved) << message;
       expectMentions(message, {"memory"});
@@ -83,13 +83,27 @@ int failEachAllocation(const SampleCall& sample, Layout layout, Way way, bool st
   }
 }
 
+bool setsAShape(const SampleCall& sample) {
+  const std::string_view name = sample.op.name;
+  return std::ranges::any_of(std::array{"Nonzero", "Unique", "MaskedSelect"},
+                             [&](const char* part) { return name.find(part) != name.npos; });
+}
+
 int starveEveryOperator() {
   int failures = 0;
   for (const SampleCall& sample : sampleCalls()) {
     SCOPED_TRACE(sample.op.name);
-    const HostTensor want = run(sample.op, sample.args);
+    // An operator that sets its output's shape waits for the work, which a gate or a capture would hold up for ever.
+    const bool waits = setsAShape(sample);
+    const Layout layout = waits ? kDense : kStrided;
+    Call call(sample.op, sample.args, {layout});
+    call.run();
+    const std::vector<HostTensor> want = call.results();
     for (const Way way : {Way::kAtOnce, Way::kQueued, Way::kCaptured}) {
-      for (const bool staysFull : {false, true}) failures += failEachAllocation(sample, kStrided, way, staysFull, want);
+      if (waits && way != Way::kAtOnce) continue;
+      for (const bool staysFull : {false, true}) {
+        failures += failEachAllocation(sample, layout, way, staysFull, want);
+      }
     }
   }
   return failures;
@@ -134,7 +148,7 @@ TEST(OutOfMemory, IsAStatusFromLargeCalls) {
       if (threadsHaveStarted) run(calls[0].op, calls[0].args);
       for (const SampleCall& call : calls) {
         SCOPED_TRACE(toString(call.op, call.args));
-        failEachAllocation(call, kDense, Way::kAtOnce, false, twos);
+        failEachAllocation(call, kDense, Way::kAtOnce, false, {twos});
       }
     });
   }

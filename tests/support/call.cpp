@@ -2,81 +2,137 @@
 
 #include <gtest/gtest.h>
 
-#include <sstream>
-#include <variant>
+#include "tests/support/coverage.h"
 
 namespace foothill::test {
+namespace {
 
-struct Arg::Value {
-  std::variant<const void*, HostTensor, DeviceTensor, Descriptor, HostScalar, std::string> held;
+using Type = Parameter::Type;
 
-  template <class T>
-  [[nodiscard]] const T* as() const {
-    return std::get_if<T>(&held);
+std::shared_ptr<const void> createArray(const HostTensor& elements, Type type) {
+  const size_t count = elements.size();
+  if (type == Type::kIntArray && elements.dtype == kI64) {
+    return {aclCreateIntArray(elements.as<int64_t>().data(), count), aclDestroyIntArray};
   }
-};
-
-Arg::Arg(std::nullptr_t) : value_(new Value{static_cast<const void*>(nullptr)}) {}
-Arg::Arg(HostTensor tensor) : value_(new Value{std::move(tensor)}) {}
-Arg::Arg(DeviceTensor tensor) : value_(new Value{std::move(tensor)}) {}
-Arg::Arg(Descriptor descriptor) : value_(new Value{std::move(descriptor)}) {}
-Arg::Arg(HostScalar scalar) : value_(new Value{std::move(scalar)}) {}
-Arg::Arg(aclDataType dtype) : Arg(static_cast<int>(dtype)) {}
-Arg::Arg(const char* text)
-    : value_(text == nullptr ? Arg(nullptr).value_ : std::make_shared<Value>(Value{std::string(text)})) {}
-Arg::Arg(const aclTensor* tensor) : value_(new Value{static_cast<const void*>(tensor)}) {}
-Arg::Arg(const aclScalar* scalar) : value_(new Value{static_cast<const void*>(scalar)}) {}
-Arg::Arg(const Arg& other) = default;
-Arg& Arg::operator=(const Arg& other) = default;
-Arg::~Arg() = default;
-
-const HostTensor* Arg::hostTensor() const { return value_->as<HostTensor>(); }
-const HostScalar* Arg::hostScalar() const { return value_->as<HostScalar>(); }
-
-std::ostream& operator<<(std::ostream& stream, const Arg& arg) {
-  const Arg::Value& value = *arg.value_;
-  if (const auto* tensor = value.as<HostTensor>()) return stream << *tensor;
-  if (const auto* scalar = value.as<HostScalar>()) return stream << *scalar;
-  if (const auto* text = value.as<std::string>()) return stream << '"' << *text << '"';
-  if (const auto* pointer = value.as<const void*>()) return stream << *pointer;
-  const auto* uploaded = value.as<DeviceTensor>();
-  const Descriptor& descriptor = uploaded != nullptr ? uploaded->descriptor() : std::get<Descriptor>(value.held);
-  return stream << nameOf(descriptor.dtype) << View{descriptor.shape, descriptor.strides, descriptor.offset};
+  if (type == Type::kFloatArray && elements.dtype == kF32) {
+    return {aclCreateFloatArray(elements.as<float>().data(), count), aclDestroyFloatArray};
+  }
+  if (type == Type::kBoolArray && elements.dtype == kBool) {
+    return {aclCreateBoolArray(reinterpret_cast<const bool*>(elements.bytes.data()), count), aclDestroyBoolArray};
+  }
+  return nullptr;
 }
 
-std::string toString(const Op& op, const Args& args) {
-  std::ostringstream text;
-  text << op.name << '(';
-  for (size_t i = 0; i < args.size(); ++i) text << (i > 0 ? ", " : "") << args[i];
-  text << ')';
-  return text.str();
+Shape readBack(aclnnStatus (*get)(const aclTensor*, int64_t**, uint64_t*), const aclTensor* tensor) {
+  int64_t* values = nullptr;
+  uint64_t count = 0;
+  require(get(tensor, &values, &count), "Reading a descriptor back");
+  Shape copy(values, values + count);
+  delete[] values;
+  return copy;
 }
 
-Call::Call(const Op& op, const Args& args, const std::vector<Layout>& layouts)
-    : op_(op), args_(args), tensors_(args.size()) {
-  if (args.size() != op.parameters.size()) failTest("Wrong number of arguments in " + toString(op, args));
+}  // namespace
+
+Call::Call(const Op& op, const Args& args, const std::vector<Layout>& layouts, std::optional<Overlay> overlay)
+    : op_(op), args_(args), slots_(args.size()) {
+  if (op.phaseOneAddress == nullptr) failTest(std::string("The library does not export ") + op.name);
+  if (args.size() != op.parameters().size()) failTest("Wrong number of arguments in " + toString(op, args));
+  place(layouts);
+  if (overlay) lay(*overlay);
+  for (size_t position = 0; position < args.size(); ++position) rawArgs_.push_back(bind(position));
+}
+
+void Call::place(const std::vector<Layout>& layouts) {
   size_t uploads = 0;
-  for (size_t position = 0; position < args.size(); ++position) {
-    rawArgs_.push_back(bind(position, layouts[uploads % layouts.size()]));
-    if (args[position].hostTensor() != nullptr) ++uploads;
+  for (size_t position = 0; position < args_.size(); ++position) {
+    for (const Arg& arg : args_[position].flattened()) {
+      if (const DeviceTensor* tensor = arg.deviceTensor())
+        slots_[position].push_back({*tensor, tensor->get(), nullptr});
+      const Upload* given = arg.upload();
+      if (given == nullptr) continue;
+      const Layout layout = layouts[uploads++ % layouts.size()];
+      // An output that phase two reshapes is only room for the result, so it has no gaps.
+      const bool isRoom = given->after && given->after->shape != given->values.shape;
+      DeviceTensor tensor = upload(given->values, isRoom && layout != kUnaligned ? kDense : layout);
+      if (given->format != ACL_FORMAT_ND) tensor = tensor.labelled(given->format);
+      slots_[position].push_back(
+          {tensor, tensor.get(), op_.parameters()[position].isOutput ? nullptr : &given->values});
+    }
   }
 }
 
-RawArg Call::bind(size_t position, Layout layout) {
-  const Arg::Value& value = *args_[position].value_;
-  const char parameter = op_.parameters[position];
-  if (const auto* pointer = value.as<const void*>()) return {*pointer};
-  if (const auto* text = value.as<std::string>(); text != nullptr && parameter == 'P') return {text->c_str()};
-  if (const auto* scalar = value.as<HostScalar>()) {
-    if (parameter == 'I') return {nullptr, static_cast<int64_t>(scalar->element.get(0).re)};
-    if (parameter == 'S') return {descriptors_.emplace_back(createScalar(*scalar)).get()};
+void Call::lay(Overlay overlay) {
+  for (size_t member = 0; member < slots_[overlay.output].size(); ++member) {
+    Slot& output = slots_[overlay.output][member];
+    Slot& input = slots_[overlay.input].at(member);
+    output.tensor = input.tensor.labelled(output.tensor.descriptor().format);
+    output.handle = output.tensor.get();
+    input.unchanged = nullptr;
   }
-  if (parameter == 'T') {
-    if (const auto* tensor = value.as<HostTensor>()) return {tensors_[position].emplace(upload(*tensor, layout)).get()};
-    if (const auto* tensor = value.as<DeviceTensor>()) return {tensors_[position].emplace(*tensor).get()};
-    if (const auto* tensor = value.as<Descriptor>()) return {descriptors_.emplace_back(createTensor(*tensor)).get()};
+}
+
+RawArg Call::bind(size_t position) {
+  const Arg& arg = args_[position];
+  const Type type = op_.parameters()[position].type;
+  if (arg.pointer() != nullptr && op_.parameters()[position].isPointer()) return {*arg.pointer()};
+  if (arg.text() != nullptr && type == Type::kText) return {arg.text()->c_str()};
+  if (const HostScalar* scalar = arg.hostScalar()) {
+    const long double number = scalar->element.get(0).re;
+    if (type == Type::kScalar) return {keep(createScalar(*scalar))};
+    if (type == Type::kReal) return {.real = static_cast<double>(number)};
+    if (type == Type::kInteger && !isFloating(scalar->element.dtype))
+      return {.integer = i64({number}).as<int64_t>()[0]};
   }
-  failTest("Argument " + std::to_string(position) + " is of the wrong kind in " + toString(op_, args_));
+  if (arg.array() != nullptr) {
+    if (auto array = createArray(arg.array()->elements, type)) return {keep(std::move(array))};
+  }
+  if (arg.members() != nullptr) {
+    if (type == Type::kTensorList) return {bindTensorList(position)};
+    if (type == Type::kScalarList) return {bindScalarList(position)};
+  } else if (type == Type::kTensor) {
+    if (arg.descriptor() != nullptr) return {keep(createTensor(*arg.descriptor()))};
+    if (!slots_[position].empty()) return {slots_[position][0].handle};
+  }
+  failForKind(position);
+}
+
+// A list owns its members, so each gets a descriptor of its own.
+const void* Call::bindTensorList(size_t position) {
+  std::vector<const aclTensor*> handles;
+  auto slot = slots_[position].begin();
+  for (const Arg& member : *args_[position].members()) {
+    if (member.upload() != nullptr || member.deviceTensor() != nullptr) {
+      slot->handle = handles.emplace_back(createUnownedTensor(slot->tensor.descriptor()));
+      ++slot;
+    } else if (member.descriptor() != nullptr) {
+      handles.push_back(createUnownedTensor(*member.descriptor()));
+    } else if (member.pointer() != nullptr) {
+      handles.push_back(static_cast<const aclTensor*>(*member.pointer()));
+    } else {
+      failForKind(position);
+    }
+  }
+  return keep({aclCreateTensorList(handles.data(), handles.size()), aclDestroyTensorList});
+}
+
+const void* Call::bindScalarList(size_t position) {
+  std::vector<const aclScalar*> handles;
+  for (const Arg& member : *args_[position].members()) {
+    if (member.hostScalar() == nullptr) failForKind(position);
+    handles.push_back(createUnownedScalar(*member.hostScalar()));
+  }
+  return keep({aclCreateScalarList(handles.data(), handles.size()), aclDestroyScalarList});
+}
+
+const void* Call::keep(std::shared_ptr<const void> descriptor) {
+  if (descriptor == nullptr) failTest("A descriptor could not be created: " + recentError());
+  return descriptors_.emplace_back(std::move(descriptor)).get();
+}
+
+void Call::failForKind(size_t position) const {
+  const Parameter& parameter = op_.parameters()[position];
+  failTest(parameter.name + " must be given as " + parameter.cType + " in " + toString(op_, args_));
 }
 
 Call::~Call() {
@@ -86,7 +142,7 @@ Call::~Call() {
 aclnnStatus Call::prepare() {
   aclOpExecutor* executor = nullptr;
   const aclnnStatus status = op_.phaseOne(rawArgs_.data(), &workspaceSize_, &executor);
-  if (status == ACLNN_ERR_INNER_FIND_KERNEL_ERROR && isPlugInBackend()) skipTest(recentError());
+  if (status == ACLNN_ERR_INNER_FIND_KERNEL_ERROR) leaveDeclined(op_, args_, recentError());
   if (status == ACLNN_SUCCESS) executor_ = executor;
   return status;
 }
@@ -113,22 +169,48 @@ void Call::run() {
   require(prepare(), "Phase one");
   require(launch(), "Phase two");
   require(aclrtSynchronizeStream(testStream()), "aclrtSynchronizeStream");
+  noteRun(op_, args_);
 }
 
 const DeviceTensor& Call::tensor(size_t position) const {
-  const std::optional<DeviceTensor>& tensor = tensors_.at(position);
-  if (!tensor) failTest("Argument " + std::to_string(position) + " has no memory in " + toString(op_, args_));
-  return *tensor;
+  if (slots_.at(position).empty()) {
+    failTest("Argument " + std::to_string(position) + " has no memory in " + toString(op_, args_));
+  }
+  return slots_[position][0].tensor;
+}
+
+void Call::expectInputsIntact() const {
+  for (size_t position = 0; position < args_.size(); ++position) {
+    for (const Slot& slot : slots_[position]) {
+      if (slot.unchanged == nullptr || slot.tensor.download().bytes == slot.unchanged->bytes) continue;
+      ADD_FAILURE() << "The input " << op_.parameters()[position].name << " was written";
+    }
+  }
+  if (workspace_) static_cast<void>(workspace_->download());
+}
+
+HostTensor Call::download(const Slot& slot) {
+  const Descriptor& given = slot.tensor.descriptor();
+  const Shape shape = readBack(aclGetViewShape, slot.handle);
+  if (shape == given.shape) return slot.tensor.download();
+  if (elementCount(shape) > elementCount(given.shape)) failTest("An output grew to " + toString(shape));
+  return slot.tensor.view({shape, readBack(aclGetViewStrides, slot.handle), given.offset}).download();
 }
 
 HostTensor Call::result() const {
+  expectInputsIntact();
+  static_cast<void>(tensor(op_.outputPosition()));
+  return download(slots_[op_.outputPosition()][0]);
+}
+
+std::vector<HostTensor> Call::results() const {
+  expectInputsIntact();
+  std::vector<HostTensor> outputs;
   for (size_t position = 0; position < args_.size(); ++position) {
-    const HostTensor* input = args_[position].hostTensor();
-    if (input == nullptr || position == op_.outputPosition()) continue;
-    if (tensor(position).download().bytes != input->bytes) ADD_FAILURE() << "Input " << position << " was written";
+    if (!op_.parameters()[position].isOutput) continue;
+    for (const Slot& slot : slots_[position]) outputs.push_back(download(slot));
   }
-  if (workspace_) static_cast<void>(workspace_->download());
-  return tensor(op_.outputPosition()).download();
+  return outputs;
 }
 
 }  // namespace foothill::test

@@ -44,19 +44,27 @@ std::vector<uint8_t> DeviceBuffer::read(size_t byteOffset, size_t count) const {
   return bytes;
 }
 
-std::shared_ptr<aclTensor> createTensor(const Descriptor& descriptor) {
+aclTensor* createUnownedTensor(const Descriptor& descriptor) {
   aclTensor* tensor = aclCreateTensor(dataOrNull(descriptor.shape), descriptor.shape.size(), descriptor.dtype,
                                       dataOrNull(descriptor.strides), descriptor.offset, descriptor.format,
                                       dataOrNull(descriptor.storage), descriptor.storage.size(), descriptor.data);
   if (tensor == nullptr) failTest("aclCreateTensor returned null: " + recentError());
-  return {tensor, aclDestroyTensor};
+  return tensor;
 }
 
-std::shared_ptr<aclScalar> createScalar(const HostScalar& scalar) {
+aclScalar* createUnownedScalar(const HostScalar& scalar) {
   std::vector<uint8_t> bytes = scalar.element.bytes;
   aclScalar* created = aclCreateScalar(bytes.data(), scalar.element.dtype);
   if (created == nullptr) failTest("aclCreateScalar returned null: " + recentError());
-  return {created, aclDestroyScalar};
+  return created;
+}
+
+std::shared_ptr<aclTensor> createTensor(const Descriptor& descriptor) {
+  return {createUnownedTensor(descriptor), aclDestroyTensor};
+}
+
+std::shared_ptr<aclScalar> createScalar(const HostScalar& scalar) {
+  return {createUnownedScalar(scalar), aclDestroyScalar};
 }
 
 struct DeviceTensor::Storage {

@@ -41,6 +41,9 @@ struct Descriptor {
 
 std::shared_ptr<aclTensor> createTensor(const Descriptor& descriptor);
 std::shared_ptr<aclScalar> createScalar(const HostScalar& scalar);
+// For lists, which destroy their members.
+aclTensor* createUnownedTensor(const Descriptor& descriptor);
+aclScalar* createUnownedScalar(const HostScalar& scalar);
 
 // A descriptor and the memory behind it. Copies share both.
 class DeviceTensor {
@@ -57,14 +60,13 @@ class DeviceTensor {
   [[nodiscard]] DeviceTensor view(const View& view) const;
   [[nodiscard]] DeviceTensor view(const View& view, aclDataType dtype) const;
   [[nodiscard]] DeviceTensor labelled(aclFormat format) const;
+  [[nodiscard]] DeviceTensor describedBy(const Descriptor& descriptor) const;
 
   // Does not synchronise. Fails the test if a guard byte has changed.
   [[nodiscard]] HostTensor download() const;
 
  private:
   struct Storage;
-
-  [[nodiscard]] DeviceTensor describedBy(const Descriptor& descriptor) const;
 
   std::shared_ptr<const Storage> storage_;
   Descriptor descriptor_;

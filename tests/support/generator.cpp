@@ -28,9 +28,10 @@ const HostTensor& Generator::poolOf(aclDataType dtype) {
   HostTensor& pool = pools_[dtype];
   if (!pool.bytes.empty()) return pool;
   const aclDataType part = partOf(dtype);
-  const HostTensor& edges = model::edgeValues(part);
   pool = blank(part, {isComplex(dtype) ? 2 * kPoolSize : kPoolSize});
   for (uint8_t& byte : pool.bytes) byte = static_cast<uint8_t>(bits());
+  if (categoryOf(dtype) == Category::kOpaque) return pool;
+  const HostTensor& edges = model::edgeValues(part);
   for (size_t i = 0; i < pool.size(); ++i) {
     const int64_t kind = between(0, 5);
     if (kind <= 1) pool.set(i, edges.get(bits() % edges.size()));

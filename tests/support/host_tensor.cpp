@@ -52,6 +52,20 @@ void writePart(aclDataType part, uint8_t* address, long double value) {
   std::memcpy(address, &bits, sizeOf(part));
 }
 
+long double ulpAt(aclDataType part, long double value) {
+  const int fractionBits = part == kF16 ? 10 : part == kBF16 ? 7 : part == kF32 ? 23 : 52;
+  const int leastExponent = part == kF16 ? -14 : part == kF64 ? -1022 : -126;
+  return std::ldexp(1.0L, std::max(std::ilogb(value), leastExponent) - fractionBits);
+}
+
+// Of two values whose bits differ.
+bool isClose(aclDataType part, long double actual, long double expected, Tolerance tolerance) {
+  if (!std::isfinite(actual) || !std::isfinite(expected)) return false;
+  if (actual == expected) return tolerance.absolute > 0 || tolerance.relative > 0;
+  return std::abs(actual - expected) <=
+         tolerance.ulps * ulpAt(part, expected) + tolerance.absolute + tolerance.relative * std::abs(expected);
+}
+
 void printElement(std::ostream& stream, const HostTensor& tensor, size_t index) {
   const Number value = tensor.get(index);
   stream << std::setprecision(isInteger(tensor.dtype) || partOf(tensor.dtype) == kF64 ? 20 : 9) << value.re;
@@ -101,7 +115,7 @@ HostTensor HostTensor::repeated(size_t times) const {
   return row;
 }
 
-std::string difference(const HostTensor& actual, const HostTensor& expected) {
+std::string difference(const HostTensor& actual, const HostTensor& expected, Tolerance tolerance) {
   if (actual.dtype != expected.dtype || actual.shape != expected.shape) {
     return nameOf(actual.dtype) + toString(actual.shape) + " should be " + nameOf(expected.dtype) +
            toString(expected.shape);
@@ -117,6 +131,7 @@ std::string difference(const HostTensor& actual, const HostTensor& expected) {
     const uint8_t* right = &expected.bytes[offset];
     if (std::memcmp(left, right, partSize) == 0) continue;
     if (std::isnan(readPart(part, left)) && std::isnan(readPart(part, right))) continue;
+    if (isFloating(part) && isClose(part, readPart(part, left), readPart(part, right), tolerance)) continue;
     if (count++ == 0) first = offset / sizeOf(actual.dtype);
   }
   if (count == 0) return {};
@@ -183,6 +198,12 @@ HostTensor TensorLiteral::operator()(const std::vector<Number>& values) const { 
 
 HostTensor TensorLiteral::operator()(const std::vector<Number>& values, Shape shape) const {
   return tensorOf(dtype, values, std::move(shape));
+}
+
+HostTensor TensorLiteral::operator()(std::initializer_list<Number> values) const { return tensorOf(dtype, values); }
+
+HostTensor TensorLiteral::operator()(std::initializer_list<Number> values, std::initializer_list<int64_t> shape) const {
+  return tensorOf(dtype, values, shape);
 }
 
 HostScalar::HostScalar(aclDataType dtype, Number value) : element(tensorOf(dtype, {value}, {})) {}

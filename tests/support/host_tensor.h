@@ -56,8 +56,21 @@ struct HostTensor {
 
 // Equal dtype, shape and bits, except that any NaN equals any other. Compare `bytes` to see payloads too.
 bool operator==(const HostTensor& left, const HostTensor& right);
-// Empty if the two are equal; otherwise how many elements differ, and the first of them.
-std::string difference(const HostTensor& actual, const HostTensor& expected);
+
+// How far a finite floating result may be from the expected one: the sum of the three. By default it is exact.
+struct Tolerance {
+  double ulps = 0;  // of the expected value, in its dtype
+  double absolute = 0;
+  double relative = 0;
+};
+
+// For functions such as Exp. The sign of a zero still counts.
+constexpr Tolerance ulps(double count) { return {.ulps = count}; }
+// For sums and products.
+constexpr Tolerance within(double absolute, double relative = 0) { return {0, absolute, relative}; }
+
+// Empty if the two agree; otherwise how many elements differ, and the first of them.
+std::string difference(const HostTensor& actual, const HostTensor& expected, Tolerance tolerance = {});
 std::ostream& operator<<(std::ostream& stream, const HostTensor& tensor);
 
 HostTensor tensorOf(aclDataType dtype, const std::vector<Number>& values);
@@ -82,6 +95,9 @@ HostTensor every16BitValue(aclDataType dtype);
 struct TensorLiteral {
   HostTensor operator()(const std::vector<Number>& values) const;
   HostTensor operator()(const std::vector<Number>& values, Shape shape) const;
+  // The same, with no temporary for the caller to destroy: rows compile sooner.
+  HostTensor operator()(std::initializer_list<Number> values) const;
+  HostTensor operator()(std::initializer_list<Number> values, std::initializer_list<int64_t> shape) const;
 
   aclDataType dtype;
 };

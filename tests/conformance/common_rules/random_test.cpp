@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tests/support/catalogue.h"
+#include "tests/support/elementwise.h"
 #include "tests/support/generator.h"
 #include "tests/support/harness.h"
 #include "tests/support/model.h"

@@ -1,4 +1,7 @@
 // The backend, instruction set, chip profile and checking mode under test come from the environment.
+#include <filesystem>
+
+#include "tests/support/coverage.h"
 #include "tests/support/harness.h"
 
 namespace foothill::test {
@@ -18,13 +21,33 @@ const char* suitesOfProfile() {
   return chipProfile() == Chip::k950 ? "Chip950*" : "-Chip910B*:Chip950*";
 }
 
-int runSuite() {
+// Runs after the tests, and its failures count as theirs do.
+class Coverage : public testing::Environment {
+ public:
+  explicit Coverage(std::string program) : program_(std::move(program)) {}
+
+  void TearDown() override {
+    printDeclines();
+    if (const char* path = std::getenv("CONFORMANCE_SAMPLES")) writeSamples(path, samplesSoFar());
+    const bool isFull = chipProfile() == Chip::kDefault && GTEST_FLAG_GET(filter) == suitesOfProfile() &&
+                        std::getenv("GTEST_TOTAL_SHARDS") == nullptr;
+    // rows_<family> holds the rows of that family alone.
+    constexpr std::string_view kPrefix = "rows_";
+    if (isFull) expectEveryOperatorRan(program_.starts_with(kPrefix) ? program_.substr(kPrefix.size()) : "");
+  }
+
+ private:
+  std::string program_;
+};
+
+int runSuite(const std::string& program) {
   if (isChildProcess()) {
     // A child exits at the end of its body, so to return from here is never to have reached it.
     return RUN_ALL_TESTS() + 1;
   }
   if (GTEST_FLAG_GET(filter) == "*") GTEST_FLAG_SET(filter, suitesOfProfile());
   testing::UnitTest::GetInstance()->listeners().Append(new FreshStart);
+  testing::AddGlobalTestEnvironment(new Coverage(program));
   const int status = RUN_ALL_TESTS();
   closeDevice();
   return status;
@@ -36,7 +59,7 @@ int runSuite() {
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   try {
-    return foothill::test::runSuite();
+    return foothill::test::runSuite(std::filesystem::path(argv[0]).filename());
   } catch (const testing::AssertionException&) {
     return 1;  // The device could not be opened or closed, and the reason has been printed.
   }

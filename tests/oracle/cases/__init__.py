@@ -1,0 +1,1 @@
+"""The cases of each family of operators. Every module here is loaded."""
