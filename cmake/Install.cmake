@@ -1,10 +1,16 @@
 # The install has the shape of a CANN toolkit, and finds itself from wherever it is moved to.
 
+include(${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake)
+
 set(templates ${CMAKE_CURRENT_LIST_DIR}/install)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/aclnnop/ DESTINATION include/aclnnop/level2)  # as in CANN 8
 install(TARGETS ${FOOTHILL_LIBRARIES} foothill_backend_api EXPORT Foothill LIBRARY DESTINATION lib64)
+install(TARGETS ${FOOTHILL_UNLINKED} LIBRARY DESTINATION lib64 RUNTIME DESTINATION bin)
+foreach(folder IN LISTS FOOTHILL_EMPTY_FOLDERS)
+  install(DIRECTORY DESTINATION ${folder})
+endforeach()
 install(FILES ${templates}/set_env.sh DESTINATION .)
 install(FILES ${templates}/setenv.bash DESTINATION bin)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/foothill)

@@ -3,6 +3,7 @@
 #define FOOTHILL_ACL_ACL_H
 
 #include "acl_mdl.h"
+#include "acl_op.h"
 #include "acl_rt.h"
 
 #endif

@@ -122,6 +122,13 @@ typedef enum aclDeviceInfo FOOTHILL_ENUM_BASE {
 // The chip that the library stands in for. The string lasts as long as the process.
 ACL_FUNC_VISIBILITY const char* aclrtGetSocName(void);
 
+// Counts and sizes of that chip.
+ACL_FUNC_VISIBILITY aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value);
+
+// 1 if the feature is present, or else 0. The list of features belongs to the library.
+ACL_FUNC_VISIBILITY aclError aclGetCannAttribute(aclCannAttr cannAttr, int32_t* value);
+ACL_FUNC_VISIBILITY aclError aclGetCannAttributeList(const aclCannAttr** cannAttrList, size_t* num);
+
 // These two know no infinity or NaN: the first saturates at 65504, the second reads the top exponent like any other.
 ACL_FUNC_VISIBILITY aclFloat16 aclFloatToFloat16(float value);
 ACL_FUNC_VISIBILITY float aclFloat16ToFloat(aclFloat16 value);

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "acl_base.h"
+#include "acl_rt_extras.h"
 #include "acl_rt_types.h"
 
 #ifdef __cplusplus

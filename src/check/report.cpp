@@ -47,6 +47,8 @@ const char* titleOf(MistakeKind kind) {
       return "event never recorded";
     case MistakeKind::kNoContext:
       return "no context";
+    case MistakeKind::kCollectiveMismatch:
+      return "ranks disagree";
     case MistakeKind::kLostFault:
       break;
   }

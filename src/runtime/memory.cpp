@@ -98,8 +98,10 @@ void freeBlock(Block::Kind kind, const char* name, FoothillAddress address) {
   immortal<BlockTable>().erase(address);
 }
 
-MemoryInfo currentMemoryInfo() {
-  const int32_t device = backendDevice(currentDevice());
+MemoryInfo currentMemoryInfo() { return memoryInfoOf(currentDevice()); }
+
+MemoryInfo memoryInfoOf(int32_t visibleDevice) {
+  const int32_t device = backendDevice(visibleDevice);
   const FoothillBackend& backend = backends::active();
   MemoryInfo info;
   backends::Report report;

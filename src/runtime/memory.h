@@ -37,6 +37,7 @@ struct MemoryInfo {
   uint64_t total = 0;
 };
 MemoryInfo currentMemoryInfo();
+MemoryInfo memoryInfoOf(int32_t visibleDevice);
 
 void addBlock(Lock& lock, Block block);
 // The block whose padded extent holds the address, or null.

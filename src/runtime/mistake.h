@@ -21,6 +21,7 @@ enum class MistakeKind {
   kBadRebinding,
   kNeverRecorded,
   kNoContext,
+  kCollectiveMismatch,
   kLostFault,
 };
 

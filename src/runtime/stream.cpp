@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "backends/select.h"
+#include "backends/trace/backend.h"
 #include "runtime/callbacks.h"
 #include "runtime/device.h"
 #include "runtime/observer.h"
@@ -72,7 +73,7 @@ void Stream::enqueue(Lock& lock, Task task) {
   if (const auto* record = task.as<Record>()) record->mark->stream = handle;
   task.position = ++enqueued_;
   tell(&Observer::enqueued, lock, *this, task);
-  if (tasks_.empty() && task.isReady() && !task.holdsUpForHost() && tryClaim()) {
+  if (tasks_.empty() && task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr && tryClaim()) {
     runBackendShare(lock, task);
     runHostShare(lock, task);
     release(lock);
@@ -127,6 +128,9 @@ void Stream::runHostShare(Lock& lock, const Task& task) {
     status = lock.without([&]() noexcept { return callHolding(handle, host->function, host->argument, &report); });
   } else if (const auto* callback = task.as<Callback>()) {
     status = backends::reported(&report, [&] { handToSubscriber(lock, *this, *callback); });
+  } else if (const auto* exchange = task.as<Exchange>()) {
+    status = lock.without(
+        [&]() noexcept { return backends::traceBeside(queue_, task.call, exchange->details, &report, exchange->run); });
   }
   if (status != FOOTHILL_OK) noteFault(lock, {task.call, status, report});
   tell(&Observer::ended, lock, *this, task);

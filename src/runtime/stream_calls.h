@@ -5,6 +5,9 @@
 // ACL's rules around a stream: who may use it, what becomes of its tasks and faults, and how it ends.
 namespace foothill::runtime {
 
+// What aclrtSetOpWaitTimeout last set; 0 for no limit.
+inline constinit std::atomic<uint32_t> waitTimeoutSeconds = 0;
+
 // Null is the current context's default stream. Both need a current context.
 StreamRef anyStream(Lock& lock, aclrtStream stream);
 StreamRef ownStream(Lock& lock, aclrtStream stream);

@@ -21,6 +21,8 @@ void Task::leaseMemory(const Lock& lock) {
     lease(copy->from);
   } else if (const auto* fill = as<Fill>()) {
     lease(fill->address);
+  } else if (const auto* exchange = as<Exchange>()) {
+    for (const Exchange::Span& span : exchange->spans) lease(span.address);
   }
 }
 

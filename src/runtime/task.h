@@ -2,7 +2,9 @@
 
 #include <acl/acl_rt.h>
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -52,9 +54,23 @@ struct Callback {
   bool blocks;
 };
 
+// Work with other processes or threads, such as a collective. It runs on the stream's worker, and may block there.
+struct Exchange {
+  struct Span {
+    const char* name;
+    FoothillAddress address;
+    uint64_t bytes;
+    bool writes;
+  };
+
+  std::vector<Span> spans;    // the device memory that it uses; none is empty
+  std::string details;        // for the trace
+  std::function<void()> run;  // what it throws becomes the stream's fault
+};
+
 struct Task {
   const char* call;
-  std::variant<Launch, FoothillCopy, Fill, Record, Wait, HostFunction, Callback> work;
+  std::variant<Launch, FoothillCopy, Fill, Record, Wait, HostFunction, Callback, Exchange> work;
   std::vector<std::shared_ptr<void>> leases = {};
   uint64_t position = 0;  // among the tasks of its stream, from 1
 

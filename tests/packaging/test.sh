@@ -169,7 +169,7 @@ case_archives() {
   cpack --config "$build/CPackConfig.cmake" -B "$scratch"
   local needed depends
   depends=$(dpkg-deb --field foothill_*.deb Depends)
-  for needed in libc6 libstdc++6 libtbb12; do
+  for needed in libc6 libstdc++6 libhwy1; do
     [[ $depends == *"$needed "* ]] || fail "$needed is not among the package's dependencies: $depends"
   done
   dpkg-deb --extract foothill_*.deb deb

@@ -151,6 +151,13 @@ void destroyTrack(void* self, FoothillQueue queue) {
 
 }  // namespace
 
+FoothillStatus traceBeside(FoothillQueue queue, const char* name, const std::string& details, FoothillReport* report,
+                           const std::function<void()>& work) noexcept {
+  const auto run = [&](FoothillQueue /*inner*/) { return reported(report, work); };
+  if (tracer == nullptr) return run(queue);
+  return traced(queue, name, report, run, [&] { return Json{{"call", details}}; });
+}
+
 FoothillBackend withTracing(const FoothillBackend& inner, const std::string& path) {
   tracer = new Tracer{inner, TraceFile(path)};
   FoothillBackend table = inner;
