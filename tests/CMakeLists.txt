@@ -4,7 +4,7 @@ find_package(GTest 1.12 REQUIRED)
 set(test_options -O0)
 
 # Each table of data/ becomes a string literal, data/<file>.inc, so the suite needs no files at run time.
-file(GLOB tables CONFIGURE_DEPENDS data/*)
+file(GLOB tables CONFIGURE_DEPENDS data/*.csv)
 foreach(table IN LISTS tables)
   cmake_path(GET table FILENAME name)
   file(READ ${table} text)
@@ -19,7 +19,9 @@ add_custom_command(OUTPUT operator_table.cpp
   DEPENDS foothill_forwarders ${PROJECT_BINARY_DIR}/forwarders/stamp support/EmbedTable.cmake VERBATIM)
 
 find_library(FOOTHILL_FFI_LIBRARY ffi REQUIRED)
+find_path(FOOTHILL_FFI_HEADERS ffi.h REQUIRED)
 add_library(test_support STATIC operator_table.cpp)
+target_include_directories(test_support SYSTEM PRIVATE ${FOOTHILL_FFI_HEADERS})
 foothill_add_sources(test_support support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(test_support PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
@@ -48,16 +50,18 @@ endfunction()
 foothill_add_test_program(unit foothill_layers)
 foothill_add_test(unit unit)
 
-foreach(folder IN ITEMS check stress robustness backends)
+foreach(folder IN ITEMS check stress robustness backends catalogue)
   foothill_add_test_program(${folder} test_support)
   foothill_add_test(${folder} ${folder})
 endforeach()
 
-add_library(probe_backend MODULE plugins/probe_backend.cpp)
-target_compile_options(probe_backend PRIVATE ${test_options})
-target_compile_definitions(probe_backend PRIVATE TOY_BACKEND="$<TARGET_FILE:toy_backend>")
-target_link_libraries(probe_backend PRIVATE Foothill::backend ${CMAKE_DL_LIBS})
-add_dependencies(probe_backend toy_backend)
+foreach(plugin IN ITEMS probe_backend recording_backend)
+  add_library(${plugin} MODULE plugins/${plugin}.cpp)
+  target_compile_options(${plugin} PRIVATE ${test_options})
+  target_compile_definitions(${plugin} PRIVATE TOY_BACKEND="$<TARGET_FILE:toy_backend>")
+  target_link_libraries(${plugin} PRIVATE Foothill::backend ${CMAKE_DL_LIBS})
+  add_dependencies(${plugin} toy_backend)
+endforeach()
 target_compile_definitions(backends_tests PRIVATE
   TOY_BACKEND="$<TARGET_FILE:toy_backend>" PROBE_BACKEND="$<TARGET_FILE:probe_backend>")
 add_dependencies(backends_tests probe_backend)
@@ -135,7 +139,12 @@ foothill_add_conformance_run(checked FOOTHILL_CHECK=1)
 foothill_add_test(conformance.chip910b conformance FILTER "Chip910B*" ENV FOOTHILL_SOC=Ascend910B3)
 foothill_add_test(conformance.chip950 conformance FILTER "Chip950*" ENV FOOTHILL_SOC=Ascend950PR_9599)
 
-add_test(NAME docs.operators COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/operator_list.sh
-  ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:foothill_opapi> ${CMAKE_NM})
+target_compile_definitions(catalogue_tests PRIVATE
+  LIBRARY_FOLDER="$<TARGET_FILE_DIR:foothill_opapi>" MANUAL_FOLDER="${PROJECT_SOURCE_DIR}/docs")
+add_dependencies(catalogue_tests foothill_libraries)
+add_custom_target(operator_list COMMENT "Rewriting docs/operators/list.md"
+  COMMAND ${CMAKE_COMMAND} -E env REWRITE_LIST=1 $<TARGET_FILE:catalogue_tests> --gtest_brief=1 --gtest_filter=Manual.Lists*
+  VERBATIM)
 
 add_subdirectory(headers)
+add_subdirectory(bench)

@@ -1,9 +1,3 @@
-#include <aclnnop/aclnn_addcmul.h>
-#include <aclnnop/aclnn_le_scalar.h>
-#include <aclnnop/aclnn_mul.h>
-#include <aclnnop/aclnn_quant_scatter_v2.h>
-#include <aclnnop/aclnn_scatter.h>
-
 #include "tests/bench/cases.h"
 
 namespace foothill::bench {
@@ -11,7 +5,6 @@ namespace {
 
 constexpr int kReplace = 0;
 constexpr int kAdd = 1;
-constexpr double kNearLimit = 0.9;
 
 Build mul(aclDataType dtype, const Shape& shape, const Shape& otherShape, aclDataType otherDtype) {
   return [=](Job& job) {
@@ -99,63 +92,66 @@ Build misaligned(const Build& build) {
   };
 }
 
-Case pacedBy(std::string name, Build build, Baseline baseline) {
-  return {.name = std::move(name), .build = std::move(build), .baseline = std::move(baseline)};
-}
-
 Group headline() {
   std::vector<Case> cases{
-      {"Mul 64", mul(kF32, 64), 2},
-      {"Mul 256K", mul(kF32, k256K), 0.95, 0, true},
-      {"Mul 256K F16", mul(kF16, k256K), 1.5, 0, true},
-      {"Mul 256K BF16", mul(kBF16, k256K), 2, 0, true},
-      {"InplaceAddcmul 256K BF16", inplaceAddcmul(kBF16, k256K), 1.7, 0, true},
-      {"InplaceAddcmul 16M", inplaceAddcmul(kF32, k16M), 0.95},
-      {"Mul 16M", mul(kF32, k16M), 1.25, kNearLimit},
-      {"Mul 16M F16", mul(kF16, k16M), 1.25, kNearLimit},
-      {"Mul 16M BF16", mul(kBF16, k16M), 1.25, kNearLimit},
-      {"Mul 16M INT8", mul(kI8, k16M), 1.25, kNearLimit},
-      {"Mul 4M complex64", mul(kC64, 4 * k1M), 1.25, kNearLimit},
-      {"Muls 16M", muls(kF32, k16M), 1.25, kNearLimit},
-      {"Muls 16M F16", muls(kF16, k16M), 1.25, kNearLimit},
-      {"Muls 16M BF16", muls(kBF16, k16M), 1.25, kNearLimit},
-      {"Muls 16M INT8", muls(kI8, k16M), 1.25, kNearLimit},
-      {"Muls 4M complex64", muls(kC64, 4 * k1M), 1.25, kNearLimit},
-      {"Mul [4096,4096] by a row", mul(kF32, {4096, 4096}, {4096}, kF32), 1.25, kNearLimit},
-      {"Mul [4096,4096] by a column", mul(kF32, {4096, 4096}, {4096, 1}, kF32), 1.25, kNearLimit},
-      {"Mul 16M F16 by F32 into F16", mul(kF16, {k16M}, {k16M}, kF32), 3},
-      {"Mul [1M,3] by [3]", mul(kF32, {k1M, 3}, {3}, kF32), 3},
-      {"Mul [4000,4000] by a transpose", mulTransposed(kF32, 4000), 3},
-      {"LeScalar 16M", leScalar(kF32, k16M), 2},
-      {"LeScalar 16M F16", leScalar(kF16, k16M), 4},
-      {"Scatter replace, last axis", scatterLastAxis(kF32, kReplace), 2},
-      {"Scatter add, last axis", scatterLastAxis(kF32, kAdd), 2},
-      {"Scatter add, first axis", scatterFirstAxis(kF32), 4},
-      {"Scatter add, expanded index", scatterRows(kF32, 262144, 128, 32768), 1.8},
-      {"QuantScatterV2 decode INT8", decode(kI8), 10},
-      {"QuantScatterV2 decode E4M3", decode(kE4M3), 10},
-      {"QuantScatterV2 prefill INT8", prefill(kI8), 5},
-      {"QuantScatterV2 prefill E4M3", prefill(kE4M3), 5},
+      {"Mul 64", mul(kF32, 64)},
+      {"Mul 256K", mul(kF32, k256K)},
+      {"Mul 256K F16", mul(kF16, k256K)},
+      {"Mul 256K BF16", mul(kBF16, k256K)},
+      {"InplaceAddcmul 256K BF16", inplaceAddcmul(kBF16, k256K)},
+      {"InplaceAddcmul 16M", inplaceAddcmul(kF32, k16M)},
+      {"Mul 16M", mul(kF32, k16M)},
+      {"Mul 16M F16", mul(kF16, k16M)},
+      {"Mul 16M BF16", mul(kBF16, k16M)},
+      {"Mul 16M INT8", mul(kI8, k16M)},
+      {"Mul 4M complex64", mul(kC64, 4 * k1M)},
+      {"Muls 16M", muls(kF32, k16M)},
+      {"Muls 16M F16", muls(kF16, k16M)},
+      {"Muls 16M BF16", muls(kBF16, k16M)},
+      {"Muls 16M INT8", muls(kI8, k16M)},
+      {"Muls 4M complex64", muls(kC64, 4 * k1M)},
+      {"Mul [4096,4096] by a row", mul(kF32, {4096, 4096}, {4096}, kF32)},
+      {"Mul [4096,4096] by a column", mul(kF32, {4096, 4096}, {4096, 1}, kF32)},
+      {"Mul [1M,3] by [3]", mul(kF32, {k1M, 3}, {3}, kF32)},
+      {"Mul [4000,4000] by a transpose", mulTransposed(kF32, 4000)},
+      {"LeScalar 16M", leScalar(kF32, k16M)},
+      {"LeScalar 16M F16", leScalar(kF16, k16M)},
+      {"Scatter replace, last axis", scatterLastAxis(kF32, kReplace)},
+      {"Scatter add, last axis", scatterLastAxis(kF32, kAdd)},
+      {"Scatter add, first axis", scatterFirstAxis(kF32)},
+      {"Scatter add, expanded index", scatterRows(kF32, 262144, 128, 32768)},
   };
-  return {"headline", "Headline cases", std::move(cases), 2.5};
+  return {"headline", "Pointwise and scatter operators", std::move(cases)};
+}
+
+Group composed() {
+  std::vector<Case> cases{
+      {"Mul 16M F16 by F32 into F16", mul(kF16, {k16M}, {k16M}, kF32)},
+      {"QuantScatterV2 decode INT8", decode(kI8)},
+      {"QuantScatterV2 decode E4M3", decode(kE4M3)},
+      {"QuantScatterV2 prefill INT8", prefill(kI8)},
+      {"QuantScatterV2 prefill E4M3", prefill(kE4M3)},
+  };
+  return {"composed", "Calls that PyTorch needs several steps for", std::move(cases)};
 }
 
 Group quantisers() {
   std::vector<Case> cases;
   for (const auto& [stage, build] : {std::pair{"decode", &decode}, std::pair{"prefill", &prefill}}) {
     const std::string name = std::string("QuantScatterV2 ") + stage;
-    const Baseline e4m3{"E4M3", build(kE4M3, "rint"), 2};
-    cases.push_back(pacedBy(name + " E5M2", build(kE5M2, "rint"), e4m3));
-    cases.push_back(pacedBy(name + " HIFLOAT8 round", build(kHiF8, "round"), e4m3));
-    cases.push_back(pacedBy(name + " HIFLOAT8 hybrid", build(kHiF8, "hybrid"), e4m3));
+    const Baseline e4m3{"E4M3", build(kE4M3, "rint")};
+    cases.push_back({name + " E5M2", build(kE5M2, "rint"), e4m3});
+    cases.push_back({name + " HIFLOAT8 round", build(kHiF8, "round"), e4m3});
+    cases.push_back({name + " HIFLOAT8 hybrid", build(kHiF8, "hybrid"), e4m3});
   }
   return {"quantisers", "The other 8-bit floats", std::move(cases)};
 }
 
 Group destinations() {
   std::vector<Case> cases{
-      pacedBy("QuantScatterV2 decode into [24,40960,128]", quantScatter(kI8, {24, 1, 128}, 40960),
-              {"a tenth of it", decode(kI8), 1.5}),
+      {"QuantScatterV2 decode into [24,40960,128]",
+       quantScatter(kI8, {24, 1, 128}, 40960),
+       {"a tenth of it", decode(kI8)}},
   };
   // The same indices on both sides, so that the cache misses are the same and only the destination's size differs.
   for (const aclDataType dtype : {kF32, kF16, kBF16}) {
@@ -163,9 +159,10 @@ Group destinations() {
       const auto into = [&](int64_t extent) {
         return scatter(dtype, {256, 256}, dim == 0 ? Shape{extent, 256} : Shape{256, extent}, dim, kAdd, 4000);
       };
-      cases.push_back(pacedBy(
-          std::string("Scatter add [256,256] into ") + (dim == 0 ? "[40000,256] " : "[256,40000] ") + nameOf(dtype),
-          into(40000), {"a tenth of it", into(4000), 1.5}));
+      cases.push_back(
+          {std::string("Scatter add [256,256] into ") + (dim == 0 ? "[40000,256] " : "[256,40000] ") + nameOf(dtype),
+           into(40000),
+           {"a tenth of it", into(4000)}});
     }
   }
   return {"destinations", "A destination ten times larger", std::move(cases)};
@@ -175,8 +172,9 @@ Group scaling() {
   std::vector<Case> cases;
   for (const auto& [dtype, largest] : {std::pair{kF32, 100'000'000}, std::pair{kI8, 1'000'000'000}}) {
     for (int64_t count = 100'000; count <= largest; count *= 10) {
-      cases.push_back(pacedBy("Mul " + std::to_string(count) + " " + nameOf(dtype), mul(dtype, count),
-                              {"a tenth of it", mul(dtype, count / 10), 1.25, 10}));
+      cases.push_back({"Mul " + std::to_string(count) + " " + nameOf(dtype),
+                       mul(dtype, count),
+                       {"a tenth of it", mul(dtype, count / 10)}});
     }
   }
   return {"scaling", "Ten times the elements", std::move(cases)};
@@ -223,9 +221,9 @@ Group neighbours() {
   std::vector<Case> cases;
   for (const auto& [name, sized] : kFamilies) {
     const Baseline usual{"the headline case", sized(0)};
-    cases.push_back(pacedBy(name + std::string(", one smaller"), sized(-1), usual));
-    cases.push_back(pacedBy(name + std::string(", one larger"), sized(1), usual));
-    cases.push_back(pacedBy(name + std::string(", unaligned"), misaligned(sized(0)), usual));
+    cases.push_back({name + std::string(", one smaller"), sized(-1), usual});
+    cases.push_back({name + std::string(", one larger"), sized(1), usual});
+    cases.push_back({name + std::string(", unaligned"), misaligned(sized(0)), usual});
   }
   return {"neighbours", "Other sizes and addresses", std::move(cases)};
 }
@@ -233,7 +231,7 @@ Group neighbours() {
 Group dtypes() {
   std::vector<Case> cases;
   const auto add = [&](const std::string& name, aclDataType dtype, Build build) {
-    cases.push_back({name + " " + nameOf(dtype), std::move(build), 0.95});
+    cases.push_back({name + " " + nameOf(dtype), std::move(build)});
   };
   for (const aclDataType dtype : {kI16, kI32, kI64, kF64, kC128}) {
     const auto count = static_cast<int64_t>(64 * k1M / sizeOf(dtype));
@@ -276,7 +274,7 @@ Group checking() {
       {"Scatter add, last axis", scatterLastAxis(kF32, kAdd)},
       {"QuantScatterV2 prefill INT8", prefill(kI8)},
   };
-  for (Case& large : cases) large.baseline = {.name = "checking off", .slack = 1.5};
+  for (Case& large : cases) large.baseline = {.name = "checking off"};
   cases.push_back({"Mul 64", mul(kF32, 64)});
   for (Case& each : cases) each.checked = true;
   return {"checking", "Checking mode", std::move(cases)};
@@ -285,7 +283,8 @@ Group checking() {
 }  // namespace
 
 std::vector<Group> coreGroups() {
-  return {headline(), quantisers(), destinations(), scaling(), neighbours(), dtypes(), threads(), checking()};
+  return {headline(),   composed(), quantisers(), destinations(), scaling(),
+          neighbours(), dtypes(),   threads(),    checking()};
 }
 
 }  // namespace foothill::bench

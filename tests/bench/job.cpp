@@ -1,6 +1,7 @@
 #include "tests/bench/job.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
@@ -12,7 +13,8 @@ namespace {
 constexpr int64_t kPeriod = 65521;
 
 Bytes bytesOf(const Tensor& tensor) {
-  return {static_cast<uint8_t*>(tensor.data), static_cast<size_t>(storageCount(tensor.view)) * sizeOf(tensor.dtype)};
+  const auto count = static_cast<size_t>(storageCount(tensor.view));
+  return {static_cast<uint8_t*>(tensor.data), tensor.dtype == ACL_INT4 ? count / 2 : count * sizeOf(tensor.dtype)};
 }
 
 // Through the API, since checking mode keeps device memory out of the host's reach.
@@ -27,10 +29,10 @@ double toleranceOf(aclDataType dtype) {
   return isFloating(dtype) || isComplex(dtype) ? 1e-5 : 0;
 }
 
-void requireClose(aclDataType dtype, const std::vector<uint8_t>& ours, Bytes theirs) {
+void requireClose(aclDataType dtype, const std::vector<uint8_t>& ours, Bytes theirs, double leastTolerance) {
   if (std::ranges::equal(ours, theirs)) return;
   const size_t size = sizeOf(dtype);
-  const double tolerance = toleranceOf(dtype);
+  const double tolerance = isFloating(dtype) ? std::max(toleranceOf(dtype), leastTolerance) : toleranceOf(dtype);
   HostTensor pair = blank(dtype, {2});
   for (size_t at = 0; at < ours.size(); at += size) {
     if (std::memcmp(&ours[at], &theirs[at], size) == 0) continue;
@@ -42,6 +44,34 @@ void requireClose(aclDataType dtype, const std::vector<uint8_t>& ours, Bytes the
     throw std::runtime_error("element " + std::to_string(at / size) + " is " + std::to_string(a.re) +
                              ", but PyTorch gives " + std::to_string(b.re));
   }
+}
+
+aclTensor* describeTensor(const Tensor& tensor) {
+  const View& view = tensor.view;
+  const int64_t storage = storageCount(view);
+  return aclCreateTensor(view.shape.data(), view.shape.size(), tensor.dtype, view.strides.data(), view.offset,
+                         tensor.format, &storage, 1, tensor.data);
+}
+
+std::vector<Tensor> tensorsOf(const Argument& argument) {
+  if (const auto* list = std::get_if<TensorList>(&argument)) return list->members;
+  const auto* tensor = std::get_if<Tensor>(&argument);
+  return tensor != nullptr ? std::vector{*tensor} : std::vector<Tensor>{};
+}
+
+// libffi would add a tenth to a small call. On x86-64 and AArch64 every pointer and integer is passed as a word.
+constexpr size_t kMostWords = 9;
+
+template <size_t... kPositions>
+aclnnStatus callWithWords(void* function, const int64_t* words, uint64_t* workspaceSize, aclOpExecutor** executor,
+                          std::index_sequence<kPositions...> /*positions*/) {
+  using Function = aclnnStatus (*)(decltype(static_cast<int64_t>(kPositions))..., uint64_t*, aclOpExecutor**);
+  return reinterpret_cast<Function>(function)(words[kPositions]..., workspaceSize, executor);
+}
+
+template <size_t kCount>
+aclnnStatus callerOf(void* function, const int64_t* words, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return callWithWords(function, words, workspaceSize, executor, std::make_index_sequence<kCount>());
 }
 
 }  // namespace
@@ -97,39 +127,84 @@ Tensor Job::permutation(int64_t count) {
   return tensor;
 }
 
-RawArg Job::describe(const Argument& argument, char parameter) {
+Tensor Job::holding(const HostTensor& values) {
+  Tensor tensor = output(values.dtype, values.shape);
+  upload(bytesOf(tensor), values.bytes.data());
+  return tensor;
+}
+
+RawArg Job::describe(const Argument& argument, const Parameter& parameter) {
   if (const auto* tensor = std::get_if<Tensor>(&argument)) {
-    const View& view = tensor->view;
-    const int64_t storage = storageCount(view);
-    aclTensor* created = aclCreateTensor(view.shape.data(), view.shape.size(), tensor->dtype, view.strides.data(),
-                                         view.offset, ACL_FORMAT_ND, &storage, 1, tensor->data);
-    return {owned_.emplace_back(created, aclDestroyTensor).get()};
+    return {owned_.emplace_back(describeTensor(*tensor), aclDestroyTensor).get()};
+  }
+  if (const auto* list = std::get_if<TensorList>(&argument)) {
+    hasLists_ = true;
+    std::vector<aclTensor*> members(list->members.size());
+    std::ranges::transform(list->members, members.begin(), describeTensor);
+    return {owned_.emplace_back(aclCreateTensorList(members.data(), members.size()), aclDestroyTensorList).get()};
+  }
+  if (const auto* array = std::get_if<IntArray>(&argument)) {
+    return {
+        owned_.emplace_back(aclCreateIntArray(array->values.data(), array->values.size()), aclDestroyIntArray).get()};
   }
   if (const auto* scalar = std::get_if<HostScalar>(&argument)) {
     HostTensor element = scalar->element;
-    if (parameter == 'I') return {nullptr, static_cast<int64_t>(element.get(0).re)};
+    if (parameter.type == Parameter::Type::kInteger) return {.integer = static_cast<int64_t>(element.get(0).re)};
+    if (parameter.type == Parameter::Type::kReal) return {.real = static_cast<double>(element.get(0).re)};
     return {owned_.emplace_back(aclCreateScalar(element.bytes.data(), element.dtype), aclDestroyScalar).get()};
   }
   const auto* text = std::get_if<const char*>(&argument);
   return {text != nullptr ? *text : nullptr};
 }
 
-void Job::call(const Op& op, const std::vector<Argument>& arguments) {
-  const auto& out = std::get<Tensor>(arguments.at(op.outputPosition()));
-  Step step{op, {}, pytorch::equivalentOf(op.name, arguments), {.written = bytesOf(out)}};
+// The largest output is what the streaming loop writes.
+void Job::noteTraffic(Step& step, const std::vector<Argument>& arguments) {
+  Traffic& traffic = step.traffic;
+  std::vector<Bytes> read;
   for (size_t position = 0; position < arguments.size(); ++position) {
-    step.arguments.push_back(describe(arguments[position], op.parameters.at(position)));
-    const auto* tensor = std::get_if<Tensor>(&arguments[position]);
-    if (tensor == nullptr) continue;
-    const auto isThis = [&](Bytes range) { return range.data() == tensor->data; };
-    if (tensor->data != out.data && std::ranges::none_of(step.traffic.reads, isThis)) {
-      step.traffic.reads.push_back(bytesOf(*tensor));
+    for (const Tensor& tensor : tensorsOf(arguments[position])) {
+      const Bytes bytes = bytesOf(tensor);
+      const auto isThis = [&](const Tensor& known) { return known.data == tensor.data; };
+      if (!step.op.parameters()[position].isOutput) {
+        if (std::ranges::count(read, bytes.data(), &Bytes::data) == 0) read.push_back(bytes);
+        continue;
+      }
+      if (std::ranges::none_of(outputs_, isThis)) outputs_.push_back(tensor);
+      if (bytes.size() > traffic.written.size()) traffic.written = bytes;
     }
-    if (tensor->data == out.data && position == 0) step.traffic.inPlace = true;
   }
-  if (std::ranges::none_of(outputs_, [&](const Tensor& known) { return known.data == out.data; })) {
-    outputs_.push_back(out);
+  const auto isWritten = [&](Bytes range) { return range.data() == traffic.written.data(); };
+  traffic.inPlace = std::erase_if(read, isWritten) > 0 || step.op.isInPlace();
+  traffic.reads = read;
+}
+
+aclnnStatus Job::phaseOne(const Step& step, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  if (step.words.empty()) return step.op.phaseOne(step.arguments.data(), workspaceSize, executor);
+  using Caller = aclnnStatus (*)(void*, const int64_t*, uint64_t*, aclOpExecutor**);
+  static constexpr auto kCallers = []<size_t... kCounts>(std::index_sequence<kCounts...>) {
+    return std::array<Caller, sizeof...(kCounts)>{callerOf<kCounts>...};
   }
+  (std::make_index_sequence<kMostWords + 1>());
+  return kCallers[step.words.size()](step.op.phaseOneAddress, step.words.data(), workspaceSize, executor);
+}
+
+void Job::call(const std::string& name, const std::vector<Argument>& arguments) {
+  const auto found = std::ranges::find(everyOp(), "aclnn" + name, &Op::name);
+  if (found == everyOp().end()) throw MissingOperator(name);
+  call(*found, arguments);
+}
+
+void Job::call(const Op& op, const std::vector<Argument>& arguments) {
+  if (op.phaseOneAddress == nullptr) throw MissingOperator(op.name);
+  if (arguments.size() != op.parameters().size()) throw std::logic_error("wrong number of arguments");
+  Step step{op, {}, pytorch::equivalentOf(op.name, arguments), {}, {}};
+  for (size_t position = 0; position < arguments.size(); ++position) {
+    const RawArg raw = step.arguments.emplace_back(describe(arguments[position], op.parameters()[position]));
+    step.words.push_back(raw.integer | reinterpret_cast<int64_t>(raw.pointer));
+  }
+  const bool hasReals = std::ranges::count(op.parameters(), Parameter::Type::kReal, &Parameter::type) > 0;
+  if (hasReals || step.words.size() > kMostWords) step.words.clear();
+  noteTraffic(step, arguments);
 
   uint64_t wanted = 0;
   aclOpExecutor* executor = nullptr;
@@ -152,14 +227,14 @@ void Job::runFoothill() const {
   for (const Step& step : steps_) {
     uint64_t wanted = 0;
     aclOpExecutor* executor = nullptr;
-    mustSucceed(step.op.phaseOne(step.arguments.data(), &wanted, &executor));
+    mustSucceed(phaseOne(step, &wanted, &executor));
     mustSucceed(step.op.phaseTwo(workspace_, wanted, executor, stream_));
   }
   mustSucceed(aclrtSynchronizeStream(stream_));
 }
 
 void Job::runPyTorch() const {
-  for (const Step& step : steps_) step.pytorch();
+  for (const Step& step : steps_) step.pytorch.run();
 }
 
 void Job::runStreaming(LoopStyle style, int threads) const {
@@ -167,7 +242,7 @@ void Job::runStreaming(LoopStyle style, int threads) const {
 }
 
 bool Job::hasPyTorchEquivalent() const {
-  return std::ranges::all_of(steps_, [](const Step& step) { return step.pytorch != nullptr; });
+  return std::ranges::all_of(steps_, [](const Step& step) { return step.pytorch.run != nullptr; });
 }
 
 size_t Job::bytesMoved() const {
@@ -183,7 +258,9 @@ void Job::checkAgainstPyTorch() const {
   runFoothill();
   for (size_t i = 0; i < outputs_.size(); ++i) std::ranges::swap_ranges(kept[i], bytesOf(outputs_[i]));
   runPyTorch();
-  for (size_t i = 0; i < outputs_.size(); ++i) requireClose(outputs_[i].dtype, kept[i], bytesOf(outputs_[i]));
+  for (const Step& step : steps_) step.pytorch.deliver();
+  for (size_t i = 0; i < outputs_.size(); ++i)
+    requireClose(outputs_[i].dtype, kept[i], bytesOf(outputs_[i]), yardsticks.tolerance);
 }
 
 uint64_t Job::digest() const {

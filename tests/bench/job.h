@@ -4,9 +4,10 @@
 #include <acl/acl.h>
 
 #include <memory>
+#include <stdexcept>
 
+#include "tests/bench/pytorch/peer.h"
 #include "tests/bench/streaming.h"
-#include "tests/oracle/pytorch/peer.h"
 #include "tests/support/generator.h"
 #include "tests/support/op.h"
 
@@ -14,10 +15,28 @@ namespace foothill::bench {
 
 using namespace test;
 using pytorch::Argument;
+using pytorch::IntArray;
 using pytorch::Tensor;
+using pytorch::TensorList;
 
 // Throws, with the library's message, unless the status is success.
 void mustSucceed(int status);
+
+// The operator is not in the headers of this build, or not in the libraries that were loaded.
+struct MissingOperator : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// What a job is compared with, where that is not the usual.
+struct Yardsticks {
+  // The limit is the processor's peak for so many operations, in place of the streaming loop.
+  double operations = 0;
+  // Sums and functions differ from one implementation to the next by up to this much, relative to 1 + the value.
+  double tolerance = 0;
+  // PyTorch only checks the result.
+  bool timesPyTorch = true;
+  std::function<std::vector<std::function<void()>>(int threads)> oneDnn = {};
+};
 
 class Job {
  public:
@@ -28,8 +47,13 @@ class Job {
   // Every index below `count` once.
   Tensor permutation(int64_t count);
   Tensor output(aclDataType dtype, const Shape& shape);
+  Tensor holding(const HostTensor& values);
 
   void call(const Op& op, const std::vector<Argument>& arguments);
+  // By name, less "aclnn". Throws MissingOperator.
+  void call(const std::string& name, const std::vector<Argument>& arguments);
+  // The last call's last output has no counterpart in PyTorch.
+  void ignoreLastOutput() { outputs_.pop_back(); }
   // For the last call, if it writes only so many bytes of its destination.
   void writesOnly(size_t bytes);
   // Tensors made from now on begin one element after an aligned address.
@@ -41,6 +65,8 @@ class Job {
   void runStreaming(LoopStyle style, int threads) const;
 
   [[nodiscard]] bool hasPyTorchEquivalent() const;
+  // Lists are beyond the streaming loop.
+  [[nodiscard]] bool canStream() const { return !hasLists_; }
   [[nodiscard]] size_t bytesMoved() const;
   [[nodiscard]] uint64_t workspaceBytes() const { return workspaceBytes_; }
 
@@ -49,16 +75,22 @@ class Job {
   // Runs Foothill and hashes what it wrote.
   [[nodiscard]] uint64_t digest() const;
 
+  Yardsticks yardsticks;
+
  private:
   struct Step {
     Op op;
     std::vector<RawArg> arguments;
-    std::function<void()> pytorch;
+    pytorch::Equivalent pytorch;
+    // The arguments as machine words, if the call can be made with these.
+    std::vector<int64_t> words;
     Traffic traffic;
   };
 
   void* allocate(size_t bytes);
-  RawArg describe(const Argument& argument, char parameter);
+  RawArg describe(const Argument& argument, const Parameter& parameter);
+  void noteTraffic(Step& step, const std::vector<Argument>& arguments);
+  static aclnnStatus phaseOne(const Step& step, uint64_t* workspaceSize, aclOpExecutor** executor);
 
   std::vector<std::shared_ptr<void>> owned_;
   std::vector<Step> steps_;
@@ -68,6 +100,7 @@ class Job {
   uint64_t workspaceBytes_ = 0;
   Generator generator_{0};
   bool misaligned_ = false;
+  bool hasLists_ = false;
 };
 
 }  // namespace foothill::bench

@@ -8,18 +8,23 @@
 #include <iostream>
 #include <sstream>
 #include <thread>
+#include <utility>
 
+#include "tests/bench/other_build.h"
 #include "tests/bench/report.h"
 
 namespace foothill::bench {
 namespace {
 
 constexpr const char* kUsage = R"(usage: ./run bench [OPTION...] [TEXT...]
-Times Foothill beside PyTorch and beside a loop that only moves the same bytes. With TEXT, runs the cases whose names
-hold any of it; a TEXT that ends in $ must end the name. For PyTorch, set FOOTHILL_TORCH to its folder when building.
+Times Foothill beside PyTorch, oneDNN and a loop that only moves the same bytes or only multiplies and adds. With TEXT,
+runs the cases whose names hold any of it; a TEXT that ends in $ must end the name. For PyTorch, set FOOTHILL_TORCH to
+the folder that cmake/install-pytorch prints when building. For oneDNN, install libdnnl-dev first.
   -g, --group NAME    a group of cases, or all; may be repeated (default: headline)
   -t, --threads N     this thread count alone (default: 1, then all)
   -q, --quick         5 samples in place of 21
+  -s, --short         --quick, with the groups products, rows, layers, attention and calls
+  -a, --against DIR   time Foothill alone, in turns with the libraries in DIR; Ratio is their time over ours
   -l, --list          name the groups and cases
   -r, --record DIR    write the tables into DIR/performance.md and the chart to DIR/performance.svg
 )";
@@ -29,6 +34,7 @@ struct Options {
   std::vector<std::string> texts;
   std::vector<int> threadCounts;
   std::string recordFolder;
+  std::string otherLibraries;
   bool quick = false;
   bool list = false;
 };
@@ -39,19 +45,19 @@ struct Options {
 }
 
 Options parseOptions(int argc, char** argv) {
-  constexpr option kOptions[] = {{"group", 1, nullptr, 'g'},
-                                 {"threads", 1, nullptr, 't'},
-                                 {"quick", 0, nullptr, 'q'},
-                                 {"list", 0, nullptr, 'l'},
-                                 {"record", 1, nullptr, 'r'},
-                                 {"help", 0, nullptr, 'h'},
-                                 {}};
+  constexpr option kOptions[] = {{"group", 1, nullptr, 'g'},  {"threads", 1, nullptr, 't'}, {"quick", 0, nullptr, 'q'},
+                                 {"short", 0, nullptr, 's'},  {"against", 1, nullptr, 'a'}, {"list", 0, nullptr, 'l'},
+                                 {"record", 1, nullptr, 'r'}, {"help", 0, nullptr, 'h'},    {}};
   Options options;
-  for (int letter = 0; (letter = getopt_long(argc, argv, "g:t:qlr:h", kOptions, nullptr)) != -1;) {
+  for (int letter = 0; (letter = getopt_long(argc, argv, "g:t:qsa:lr:h", kOptions, nullptr)) != -1;) {
     if (letter == 'g') options.groups.emplace_back(optarg);
     if (letter == 't') options.threadCounts.push_back(std::atoi(optarg));
     if (letter == 'r') options.recordFolder = optarg;
-    options.quick = options.quick || letter == 'q';
+    if (letter == 'a') options.otherLibraries = optarg;
+    if (letter == 's') {
+      for (const Group& group : layerGroups()) options.groups.push_back(group.name);
+    }
+    options.quick = options.quick || letter == 'q' || letter == 's';
     options.list = options.list || letter == 'l';
     if (letter == 'h' || letter == '?') quit(kUsage, letter == 'h' ? 0 : 2);
   }
@@ -99,6 +105,8 @@ class Benchmark {
       if (!isChosen(options_, group, candidate)) continue;
       if (options_.list) {
         std::cout << group.name << ": " << candidate.name << '\n';
+      } else if (!options_.otherLibraries.empty()) {
+        addComparisons(group, candidate);
       } else {
         addRows(table, candidate);
       }
@@ -110,7 +118,7 @@ class Benchmark {
     if (chart_.empty()) chart_ = chart(table);
   }
 
-  // A wrong result is a failure. A missed target is only reported.
+  // A wrong result is a failure. A slow one never is.
   [[nodiscard]] int finish() const {
     if (!anyChosen_) quit("No case has such a name and group; --list names them.\n", 2);
     if (failed_) return 1;
@@ -128,14 +136,26 @@ class Benchmark {
   }
 
   void addRows(Table& table, const Case& timed) {
-    double oneThread = 0;
     for (const int threads : options_.threadCounts) {
       const std::optional<Timing> timing = measure(timed, threads, options_.quick);
       failed_ = failed_ || !timing;
       if (!timing) return;
-      if (table.rows.empty()) show(tableHead(*table.group));
-      show(tableLine(table.rows.emplace_back(Row{&timed, threads, *timing, oneThread})));
-      if (threads == 1) oneThread = timing->foothill;
+      if (timing->isMissing) {
+        std::cerr << timed.name << " is left out, since the libraries lack its operator.\n";
+        return;
+      }
+      table.rows.push_back({&timed, threads, *timing});
+      if (table.rows.size() == 1) show(tableHead(table));
+      show(tableLine(table, table.rows.back()));
+    }
+  }
+
+  void addComparisons(const Group& group, const Case& timed) {
+    for (const int threads : options_.threadCounts) {
+      const std::string line = comparisonLine(options_.otherLibraries, group, timed, threads, options_.quick);
+      if (line.empty()) return;
+      if (std::exchange(comparedGroup_, &group) != &group) show(comparisonHead(group));
+      show(line);
     }
   }
 
@@ -150,6 +170,7 @@ class Benchmark {
   Options options_;
   std::string text_;
   std::string chart_;
+  const Group* comparedGroup_ = nullptr;
   bool anyChosen_ = false;
   bool failed_ = false;
 };
@@ -159,9 +180,12 @@ class Benchmark {
 
 int main(int argc, char** argv) try {
   using namespace foothill::bench;
+  std::vector<Group> groups;
+  for (const auto make : {coreGroups, layerGroups, operatorGroups})
+    std::ranges::move(make(), std::back_inserter(groups));
+  if (argc == 5 && std::string_view(argv[1]) == "--alone") return printTimeAlone(groups, argv + 2);
   Benchmark benchmark(parseOptions(argc, argv));
-  for (const Group& group : coreGroups()) benchmark.run(group);
-  for (const Group& group : operatorGroups()) benchmark.run(group);
+  for (const Group& group : groups) benchmark.run(group);
   return benchmark.finish();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -1,5 +1,6 @@
 #include "tests/bench/measure.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +12,8 @@
 #include <ctime>
 #include <stdexcept>
 #include <thread>
+
+#include "tests/bench/peak.h"
 
 namespace foothill::bench {
 namespace {
@@ -45,6 +48,9 @@ auto inWorker(const std::string& name, const Settings& settings, const Work& wor
     setenv("FOOTHILL_CHECK", settings.checked ? "1" : "0", 1);
     // By default OpenMP's threads spin for 200 ms, on the cores that the next contestant needs.
     setenv("KMP_BLOCKTIME", "1", 1);
+    // Outputs that PyTorch allocates then reuse their pages, as ours do.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
     try {
       mustSucceed(aclrtSetDevice(0));
       pytorch::setThreads(settings.threads);
@@ -67,6 +73,10 @@ Job built(const Build& build) {
   Job job;
   build(job);
   return job;
+}
+
+std::optional<Job> builtIfPresent(const Build& build) try { return built(build); } catch (const MissingOperator&) {
+  return std::nullopt;
 }
 
 double median(std::vector<double> samples) {
@@ -108,22 +118,30 @@ class Contestant {
   std::vector<double> samples_;
 };
 
-void addStreaming(std::vector<Contestant>& contestants, const Job& job, int threads, double& best) {
-  if (job.bytesMoved() < kLeastStreamedBytes) return;
+void addLimit(std::vector<Contestant>& contestants, const Job& job, int threads, double& best) {
+  if (const double operations = job.yardsticks.operations; operations > 0) {
+    contestants.emplace_back([=] { multiplyAndAdd(operations, threads); }, best);
+    return;
+  }
+  if (!job.canStream() || job.bytesMoved() < kLeastStreamedBytes) return;
   for (const LoopStyle style : kLoopStyles) {
     contestants.emplace_back([&job, style, threads] { job.runStreaming(style, threads); }, best);
   }
 }
 
 Timing race(const Job& job, const Baseline& baseline, int threads, int rounds) {
-  Timing timing{.bytes = job.bytesMoved()};
+  Timing timing{.bytes = job.canStream() ? job.bytesMoved() : 0, .operations = job.yardsticks.operations};
   std::vector<Contestant> contestants;
   contestants.emplace_back([&] { job.runFoothill(); }, timing.foothill);
-  if (job.hasPyTorchEquivalent()) contestants.emplace_back([&] { job.runPyTorch(); }, timing.pytorch);
-  addStreaming(contestants, job, threads, timing.streaming);
+  if (job.hasPyTorchEquivalent() && job.yardsticks.timesPyTorch) {
+    contestants.emplace_back([&] { job.runPyTorch(); }, timing.pytorch);
+  }
+  if (job.yardsticks.oneDnn) {
+    for (const auto& way : job.yardsticks.oneDnn(threads)) contestants.emplace_back(way, timing.oneDnn);
+  }
+  addLimit(contestants, job, threads, timing.limit);
   const Job other = baseline.build ? built(baseline.build) : Job();
   if (baseline.build) contestants.emplace_back([&] { other.runFoothill(); }, timing.baseline);
-  if (baseline.work > 1) addStreaming(contestants, other, threads, timing.baselineStreaming);
 
   for (int round = 0; round < rounds; ++round) {
     // Each starts some rounds, so that none always inherits the same neighbour's cache.
@@ -142,9 +160,17 @@ void requireDigest(const Job& job, uint64_t digest) {
   if (job.digest() != digest) throw std::runtime_error("the result differs from the reference backend's");
 }
 
+double timeAlone(const Job& job, int threads) {
+  constexpr int kSamples = 7;
+  double seconds = 0;
+  Contestant contestant([&] { job.runFoothill(); }, seconds);
+  for (int sample = 0; sample < kSamples; ++sample) contestant.sample(threads);
+  contestant.finish();
+  return seconds;
+}
+
 // A process checks or does not, so here the contestants are processes that take turns.
 std::optional<Timing> measureChecked(const Case& timed, int threads, int turns) {
-  constexpr int kSamplesInATurn = 7;
   const std::optional<uint64_t> digest = referenceDigest(timed);
   if (!digest) return std::nullopt;
   Timing timing;
@@ -154,11 +180,7 @@ std::optional<Timing> measureChecked(const Case& timed, int threads, int turns) 
     const std::optional<Timing> alone = inWorker(timed.name, {.threads = threads, .checked = checked}, [&] {
       const Job job = built(timed.build);
       requireDigest(job, *digest);
-      Timing own{.bytes = job.bytesMoved()};
-      Contestant contestant([&] { job.runFoothill(); }, own.foothill);
-      for (int sample = 0; sample < kSamplesInATurn; ++sample) contestant.sample(threads);
-      contestant.finish();
-      return own;
+      return Timing{.foothill = timeAlone(job, threads), .bytes = job.bytesMoved()};
     });
     if (!alone) return std::nullopt;
     timing.bytes = alone->bytes;
@@ -173,25 +195,32 @@ std::optional<Timing> measureChecked(const Case& timed, int threads, int turns) 
 
 std::optional<Timing> measure(const Case& timed, int threads, bool quick) {
   if (timed.checked) return measureChecked(timed, threads, quick ? 1 : 5);
-  // A result is checked against PyTorch's or, where there is none, against the reference backend's.
+  // A result is checked against PyTorch's or, where there is none and it is exact, against the reference backend's.
   std::optional<uint64_t> digest;
   const auto attempt = [&] {
     return inWorker(timed.name, {threads}, [&] {
-      const Job job = built(timed.build);
-      if (job.hasPyTorchEquivalent()) {
-        job.checkAgainstPyTorch();
-      } else if (!digest) {
-        return Timing{};
-      } else {
-        requireDigest(job, *digest);
+      const std::optional<Job> job = builtIfPresent(timed.build);
+      if (!job) return Timing{.isMissing = true};
+      if (job->hasPyTorchEquivalent()) {
+        job->checkAgainstPyTorch();
+      } else if (job->yardsticks.tolerance == 0) {
+        if (!digest) return Timing{};
+        requireDigest(*job, *digest);
       }
-      return race(job, timed.baseline, threads, quick ? 5 : 21);
+      return race(*job, timed.baseline, threads, quick ? 5 : 21);
     });
   };
   const std::optional<Timing> timing = attempt();
-  if (!timing || timing->foothill > 0) return timing;
+  if (!timing || timing->foothill > 0 || timing->isMissing) return timing;
   digest = referenceDigest(timed);
   return digest ? attempt() : std::nullopt;
+}
+
+std::optional<double> measureAlone(const Case& timed, int threads) {
+  return inWorker(timed.name, {.threads = threads, .checked = timed.checked}, [&] {
+    const std::optional<Job> job = builtIfPresent(timed.build);
+    return job ? timeAlone(*job, threads) : 0;
+  });
 }
 
 std::optional<double> measureIdleLoad(const Case& before, int threads) {

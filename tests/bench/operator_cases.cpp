@@ -1,27 +1,8 @@
-#include <aclnnop/aclnn_add.h>
-#include <aclnnop/aclnn_addcdiv.h>
-#include <aclnnop/aclnn_addcmul.h>
-#include <aclnnop/aclnn_ascend_anti_quant.h>
-#include <aclnnop/aclnn_div.h>
-#include <aclnnop/aclnn_gather.h>
-#include <aclnnop/aclnn_gather_v2.h>
-#include <aclnnop/aclnn_index_add.h>
-#include <aclnnop/aclnn_index_copy.h>
-#include <aclnnop/aclnn_index_select.h>
-#include <aclnnop/aclnn_lerp_scalar.h>
-#include <aclnnop/aclnn_mul.h>
-#include <aclnnop/aclnn_quant_scatter_v2.h>
-#include <aclnnop/aclnn_scatter_add.h>
-#include <aclnnop/aclnn_scatter_update.h>
-#include <aclnnop/aclnn_sqrt.h>
-
 #include "tests/bench/cases.h"
 #include "tests/support/elementwise.h"
 
 namespace foothill::bench {
 namespace {
-
-constexpr double kPar = 0.95;
 
 // Values stay near 1, so that repeating an in-place call reaches no subnormals.
 Build elementwise(const ElementwiseOp& op, aclDataType dtype, aclDataType outDType) {
@@ -43,16 +24,16 @@ Group elementwiseGroup() {
   for (const ElementwiseOp& op : elementwiseOps()) {
     const std::string name = std::string(op.op.name).substr(std::strlen("aclnn")) + " 16M";
     if (op.roles.find('d') == std::string_view::npos) {
-      cases.push_back({name, elementwise(op, kF32, kF32), kPar});
-      if (!op.op.isInPlace()) cases.push_back({name + " BF16", elementwise(op, kBF16, kBF16), kPar});
+      cases.push_back({name, elementwise(op, kF32, kF32)});
+      if (!op.op.isInPlace()) cases.push_back({name + " BF16", elementwise(op, kBF16, kBF16)});
       continue;
     }
     for (const aclDataType other : {kF16, kBF16, kF64, kI8, kI32, kI64}) {
-      cases.push_back({name + " F32 to " + nameOf(other), elementwise(op, kF32, other), kPar});
-      cases.push_back({name + " " + nameOf(other) + " to F32", elementwise(op, other, kF32), kPar});
+      cases.push_back({name + " F32 to " + nameOf(other), elementwise(op, kF32, other)});
+      cases.push_back({name + " " + nameOf(other) + " to F32", elementwise(op, other, kF32)});
     }
   }
-  return {"elementwise", "Every elementwise operator", std::move(cases)};
+  return {"elementwise", "Arithmetic, comparisons and moves", std::move(cases)};
 }
 
 Build gather(int dim) {
@@ -123,11 +104,8 @@ Group indexedGroup() {
       {"IndexAdd, columns", addSlices({2048, 2048}, 1)},
       {"IndexAdd, elements", addSlices({4 * k1M}, 0)},
       {"ScatterAdd, last axis", scatterAdd},
-      {"InplaceScatterUpdate, prefill", scatterUpdate},
-      {"AscendAntiQuant 16M", antiQuant},
   };
-  for (Case& each : cases) each.leastRatio = kPar;
-  return {"indexed", "Every indexed operator", std::move(cases)};
+  return {"indexed", "Gathers and scatters", std::move(cases)};
 }
 
 // The tenth step, with the usual settings. PyTorch's per-tensor step is these same eight operators.
@@ -178,10 +156,12 @@ void mixtureOfExperts(Job& job) {
 }  // namespace
 
 std::vector<Group> operatorGroups() {
-  const std::vector<Case> workloads{{"AdamW step, 16M parameters", adamW, 1},
-                                    {"Quantised KV cache", quantisedCache, 1},
-                                    {"Mixture of experts", mixtureOfExperts, 1}};
-  return {elementwiseGroup(), indexedGroup(), {"workloads", "Workloads", workloads}};
+  const std::vector<Case> workloads{{"AdamW step, 16M parameters", adamW},
+                                    {"Quantised KV cache", quantisedCache},
+                                    {"Mixture of experts", mixtureOfExperts},
+                                    {"InplaceScatterUpdate, prefill", scatterUpdate},
+                                    {"AscendAntiQuant 16M", antiQuant}};
+  return {elementwiseGroup(), indexedGroup(), {"workloads", "Workloads that PyTorch runs as several calls", workloads}};
 }
 
 }  // namespace foothill::bench

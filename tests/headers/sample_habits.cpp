@@ -19,6 +19,10 @@ static_assert(Same<aclError, int>::value && Same<aclnnStatus, int32_t>::value &&
 static_assert(Same<aclrtStream, void*>::value && Same<aclrtEvent, void*>::value && Same<aclrtContext, void*>::value,
               "");
 static_assert(Same<aclTensor, struct aclTensor>::value && Same<aclOpExecutor, struct aclOpExecutor>::value, "tags");
+static_assert(Same<decltype(aclnnMulGetWorkspaceSize),
+                   aclnnStatus(const aclTensor*, const aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**)>::value &&
+                  Same<decltype(aclnnMul), aclnnStatus(void*, uint64_t, aclOpExecutor*, aclrtStream)>::value,
+              "both phases");
 // NOLINTEND(misc-redundant-expression)
 
 static_assert(sizeof(aclrtMemLocation) == 8 && offsetof(aclrtMemLocation, type) == 4, "");

@@ -29,6 +29,7 @@ class Tensor(NamedTuple):
     data: bytes | None  # row-major; None for an output that starts as junk
     format: int = ND
     dense: bool = False  # never placed as another view, and phase two may set its shape
+    strides: tuple[int, ...] | None = None  # none negative; by default the worker chooses
 
 
 class Scalar(NamedTuple):

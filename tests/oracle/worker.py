@@ -92,6 +92,8 @@ class Placed:
         # Half-byte elements are placed as a dense row of their bytes.
         self.shape = tensor.shape if tensor.size else (len(tensor.data),)
         self.strides, self.offset = arrange(self.shape, chance if tensor.size and not tensor.dense else None)
+        if tensor.strides and tensor.size:
+            self.strides, self.offset = tensor.strides, 0
         count = 1 + self.offset + sum(max(n - 1, 0) * max(s, 0) for n, s in zip(self.shape, self.strides, strict=True))
         self.image = np.full(count * (tensor.size or 1) + 64, GUARD, np.uint8)
         view = self.view(self.image, self.shape, self.strides)
@@ -100,7 +102,7 @@ class Placed:
         self.address = call.allocate(self.image.size)
         self.copy(self.address, c.c_void_p(self.image.ctypes.data), TO_DEVICE)
         strides = self.strides if tensor.size else arrange(tensor.shape, None)[0]
-        storage = tensor.shape if chance is None or not tensor.size else (count,)
+        storage = tensor.shape if not tensor.size or not (chance or tensor.strides) else (count,)
         self.handle = self.library.create(
             "Tensor",
             *array_of(c.c_int64, tensor.shape),

@@ -16,6 +16,8 @@ extern const char* const kOperatorTable;
 struct Op::Signature {
   std::string name;
   std::string family;
+  std::string header;
+  std::string library;
   std::vector<Parameter> parameters;
   std::vector<ffi_type*> types;
   mutable ffi_cif interface;
@@ -54,14 +56,16 @@ std::pair<Parameter::Type, ffi_type*> typesOf(const std::string& cType) {
 Op describe(const nlohmann::json& entry, Op::Signature& signature) {
   signature.name = entry.at("name");
   signature.family = entry.at("family");
+  signature.header = entry.at("header");
+  signature.library = entry.at("library");
   for (const nlohmann::json& parameter : entry.at("parameters")) {
     std::string cType = parameter.at("type");
     if (cType.starts_with("const ")) cType.erase(0, cType.find(' '));
     std::erase(cType, ' ');
     const std::string kind = parameter.at("kind");
     const auto [type, passedAs] = typesOf(cType);
-    signature.parameters.push_back(
-        {parameter.at("name"), cType, type, kind.find("Output") != std::string::npos, kind.starts_with("Optional")});
+    signature.parameters.push_back({parameter.at("name"), parameter.at("type"), cType, type,
+                                    kind.find("Output") != std::string::npos, kind.starts_with("Optional")});
     signature.types.push_back(passedAs);
   }
   signature.types.insert(signature.types.end(), 2, &ffi_type_pointer);
@@ -70,7 +74,11 @@ Op describe(const nlohmann::json& entry, Op::Signature& signature) {
                    &ffi_type_sint32, signature.types.data()) != FFI_OK) {
     throw std::invalid_argument("The tests cannot call " + signature.name);
   }
-  return {signature.name.c_str(), signature.family.c_str(), &signature,
+  return {signature.name.c_str(),
+          signature.family.c_str(),
+          signature.header.c_str(),
+          signature.library.c_str(),
+          &signature,
           dlsym(RTLD_DEFAULT, (signature.name + "GetWorkspaceSize").c_str()),
           reinterpret_cast<PhaseTwo>(dlsym(RTLD_DEFAULT, signature.name.c_str()))};
 }

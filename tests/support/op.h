@@ -28,7 +28,8 @@ struct Parameter {
   };
 
   std::string name;
-  std::string cType;  // without const
+  std::string declaredType;
+  std::string cType;  // without const or spaces
   Type type;
   bool isOutput;
   bool isOptional;
@@ -51,6 +52,8 @@ struct Op {
 
   const char* name;
   const char* family;
+  const char* header;
+  const char* library;  // "math" for libopapi_math.so
   const Signature* signature;
   void* phaseOneAddress;
   PhaseTwo phaseTwo;

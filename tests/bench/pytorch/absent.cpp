@@ -1,10 +1,10 @@
 // The peer of a build without PyTorch.
-#include "tests/oracle/pytorch/peer.h"
+#include "tests/bench/pytorch/peer.h"
 
 namespace foothill::test::pytorch {
 
 std::string version() { return {}; }
 void setThreads(int /*count*/) {}
-std::function<void()> equivalentOf(std::string_view /*call*/, const std::vector<Argument>& /*arguments*/) { return {}; }
+Equivalent equivalentOf(std::string_view /*call*/, const std::vector<Argument>& /*arguments*/) { return {}; }
 
 }  // namespace foothill::test::pytorch

@@ -1,13 +1,9 @@
-#include <ATen/Parallel.h>
-#include <ATen/ScalarOps.h>
 #include <ATen/ops/add.h>
 #include <ATen/ops/addcdiv.h>
 #include <ATen/ops/addcmul.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/div.h>
-#include <ATen/ops/empty.h>
 #include <ATen/ops/eq.h>
-#include <ATen/ops/from_blob.h>
 #include <ATen/ops/gather.h>
 #include <ATen/ops/ge.h>
 #include <ATen/ops/gt.h>
@@ -26,54 +22,11 @@
 #include <ATen/ops/sqrt.h>
 #include <ATen/ops/sub.h>
 #include <ATen/ops/where.h>
-#include <torch/version.h>
 
-#include <map>
-
-#include "tests/oracle/pytorch/peer.h"
+#include "tests/bench/pytorch/operands.h"
 
 namespace foothill::test::pytorch {
 namespace {
-
-// The arguments by position. A scalar is also held as the tensor that PyTorch would wrap it in.
-struct Operands {
-  std::vector<at::Tensor> t;
-  std::vector<at::Scalar> s;
-  // Keeps its memory from one run to the next.
-  at::Tensor floats = at::empty({0});
-  at::Tensor codes;
-};
-
-std::optional<at::ScalarType> scalarTypeOf(aclDataType dtype) {
-  static const std::map<aclDataType, at::ScalarType> kTypes{{kBool, at::kBool},
-                                                            {kU8, at::kByte},
-                                                            {kI8, at::kChar},
-                                                            {kI16, at::kShort},
-                                                            {kI32, at::kInt},
-                                                            {kI64, at::kLong},
-                                                            {kU16, at::kUInt16},
-                                                            {kU32, at::kUInt32},
-                                                            {kU64, at::kUInt64},
-                                                            {kF16, at::kHalf},
-                                                            {kBF16, at::kBFloat16},
-                                                            {kF32, at::kFloat},
-                                                            {kF64, at::kDouble},
-                                                            {kC32, at::kComplexHalf},
-                                                            {kC64, at::kComplexFloat},
-                                                            {kC128, at::kComplexDouble},
-                                                            {kE4M3, at::kFloat8_e4m3fn},
-                                                            {kE5M2, at::kFloat8_e5m2}};
-  const auto found = kTypes.find(dtype);
-  return found == kTypes.end() ? std::nullopt : std::optional(found->second);
-}
-
-at::Scalar toScalar(const HostTensor& element) {
-  const Number value = element.get(0);
-  if (element.dtype == kBool) return value.re != 0;
-  if (isInteger(element.dtype)) return static_cast<int64_t>(value.re);
-  if (isFloating(element.dtype)) return static_cast<double>(value.re);
-  return c10::complex<double>(static_cast<double>(value.re), static_cast<double>(value.im));
-}
 
 void scatterReducing(at::Tensor& out, const at::Tensor& self, int64_t dim, const at::Tensor& index,
                      const at::Tensor& src, int64_t reduce) {
@@ -143,16 +96,15 @@ void selectByIndex(Operands& o) {
   }
 }
 
-using Equivalent = void (*)(Operands&);
+}  // namespace
 
-// By the name less "aclnn" and "Inplace". An in-place form has its first argument again at the end.
-Equivalent findEquivalent(std::string_view name) {
+Equivalents pointwiseAndIndexedEquivalents() {
   using O = Operands;
-  constexpr Equivalent kAdd = [](O& o) { at::add_out(o.t[3], o.t[0], o.t[1], o.s[2]); };
-  constexpr Equivalent kSub = [](O& o) { at::sub_out(o.t[3], o.t[0], o.t[1], o.s[2]); };
-  constexpr Equivalent kMul = [](O& o) { at::mul_out(o.t[2], o.t[0], o.t[1]); };
-  constexpr Equivalent kDiv = [](O& o) { at::div_out(o.t[2], o.t[0], o.t[1]); };
-  static const std::map<std::string_view, Equivalent> kEquivalents{
+  constexpr auto kAdd = [](O& o) { at::add_out(o.t[3], o.t[0], o.t[1], o.s[2]); };
+  constexpr auto kSub = [](O& o) { at::sub_out(o.t[3], o.t[0], o.t[1], o.s[2]); };
+  constexpr auto kMul = [](O& o) { at::mul_out(o.t[2], o.t[0], o.t[1]); };
+  constexpr auto kDiv = [](O& o) { at::div_out(o.t[2], o.t[0], o.t[1]); };
+  return {
       {"Cast", [](O& o) { o.t[2].copy_(o.t[0]); }},
       {"Copy", [](O& o) { o.t[0].copy_(o.t[1]); }},
       {"FillScalar", [](O& o) { o.t[0].fill_(o.s[1]); }},
@@ -198,35 +150,6 @@ Equivalent findEquivalent(std::string_view name) {
       {"QuantScatterV2", quantScatter},
       {"AscendAntiQuant", antiQuant},
   };
-  return kEquivalents.at(name);
-}
-
-}  // namespace
-
-std::string version() { return TORCH_VERSION; }
-
-void setThreads(int count) { at::set_num_threads(count); }
-
-std::function<void()> equivalentOf(std::string_view call, const std::vector<Argument>& arguments) {
-  Operands operands;
-  for (const Argument& argument : arguments) {
-    at::Tensor& tensor = operands.t.emplace_back();
-    at::Scalar& scalar = operands.s.emplace_back();
-    if (const auto* given = std::get_if<Tensor>(&argument)) {
-      const std::optional<at::ScalarType> type = scalarTypeOf(given->dtype);
-      if (!type) return {};
-      void* first = static_cast<uint8_t*>(given->data) + given->view.offset * sizeOf(given->dtype);
-      tensor = at::from_blob(first, given->view.shape, given->view.strides, at::TensorOptions(*type));
-    } else if (const auto* number = std::get_if<HostScalar>(&argument)) {
-      scalar = toScalar(number->element);
-      tensor = at::native::wrapped_scalar_tensor(scalar);
-    }
-  }
-  operands.t.push_back(operands.t[0]);
-  for (const std::string_view prefix : {"aclnn", "Inplace"}) {
-    if (call.starts_with(prefix)) call.remove_prefix(prefix.size());
-  }
-  return [equivalent = findEquivalent(call), operands]() mutable { equivalent(operands); };
 }
 
 }  // namespace foothill::test::pytorch

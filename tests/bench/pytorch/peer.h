@@ -1,5 +1,4 @@
-// PyTorch's CPU kernels as a peer for the oracle tests and the benchmark. Its headers, slow to compile, stay behind
-// this.
+// PyTorch's CPU kernels as the benchmark's peer. Its headers, slow to compile, stay behind this.
 #pragma once
 
 #include <functional>
@@ -17,17 +16,32 @@ struct Tensor {
   aclDataType dtype;
   View view;
   void* data;
+  aclFormat format = ACL_FORMAT_ND;
 };
 
-// A parameter of phase one. Integer parameters are scalars too.
-using Argument = std::variant<std::nullptr_t, Tensor, HostScalar, const char*>;
+struct TensorList {
+  std::vector<Tensor> members;
+};
+
+struct IntArray {
+  Shape values;
+};
+
+// A parameter of phase one. C numbers are scalars too.
+using Argument = std::variant<std::nullptr_t, Tensor, HostScalar, const char*, TensorList, IntArray>;
+
+struct Equivalent {
+  // Throws std::exception if PyTorch refuses the arguments.
+  std::function<void()> run;
+  // Where PyTorch has no form that takes its outputs, `run` allocates them, and this copies them to ours.
+  std::function<void()> deliver;
+};
 
 // Empty in a build without PyTorch.
 std::string version();
 void setThreads(int count);
 
-// What the call named, such as "aclnnMul", does, in PyTorch's operators. Outputs and temporaries are allocated before
-// it runs. Empty if PyTorch lacks one of the dtypes. Running it throws std::exception if PyTorch refuses the arguments.
-std::function<void()> equivalentOf(std::string_view call, const std::vector<Argument>& arguments);
+// What the call named, such as "aclnnMul", does, in PyTorch's operators. Empty if PyTorch lacks one of the dtypes.
+Equivalent equivalentOf(std::string_view call, const std::vector<Argument>& arguments);
 
 }  // namespace foothill::test::pytorch

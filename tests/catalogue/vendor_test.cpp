@@ -1,0 +1,90 @@
+// Each operator has the vendor's prototype, header and library, as data/operators.csv lists them.
+#include <dlfcn.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "tests/support/op.h"
+
+namespace foothill::test {
+namespace {
+
+// The operators that the table lacks. Their prototypes come from the clients that call them.
+const std::set<std::string> kNotInTheTable{};
+
+struct VendorRow {
+  std::string header;
+  std::string library;
+  std::vector<std::string> types;
+};
+
+// Without spaces, and without a const that is no part of the function's type.
+std::string normalised(std::string type) {
+  std::erase(type, ' ');
+  if (type.starts_with("const") && !type.ends_with('*')) type.erase(0, sizeof "const" - 1);
+  return type;
+}
+
+std::map<std::string, VendorRow> vendorRows() {
+  std::istringstream table(
+#include "data/operators.csv.inc"
+  );
+  std::map<std::string, VendorRow> rows;
+  std::string line;
+  for (std::getline(table, line); std::getline(table, line);) {
+    std::erase(line, '"');
+    std::istringstream cells(line);
+    std::string cell;
+    std::getline(cells, cell, ',');
+    VendorRow& row = rows[cell];
+    std::getline(cells, row.header, ',');
+    std::getline(cells, row.library, ',');
+    while (std::getline(cells, cell, ',')) row.types.push_back(normalised(cell.substr(0, cell.find_last_of(" *") + 1)));
+  }
+  return rows;
+}
+
+std::string libraryOf(const Op& op) { return std::string("libopapi_") + op.library + ".so"; }
+
+TEST(Operators, HaveTheVendorsPrototypeHeaderAndLibrary) {
+  const std::map<std::string, VendorRow> rows = vendorRows();
+  std::set<std::string> absent;
+  for (const Op& op : everyOp()) {
+    const auto row = rows.find(op.name);
+    if (row == rows.end()) {
+      absent.insert(op.name);
+      continue;
+    }
+    std::vector<std::string> types;
+    for (const Parameter& parameter : op.parameters()) types.push_back(normalised(parameter.declaredType));
+    EXPECT_EQ(types, row->second.types) << op.name;
+    EXPECT_EQ(op.header, row->second.header) << op.name;
+    // That library exports every operator, so such a row leaves the other one open.
+    if (row->second.library == "libopapi.so") continue;
+    EXPECT_EQ(libraryOf(op), row->second.library) << op.name;
+  }
+  EXPECT_EQ(absent, kNotInTheTable);
+}
+
+TEST(Operators, AreExportedByLibopapiAndByTheirOwnLibraryAlone) {
+  std::set<std::string> libraries{"libopapi.so"};
+  for (const Op& op : everyOp()) libraries.insert(libraryOf(op));
+  for (const std::string& library : libraries) {
+    void* handle = dlopen((LIBRARY_FOLDER "/" + library).c_str(), RTLD_NOW | RTLD_LOCAL);
+    ASSERT_NE(handle, nullptr) << dlerror();
+    for (const Op& op : everyOp()) {
+      for (const std::string& symbol : {std::string(op.name), op.name + std::string("GetWorkspaceSize")}) {
+        Dl_info found{};
+        const void* address = dlsym(handle, symbol.c_str());
+        const bool exports = address != nullptr && dladdr(address, &found) != 0 &&
+                             std::string_view(found.dli_fname).find("/" + library) != std::string_view::npos;
+        EXPECT_EQ(exports, library == "libopapi.so" || library == libraryOf(op)) << symbol << " in " << library;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace foothill::test
