@@ -2,16 +2,24 @@
 # a real file whose functions jump through that table, so a program records the same SONAMEs as with the toolkit.
 
 set(generated ${PROJECT_BINARY_DIR}/forwarders)
-set(forwarders ${generated}/ascendcl.c ${generated}/nnopbase.c ${generated}/opapi_math.c ${generated}/opapi_nn.c)
+# Each gives the file of forwarders of that name: the folders of src/abi, the operators' libraries, and nothing at all.
+set(exported ascendcl nnopbase opapi_math opapi_nn opapi_transformer opapi_cv empty)
+list(TRANSFORM exported REPLACE ".+" "${generated}/\\0.c" OUTPUT_VARIABLE forwarders)
+file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/ops/*.cpp)
+file(GLOB families RELATIVE ${PROJECT_SOURCE_DIR}/src/ops ${PROJECT_SOURCE_DIR}/src/ops/*)
+list(FILTER families EXCLUDE REGEX "\\.")
+list(TRANSFORM families REPLACE ".+" "${generated}/operators_\\0.cpp" OUTPUT_VARIABLE operator_entry_points)
 file(GLOB_RECURSE api_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/acl*.h ${PROJECT_SOURCE_DIR}/src/abi/*.cpp)
 add_custom_command(
   OUTPUT ${generated}/stamp
-  BYPRODUCTS ${generated}/entry_points.h ${generated}/entry_points.c ${generated}/empty.c ${forwarders}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${generated}
-          -P ${CMAKE_CURRENT_LIST_DIR}/GenerateForwarders.cmake
+  BYPRODUCTS ${generated}/entry_points.h ${generated}/entry_points.c ${forwarders} ${operator_entry_points}
+             ${generated}/operators.inc ${generated}/operators.json
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${generated} "-DFAMILIES=${families}" "-DEXPORTED=${exported}"
+          -P ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
   COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
-  DEPENDS ${api_files} ${CMAKE_CURRENT_LIST_DIR}/GenerateForwarders.cmake
-  COMMENT "Generating the forwarders of the vendor-named libraries"
+  DEPENDS ${api_files} ${definitions} ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
+          ${CMAKE_CURRENT_LIST_DIR}/GenerateOperators.cmake
+  COMMENT "Generating the entry points and the forwarders of the vendor-named libraries"
   VERBATIM)
 add_custom_target(foothill_forwarders DEPENDS ${generated}/stamp)
 
@@ -26,7 +34,7 @@ function(foothill_add_shared_library target file_name)
     INSTALL_RPATH $ORIGIN)
 endfunction()
 
-foothill_add_shared_library(foothill foothill ${generated}/entry_points.c)
+foothill_add_shared_library(foothill foothill ${generated}/entry_points.c ${operator_entry_points})
 target_link_libraries(foothill PRIVATE foothill_layers)
 # nodelete: worker threads and exit handlers outlive any dlclose.
 target_link_options(foothill PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/foothill.map)
@@ -58,9 +66,11 @@ foothill_add_vendor_library(ascendcl EXPORTS ascendcl)
 foothill_add_vendor_library(acl_rt EXPORTS ascendcl)
 foothill_add_vendor_library(acl_op_compiler EXPORTS empty NEEDS ascendcl)
 foothill_add_vendor_library(nnopbase EXPORTS nnopbase NEEDS ascendcl)
-foothill_add_vendor_library(opapi EXPORTS opapi_math opapi_nn NEEDS nnopbase)
+foothill_add_vendor_library(opapi EXPORTS opapi_math opapi_nn opapi_transformer opapi_cv NEEDS nnopbase)
 foothill_add_vendor_library(opapi_math EXPORTS opapi_math NEEDS nnopbase)
 foothill_add_vendor_library(opapi_nn EXPORTS opapi_nn NEEDS nnopbase)
+foothill_add_vendor_library(opapi_transformer EXPORTS opapi_transformer NEEDS nnopbase)
+foothill_add_vendor_library(opapi_cv EXPORTS opapi_cv NEEDS nnopbase)
 
 add_custom_target(foothill_libraries)
 add_dependencies(foothill_libraries ${FOOTHILL_LIBRARIES})

@@ -1,30 +1,10 @@
-#ifndef FOOTHILL_ACLNNOP_ACLNN_ADDCDIV_H_
-#define FOOTHILL_ACLNNOP_ACLNN_ADDCDIV_H_
-
-#include "aclnn/aclnn_base.h"
+#pragma once
 #include "aclnn_util.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // out = self + value * tensor1 / tensor2, with broadcasting. out is written although it is declared const.
-ACLNN_API aclnnStatus aclnnAddcdivGetWorkspaceSize(const aclTensor* self, const aclTensor* tensor1,
-                                                   const aclTensor* tensor2, const aclScalar* value,
-                                                   const aclTensor* out, uint64_t* workspaceSize,
-                                                   aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnAddcdiv(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                   aclrtStream stream);
+ACLNN_PAIR(math, aclnnAddcdiv, const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
+           const aclScalar* value, const aclTensor* out);
 
 // selfRef += value * tensor1 / tensor2. selfRef is written although it is declared const.
-ACLNN_API aclnnStatus aclnnInplaceAddcdivGetWorkspaceSize(const aclTensor* selfRef, const aclTensor* tensor1,
-                                                          const aclTensor* tensor2, const aclScalar* value,
-                                                          uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceAddcdiv(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                          aclrtStream stream);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif  // FOOTHILL_ACLNNOP_ACLNN_ADDCDIV_H_
+ACLNN_PAIR(math, aclnnInplaceAddcdiv, const aclTensor* selfRef, const aclTensor* tensor1, const aclTensor* tensor2,
+           const aclScalar* value);

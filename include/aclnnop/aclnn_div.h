@@ -1,37 +1,14 @@
-#ifndef FOOTHILL_ACLNNOP_ACLNN_DIV_H_
-#define FOOTHILL_ACLNNOP_ACLNN_DIV_H_
-
-#include "aclnn/aclnn_base.h"
+#pragma once
 #include "aclnn_util.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // out = self / other, with broadcasting. Integers are divided as floats.
-ACLNN_API aclnnStatus aclnnDivGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
-                                               uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnDiv(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+ACLNN_PAIR(math, aclnnDiv, const aclTensor* self, const aclTensor* other, aclTensor* out);
 
 // selfRef /= other.
-ACLNN_API aclnnStatus aclnnInplaceDivGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
-                                                      uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceDiv(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                      aclrtStream stream);
+ACLNN_PAIR(math, aclnnInplaceDiv, aclTensor* selfRef, const aclTensor* other);
 
 // out = self / other, for a scalar other.
-ACLNN_API aclnnStatus aclnnDivsGetWorkspaceSize(const aclTensor* self, const aclScalar* other, aclTensor* out,
-                                                uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnDivs(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+ACLNN_PAIR(math, aclnnDivs, const aclTensor* self, const aclScalar* other, aclTensor* out);
 
 // selfRef /= other, for a scalar other.
-ACLNN_API aclnnStatus aclnnInplaceDivsGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                                       uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceDivs(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                       aclrtStream stream);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif  // FOOTHILL_ACLNNOP_ACLNN_DIV_H_
+ACLNN_PAIR(math, aclnnInplaceDivs, aclTensor* selfRef, const aclScalar* other);

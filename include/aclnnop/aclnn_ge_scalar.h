@@ -1,27 +1,8 @@
-#ifndef FOOTHILL_ACLNNOP_ACLNN_GE_SCALAR_H_
-#define FOOTHILL_ACLNNOP_ACLNN_GE_SCALAR_H_
-
-#include "aclnn/aclnn_base.h"
+#pragma once
 #include "aclnn_util.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // out = (self >= other), for a scalar other, as 1 or 0.
-ACLNN_API aclnnStatus aclnnGeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other, aclTensor* out,
-                                                    uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnGeScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                    aclrtStream stream);
+ACLNN_PAIR(math, aclnnGeScalar, const aclTensor* self, const aclScalar* other, aclTensor* out);
 
 // selfRef = (selfRef >= other), for a scalar other, as 1 or 0 in its own dtype.
-ACLNN_API aclnnStatus aclnnInplaceGeScalarGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                                           uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceGeScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                           aclrtStream stream);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif  // FOOTHILL_ACLNNOP_ACLNN_GE_SCALAR_H_
+ACLNN_PAIR(math, aclnnInplaceGeScalar, aclTensor* selfRef, const aclScalar* other);

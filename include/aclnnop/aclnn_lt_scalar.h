@@ -1,28 +1,9 @@
-#ifndef FOOTHILL_ACLNNOP_ACLNN_LT_SCALAR_H_
-#define FOOTHILL_ACLNNOP_ACLNN_LT_SCALAR_H_
-
-#include "aclnn/aclnn_base.h"
+#pragma once
 #include "aclnn_util.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // out = (self < other), for a scalar other, as 1 or 0.
-ACLNN_API aclnnStatus aclnnLtScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other, aclTensor* out,
-                                                    uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnLtScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                    aclrtStream stream);
+ACLNN_PAIR(math, aclnnLtScalar, const aclTensor* self, const aclScalar* other, aclTensor* out);
 
 // selfRef = (selfRef < other), for a scalar other, as 1 or 0 in its own dtype. selfRef is written although it is
 // declared const.
-ACLNN_API aclnnStatus aclnnInplaceLtScalarGetWorkspaceSize(const aclTensor* selfRef, const aclScalar* other,
-                                                           uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceLtScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                           aclrtStream stream);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif  // FOOTHILL_ACLNNOP_ACLNN_LT_SCALAR_H_
+ACLNN_PAIR(math, aclnnInplaceLtScalar, const aclTensor* selfRef, const aclScalar* other);

@@ -1,27 +1,8 @@
-#ifndef FOOTHILL_ACLNNOP_ACLNN_LT_TENSOR_H_
-#define FOOTHILL_ACLNNOP_ACLNN_LT_TENSOR_H_
-
-#include "aclnn/aclnn_base.h"
+#pragma once
 #include "aclnn_util.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // out = (self < other), as 1 or 0, with broadcasting.
-ACLNN_API aclnnStatus aclnnLtTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
-                                                    uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnLtTensor(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                    aclrtStream stream);
+ACLNN_PAIR(math, aclnnLtTensor, const aclTensor* self, const aclTensor* other, aclTensor* out);
 
 // selfRef = (selfRef < other), as 1 or 0 in its own dtype. selfRef is written although it is declared const.
-ACLNN_API aclnnStatus aclnnInplaceLtTensorGetWorkspaceSize(const aclTensor* selfRef, const aclTensor* other,
-                                                           uint64_t* workspaceSize, aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceLtTensor(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                           aclrtStream stream);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif  // FOOTHILL_ACLNNOP_ACLNN_LT_TENSOR_H_
+ACLNN_PAIR(math, aclnnInplaceLtTensor, const aclTensor* selfRef, const aclTensor* other);

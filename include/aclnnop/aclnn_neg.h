@@ -1,26 +1,8 @@
-#ifndef FOOTHILL_ACLNNOP_ACLNN_NEG_H_
-#define FOOTHILL_ACLNNOP_ACLNN_NEG_H_
-
-#include "aclnn/aclnn_base.h"
+#pragma once
 #include "aclnn_util.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // out = -self.
-ACLNN_API aclnnStatus aclnnNegGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
-                                               aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnNeg(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+ACLNN_PAIR(math, aclnnNeg, const aclTensor* self, aclTensor* out);
 
 // selfRef = -selfRef.
-ACLNN_API aclnnStatus aclnnInplaceNegGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
-                                                      aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceNeg(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                      aclrtStream stream);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif  // FOOTHILL_ACLNNOP_ACLNN_NEG_H_
+ACLNN_PAIR(math, aclnnInplaceNeg, aclTensor* selfRef);

@@ -1,21 +1,5 @@
-#ifndef FOOTHILL_ACLNNOP_ACLNN_ZERO_H_
-#define FOOTHILL_ACLNNOP_ACLNN_ZERO_H_
-
-#include "aclnn/aclnn_base.h"
+#pragma once
 #include "aclnn_util.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // Writes 0 to every element of selfRef.
-ACLNN_API aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
-                                                       aclOpExecutor** executor);
-ACLNN_API aclnnStatus aclnnInplaceZero(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                       aclrtStream stream);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif  // FOOTHILL_ACLNNOP_ACLNN_ZERO_H_
+ACLNN_PAIR(math, aclnnInplaceZero, aclTensor* selfRef);

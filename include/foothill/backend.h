@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "nodes.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -46,95 +48,6 @@ typedef enum FoothillDType {
   FOOTHILL_E1M2 = 41
 } FoothillDType;
 
-/* The kinds of node, as X(ENUMERATOR, Name). A backend declines a graph with a kind that it does not know.
- *
- * Elementwise nodes broadcast their inputs, right-aligned, to the shape of their output. Unless a line says
- * otherwise, inputs and output share one dtype. F16 and BF16 are widened to F32, computed there and rounded once; a
- * constant input of such a node may be F32. Integers wrap. Any non-zero byte is a true BOOL. Floating arithmetic is
- * IEEE, to nearest even, with subnormals, and fused only where fma is written.
- *
- * Indexed nodes take I32 or I64 indices. One bad index is FOOTHILL_FAULT, and no argument may have changed. */
-#define FOOTHILL_OPS(X)                                                                                               \
-  /* (x): the elements of x. */                                                                                       \
-  X(CONTIGUOUS, Contiguous)                                                                                           \
-  /* (x): the elements of x, taken in row-major order, under the output's shape. */                                   \
-  X(RESHAPE, Reshape)                                                                                                 \
-  /* (x): x converted to the output's dtype. 8-bit floats meet only F16, BF16 and F32, and do not saturate; C32       \
-   * meets only F16 and C64. E2M1 and E1M2 meet only F32: they round to nearest even, saturate and take NaN as 0. */  \
-  X(CAST, Cast)                                                                                                       \
-  /* (x): writes x, broadcast, to an argument, in row-major order. The only node that writes to one. */               \
-  X(VIEW_COPY, ViewCopy)                                                                                              \
-  /* (self, index, updates; axis, FoothillReduce, wrap): self, where for each position p of index, in row-major       \
-   * order, updates[p] is combined into the element at p with index[p] on axis. updates has index's shape or is a     \
-   * constant. If wrap is 1, indices from -extent to -1 count from the end. */                                        \
-  X(SCATTER_ELEMENTS, ScatterElements)                                                                                \
-  /* (self, index; axis, wrap): for each position p of index, the element of self at p with index[p] on axis. */      \
-  X(GATHER_ELEMENTS, GatherElements)                                                                                  \
-  /* (self, indices, updates; axis): self, where for each i in rising order updates[i] replaces the part of self[b]   \
-   * that begins at `start` on axis (1 or more). indices is [N] (b = i, start) or [N, 2] (b, start). */               \
-  X(SCATTER_RANGES, ScatterRanges)                                                                                    \
-  /* (x: F16 or BF16, scale: F32, zeroPoint: F32; FoothillRounding): x / scale + zeroPoint, saturated to the output's \
-   * dtype: I8, E4M3FN, E5M2 or HIFLOAT8. NaN gives 0. */                                                             \
-  X(QUANTIZE, Quantize)                                                                                               \
-  /* (a, b): a * b. BOOL is AND. Complex is (ac - bd, ad + bc), each product rounded. */                              \
-  X(MUL, Mul)                                                                                                         \
-  /* (a, b): a + b. BOOL is OR. */                                                                                    \
-  X(ADD, Add)                                                                                                         \
-  /* (a, x, y, v): a + (x * y) * v; in F32 arithmetic, fma(x * y, v, a). */                                           \
-  X(ADDCMUL, Addcmul)                                                                                                 \
-  /* (a, b): a <= b, as BOOL. */                                                                                      \
-  X(LESS_EQUAL, LessEqual)                                                                                            \
-  /* (x: I8 or I32): the signed 4-bit fields of each element, lowest first, as I8 along a longer last axis. The       \
-   * output may be labelled E2M1 or E1M2 instead. */                                                                  \
-  X(UNPACK_INT4, UnpackInt4)                                                                                          \
-  /* (a, b): a - b. BOOL is XOR. */                                                                                   \
-  X(SUB, Sub)                                                                                                         \
-  /* (a, b): a / b, for floating, complex and I64. I64 truncates, and gives 0 if b is 0. For (p + qi) / (c + di) with \
-   * |c| >= |d|, r = d / c (0 if d is 0) and n = c + d * r give ((p + q * r) / n, (q - p * r) / n); otherwise both    \
-   * numbers are first multiplied by -i, exactly. */                                                                  \
-  X(DIV, Div)                                                                                                         \
-  /* (x): -x. Not for BOOL. */                                                                                        \
-  X(NEG, Neg)                                                                                                         \
-  /* (x): the square root, for floating and complex. Complex is C's csqrt. */                                         \
-  X(SQRT, Sqrt)                                                                                                       \
-  /* (a, x, v): fma(x, v, a), for F16, BF16 and F32. */                                                               \
-  X(AXPY, Axpy)                                                                                                       \
-  /* (a, x, y, v): fma(x / y, v, a), for F16, BF16 and F32. */                                                        \
-  X(ADDCDIV, Addcdiv)                                                                                                 \
-  /* (a, b, w): w < 0.5 ? fma(w, b - a, a) : fma(w - 1, b - a, b), for F16, BF16 and F32. */                          \
-  X(LERP, Lerp)                                                                                                       \
-  /* (a, b): a < b, as BOOL. */                                                                                       \
-  X(LESS, Less)                                                                                                       \
-  /* (a, b): a == b, as BOOL. Complex too. */                                                                         \
-  X(EQUAL, Equal)                                                                                                     \
-  /* (a, b): a != b, as BOOL. Complex too. */                                                                         \
-  X(NOT_EQUAL, NotEqual)                                                                                              \
-  /* (condition: BOOL, a, b): the bits of a where condition is true, and else those of b. */                          \
-  X(SELECT, Select)                                                                                                   \
-  /* (a, b: I8, E2M1 or E1M2): an I8 whose lower half is the low four bits of a, and whose upper half those of b. */  \
-  X(PACK_INT4, PackInt4)
-
-#define FOOTHILL_OP_ENUMERATOR(upper, camel) FOOTHILL_OP_##upper,
-typedef enum FoothillOp { FOOTHILL_OPS(FOOTHILL_OP_ENUMERATOR) FOOTHILL_OP_COUNT } FoothillOp;
-#undef FOOTHILL_OP_ENUMERATOR
-
-/* How ScatterElements combines a target t and an update u. F16 and BF16 accumulate in F32 and are rounded once, after
- * the last update. Elements that no index names keep their bits. BOOL and complex data come with the first three. */
-typedef enum FoothillReduce {
-  FOOTHILL_REDUCE_REPLACE = 0, /* the bits of u */
-  FOOTHILL_REDUCE_ADD = 1,
-  FOOTHILL_REDUCE_MUL = 2,
-  FOOTHILL_REDUCE_MAX = 3, /* t > u ? t : u */
-  FOOTHILL_REDUCE_MIN = 4, /* t < u ? t : u */
-  FOOTHILL_REDUCE_MEAN = 5 /* (t + its k updates) / (k + 1); integers wrap in the sum and divide toward -inf */
-} FoothillReduce;
-
-typedef enum FoothillRounding {
-  FOOTHILL_ROUND_EVEN = 0,  /* I8, E4M3FN and E5M2 */
-  FOOTHILL_ROUND_AWAY = 1,  /* HIFLOAT8 */
-  FOOTHILL_ROUND_HYBRID = 2 /* HIFLOAT8 */
-} FoothillRounding;
-
 typedef enum FoothillValueKind {
   FOOTHILL_VALUE_ARGUMENT = 0, /* a view of the caller's memory, with any strides */
   FOOTHILL_VALUE_TEMPORARY =
@@ -166,11 +79,12 @@ enum { FOOTHILL_ACCESS_READ = 1, FOOTHILL_ACCESS_WRITE = 2 };
 
 typedef struct FoothillArgument {
   const char* name; /* the parameter's name in the aclnn call */
-  int32_t value;    /* the one value that views it; a tensor that is read and written is two arguments */
+  int32_t value;    /* the one value that views it; a tensor that is used through several views is several arguments */
   int32_t access;   /* FOOTHILL_ACCESS_ bits */
 } FoothillArgument;
 
-/* Nodes are in execution order. Arguments may overlap: the result is as if all were read before any is written. */
+/* Nodes are in execution order, and each is needed for some ViewCopy, though one of several outputs may go unread.
+ * Arguments may overlap: the result is as if all were read before any is written. */
 typedef struct FoothillGraph {
   size_t size;
   const char* name; /* such as "aclnnMul" */

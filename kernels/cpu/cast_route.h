@@ -9,6 +9,8 @@ namespace foothill::kernels::cpu {
 // A route has no steps if the bits stay as they are.
 class CastRoute {
  public:
+  static constexpr int kMaxSteps = 6;
+
   CastRoute(DType from, DType to);
 
   bool exists() const { return exists_; }
@@ -16,8 +18,6 @@ class CastRoute {
   const Kernel* end() const { return steps_ + count_; }
 
  private:
-  static constexpr int kMaxSteps = 6;
-
   void extend(DType from, DType to);
   void append(const Kernel& kernel);
 

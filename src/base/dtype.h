@@ -87,6 +87,9 @@ constexpr bool isHalf(DType dtype) { return kHalves.contains(dtype); }
 constexpr bool isFloating(DType dtype) { return kFloats.contains(dtype); }
 constexpr bool isComplex(DType dtype) { return kComplex.contains(dtype) || dtype == DType::kC32; }
 
+// The type in which arithmetic on `dtype` is done.
+constexpr DType widened(DType dtype) { return isHalf(dtype) ? DType::kF32 : dtype; }
+
 inline constexpr auto kElementSizes = [] {
   using enum DType;
   std::array<uint8_t, kDTypeLimit> sizes{};

@@ -8,6 +8,28 @@ namespace foothill {
 
 void Shape::refuseRank() { refuse("a shape has more than {} axes", kMaxRank); }
 
+Shape spliced(Dims dims, int axis, Dims replacement) {
+  Shape result(dims.part(0, axis));
+  for (const int64_t entry : replacement) result.push(entry);
+  for (const int64_t entry : dims.part(axis + 1, dims.size())) result.push(entry);
+  return result;
+}
+
+Shape reduced(Dims shape, Axes axes, bool keepDim) {
+  Shape result;
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    if (!axes.contains(axis) || keepDim) result.push(axes.contains(axis) ? 1 : shape[axis]);
+  }
+  return result;
+}
+
+Shape denseStrides(Dims shape, int64_t last) {
+  Shape strides(shape);
+  if (isEmpty(shape)) last = 0;
+  for (int axis = shape.size() - 1; axis >= 0; last *= shape[axis--]) strides[axis] = shape[axis] == 1 ? 0 : last;
+  return strides;
+}
+
 bool isContiguous(Dims shape, Dims strides) {
   int64_t expected = 1;
   for (int axis = shape.size() - 1; axis >= 0; --axis) {

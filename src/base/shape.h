@@ -16,6 +16,8 @@ class Dims {
 
   constexpr int size() const { return size_; }
   constexpr int64_t operator[](int axis) const { return data_[axis]; }
+  // The axes from `first` up to, but not including, `last`.
+  constexpr Dims part(int first, int last) const { return {data_ + first, last - first}; }
   constexpr const int64_t* begin() const { return data_; }
   constexpr const int64_t* end() const { return data_ + size_; }
 
@@ -58,6 +60,29 @@ class Shape {
   int64_t data_[kMaxRank] = {};
   int size_ = 0;
 };
+
+// A set of axes.
+struct Axes {
+  uint32_t bits = 0;
+
+  static constexpr Axes only(int axis) { return {1U << axis}; }
+  // From `begin` up to, but not including, `end`.
+  static constexpr Axes range(int begin, int end) { return {(1U << end) - (1U << begin)}; }
+  static constexpr Axes all(int rank) { return range(0, rank); }
+  constexpr bool contains(int axis) const { return (bits >> axis & 1) != 0; }
+  constexpr Axes operator|(Axes other) const { return {bits | other.bits}; }
+  constexpr Axes operator-(Axes other) const { return {bits & ~other.bits}; }
+};
+
+// A negative axis counts from the end.
+constexpr int fromEnd(int axis, int rank) { return axis < 0 ? axis + rank : axis; }
+
+// `dims` with `replacement` in place of its entry for `axis`.
+Shape spliced(Dims dims, int axis, Dims replacement);
+// With an extent of 1 on each of `axes` if `keepDim`, and else without them.
+Shape reduced(Dims shape, Axes axes, bool keepDim);
+// Row-major strides with `last` between neighbours, and 0 on an axis of extent 1 as in a graph.
+Shape denseStrides(Dims shape, int64_t last = 1);
 
 constexpr bool isEmpty(Dims shape) {
   for (const int64_t extent : shape) {  // NOLINT(readability-use-anyofallof)

@@ -1,6 +1,7 @@
 #include "graph/mermaid.h"
 
-#include <algorithm>
+#include <map>
+#include <vector>
 
 #include "base/format.h"
 #include "base/scalar.h"
@@ -27,14 +28,6 @@ std::string nodeBox(const FoothillGraph& graph, int index) {
   return format("n{}[\"{}{}<br/>{}\"]\n", index, opName(node.op), attributes, typeLabel(graph.values[node.outputs[0]]));
 }
 
-// A temporary is drawn as the node that makes it.
-std::string sourceId(const FoothillGraph& graph, int32_t value) {
-  for (int index = 0; index < graph.nodeCount; ++index) {
-    if (graph.nodes[index].outputs[0] == value) return format("n{}", index);
-  }
-  return format("v{}", value);
-}
-
 }  // namespace
 
 std::string toMermaid(const FoothillGraph& graph, const int32_t* steps) {
@@ -48,20 +41,24 @@ std::string toMermaid(const FoothillGraph& graph, const int32_t* steps) {
     }
   }
 
-  const int32_t* const end = steps + graph.nodeCount;
-  for (int first = 0; first < graph.nodeCount; ++first) {
-    if (std::find(steps, end, steps[first]) != steps + first) continue;
-    const bool fused = std::count(steps, end, steps[first]) > 1;
-    if (fused) text += format("  subgraph step{} [\"fused\"]\n", first);
-    for (int index = first; index < graph.nodeCount; ++index) {
-      if (steps[index] == steps[first]) text += (fused ? "    " : "  ") + nodeBox(graph, index);
-    }
+  std::map<int32_t, std::vector<int>> members;
+  for (int index = 0; index < graph.nodeCount; ++index) members[steps[index]].push_back(index);
+  for (const auto& [step, nodes] : members) {
+    const bool fused = nodes.size() > 1;
+    if (fused) text += format("  subgraph step{} [\"fused\"]\n", nodes.front());
+    for (const int index : nodes) text += (fused ? "    " : "  ") + nodeBox(graph, index);
     if (fused) text += "  end\n";
   }
 
+  // A temporary is drawn as the node that makes it.
+  std::vector<int> producers(graph.valueCount, -1);
   for (int index = 0; index < graph.nodeCount; ++index) {
     const FoothillNode& node = graph.nodes[index];
-    for (const int32_t input : inputsOf(node)) text += format("  {} --> n{}\n", sourceId(graph, input), index);
+    for (const int32_t input : inputsOf(node)) {
+      const bool made = producers[input] >= 0;
+      text += format("  {}{} --> n{}\n", made ? "n" : "v", made ? producers[input] : input, index);
+    }
+    for (const int32_t output : outputsOf(node)) producers[output] = index;
     if (node.op == FOOTHILL_OP_VIEW_COPY) text += format("  n{} --> v{}\n", index, node.outputs[0]);
   }
   return text;

@@ -29,7 +29,14 @@ class Operand {
   }
   // Refuses a negative extent, a size or reach past 63 bits, and a non-contiguous view that leaves its storage shape.
   void checkAddressable() const {
-    if (view_->facts.flaw != ViewFlaw::kNone) refuseFlaw();
+    const ViewFlaw flaw = view_->facts.flaw;
+    if (flaw != ViewFlaw::kNone && (bounded_ || flaw != ViewFlaw::kOutsideStorage)) refuseFlaw();
+  }
+  // The same tensor, not held to its storage shape, for what the vendor reads or writes in place.
+  Operand unbounded() const {
+    Operand copy = *this;
+    copy.bounded_ = false;
+    return copy;
   }
 
  private:
@@ -39,6 +46,7 @@ class Operand {
   const char* name_ = "";
   const TensorView* view_ = nullptr;
   int slot_ = -1;
+  bool bounded_ = true;
 };
 
 // The same memory as an operand in another arrangement: cropped, with axes added or dropped, or as another dtype.

@@ -12,12 +12,6 @@ namespace foothill {
 
 static_assert(FOOTHILL_MAX_RANK == kMaxRank);
 
-// What the builder holds; built-in backends size their tables by these.
-inline constexpr int kMaxArguments = 8;
-inline constexpr int kMaxValues = 32;
-inline constexpr int kMaxNodes = 24;
-inline constexpr int kMaxNodeInputs = 4;
-
 inline DType dtypeOf(const FoothillValue& value) { return static_cast<DType>(value.dtype); }
 inline Dims shapeOf(const FoothillValue& value) { return {value.shape, value.rank}; }
 inline Dims stridesOf(const FoothillValue& value) { return {value.strides, value.rank}; }
@@ -35,6 +29,20 @@ inline std::span<const FoothillArgument> argumentsOf(const FoothillGraph& graph)
 }
 inline std::span<const int32_t> inputsOf(const FoothillNode& node) {
   return {node.inputs, static_cast<size_t>(node.inputCount)};
+}
+inline std::span<const int32_t> outputsOf(const FoothillNode& node) {
+  return {node.outputs, static_cast<size_t>(node.outputCount)};
+}
+inline std::span<const int64_t> attributesOf(const FoothillNode& node) {
+  return {node.attributes, static_cast<size_t>(node.attributeCount)};
+}
+
+// Whether it has elements to compute.
+inline bool hasWork(const FoothillGraph& graph, const FoothillNode& node) {
+  for (const int32_t output : outputsOf(node)) {  // NOLINT(readability-use-anyofallof)
+    if (!isEmpty(shapeOf(graph.values[output]))) return true;
+  }
+  return false;
 }
 
 // Such as "ViewCopy".

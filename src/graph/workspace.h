@@ -17,9 +17,6 @@ struct WorkspaceBuffer {
 // Returns the size to ask for, which is 0 if no buffer has bytes. Throws an Error if it would pass 63 bits.
 uint64_t planWorkspace(std::span<const WorkspaceBuffer> buffers, uint64_t* offsets);
 
-// A buffer for each of the graph's values: with its dense size for a temporary, and no bytes for the others.
-void listTemporaries(const FoothillGraph& graph, WorkspaceBuffer* buffers);
-
 inline constexpr uint64_t kWorkspaceAlignment = 64;
 
 constexpr uint64_t alignedWorkspace(uint64_t address) {

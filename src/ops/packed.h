@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/operand.h"
+#include "ops/parameters.h"
 
 // Tensors of 4-bit elements, two to a byte with the first in the low half. Their shapes count elements.
 namespace foothill::ops {

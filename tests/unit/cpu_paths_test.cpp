@@ -22,7 +22,7 @@ void expectPath(const std::string& path, void (*build)(Job&)) {
 }
 
 TEST(CpuPaths, ElementwiseInTheCache) {
-  expectPath("single row", [](Job& j) {
+  expectPath("one tile", [](Job& j) {
     j.multiply(j.tensor(kBF16, {5, 31}), j.tensor(kBF16, {}), j.tensor(kBF16, {5, 31}));
   });
   expectPath("rows", [](Job& j) {
@@ -42,7 +42,7 @@ TEST(CpuPaths, ElementwiseInTheCache) {
   });
   expectPath("nothing to do", [](Job& j) {
     const Operand& both = j.tensor(kF32, {4});
-    j.g.viewCopy(j.g.contiguous(both), both);
+    j.g.store(j.g.contiguous(both), both);
   });
 }
 

@@ -16,7 +16,8 @@ namespace foothill {
 // A graph with the memory of its tensors.
 class Job {
  public:
-  Graph g{"test", Chip::kAny};
+  Arena arena;
+  Graph g{arena, "test", Chip::kAny, false};
 
   // Dense unless strides are given. Its bytes are such that every floating type holds ordinary numbers.
   const Operand& tensor(DType dtype, const Shape& shape, const Shape& strides = {}, int64_t offset = 0) {
@@ -44,29 +45,28 @@ class Job {
   }
 
   void multiply(const Operand& a, const Operand& b, const Operand& out) {
-    const Value product =
-        g.elementwise(FOOTHILL_OP_MUL, {g.cast(g.contiguous(a), out.dtype()), g.cast(g.contiguous(b), out.dtype())});
-    g.viewCopy(product, out);
+    const Value product = g.elementwise(
+        FOOTHILL_OP_MUL, {g.cast(g.contiguous(a), out.dtype()), g.cast(g.contiguous(b), out.dtype())}, out.dtype());
+    g.store(product, out);
   }
 
   void scatter(const Operand& table, int64_t axis, Value indices, FoothillReduce reduce) {
-    const Value updates = g.strided(tensor(table.dtype(), Shape(g.shape(indices))));
-    g.viewCopy(g.node(FOOTHILL_OP_SCATTER_ELEMENTS, {g.strided(table), indices, updates}, table.dtype(), table.shape(),
-                      {axis, reduce, 1}),
-               table);
+    const Value updates = g.strided(tensor(table.dtype(), Shape(indices.shape())));
+    g.store(g.node(FOOTHILL_OP_SCATTER_ELEMENTS, {g.strided(table), indices, updates}, table.dtype(), table.shape(),
+                   {axis, reduce, 1}),
+            table);
   }
 
   void gather(const Operand& table, int64_t axis, Value indices) {
     const Value picked =
-        g.node(FOOTHILL_OP_GATHER_ELEMENTS, {g.strided(table), indices}, table.dtype(), g.shape(indices), {axis, 1});
-    g.viewCopy(picked, tensor(table.dtype(), Shape(g.shape(indices))));
+        g.node(FOOTHILL_OP_GATHER_ELEMENTS, {g.strided(table), indices}, table.dtype(), indices.shape(), {axis, 1});
+    g.store(picked, tensor(table.dtype(), Shape(indices.shape())));
   }
 
   void scatterRanges(const Operand& table, Value updates) {
-    const Value starts = index({g.shape(updates)[0]}, table.shape()[1] - g.shape(updates)[1] + 1);
-    g.viewCopy(
-        g.node(FOOTHILL_OP_SCATTER_RANGES, {g.strided(table), starts, updates}, table.dtype(), table.shape(), {1}),
-        table);
+    const Value starts = index({updates.shape()[0]}, table.shape()[1] - updates.shape()[1] + 1);
+    g.store(g.node(FOOTHILL_OP_SCATTER_RANGES, {g.strided(table), starts, updates}, table.dtype(), table.shape(), {1}),
+            table);
   }
   void scatterRanges(const Operand& table, const Shape& updates) {
     scatterRanges(table, g.strided(tensor(table.dtype(), updates)));
@@ -74,7 +74,8 @@ class Job {
 
   // Returns the path.
   std::string runOn(const FoothillBackend& backend) {
-    FoothillAddress addresses[kMaxArguments];
+    g.finish();
+    std::vector<FoothillAddress> addresses(g.data().argumentCount);
     for (int argument = 0; argument < g.data().argumentCount; ++argument) {
       addresses[argument] = std::bit_cast<FoothillAddress>(tensors_[g.binding(argument).slot].words.data()) +
                             g.binding(argument).byteOffset;
@@ -83,11 +84,14 @@ class Job {
     auto* plan = reinterpret_cast<FoothillPlan*>(storage);
     uint64_t bytes = 0;
     backends::Report report;
-    if (backend.plan(backend.self, &g.data(), addresses, plan, &bytes, &report) != FOOTHILL_OK) return report.message;
+    if (backend.plan(backend.self, &g.data(), addresses.data(), plan, &bytes, &report) != FOOTHILL_OK)
+      return report.message;
     const auto workspace = std::make_unique_for_overwrite<std::byte[]>(bytes);
-    const FoothillLaunch launch{sizeof launch, &g.data(), plan, addresses,
+    const FoothillLaunch launch{sizeof launch, &g.data(), plan, addresses.data(),
                                 std::bit_cast<FoothillAddress>(workspace.get())};
-    return backend.run(backend.self, nullptr, &launch, &report) == FOOTHILL_OK ? report.path : report.message;
+    const FoothillStatus status = backend.run(backend.self, nullptr, &launch, &report);
+    backend.releasePlan(backend.self, plan);
+    return status == FOOTHILL_OK ? report.path : report.message;
   }
 
   bool holdsTheSameAs(const Job& other) const {

@@ -2,7 +2,9 @@
 
 #include <bit>
 
+#include "abi/opapi/resize.h"
 #include "backends/select.h"
+#include "base/float_mode.h"
 #include "base/settings.h"
 #include "runtime/submit.h"
 
@@ -13,33 +15,17 @@ using runtime::MistakeKind;
 
 void requireAddresses(const runtime::Launch& launch) {
   const FoothillGraph& graph = launch.executor->graph();
+  const FoothillAddress* const addresses = launch.addresses.data();
   for (int index = 0; index < graph.argumentCount; ++index) {
     const FoothillArgument& argument = graph.arguments[index];
-    if (launch.addresses[index] == 0 && !isEmpty(shapeOf(graph.values[argument.value]))) {
+    if (addresses[index] == 0 && !isEmpty(shapeOf(graph.values[argument.value]))) {
       fail(kStatusNull, "{} has a null data address, but a tensor that is not empty needs memory", argument.name);
     }
   }
 }
 
-}  // namespace
-
-runtime::ExecutorTable::Ref OperatorFamily::begin(const char* call, uint64_t* workspaceSize,
-                                                  aclOpExecutor** executor) const {
-  const Chip chip = settings().chip;
-  if (!exists_[chip]) refuse("this chip has no {} operator", name_);
-  requireNonNull("workspaceSize", workspaceSize);
-  requireNonNull("executor", executor);
-  return runtime::executors.create(call, this, chip);
-}
-
-void OperatorFamily::finish(const runtime::ExecutorTable::Ref& built, uint64_t* workspaceSize,
-                            aclOpExecutor** executor) {
-  built->plan(backends::active());
-  *workspaceSize = built->workspaceBytes();
-  *executor = static_cast<aclOpExecutor*>(built.open());
-}
-
-aclnnStatus OperatorFamily::reportRefusal(const char* call) noexcept {
+// Inside a catch block. Under a profile, a refusal names the chip.
+aclnnStatus reportRefusal(const char* call) noexcept {
   return enter(call, kAclnnFallback, [] {
     try {
       throw;
@@ -52,45 +38,57 @@ aclnnStatus OperatorFamily::reportRefusal(const char* call) noexcept {
   });
 }
 
-Operand OperatorFamily::resolve(runtime::Executor& built, const In<aclTensor>& tensor) {
-  return built.bind(tensor.name, lookUp(runtime::tensors, tensor.name, tensor.pointer));
+runtime::Launch bound(runtime::ExecutorTable::Ref executor, FoothillAddress workspace) {
+  const runtime::Executor& planned = *executor;
+  return {std::move(executor), workspace, planned.addresses(workspace)};
 }
 
-Operand OperatorFamily::resolve(runtime::Executor& built, const Optional& tensor) {
-  return tensor.pointer == nullptr ? built.bindAbsent() : resolve(built, In{tensor.name, tensor.pointer});
-}
+}  // namespace
 
-ops::NamedScalar OperatorFamily::resolve(runtime::Executor& /*built*/, const In<aclScalar>& scalar) {
-  const ops::NamedScalar value(scalar.name, *lookUp(runtime::scalars, scalar.name, scalar.pointer));
-  if (!kNumbers.contains(value.dtype())) {
-    refuse("{} has dtype {}, but a scalar must be one of {}", scalar.name, value.dtype(), kNumbers);
+aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
+                              FunctionRef<void(const Parameters&)> define) const noexcept {
+  try {
+    const Chip chip = settings().chip;
+    if (!exists[chip]) refuse("this chip has no {} operator", family.name);
+    requireNonNull("workspaceSize", workspaceSize);
+    requireNonNull("executor", executor);
+    const StandardFloatMode mode;
+    for (bool expandsComposites = false;; expandsComposites = true) {
+      const runtime::ExecutorTable::Ref built = runtime::executors.create(name, &family, chip, expandsComposites);
+      define(Parameters(*built));
+      if (!built->plan(backends::active())) continue;
+      *workspaceSize = built->workspaceBytes();
+      *executor = static_cast<aclOpExecutor*>(built.open());
+      return 0;
+    }
+  } catch (...) {
+    return reportRefusal(name);
   }
-  return value;
 }
 
-aclnnStatus OperatorFamily::launch(const char* call, void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                   aclrtStream stream) const noexcept {
-  return enter(call, {kStatusRuntime, kStatusInternal}, [&] {
-    runtime::Launch launch{lookUp(runtime::executors, "executor", executor), std::bit_cast<FoothillAddress>(workspace)};
+aclnnStatus Operator::launch(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                             aclrtStream stream) const noexcept {
+  return enter(name, {kStatusRuntime, kStatusInternal}, [&] {
+    const runtime::Launch launch =
+        bound(lookUp(runtime::executors, "executor", executor), std::bit_cast<FoothillAddress>(workspace));
     const runtime::Executor& planned = *launch.executor;
     // The vendor frees even a repeatable executor over a null workspace.
     const bool lacksWorkspace = workspace == nullptr && workspaceSize > 0;
-    if (lacksWorkspace || !planned.repeatable()) closeHandle(call, "executor", launch.executor);
+    if (lacksWorkspace || !planned.repeatable()) closeHandle(name, "executor", launch.executor);
     if (lacksWorkspace) {
       failAs(MistakeKind::kShortWorkspace, kStatusNull, "workspace is null, but workspaceSize is {}", workspaceSize);
     }
-    if (planned.family() != this) {
+    if (planned.family() != &family) {
       failAs(MistakeKind::kWrongExecutor, kStatusInvalid, "executor was made for {}, but must come from the {} family",
-             planned.graph().name, name_);
+             planned.graph().name, family.name);
     }
     if (workspaceSize < planned.workspaceBytes()) {
       failAs(MistakeKind::kShortWorkspace, kStatusInvalid, "workspaceSize is {}, but the first phase asked for {}",
              workspaceSize, planned.workspaceBytes());
     }
-    planned.readAddresses(launch.addresses);
     requireAddresses(launch);
     runtime::tell(&runtime::Observer::launching, launch);
-    runtime::submit(stream, launch);
+    planned.resizes().empty() ? runtime::submit(stream, launch) : submitAndResize(stream, launch);
   });
 }
 

@@ -4,12 +4,12 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <set>
+#include <vector>
 
 #include "backends/check/shadow.h"
 #include "backends/host_memory.h"
@@ -38,8 +38,8 @@ FoothillStatus poison(FoothillQueue queue, FoothillAddress innerAddress, uint64_
   return inner().fill(inner().self, queue, innerAddress, kPoisonByte, std::min(bytes, kMostPoisoned), report);
 }
 
-std::array<FoothillAddress, kMaxArguments> translated(const FoothillGraph& graph, const FoothillAddress* addresses) {
-  std::array<FoothillAddress, kMaxArguments> result = {};
+std::vector<FoothillAddress> translated(const FoothillGraph& graph, const FoothillAddress* addresses) {
+  std::vector<FoothillAddress> result(graph.argumentCount);
   std::transform(addresses, addresses + graph.argumentCount, result.begin(), shadow::translate);
   return result;
 }

@@ -4,7 +4,7 @@
 
 namespace foothill::backends {
 
-// Vector kernels, fused and threaded, that give the reference backend's bits.
+// Vector kernels, fused and threaded, that keep to each node's class of result.
 FoothillBackend cpuBackend();
 
 }  // namespace foothill::backends

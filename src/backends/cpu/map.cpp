@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/cpu/one_tile.h"
 #include "backends/cpu/threads.h"
 #include "kernels/cpu/scan.h"
 
@@ -11,15 +12,9 @@ namespace {
 
 using Access = Tiling::Access;
 
-int64_t wholeLines(int64_t bytes) { return (bytes + kCacheLine - 1) & -kCacheLine; }
-
 // One line more than a row needs keeps a panel's rows from sharing cache sets. Joined rows must be consecutive.
 int64_t panelRowStep(const Tiling& tiling, int size) {
   return tiling.tileRows > 1 ? tiling.blockColumns * size : wholeLines(tiling.blockColumns * size) + kCacheLine;
-}
-
-Tiling tilingOverTarget(const Program& program) {
-  return {program, Nest(program.views()[Program::kTarget].shape, program.views()), 1};
 }
 
 Origins originsOf(const Program& program) {
@@ -164,16 +159,23 @@ void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t colum
   }
 }
 
-const char* runProgram(const Program& program) {
-  const Tiling tiling = tilingOverTarget(program);
-  const Origins origins = originsOf(program);
-  forRanges(tiling.blocks.count(), tiling.trafficBytes,
+Tiling tilingOf(const Program& program) {
+  return {program, Nest(program.views()[Program::kTarget].shape, program.views()), 1};
+}
+
+const char* runTiled(const Program& program, const Tiling& tiling, const Origins& origins) {
+  forRanges(tiling.blocks.count(), tiling.workBytes,
             [&](int64_t begin, int64_t end) { MapWorker(program, tiling).runBlocks(origins, begin, end); });
   return tiling.path();
 }
 
+const char* runProgram(const Program& program) {
+  if (const OneTile tile(program); tile.fits()) return tile.run(program, originsOf(program));
+  return runTiled(program, tilingOf(program), originsOf(program));
+}
+
 void runProgramHere(const Program& program) {
-  const Tiling tiling = tilingOverTarget(program);
+  const Tiling tiling = tilingOf(program);
   MapWorker(program, tiling).runBlocks(originsOf(program), 0, tiling.blocks.count());
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <memory>
 
 #include "backends/cpu/tiling.h"
@@ -8,9 +7,6 @@
 
 // The loop driver: it runs a program over its views, and knows no dtype.
 namespace foothill::backends::cpu {
-
-// Where each of a program's views begins.
-using Origins = std::array<std::byte*, kMaxOperands>;
 
 // Runs blocks on one thread. What it packed or computed for one tile, it keeps while the addresses stay the same, so
 // the sources must not change while it lives, other than as the target.
@@ -42,8 +38,17 @@ class MapWorker {
   alignas(kCacheLine) std::byte scratch_[Tiling::kScratchBytes];
 };
 
+// Over the shape of the program's target.
+Tiling tilingOf(const Program& program);
+
+// Shares the blocks among threads. Returns the name of the path.
+const char* runTiled(const Program& program, const Tiling& tiling, const Origins& origins);
+
 // Runs the program once over the shape of its target, which must not overlap itself. Returns the name of the path.
 const char* runProgram(const Program& program);
+
+// Broadcasts and converts as needed.
+inline const char* copy(const View& target, const View& source) { return runProgram(ProgramBuilder(target, source)); }
 
 // runProgram, on this thread only.
 void runProgramHere(const Program& program);

@@ -1,8 +1,6 @@
 #include "backends/cpu/node_kernel.h"
 
-#include "backends/cpu/schedule.h"
-#include "base/error.h"
-#include "kernels/cpu/cast_route.h"
+#include "backends/cpu/traits.h"
 #include "kernels/cpu/elementwise.h"
 #include "kernels/cpu/quantize.h"
 
@@ -34,15 +32,33 @@ Kernel kernelWithCast(const FoothillGraph& graph, const FoothillNode& node, DTyp
                                            : Kernel();
 }
 
-void requireKernels(const FoothillGraph& graph) {
-  for (const FoothillNode& node : nodesOf(graph)) {
-    if (!isFusable(node.op) || node.op == FOOTHILL_OP_CONTIGUOUS) continue;
-    const DType from = dtypeOf(graph.values[node.inputs[0]]);
-    const DType to = dtypeOf(graph.values[node.outputs[0]]);
-    if (node.op == FOOTHILL_OP_CAST ? !CastRoute(from, to).exists() : !kernelOfNode(graph, node)) {
-      fail(FOOTHILL_DECLINED, "it has no {} kernel from {} to {}", opName(node.op), from, to);
-    }
-  }
-}
+#define FOOTHILL_FUSABLE(camel, bytes) \
+  const NodeTraits traits::k##camel{.role = NodeTraits::Role::kFusable, .cost = bytes};
+#define FOOTHILL_CHEAP(upper, camel) FOOTHILL_FUSABLE(camel, 1)
+#define FOOTHILL_COSTLY(upper, camel) FOOTHILL_FUSABLE(camel, 12)
+FOOTHILL_FUSABLE(Cast, 1)
+FOOTHILL_FUSABLE(Quantize, 3)
+FOOTHILL_FUSABLE(Mul, 1)
+FOOTHILL_FUSABLE(Add, 1)
+FOOTHILL_FUSABLE(Addcmul, 1)
+FOOTHILL_FUSABLE(LessEqual, 1)
+FOOTHILL_FUSABLE(Sub, 1)
+FOOTHILL_FUSABLE(Div, 4)
+FOOTHILL_FUSABLE(Neg, 1)
+FOOTHILL_FUSABLE(Sqrt, 4)
+FOOTHILL_FUSABLE(Axpy, 1)
+FOOTHILL_FUSABLE(Addcdiv, 4)
+FOOTHILL_FUSABLE(Lerp, 1)
+FOOTHILL_FUSABLE(Less, 1)
+FOOTHILL_FUSABLE(Equal, 1)
+FOOTHILL_FUSABLE(NotEqual, 1)
+FOOTHILL_FUSABLE(Select, 1)
+FOOTHILL_FUSABLE(PackInt4, 1)
+FOOTHILL_EXACT_OPS(FOOTHILL_CHEAP)
+FOOTHILL_FUNCTION_OPS(FOOTHILL_COSTLY)
+FOOTHILL_POINTWISE_COMPOSITES(FOOTHILL_COSTLY)
+#undef FOOTHILL_COSTLY
+#undef FOOTHILL_CHEAP
+#undef FOOTHILL_FUSABLE
 
 }  // namespace foothill::backends::cpu

@@ -11,7 +11,4 @@ Kernel kernelOfNode(const FoothillGraph& graph, const FoothillNode& node);
 // One kernel for `node` and a Cast of its result to `dtype`; false if they run apart.
 Kernel kernelWithCast(const FoothillGraph& graph, const FoothillNode& node, DType dtype);
 
-// Throws FOOTHILL_DECLINED unless every fusable node has its kernels.
-void requireKernels(const FoothillGraph& graph);
-
 }  // namespace foothill::backends::cpu

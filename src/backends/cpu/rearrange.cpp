@@ -1,16 +1,79 @@
-#include "backends/cpu/rearrange.h"
+// The nodes that only place elements.
+#include <cstring>
 
 #include "backends/cpu/map.h"
+#include "backends/cpu/ordered_copy.h"
+#include "backends/cpu/threads.h"
+#include "backends/cpu/traits.h"
 #include "kernels/cpu/convert.h"
 
 namespace foothill::backends::cpu {
+namespace {
 
-const char* reshape(const View& target, const View& source) {
-  return runProgram(Program({target.data, target.dtype, source.shape, denseStrides(source.shape)}, source));
+// `count` places along `axis`, from `first` on. `shape` holds the extents.
+View sliceOf(const View& whole, int axis, int64_t first, int64_t count, Shape& shape) {
+  shape = Shape(whole.shape);
+  shape[axis] = count;
+  return {whole.data + first * whole.strides[axis] * whole.size(), whole.dtype, shape, whole.strides};
+}
+
+// For an output that overlaps itself.
+const char* copyInOrder(const Job& job) {
+  const std::array views{job.outputs[0], job.inputs[0]};
+  OrderedCopy(Nest(views[0].shape, views), views[0].size())(views[0].data, views[1].data);
+  return "ordered copy";
+}
+
+const char* reshape(const Job& job) {
+  const View& source = job.inputs[0];
+  return copy({job.outputs[0].data, source.dtype, source.shape, denseStrides(source.shape)}, source);
+}
+
+const char* concatenate(const Job& job) {
+  int64_t first = 0;
+  for (const View& part : job.inputs) {
+    Shape shape;
+    copy(sliceOf(job.outputs[0], job.axis(0), first, part.shape[job.axis(0)], shape), part);
+    first += part.shape[job.axis(0)];
+  }
+  return "concatenate";
+}
+
+// Fills the two borders of each axis in turn, and narrows the rest to what lies between them.
+const char* pad(const Job& job) {
+  const View& source = job.inputs[0];
+  View rest = job.outputs[0];
+  Shape restShape;
+  for (int axis = 0; axis < source.shape.size(); ++axis) {
+    const int64_t begin = job.attributes[axis];
+    const int64_t end = begin + source.shape[axis];
+    Shape border;
+    if (begin > 0) copy(sliceOf(rest, axis, 0, begin, border), job.inputs[1]);
+    if (end < rest.shape[axis]) copy(sliceOf(rest, axis, end, rest.shape[axis] - end, border), job.inputs[1]);
+    rest = sliceOf(rest, axis, begin, end - begin, restShape);
+  }
+  copy(rest, source);
+  return "pad";
+}
+
+template <class Index>
+void countUp(const View& target) {
+  forRanges(target.shape[0], target.shape[0] * target.size(), [&](int64_t begin, int64_t end) {
+    for (auto number = static_cast<Index>(begin); number < end; ++number) {
+      std::memcpy(target.data + number * sizeof number, &number, sizeof number);
+    }
+  });
+}
+
+const char* iota(const Job& job) {
+  job.outputs[0].dtype == DType::kI32 ? countUp<int32_t>(job.outputs[0]) : countUp<int64_t>(job.outputs[0]);
+  return "iota";
 }
 
 // Seen as bytes, the source has the shape of the target seen as pairs.
-const char* unpackInt4(const View& target, const View& source) {
+const char* unpackInt4(const Job& job) {
+  const View& target = job.outputs[0];
+  const View& source = job.inputs[0];
   Shape shape;
   Shape strides;
   for (int axis = 0; axis < source.shape.size(); ++axis) {
@@ -20,7 +83,7 @@ const char* unpackInt4(const View& target, const View& source) {
   }
   const Shape pairStrides = denseStrides(shape, source.size());
   const auto unpack = [](const View& pairs, const View& bytes) {
-    Program program(pairs);
+    ProgramBuilder program(pairs);
     const int slot = program.read(bytes);
     program.apply(unpackInt4Kernel(), {&slot, 1});
     return runProgram(program);
@@ -38,5 +101,16 @@ const char* unpackInt4(const View& target, const View& source) {
   }
   return path;
 }
+
+}  // namespace
+
+const NodeTraits traits::kContiguous{.role = NodeTraits::Role::kAlias};
+const NodeTraits traits::kView{.role = NodeTraits::Role::kAlias};
+const NodeTraits traits::kViewCopy{.role = NodeTraits::Role::kStore, .run = copyInOrder};
+const NodeTraits traits::kReshape{.run = reshape};
+const NodeTraits traits::kConcat{.run = concatenate, .writesAnyView = true};
+const NodeTraits traits::kPad{.run = pad, .writesAnyView = true};
+const NodeTraits traits::kIota{.run = iota};
+const NodeTraits traits::kUnpackInt4{.run = unpackInt4};
 
 }  // namespace foothill::backends::cpu

@@ -1,56 +1,66 @@
 #pragma once
 
-#include "graph/values.h"
+#include "backends/cpu/traits.h"
+#include "graph/meetings.h"
 
 namespace foothill::backends::cpu {
 
-// A bit for each value of a graph.
-using ValueSet = uint32_t;
-static_assert(kMaxValues <= 32);
-constexpr ValueSet only(int32_t value) { return ValueSet{1} << value; }
-
-// A node that computes each element from the same position of its inputs, and so can run inside another's loop.
-constexpr bool isFusable(int32_t op) {
-  switch (op) {
-    case FOOTHILL_OP_RESHAPE:
-    case FOOTHILL_OP_VIEW_COPY:
-    case FOOTHILL_OP_SCATTER_ELEMENTS:
-    case FOOTHILL_OP_GATHER_ELEMENTS:
-    case FOOTHILL_OP_SCATTER_RANGES:
-    case FOOTHILL_OP_UNPACK_INT4:
-      return false;
-    default:
-      return true;
-  }
-}
-
-// Which nodes run together. A step is a ViewCopy, or a node whose result must be stored, with all that fuses into it.
+// Which nodes run together, and what needs memory. A step is a routine, a store or a fusable node whose result must be
+// kept, with all that fuses into it. It has the number of that node, and steps run in the order of their numbers.
 class Schedule {
  public:
-  explicit Schedule(const FoothillGraph& graph);
+  static constexpr int32_t kNone = -1;
 
-  // The temporaries that get memory.
-  ValueSet stored() const { return stored_; }
-  // The node that makes a temporary.
-  int producer(int32_t value) const { return producers_[value]; }
-  // The last node of the last step in which a node runs, or a value is read.
-  int stepOf(int node) const { return steps_[node]; }
-  int lastRead(int32_t value) const { return lastReads_[value]; }
-  bool overlapsItself(int32_t output) const { return (selfOverlapping_ & only(output)) != 0; }
+  struct ValueNotes {
+    int32_t producer = kNone;  // of an output, the step that writes it
+    int32_t lastRead = kNone;
+    int32_t lastReadAnywhere = kNone;  // at other positions than the one that is being written
+    int32_t latestReader = kNone;      // the step that was last seen to read it
+    int32_t home = kNone;              // the output in which it lies, if not in the workspace
+    bool hasSeveralReaders = false;
+    bool needsMemory = false;
+    bool needsDenseMemory = false;
+    bool stored = false;   // a temporary that lies in memory
+    bool staged = false;   // an argument that is first copied aside, since an output would overwrite it too early
+    bool crowded = false;  // an output that may share memory with another
+  };
 
-  // The arguments that must be copied aside first, because an output would overwrite them before they are read.
-  ValueSet toStage(const FoothillGraph& graph, const FoothillAddress* addresses) const;
+  struct NodeNotes {
+    int32_t step = kNone;
+    // The rest describe the step that this node ends.
+    int32_t loopsOver = kNone;  // a value with the shape of its program's target
+    int16_t operands = 1;
+    int16_t instructions = 0;
+    bool runs = false;
+    bool isRoutine = false;
+  };
+
+  Schedule(Arena& arena, const FoothillGraph& graph, std::span<const Meeting> meetings);
+
+  const ValueNotes& value(int32_t id) const { return values_[id]; }
+  const NodeNotes& node(int index) const { return nodes_[index]; }
+  int stepCount() const { return stepCount_; }
+  bool needsWorkspace() const { return needsWorkspace_; }
 
  private:
-  void noteRead(const FoothillGraph& graph, int node, int position);
-  bool mustStore(const FoothillGraph& graph, const FoothillNode& consumer, int position) const;
+  void scheduleStore(int index);
+  void scheduleFusable(int index);
+  void scheduleRoutine(int index, const NodeTraits& traits);
+  void passReadsOn(int index);
+  void beginStep(int index, int32_t loopsOver);
+  void keep(int32_t value, bool inAnyView);
+  void read(int32_t value, int step, bool anywhere);
+  void readInProgram(int32_t value, int step, bool anywhere);
+  bool isCastOfMemory(int32_t value) const;
+  int instructionsOf(const FoothillNode& node) const;
+  bool fits(const FoothillNode& node, int step) const;
+  bool mustStage(const Meeting& meeting) const;
 
-  ValueSet stored_ = 0;
-  ValueSet selfOverlapping_ = 0;
-  ValueSet readAnywhere_ = 0;  // read at other positions than the one that is being written
-  int8_t producers_[kMaxValues] = {};
-  int8_t lastReads_[kMaxValues] = {};
-  int8_t steps_[kMaxNodes] = {};
+  const FoothillGraph& graph_;
+  std::span<ValueNotes> values_;
+  std::span<NodeNotes> nodes_;
+  int stepCount_ = 0;
+  bool needsWorkspace_ = false;
 };
 
 }  // namespace foothill::backends::cpu

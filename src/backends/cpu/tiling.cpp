@@ -12,7 +12,8 @@ namespace {
 
 int viewCountOf(const Program& program) { return static_cast<int>(program.views().size()); }
 
-// The most elements in a tile, if every view and result needed scratch.
+}  // namespace
+
 int64_t tileCapacity(const Program& program) {
   int64_t bytes = 0;
   for (const View& view : program.views()) bytes += view.size();
@@ -21,8 +22,6 @@ int64_t tileCapacity(const Program& program) {
   const int64_t fitting = std::min(kTileElements, (Tiling::kScratchBytes - padding) / bytes);
   return fitting < kCacheLine ? fitting : fitting / kCacheLine * kCacheLine;
 }
-
-}  // namespace
 
 Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : blocks(nest) {
   blocks.orderBy(Program::kTarget);
@@ -35,6 +34,7 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
     inPlace |= view != Program::kTarget && program.views()[view].data == target.data;
   }
   trafficBytes = saturatedProduct(elements, elementBytes);
+  workBytes = std::max(trafficBytes, saturatedProduct(elements, program.cost()));
 
   columns = blocks.take(0);
   chooseRows(program);
@@ -112,8 +112,8 @@ void Tiling::chooseBlocks(const Program& program) {
     blockColumns = std::min(columns.extent, kPanelColumns);
     blockRows = kPanelBytes / (blockColumns * widest);
   } else {
-    blockColumns = std::min(columns.extent, kBlockElements);
-    blockRows = kBlockElements / blockColumns;
+    blockColumns = std::min(columns.extent, blockCapacity(program));
+    blockRows = blockCapacity(program) / blockColumns;
   }
   blockRows = std::min(rows.extent, divideUp(blockRows, tileRows) * tileRows);
   blocks.insert(0, inPieces(rows, blockRows));

@@ -1,8 +1,16 @@
 #pragma once
 
+#include <bit>
+
 #include "backends/cpu/program.h"
+#include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
+
+// The most elements in a tile, if every view and result needed scratch.
+int64_t tileCapacity(const Program& program);
+// The most elements that are not worth sharing among threads.
+inline int64_t blockCapacity(const Program& program) { return kBlockElements >> std::bit_width(program.cost() / 8U); }
 
 // How a program is laid over its views. Two loops, rows and columns, are cut into blocks, which threads share out.
 // A block is cut into tiles, and each tile is one row to the kernels.
@@ -31,6 +39,7 @@ struct Tiling {
   int64_t tileColumns = 1;
   int64_t tileRows = 1;  // more than 1 only with whole rows
   int64_t trafficBytes = 0;
+  int64_t workBytes = 0;    // it takes about as long as moving this many
   uint32_t transposed = 0;  // a bit for each source whose part of a block is first transposed into a panel
   bool usesScratch = false;
   bool streaming = false;

@@ -12,6 +12,10 @@ inline constexpr int64_t kBeyondCacheBytes = int64_t{32} << 20;
 
 inline constexpr int64_t kTileElements = 1024;
 inline constexpr int64_t kBlockElements = 64 << 10;
+// Up to this many elements, packing an operand whole costs less than ordering and merging its loops.
+inline constexpr int64_t kPackWholeElements = 256;
+// A node that costs this much is stored, rather than computed again wherever its result is broadcast.
+inline constexpr int kWorthStoringCost = 4;
 // Below this many elements, a call for each row costs more than packing several rows together.
 inline constexpr int64_t kShortRow = 64;
 // So it does for longer rows that can be packed with copies of this many bytes in all.

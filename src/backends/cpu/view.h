@@ -23,14 +23,9 @@ struct View {
   }
 };
 
-// Row-major strides with `last` between neighbours, and 0 on an axis of extent 1 as in a graph.
-inline Shape denseStrides(Dims shape, int64_t last = 1) {
-  Shape strides(shape);
-  for (int axis = shape.size() - 1; axis >= 0; last *= shape[axis--]) strides[axis] = shape[axis] == 1 ? 0 : last;
-  return strides;
-}
-
 constexpr int64_t divideUp(int64_t amount, int64_t unit) { return (amount - 1) / unit + 1; }
+
+constexpr int64_t wholeLines(int64_t bytes) { return (bytes + kCacheLine - 1) & -kCacheLine; }
 
 constexpr int64_t saturatedProduct(int64_t a, int64_t b) {
   int64_t product = 0;

@@ -1,6 +1,7 @@
 #include "backends/reference/backend.h"
 
-#include <array>
+#include <algorithm>
+#include <memory>
 #include <new>
 #include <vector>
 
@@ -15,22 +16,34 @@ namespace foothill::backends {
 namespace {
 
 // Where in the workspace each temporary, and each snapshot, lies.
-struct ReferencePlan {
-  uint64_t offsets[kMaxValues];
-};
-static_assert(sizeof(ReferencePlan) <= FOOTHILL_PLAN_BYTES);
+using Offsets = std::vector<uint64_t>;
 
-uint64_t layOutWorkspace(const FoothillGraph& graph, ReferencePlan& plan) {
-  std::array<WorkspaceBuffer, kMaxValues> buffers;
-  listTemporaries(graph, buffers.data());
+void declineComposites(const FoothillGraph& graph) {
+#define FOOTHILL_OR_IS(upper, camel) || node.op == FOOTHILL_OP_##upper
   for (const FoothillNode& node : nodesOf(graph)) {
-    if (node.op != FOOTHILL_OP_VIEW_COPY) continue;
-    const FoothillValue& source = graph.values[node.inputs[0]];
-    WorkspaceBuffer& buffer = buffers[node.inputs[0]];
-    buffer.lastNode = graph.nodeCount;
-    if (source.kind == FOOTHILL_VALUE_ARGUMENT) buffer.bytes = denseBytes(source);
+    if (node.op >= FOOTHILL_OP_COUNT FOOTHILL_COMPOSITE_OPS(FOOTHILL_OR_IS)) {
+      fail(FOOTHILL_DECLINED, "it runs only primitives, and {} is none", opName(node.op));
+    }
   }
-  return planWorkspace(std::span(buffers).first(graph.valueCount), plan.offsets);
+#undef FOOTHILL_OR_IS
+}
+
+uint64_t layOutWorkspace(const FoothillGraph& graph, Offsets& offsets) {
+  std::vector<WorkspaceBuffer> buffers(graph.valueCount);
+  for (int index = 0; index < graph.nodeCount; ++index) {
+    const FoothillNode& node = graph.nodes[index];
+    const bool stores = node.op == FOOTHILL_OP_VIEW_COPY;
+    for (const int32_t input : inputsOf(node)) {
+      buffers[input].lastNode = stores ? graph.nodeCount : std::max(buffers[input].lastNode, index);
+      if (stores && graph.values[input].kind == FOOTHILL_VALUE_ARGUMENT)
+        buffers[input].bytes = denseBytes(graph.values[input]);
+    }
+    for (const int32_t output : outputsOf(node)) {
+      if (!stores) buffers[output] = {denseBytes(graph.values[output]), index, index};
+    }
+  }
+  offsets.resize(buffers.size());
+  return planWorkspace(buffers, offsets.data());
 }
 
 class ReferenceRun {
@@ -56,14 +69,20 @@ class ReferenceRun {
   bool isArgument(int32_t id) const { return graph_.values[id].kind == FOOTHILL_VALUE_ARGUMENT; }
 
   void compute(const FoothillNode& node) const {
-    std::vector<reference::Tensor> inputs;
-    for (const int32_t input : inputsOf(node)) inputs.push_back(tensor(input));
-    runReferenceNode(node, inputs, tensor(node.outputs[0]));
+    if (!hasWork(graph_, node)) return;
+    runReferenceNode(static_cast<FoothillOp>(node.op),
+                     {tensors(inputsOf(node)), tensors(outputsOf(node)), attributesOf(node)});
+  }
+
+  std::vector<reference::Tensor> tensors(std::span<const int32_t> ids) const {
+    std::vector<reference::Tensor> all;
+    for (const int32_t id : ids) all.push_back(tensor(id));
+    return all;
   }
 
   reference::Tensor inWorkspace(int32_t id) const {
     const FoothillValue& value = graph_.values[id];
-    const uint64_t offset = reinterpret_cast<const ReferencePlan*>(launch_.plan)->offsets[id];
+    const uint64_t offset = (*reinterpret_cast<const Offsets*>(launch_.plan))[id];
     return {dtypeOf(value), shapeOf(value), hostPointer(alignedWorkspace(launch_.workspace) + offset)};
   }
 
@@ -89,8 +108,14 @@ FoothillBackend referenceBackend() {
   FoothillBackend backend = hostMemoryBackend("reference");
   backend.plan = [](void*, const FoothillGraph* graph, const FoothillAddress*, FoothillPlan* plan,
                     uint64_t* workspaceBytes, FoothillReport* report) {
-    return reported(report, [&] { *workspaceBytes = layOutWorkspace(*graph, *new (plan) ReferencePlan); });
+    return reported(report, [&] {
+      declineComposites(*graph);
+      Offsets offsets;
+      *workspaceBytes = layOutWorkspace(*graph, offsets);
+      new (plan) Offsets(std::move(offsets));
+    });
   };
+  backend.releasePlan = [](void*, FoothillPlan* plan) { std::destroy_at(reinterpret_cast<Offsets*>(plan)); };
   backend.run = [](void*, FoothillQueue, const FoothillLaunch* launch, FoothillReport* report) {
     report->path = "reference";
     return reported(report, [&] {

@@ -8,8 +8,21 @@
 
 namespace foothill::backends {
 
-// Calls the node's reference kernel. `output` is a temporary: dense, and apart from every input.
-void runReferenceNode(const FoothillNode& node, std::span<const reference::Tensor> inputs,
-                      const reference::Tensor& output);
+// A node with its values in memory. The outputs are temporaries: dense, apart from every input, and not all empty.
+struct ReferenceJob {
+  std::span<const reference::Tensor> inputs;
+  std::span<const reference::Tensor> outputs;
+  std::span<const int64_t> attributes;
+
+  int axis(int attribute) const { return static_cast<int>(attributes[attribute]); }
+};
+
+// A function for each primitive that is neither basic nor elementwise, such as runReduce, in the file of its family.
+#define FOOTHILL_DECLARE_RUN(upper, camel) void run##camel(const ReferenceJob& job);
+FOOTHILL_STRUCTURED_OPS(FOOTHILL_DECLARE_RUN)
+#undef FOOTHILL_DECLARE_RUN
+
+// For any primitive but ViewCopy.
+void runReferenceNode(FoothillOp op, const ReferenceJob& job);
 
 }  // namespace foothill::backends

@@ -1,15 +1,14 @@
-#include "backends/cpu/indexed/gather.h"
-
 #include "backends/cpu/indexed/index_check.h"
 #include "backends/cpu/indexed/operands.h"
 #include "backends/cpu/threads.h"
+#include "backends/cpu/traits.h"
 #include "kernels/cpu/convert.h"
 
 namespace foothill::backends::cpu {
 namespace {
 
-void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copy, bool streaming) {
-  const int64_t rowBytes = loops.columns * copy.outSize;
+void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copier, bool streaming) {
+  const int64_t rowBytes = loops.columns * copier.outSize;
   const int64_t ahead = rowsAhead(rowBytes);
   const auto picked = [&](int64_t row) {
     return loops.table.from(row, 0).data +
@@ -19,19 +18,21 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copy, 
     if (row + kFarRowsFactor * ahead < loops.rows) prefetchFarRow(picked(row + kFarRowsFactor * ahead), rowBytes);
     const std::byte* const source = picked(row);
     const std::byte* const later = picked(std::min(row + ahead, loops.rows - 1));
-    runRow(copy, {.out = loops.values.from(row, 0).data,
-                  .in = {source},
-                  .count = loops.columns,
-                  .streaming = streaming,
-                  .ahead = {aheadOfRow(source, later, rowBytes)},
-                  .outAhead = ahead * loops.values.rowStep});
+    runRow(copier, {.out = loops.values.from(row, 0).data,
+                    .in = {source},
+                    .count = loops.columns,
+                    .streaming = streaming,
+                    .ahead = {aheadOfRow(source, later, rowBytes)},
+                    .outAhead = ahead * loops.values.rowStep});
   }
 }
 
-}  // namespace
-
-const char* gatherElements(const View& target, const View& self, const View& index, int axis, bool wrap) {
-  checkIndices(index, IndexRange::into(self.shape[axis], wrap));
+const char* gatherElements(const Job& job) {
+  const View& target = job.outputs[0];
+  const View& self = job.inputs[0];
+  const View& index = job.inputs[1];
+  const int axis = job.axis(0);
+  checkIndices(index, IndexRange::into(self.shape[axis], job.attributes[1] != 0));
   const IndexedOperands operands(self, index, target, axis);
   Nest nest = operands.nest();
   nest.orderBy(IndexedOperands::kValues);
@@ -44,18 +45,22 @@ const char* gatherElements(const View& target, const View& self, const View& ind
 
   const bool byRows = operands.isRow(inner) && inner.steps[IndexedOperands::kValues] == target.size();
   const bool streaming = byRows && operands.trafficBytes() / 2 >= kStreamingFromBytes;
-  const Kernel copy = copyKernel(target.size());
+  const Kernel copier = copyKernel(target.size());
   const IndexedKernel gather = gatherKernel(target.size(), index.dtype);
   forRanges(nest.count(), operands.trafficBytes(), [&](int64_t begin, int64_t end) {
     for (Cursor cursor(nest, begin); begin < end; ++begin, cursor.advance()) {
       const IndexedLoops loops =
           operands.loops(cursor, pieceOf(outer, rows, cursor.turn(1)), pieceOf(inner, columns, cursor.turn(0)));
-      byRows ? gatherRows(loops, index.dtype, copy, streaming) : gather(loops);
+      byRows ? gatherRows(loops, index.dtype, copier, streaming) : gather(loops);
     }
     if (streaming) finishStreaming();
   });
   if (!byRows) return "gather elements";
   return streaming ? "gather rows, streaming" : "gather rows";
 }
+
+}  // namespace
+
+const NodeTraits traits::kGatherElements{.run = gatherElements, .writesAnyView = true};
 
 }  // namespace foothill::backends::cpu

@@ -1,44 +1,37 @@
 #include "backends/cpu/indexed/range_rows.h"
 
-#include <algorithm>
-
-#include "backends/cpu/indexed/ranges.h"
-#include "backends/cpu/node_kernel.h"
 #include "backends/cpu/tuning.h"
-#include "backends/host_memory.h"
-#include "kernels/cpu/cast_route.h"
-#include "kernels/cpu/convert.h"
 
 namespace foothill::backends::cpu {
 namespace {
 
-// Null for an argument or a constant.
-const FoothillNode* makerOf(const FoothillGraph& graph, int32_t value) {
-  if (graph.values[value].kind != FOOTHILL_VALUE_TEMPORARY) return nullptr;
-  const FoothillNode* node = graph.nodes;
-  while (node->outputs[0] != value) ++node;
-  return node;
-}
+// The casts of a quantiser's scales and zero points.
+constexpr size_t kMostConversions = 2;
 
-// Rows are read through their strides, so Contiguous has nothing to do.
-const FoothillValue& behindContiguous(const FoothillGraph& graph, int32_t value) {
-  const FoothillNode* maker = makerOf(graph, value);
-  return graph.values[maker != nullptr && maker->op == FOOTHILL_OP_CONTIGUOUS ? maker->inputs[0] : value];
-}
+bool holdsRows(const View& view) { return view.shape.size() > 0 && view.strides[view.shape.size() - 1] == 1; }
 
-bool holdsRows(const FoothillValue& value) {
-  return value.kind == FOOTHILL_VALUE_ARGUMENT && value.rank > 0 && value.strides[value.rank - 1] == 1;
-}
-
-bool writesOneArgument(const FoothillGraph& graph) {
-  return std::ranges::count(nodesOf(graph), FOOTHILL_OP_VIEW_COPY, &FoothillNode::op) == 1;
+bool suitsRows(const Program& program, const View& table) {
+  const auto views = program.views();
+  const Dims shape = views[Program::kTarget].shape;
+  const int64_t channels = shape[shape.size() - 1];
+  const size_t conversions = program.instructions().size() - 1;
+  const size_t rows = program.instructions().back().inputs[0];
+  if (channels < kShortRow || elementCount(shape) > kRangeRowsElements || !holdsRows(table)) return false;
+  if (conversions > kMostConversions || (conversions > 0 && channels > kTileElements)) return false;
+  if (rows >= views.size() || views[rows].shape != shape || !holdsRows(views[rows])) return false;
+  for (size_t view = 1; view < views.size(); ++view) {
+    const int rank = views[view].shape.size();
+    if (view != rows && rank > 0 && (rank > 1 || !holdsRows(views[view]))) return false;
+  }
+  return std::ranges::all_of(program.instructions().first(conversions), [&](const Program::Instruction& early) {
+    return early.kernel.inputCount == 1 && early.inputs[0] != rows && early.kernel.outSize <= sizeof(float);
+  });
 }
 
 // Calls write(to, from) with the offsets, in elements, of each row of the axes from `axis` on.
 template <class Write>
-void forEachRow(const FoothillValue& table, const FoothillValue& updates, int axis, int64_t to, int64_t from,
-                const Write& write) {
-  if (axis == updates.rank - 1) return write(to, from);
+void forEachRow(const View& table, const View& updates, int axis, int64_t to, int64_t from, const Write& write) {
+  if (axis == updates.shape.size() - 1) return write(to, from);
   for (int64_t turn = 0; turn < updates.shape[axis]; ++turn) {
     forEachRow(table, updates, axis + 1, to + turn * table.strides[axis], from + turn * updates.strides[axis], write);
   }
@@ -46,103 +39,45 @@ void forEachRow(const FoothillValue& table, const FoothillValue& updates, int ax
 
 }  // namespace
 
-RangeRows::Operand RangeRows::operandOf(const FoothillValue& value) { return {&value, spanOf({value, 0})}; }
+bool writeRangeRows(const Program& updates, const View& table, const Ranges& ranges, int axis) {
+  if (!suitsRows(updates, table)) return false;
+  const auto instructions = updates.instructions();
+  const Kernel& kernel = instructions.back().kernel;
+  const View& source = updates.views()[instructions.back().inputs[0]];
+  const int64_t channels = source.shape[source.shape.size() - 1];
 
-bool RangeRows::adopt(const FoothillGraph& graph) {
-  const FoothillNode& copy = graph.nodes[graph.nodeCount - 1];
-  const FoothillNode* scatter = makerOf(graph, copy.inputs[0]);
-  if (scatter == nullptr || scatter->op != FOOTHILL_OP_SCATTER_RANGES || !writesOneArgument(graph)) return false;
-  const FoothillNode* maker = makerOf(graph, scatter->inputs[2]);
-  const bool quantises = maker != nullptr && maker->op == FOOTHILL_OP_QUANTIZE;
-
-  const FoothillValue& table = graph.values[copy.outputs[0]];
-  const FoothillValue& self = behindContiguous(graph, scatter->inputs[0]);
-  const FoothillValue& indices = behindContiguous(graph, scatter->inputs[1]);
-  const FoothillValue& updates = behindContiguous(graph, quantises ? maker->inputs[0] : scatter->inputs[2]);
-  if (!holdsRows(self) || !holdsRows(updates) || indices.kind != FOOTHILL_VALUE_ARGUMENT) return false;
-  channels_ = updates.shape[updates.rank - 1];
-  if (channels_ < kShortRow || elementCount(shapeOf(updates)) > kRangeRowsElements) return false;
-  if (shapeOf(updates) != shapeOf(graph.values[scatter->inputs[2]])) return false;
-  if (shapeOf(self) != shapeOf(table) || stridesOf(self) != stridesOf(table) || mayOverlapItself(table)) return false;
-
-  kernel_ = quantises ? kernelOfNode(graph, *maker) : copyKernel(sizeOf(dtypeOf(table)));
-  if (!kernel_) return false;
-  for (int parameter = 0; parameter < parameterCount(); ++parameter) {
-    if (!adoptParameter(graph, maker->inputs[parameter + 1], parameters_[parameter])) return false;
-  }
-  axis_ = static_cast<int32_t>(scatter->attributes[0]);
-  selfArgument_ = self.argument;
-  table_ = operandOf(table);
-  indices_ = operandOf(indices);
-  updates_ = operandOf(updates);
-  return true;
-}
-
-bool RangeRows::adoptParameter(const FoothillGraph& graph, int32_t value, Parameter& parameter) const {
-  const FoothillNode* maker = makerOf(graph, value);
-  const bool isCast = maker != nullptr && maker->op == FOOTHILL_OP_CAST;
-  const FoothillValue& source = graph.values[isCast ? maker->inputs[0] : value];
-  parameter = {operandOf(source), {}};
-  if (source.kind == FOOTHILL_VALUE_CONSTANT) return !isCast;
-  if (!holdsRows(source) || source.rank != 1) return false;
-  if (!isCast) return true;
-  const CastRoute route(dtypeOf(source), DType::kF32);
-  parameter.toF32 = *route.begin();
-  return route.end() - route.begin() == 1 && channels_ <= kTileElements;
-}
-
-bool RangeRows::suits(const FoothillAddress* addresses) const {
-  const FoothillAddress table = addresses[table_.value->argument];
-  const auto isOutside = [&](const Operand& input) {
-    if (input.value->argument < 0) return true;
-    const FoothillAddress address = addresses[input.value->argument];
-    return address + input.reach.end <= table + table_.reach.begin ||
-           table + table_.reach.end <= address + input.reach.begin;
-  };
-  return addresses[selfArgument_] == table && isOutside(indices_) && isOutside(updates_) &&
-         std::all_of(parameters_, parameters_ + parameterCount(),
-                     [&](const Parameter& parameter) { return isOutside(parameter.source); });
-}
-
-void RangeRows::run(const FoothillAddress* addresses) const {
-  const auto dataOf = [&](const Operand& operand) { return hostPointer(addresses[operand.value->argument]); };
-  const FoothillValue& table = *table_.value;
-  const FoothillValue& indices = *indices_.value;
-  const FoothillValue& updates = *updates_.value;
-  const Ranges ranges({dataOf(indices_), dtypeOf(indices), shapeOf(indices), stridesOf(indices)}, shapeOf(table), axis_,
-                      updates.shape[axis_]);
-
-  Row row{};
-  const std::byte* perChannel[kMaxParameters] = {};
-  alignas(kCacheLine) std::byte converted[kMaxParameters][kTileElements * sizeof(float)];
-  for (int position = 0; position < parameterCount(); ++position) {
-    const auto& [source, toF32] = parameters_[position];
-    const std::byte*& input = perChannel[position];
-    if (source.value->kind == FOOTHILL_VALUE_CONSTANT) {
-      input = static_cast<const std::byte*>(source.value->constant);
-      row.repeated |= 2 << position;
-    } else if (toF32) {
-      runRow(toF32, {.out = converted[position], .in = {dataOf(source)}, .count = channels_});
-      input = converted[position];
-    } else {
-      input = dataOf(source);
+  alignas(kCacheLine) std::byte converted[kMostConversions][kTileElements * sizeof(float)];
+  const auto inputsOf = [&](const Program::Instruction& instruction) {
+    Row row{.count = channels, .widened = instruction.widened};
+    for (int input = 0; input < instruction.kernel.inputCount; ++input) {
+      const int slot = instruction.inputs[input];
+      row.in[input] = slot < kMaxOperands ? updates.views()[slot].data : converted[slot - kMaxOperands];
+      if (slot < kMaxOperands && updates.views()[slot].shape.size() == 0) row.repeated |= 1 << input;
     }
+    return row;
+  };
+  for (size_t early = 0; early + 1 < instructions.size(); ++early) {
+    Row row = inputsOf(instructions[early]);
+    row.out = converted[early];
+    runRow(instructions[early].kernel, row);
   }
 
-  const auto write = [&, target = dataOf(table_), source = dataOf(updates_)](int64_t to, int64_t from) {
-    row.out = target + to * kernel_.outSize;
-    row.in[0] = source + from * kernel_.inSizes[0];
-    row.in[1] = perChannel[0];
-    row.in[2] = perChannel[1];
-    row.count = channels_;
-    runRow(kernel_, row);
+  const Row first = inputsOf(instructions.back());
+  Row row = first;
+  const auto write = [&](int64_t to, int64_t from) {
+    row.out = table.data + to * kernel.outSize;
+    row.in[0] = source.data + from * kernel.inSizes[0];
+    std::copy(first.in + 1, first.in + kMaxRowInputs, row.in + 1);
+    row.count = channels;
+    runRow(kernel, row);
   };
   int firstAxis = 1;
-  while (updates.shape[firstAxis] == 1) ++firstAxis;
+  while (source.shape[firstAxis] == 1) ++firstAxis;
   for (int64_t range = 0; range < ranges.count(); ++range) {
-    const int64_t place = ranges.batch(range) * table.strides[0] + ranges.start(range) * table.strides[axis_];
-    forEachRow(table, updates, firstAxis, place, range * updates.strides[0], write);
+    const int64_t place = ranges.batch(range) * table.strides[0] + ranges.start(range) * table.strides[axis];
+    forEachRow(table, source, firstAxis, place, range * source.strides[0], write);
   }
+  return true;
 }
 
 }  // namespace foothill::backends::cpu

@@ -1,21 +1,30 @@
-#include "backends/cpu/indexed/scatter.h"
-
 #include "backends/cpu/indexed/index_check.h"
 #include "backends/cpu/indexed/scatter_job.h"
 #include "backends/cpu/map.h"
+#include "backends/cpu/traits.h"
 
 namespace foothill::backends::cpu {
+namespace {
 
-const char* scatterElements(const View& target, const View& self, const View& index, const View& updates, int axis,
-                            FoothillReduce reduce, bool wrap) {
-  checkIndices(index, IndexRange::into(target.shape[axis], wrap));
-  if (!self.sameAs(target)) runProgram(Program(target, self));
+// If self is the target, the work is in proportion to the updates.
+const char* scatterElements(const Job& node) {
+  const View& target = node.outputs[0];
+  const View& index = node.inputs[1];
+  const int axis = node.axis(0);
+  const auto reduce = static_cast<FoothillReduce>(node.attributes[1]);
+  if (!isEmpty(index.shape)) checkIndices(index, IndexRange::into(target.shape[axis], node.attributes[2] != 0));
+  if (!node.inputs[0].sameAs(target)) copy(target, node.inputs[0]);
+  if (isEmpty(index.shape)) return "nothing to scatter";
 
-  const ScatterJob job({target, index, updates, axis}, reduce);
+  const ScatterJob job({target, index, node.inputs[2], axis}, reduce);
   const int64_t updateStep = job.across.steps[ScatterJob::kValues];
   const bool byRows =
       reduce <= FOOTHILL_REDUCE_MUL && job.isRow(job.across) && (updateStep == 0 || updateStep == target.size());
   return byRows ? scatterRows(job) : scatterStrips(job);
 }
+
+}  // namespace
+
+const NodeTraits traits::kScatterElements{.run = scatterElements, .writesAnyView = true, .inPlaceInput = 0};
 
 }  // namespace foothill::backends::cpu

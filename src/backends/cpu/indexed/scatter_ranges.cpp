@@ -1,11 +1,10 @@
-#include "backends/cpu/indexed/scatter_ranges.h"
-
 #include <algorithm>
 
-#include "backends/cpu/indexed/ranges.h"
+#include "backends/cpu/indexed/range_rows.h"
 #include "backends/cpu/map.h"
 #include "backends/cpu/ordered_copy.h"
 #include "backends/cpu/threads.h"
+#include "backends/cpu/traits.h"
 #include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
@@ -87,8 +86,8 @@ class RangeWriter {
 
     const Tiling tiling(updates_, computing, 1);
     MapWorker(updates_, tiling).runBlocks(originsFrom(first, buffer), 0, tiling.blocks.count());
-    const OrderedCopy copy(placing, target_.size());
-    for (int64_t range = 0; range < count; ++range) copy(placeOf(first + range), buffer + range * rangeBytes);
+    const OrderedCopy place(placing, target_.size());
+    for (int64_t range = 0; range < count; ++range) place(placeOf(first + range), buffer + range * rangeBytes);
   }
 
   View slice() const {
@@ -107,13 +106,24 @@ class RangeWriter {
   Axis byRange_;
 };
 
-}  // namespace
+const char* scatterRanges(const Job& job) {
+  const View& target = job.outputs[0];
+  const Dims shape = job.inputs[2].shape;
+  const int axis = job.axis(0);
+  const Ranges ranges(job.inputs[1], target.shape, axis, shape[axis]);
+  if (!job.inputs[0].sameAs(target)) copy(target, job.inputs[0]);
+  if (writeRangeRows(job.program, target, ranges, axis)) return "scatter range rows";
 
-const char* scatterRanges(const Program& updates, Dims shape, const View& self, const View& indices, int axis) {
-  const View& target = updates.views()[Program::kTarget];
-  const Ranges ranges(indices, target.shape, axis, shape[axis]);
-  if (!self.sameAs(target)) runProgram(Program(target, self));
+  View views[kMaxOperands];
+  std::ranges::copy(job.program.views(), views);
+  views[Program::kTarget] = target;
+  const Program updates({views, job.program.views().size()}, job.program.instructions(), job.program.cost());
   return RangeWriter(updates, shape, ranges, axis).run();
 }
+
+}  // namespace
+
+const NodeTraits traits::kScatterRanges{
+    .run = scatterRanges, .writesAnyView = true, .inPlaceInput = 0, .fusedInput = 2};
 
 }  // namespace foothill::backends::cpu

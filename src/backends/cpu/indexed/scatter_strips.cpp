@@ -79,8 +79,8 @@ void convertGrid(const Grid& to, DType toType, const Grid& from, DType fromType,
   const auto stridesOf = [](const Grid& grid, DType dtype) {
     return Shape{grid.rowStep / sizeOf(dtype), grid.columnStep / sizeOf(dtype)};
   };
-  runProgramHere(Program({to.data, toType, shape, stridesOf(to, toType)},
-                         {from.data, fromType, shape, stridesOf(from, fromType)}));
+  runProgramHere(ProgramBuilder({to.data, toType, shape, stridesOf(to, toType)},
+                                {from.data, fromType, shape, stridesOf(from, fromType)}));
 }
 
 // Applies strips on one thread.

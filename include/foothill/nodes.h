@@ -1,0 +1,48 @@
+/* The kinds of node, as lists of X(ENUMERATOR, Name). A backend declines a graph with a kind that it does not know.
+ * A node is written (inputs; attributes), and has one output unless its line names more.
+ *
+ * Elementwise nodes broadcast their inputs, right-aligned, to the shape of their output. Unless a line says
+ * otherwise, inputs and output share one dtype. F16 and BF16 are widened to F32, computed there and rounded once; a
+ * constant input of such a node may be F32. Integers wrap. Any non-zero byte is a true BOOL. Floating arithmetic is
+ * IEEE, to nearest even, with subnormals, and fused only where fma is written.
+ *
+ * Each node has a class of result:
+ *   Exact        the same bits on every backend, NaN payloads aside.
+ *   Function     within a stated number of ulps of the true value, and exact on special values.
+ *   Accumulated  summed in F32 or wider, within a stated bound that does not grow in proportion to the terms.
+ * In every class, one backend on one machine gives the same bits on every run and at every thread count.
+ *
+ * A composite is a node that other nodes can express. A backend that declines a graph with composites is offered it
+ * again with all of them expanded, so none need be implemented. */
+#ifndef FOOTHILL_NODES_H
+#define FOOTHILL_NODES_H
+
+#include "nodes/attention.h"
+#include "nodes/axis.h"
+#include "nodes/basic.h"
+#include "nodes/convolution.h"
+#include "nodes/indexed.h"
+#include "nodes/layout.h"
+#include "nodes/pointwise.h"
+#include "nodes/products.h"
+#include "nodes/random.h"
+
+/* The primitives that are neither basic nor elementwise. */
+#define FOOTHILL_STRUCTURED_OPS(X) \
+  FOOTHILL_LAYOUT_OPS(X) FOOTHILL_RANDOM_OPS(X) FOOTHILL_AXIS_OPS(X) FOOTHILL_PRODUCT_OPS(X) FOOTHILL_CONVOLUTION_OPS(X)
+
+#define FOOTHILL_COMPOSITE_OPS(X)                                                             \
+  FOOTHILL_POINTWISE_COMPOSITES(X)                                                            \
+  FOOTHILL_AXIS_COMPOSITES(X) FOOTHILL_PRODUCT_COMPOSITES(X) FOOTHILL_ATTENTION_COMPOSITES(X) \
+      FOOTHILL_INDEX_COMPOSITES(X) FOOTHILL_CONVOLUTION_COMPOSITES(X)
+
+/* A kind's number is its place here and never changes, so later kinds come in new lists at the end. */
+#define FOOTHILL_OPS(X) \
+  FOOTHILL_BASIC_OPS(X) \
+  FOOTHILL_EXACT_OPS(X) FOOTHILL_FUNCTION_OPS(X) FOOTHILL_STRUCTURED_OPS(X) FOOTHILL_COMPOSITE_OPS(X)
+
+#define FOOTHILL_OP_ENUMERATOR(upper, camel) FOOTHILL_OP_##upper,
+typedef enum FoothillOp { FOOTHILL_OPS(FOOTHILL_OP_ENUMERATOR) FOOTHILL_OP_COUNT } FoothillOp;
+#undef FOOTHILL_OP_ENUMERATOR
+
+#endif

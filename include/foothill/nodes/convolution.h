@@ -1,0 +1,9 @@
+/* Convolution, of the class Accumulated. */
+#ifndef FOOTHILL_NODES_CONVOLUTION_H
+#define FOOTHILL_NODES_CONVOLUTION_H
+
+#define FOOTHILL_CONVOLUTION_OPS(X)
+
+#define FOOTHILL_CONVOLUTION_COMPOSITES(X)
+
+#endif

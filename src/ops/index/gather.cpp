@@ -1,0 +1,87 @@
+#include "ops/definition.h"
+#include "ops/index/indexing.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr DTypeSet kGatherBasicTypes = (kCore - kComplex) | kWide;
+constexpr DTypeSet kGatherTypes = kGatherBasicTypes | DTypeSet{DType::kE5M2, DType::kE4M3, DType::kE8M0};
+constexpr PerChip<DTypeSet> kGatherRules{
+    .any = kGatherTypes, .ascend910B = kGatherBasicTypes, .ascend950 = kGatherTypes};
+
+constexpr DTypeSet kGatherV2Types = kCore | DTypeSet{DType::kU16};
+constexpr PerChip<DTypeSet> kGatherV2Rules{.any = kGatherV2Types, .ascend910B = kCore, .ascend950 = kGatherV2Types};
+
+void gatherElements(Graph& g, Input self, int axis, Input index, NegativeIndices wrap, Output out) {
+  const Value table = g.strided(self);
+  g.store(gather(table, axis, g.strided(index), wrap), cropped(out, index.shape()));
+}
+
+// The extents of self, with those of index in place of `axis`.
+Shape extentsOfSlices(Input self, int axis, Input index) {
+  if (self.rank() + extentsOf(index).size() - 1 > kMaxRank) {
+    refuse("self has rank {} and index has rank {}, but out can have at most rank {}", self.rank(), index.rank(),
+           kMaxRank);
+  }
+  return spliced(extentsOf(self), axis, extentsOf(index));
+}
+
+// For each index, the whole slice of self at that place on `axis`.
+void gatherSlices(Graph& g, Input self, int axis, Input index, NegativeIndices wrap, Output out) {
+  const Shape extents = extentsOfSlices(self, axis, index);
+  out.checkRank();
+  const Dims wanted = self.rank() == 0 ? self.shape() : extents;
+  if (out.shape() != wanted) refuse("out has shape {}, but the slices of self have shape {}", out.shape(), wanted);
+  if (index.empty() || out.empty()) return;
+  if (self.rank() == 0 && index.count() != 1) {
+    refuse("index has shape {}, but must have one element, since self has rank 0", index.shape());
+  }
+
+  // To reach the rank of the result, self repeats along every axis of index but the first.
+  const Rearranged whole = withAnAxis(self);
+  const Operand& table = whole;
+  index.checkAddressable();
+  Shape tableExtents = extents;
+  tableExtents[axis] = table.shape()[axis];
+  Shape steps{table.strides()[axis]};
+  while (steps.size() < index.rank()) steps.push(0);
+  gatherElements(g, Rearranged(table, tableExtents, spliced(table.strides(), axis, steps)), axis,
+                 spread(index, extents, axis), wrap, out);
+}
+
+}  // namespace
+
+void aclnnGather(Graph& g, Input self, int64_t dim, Input index, Output out) {
+  require::dtypeIn(kGatherRules[g.chip()], self);
+  if (!index.empty()) require::dtypeIn(kIndices, index);
+  require::sameDType(out, self);
+  require::sameRank(index, self);
+  require::sameShape(out, index);
+  const int axis = require::axisOf(self, "dim", dim);
+  if (index.empty()) return;
+  require::fitsWithin(index, self, axis);
+  require::notEmpty(self);
+
+  gatherElements(g, withAnAxis(self), axis, withAnAxis(index), NegativeIndices::kWrap, out);
+}
+
+void aclnnGatherV2(Graph& g, Input self, int64_t dim, Input index, Output out) {
+  require::dtypeIn(kGatherV2Rules[g.chip()], self);
+  require::sameDType(out, self);
+  require::dtypeIn(kIndices, index);
+  gatherSlices(g, self, require::axisOf(self, "dim", dim), index, NegativeIndices::kWrap, out);
+}
+
+void aclnnIndexSelect(Graph& g, Input self, int64_t dim, Input index, Output out) {
+  require::dtypeIn(kNumbers, self);
+  require::sameDType(out, self);
+  require::dtypeIn(kIndices, index);
+  require::plainFormat(self, index, out);
+  const int axis = require::axisOf(self, "dim", dim);
+  require::isList(index);
+  // With nothing to select, the vendor lets out have any shape.
+  if (self.rank() > 0 && isEmpty(extentsOfSlices(self, axis, index))) return;
+  gatherSlices(g, self, axis, index, NegativeIndices::kFault, out);
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,61 @@
+#include "ops/definition.h"
+#include "ops/index/indexing.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr DTypeSet kIndexCopyTypes = kCore | DTypeSet{DType::kU32, DType::kU64};
+constexpr PerChip<DTypeSet> kIndexCopyRules{.any = kIndexCopyTypes, .ascend910B = kCore, .ascend950 = kIndexCopyTypes};
+
+// Returns the axis.
+int checkSliceUpdate(DTypeSet dtypes, Input self, int64_t dim, Input index, Input source, Output out) {
+  require::dtypeIn(dtypes, self);
+  require::dtypeIn(kIndices, index);
+  require::sameDType(source, self);
+  require::sameDType(out, self);
+  require::sameShape(out, self);
+  require::isList(index);
+  require::sameRank(source, self);
+  const int axis = require::axisOf(self, "dim", dim);
+  for (int other = 0; other < self.rank(); ++other) {
+    if (other != axis) require::sameExtent(source, self, other);
+  }
+  if (index.count() != extentsOf(source)[axis]) {
+    refuse("index has shape {}, but must have {} elements, the extent of source on axis {}", index.shape(),
+           extentsOf(source)[axis], axis);
+  }
+  return axis;
+}
+
+}  // namespace
+
+void aclnnIndexCopy(Graph& g, Input selfRef, int64_t dim, Input index, Input source, Output outRef) {
+  const int axis = checkSliceUpdate(kIndexCopyRules[g.chip()], selfRef, dim, index, source, outRef);
+  if (outRef.view().format != selfRef.view().format) {
+    refuse("outRef has format {}, but must have that of selfRef, {}", outRef.view().format, selfRef.view().format);
+  }
+  if (source.empty()) return copyThrough(g, selfRef, outRef);
+
+  const Value slices = g.strided(withAnAxis(source));
+  scatterElements(g, selfRef, axis, spread(index, extentsOf(source), axis), slices, FOOTHILL_REDUCE_REPLACE,
+                  NegativeIndices::kFault, outRef);
+}
+
+void aclnnInplaceIndexCopy(Graph& g, Output selfRef, int64_t dim, Input index, Input source) {
+  aclnnIndexCopy(g, selfRef, dim, index, source, selfRef);
+}
+
+void aclnnIndexAdd(Graph& g, Input self, int64_t dim, Input index, Input source, ScalarInput alpha, Output out) {
+  const int axis = checkSliceUpdate(kCore - kComplex, self, dim, index, source, out);
+  require::realUnlessComplex(alpha, self);
+  if (source.empty()) return copyThrough(g, self, out);
+
+  Value terms = g.strided(withAnAxis(source));
+  if (alpha.to(self.dtype()).real() != 1) {
+    terms = terms * g.constant(alpha, self.dtype());
+  }
+  scatterElements(g, self, axis, spread(index, extentsOf(source), axis), terms, FOOTHILL_REDUCE_ADD,
+                  NegativeIndices::kFault, out);
+}
+
+}  // namespace foothill::ops

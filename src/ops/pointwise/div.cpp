@@ -1,0 +1,46 @@
+#include "ops/pointwise/halves.h"
+
+namespace foothill::ops {
+namespace {
+
+// Whether it is the quotient that must be castable to out. Otherwise only the operands are, so out may be an integer.
+constexpr PerChip<bool> kNeedsCastableQuotient{.any = false, .ascend910B = false, .ascend950 = true};
+
+DType quotientType(DType operands) { return isFloating(operands) || isComplex(operands) ? operands : DType::kF32; }
+
+}  // namespace
+
+void aclnnDiv(Graph& g, Input self, Input other, Output out) {
+  require::dtypeIn(kCore, self, other);
+  require::dtypeIn(kNumbers, out);
+  const DType operands = require::promotable(self, other);
+  const DType common = quotientType(operands);
+  require::castable(kNeedsCastableQuotient[g.chip()] ? common : operands, out);
+  require::plainFormat(self, other, out);
+  require::broadcastsTo(out, self, other);
+  if (out.empty()) return;
+
+  const Value dividend = g.load(self, common);
+  g.store(dividend / g.load(other, common), out);
+}
+
+void aclnnInplaceDiv(Graph& g, Output selfRef, Input other) { aclnnDiv(g, selfRef, other, selfRef); }
+
+void aclnnDivs(Graph& g, Input self, ScalarInput other, Output out) {
+  require::dtypeIn(kCore, self, other);
+  require::dtypeIn(kNumbers, out);
+  // A complex scalar keeps its width here. A 16-bit quotient is left in F32.
+  const DType common = promote(quotientType(self.dtype()), isComplex(other.dtype()) ? other.dtype() : DType::kF32);
+  require::castable(kNeedsCastableQuotient[g.chip()] ? common : self.dtype(), out);
+  require::plainFormat(self, out);
+  require::sameShape(out, self);
+  if (out.empty()) return;
+
+  const Value x = common == DType::kF32 ? loadAsF32(g, self, out) : g.load(self, common);
+  const bool multiplies = kSingleOrHalf.contains(self.dtype()) && isFloating(other.dtype());
+  g.store(multiplies ? x * (1 / other.real()) : x / other, out);
+}
+
+void aclnnInplaceDivs(Graph& g, Output selfRef, ScalarInput other) { aclnnDivs(g, selfRef, other, selfRef); }
+
+}  // namespace foothill::ops

@@ -1,0 +1,35 @@
+#include "ops/definition.h"
+
+namespace foothill::ops {
+
+void aclnnLerp(Graph& g, Input self, Input end, Input weight, Output out) {
+  require::dtypeIn(kSingleOrHalf, self);
+  require::sameDType(end, self);
+  require::sameDType(weight, self);
+  require::sameDType(out, self);
+  require::broadcastsTo(out, self, end, weight);
+  if (out.empty()) return;
+
+  g.store(pointwise(FOOTHILL_OP_LERP, {g.contiguous(self), g.contiguous(end), g.contiguous(weight)}), out);
+}
+
+void aclnnInplaceLerp(Graph& g, Output selfRef, Input end, Input weight) {
+  aclnnLerp(g, selfRef, end, weight, selfRef);
+}
+
+void aclnnLerps(Graph& g, Input self, Input end, ScalarInput weight, Output out) {
+  require::dtypeIn(kSingleOrHalf, self);
+  require::sameDType(end, self);
+  require::dtypeIn(kReals, weight);
+  require::dtypeIn(kFloats, out);
+  require::broadcastsTo(out, self, end);
+  if (out.empty()) return;
+
+  g.store(pointwise(FOOTHILL_OP_LERP, {g.contiguous(self), g.contiguous(end), weight}), out);
+}
+
+void aclnnInplaceLerps(Graph& g, Output selfRef, Input end, ScalarInput weight) {
+  aclnnLerps(g, selfRef, end, weight, selfRef);
+}
+
+}  // namespace foothill::ops
