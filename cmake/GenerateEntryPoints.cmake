@@ -37,7 +37,7 @@ endfunction()
 include(${CMAKE_CURRENT_LIST_DIR}/GenerateOperators.cmake)
 
 set(undefined "")
-file(GLOB_RECURSE headers RELATIVE ${ROOT}/include ${ROOT}/include/acl*.h)
+file(GLOB_RECURSE headers RELATIVE ${ROOT}/include ${ROOT}/include/acl*.h ${ROOT}/include/hccl/*.h)
 foreach(header IN LISTS headers)
   string(APPEND includes "#include <${header}>\n")
   file(READ ${ROOT}/include/${header} text)

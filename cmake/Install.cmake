@@ -1,7 +1,5 @@
 # The install has the shape of a CANN toolkit, and finds itself from wherever it is moved to.
 
-include(${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake)
-
 set(templates ${CMAKE_CURRENT_LIST_DIR}/install)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)

@@ -8,7 +8,7 @@ foreach(library IN ITEMS ascendcl acl_rt)
 endforeach()
 
 # torch_npu names these as dependencies, but imports nothing from them.
-foreach(library IN ITEMS hccl ge_runner graph acl_tdt_channel)
+foreach(library IN ITEMS ge_runner graph acl_tdt_channel)
   foothill_add_shared_library(foothill_empty_${library} ${library} ${generated}/empty.c)
   list(APPEND FOOTHILL_UNLINKED foothill_empty_${library})
 endforeach()
@@ -23,7 +23,29 @@ set_target_properties(foothill_npu_smi PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
   INSTALL_RPATH $ORIGIN/../lib64)
 list(APPEND FOOTHILL_UNLINKED foothill_npu_smi)
-add_dependencies(foothill_libraries ${FOOTHILL_UNLINKED})
+
+# The engine of libhccl.so, which libfoothill.so opens when the first communicator is made. Without it, that fails.
+option(FOOTHILL_GLOO "Build the engine for HCCL, if Gloo is installed" ON)
+find_path(FOOTHILL_GLOO_HEADERS gloo/transport/tcp/device.h)
+find_library(FOOTHILL_GLOO_LIBRARY libgloo.so)
+if(FOOTHILL_GLOO AND FOOTHILL_GLOO_HEADERS AND FOOTHILL_GLOO_LIBRARY)
+  add_library(foothill_gloo MODULE ${PROJECT_SOURCE_DIR}/src/engines/gloo_mesh.cpp)
+  target_include_directories(foothill_gloo PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(foothill_gloo SYSTEM PRIVATE ${FOOTHILL_GLOO_HEADERS})
+  target_link_libraries(foothill_gloo PRIVATE ${FOOTHILL_GLOO_LIBRARY} Threads::Threads)
+  set_target_properties(foothill_gloo PROPERTIES
+    DEBUG_POSTFIX ""
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib64
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(foothill_hccl foothill_gloo)
+  list(APPEND FOOTHILL_UNLINKED foothill_gloo)
+  # The thread sanitizer cannot see how Gloo, which it did not compile, orders its threads.
+  if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_DEBUG}" MATCHES "-fsanitize=thread")
+    set(FOOTHILL_TESTS_HCCL ON)
+  endif()
+else()
+  message(STATUS "Foothill is built without Gloo (libgloo-dev), so HCCL cannot make communicators")
+endif()
 
 # The build folder serves as a toolkit too, with no install.
 configure_file(${CMAKE_CURRENT_LIST_DIR}/install/set_env.sh ${PROJECT_BINARY_DIR} COPYONLY)

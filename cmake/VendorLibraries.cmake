@@ -3,13 +3,14 @@
 
 set(generated ${PROJECT_BINARY_DIR}/forwarders)
 # Each gives the file of forwarders of that name: the folders of src/abi, the operators' libraries, and nothing at all.
-set(exported ascendcl nnopbase opapi_math opapi_nn opapi_transformer opapi_cv empty)
+set(exported ascendcl acl_op_compiler nnopbase hccl opapi_math opapi_nn opapi_transformer opapi_cv empty)
 list(TRANSFORM exported REPLACE ".+" "${generated}/\\0.c" OUTPUT_VARIABLE forwarders)
 file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/ops/*.cpp)
 file(GLOB families RELATIVE ${PROJECT_SOURCE_DIR}/src/ops ${PROJECT_SOURCE_DIR}/src/ops/*)
 list(FILTER families EXCLUDE REGEX "\\.")
 list(TRANSFORM families REPLACE ".+" "${generated}/operators_\\0.cpp" OUTPUT_VARIABLE operator_entry_points)
-file(GLOB_RECURSE api_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/acl*.h ${PROJECT_SOURCE_DIR}/src/abi/*.cpp)
+file(GLOB_RECURSE api_files CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/include/acl*.h ${PROJECT_SOURCE_DIR}/include/hccl/*.h ${PROJECT_SOURCE_DIR}/src/abi/*.cpp)
 add_custom_command(
   OUTPUT ${generated}/stamp
   BYPRODUCTS ${generated}/entry_points.h ${generated}/entry_points.c ${forwarders} ${operator_entry_points}
@@ -64,16 +65,19 @@ endfunction()
 set(FOOTHILL_LIBRARIES foothill)
 foothill_add_vendor_library(ascendcl EXPORTS ascendcl)
 foothill_add_vendor_library(acl_rt EXPORTS ascendcl)
-foothill_add_vendor_library(acl_op_compiler EXPORTS empty NEEDS ascendcl)
+foothill_add_vendor_library(acl_op_compiler EXPORTS acl_op_compiler NEEDS ascendcl)
 foothill_add_vendor_library(nnopbase EXPORTS nnopbase NEEDS ascendcl)
 foothill_add_vendor_library(opapi EXPORTS opapi_math opapi_nn opapi_transformer opapi_cv NEEDS nnopbase)
 foothill_add_vendor_library(opapi_math EXPORTS opapi_math NEEDS nnopbase)
 foothill_add_vendor_library(opapi_nn EXPORTS opapi_nn NEEDS nnopbase)
 foothill_add_vendor_library(opapi_transformer EXPORTS opapi_transformer NEEDS nnopbase)
 foothill_add_vendor_library(opapi_cv EXPORTS opapi_cv NEEDS nnopbase)
+foothill_add_vendor_library(hccl EXPORTS hccl NEEDS ascendcl)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake)
 
 add_custom_target(foothill_libraries)
-add_dependencies(foothill_libraries ${FOOTHILL_LIBRARIES})
+add_dependencies(foothill_libraries ${FOOTHILL_LIBRARIES} ${FOOTHILL_UNLINKED})
 add_custom_target(foothill_installables DEPENDS foothill_libraries)
 
 # All that a backend from outside is built against: foothill/backend.h, and no library.

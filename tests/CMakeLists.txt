@@ -148,3 +148,4 @@ add_custom_target(operator_list COMMENT "Rewriting docs/operators/list.md"
 
 add_subdirectory(headers)
 add_subdirectory(bench)
+add_subdirectory(hccl)

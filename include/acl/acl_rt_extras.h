@@ -51,7 +51,7 @@ typedef void* aclrtBinHandle;
 typedef void* aclrtFuncHandle;
 typedef struct aclrtBinaryLoadOptions aclrtBinaryLoadOptions;
 
-// Adds a line in printf's notation to the library's log, if ASCEND_GLOBAL_LOG_LEVEL lets it through.
+// Adds a line in printf's notation to the library's log, if ASCEND_GLOBAL_LOG_LEVEL is below 3 and lets it through.
 extern ACL_FUNC_VISIBILITY void aclAppLog(aclLogLevel logLevel, const char* func, const char* file, uint32_t line,
                                           const char* fmt, ...);
 #define ACL_APP_LOG(level, ...) aclAppLog(level, __func__, __FILE__, __LINE__, __VA_ARGS__)

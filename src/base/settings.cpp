@@ -33,15 +33,6 @@ constexpr Choice<CheckMode> kCheckChoices[] = {
 constexpr Choice<Chip> kChipFamilies[] = {
     {"Ascend910B", Chip::k910B}, {"Ascend910_93", Chip::k910B}, {"Ascend950", Chip::k950}};
 
-// The variable less surrounding white space; empty if it is not set.
-std::string_view variable(const char* name) {
-  const char* raw = std::getenv(name);
-  const std::string_view text = raw != nullptr ? raw : "";
-  constexpr std::string_view kSpace = " \t\r\n";
-  const size_t first = text.find_first_not_of(kSpace);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
-}
-
 bool beginsWithAnyCase(std::string_view text, std::string_view prefix) {
   return text.size() >= prefix.size() && strncasecmp(text.data(), prefix.data(), prefix.size()) == 0;
 }
@@ -131,6 +122,14 @@ LogSettings readLogSettings() {
 }
 
 }  // namespace
+
+std::string_view variable(const char* name) {
+  const char* raw = std::getenv(name);
+  const std::string_view text = raw != nullptr ? raw : "";
+  constexpr std::string_view kSpace = " \t\r\n";
+  const size_t first = text.find_first_not_of(kSpace);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
+}
 
 const Settings& settings() {
   // Never destroyed: programs call the library from their own static destructors.

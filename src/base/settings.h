@@ -43,4 +43,7 @@ const LogSettings& logSettings() noexcept;
 
 const char* nameOf(Isa isa);
 
+// The environment variable less surrounding white space; empty if it is not set.
+std::string_view variable(const char* name);
+
 }  // namespace foothill

@@ -14,7 +14,7 @@ nn_example=$checkout/examples/scatter.cpp
 scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-unset LD_LIBRARY_PATH PYTHONPATH "${!ASCEND_@}" "${!FOOTHILL_@}"
+unset LD_LIBRARY_PATH PYTHONPATH "${!ASCEND_@}" "${!FOOTHILL_@}" "${!HCCL_@}"
 
 toolkit="$scratch/moved toolkit"
 lib=$toolkit/lib64
@@ -47,7 +47,7 @@ exports() {
 
 case_exports() {
   local name
-  for name in foothill ascendcl acl_rt acl_op_compiler nnopbase opapi opapi_math opapi_nn; do
+  for name in foothill ascendcl acl_rt acl_op_compiler nnopbase opapi opapi_{math,nn,transformer,cv} hccl; do
     local file=$lib/lib$name.so
     [[ -f $file && ! -L $file ]] || fail "lib$name.so is not a real file"
     expect "SONAME" "$(dynamic_entries SONAME "$file")" "lib$name.so"
@@ -55,16 +55,18 @@ case_exports() {
     if { nm --dynamic --demangle "$file" && dynamic_entries NEEDED "$file"; } | grep -E 'fmt::|libfmt|spdlog'; then
       fail "lib$name.so imports or exports fmt or spdlog"
     fi
+    if ldd "$file" | grep gloo; then fail "lib$name.so cannot be loaded without Gloo"; fi
   done
   expect "exports of libfoothill.so" "$(exports "$lib/libfoothill.so")" foothillEntryPoints
-  expect "exports of libacl_op_compiler.so" "$(exports "$lib/libacl_op_compiler.so")" ""
   diff <(exports "$lib/libascendcl.so") <(exports "$lib/libacl_rt.so")
-  diff <(exports "$lib/libopapi.so") <(exports "$lib"/libopapi_{math,nn}.so)
+  diff <(exports "$lib/libopapi.so") <(exports "$lib"/libopapi_*.so)
 
   # The compiler says what the headers declare, so a prototype that the forwarder generator missed shows here.
-  (cd "$toolkit/include" && printf '#include <%s>\n' acl*/*.h) >all.c
-  "$CC" -E -P -I"$toolkit/include" all.c | grep -oE '\b[aA]cl\w+\(' | tr -d '(' | sort -u >declared
-  diff declared <(exports "$lib"/lib{ascendcl,nnopbase,opapi}.so) || fail "declared (<) and exported (>) differ"
+  (cd "$toolkit/include" && printf '#include <%s>\n' acl*/*.h hccl/*.h) >all.c
+  "$CC" -E -P -I"$toolkit/include" all.c | grep -oE '\b([aA]cl|Hccl|Msprof|rt[A-Z]|foothill)\w+\(' | tr -d '(' |
+    grep -vx HcclCommConfigInit | sort -u >declared
+  diff declared <(exports "$lib"/lib{ascendcl,acl_op_compiler,nnopbase,opapi,hccl}.so) ||
+    fail "declared (<) and exported (>) differ"
 }
 
 case_environment() {
@@ -88,6 +90,43 @@ EOF
   export LD_LIBRARY_PATH=/earlier
   use_toolkit
   expect "LD_LIBRARY_PATH" "$LD_LIBRARY_PATH" "$lib:/earlier"
+}
+
+case_torch_npu_layout() {
+  local name
+  for name in opp runtime compiler; do [[ -d $toolkit/$name ]] || fail "there is no folder $name"; done
+  for name in hccl ge_runner graph acl_tdt_channel; do
+    expect "SONAME" "$(dynamic_entries SONAME "$lib/lib$name.so")" "lib$name.so"
+  done
+  dynamic_entries NEEDED "$lib/libacl_op_compiler.so" | grep -x libascendcl.so
+}
+
+# Build scripts take the chip's name from the third field of line 7.
+case_npu_smi() {
+  chip() { "$toolkit/bin/npu-smi" info | awk 'NR == 7 { print $3 }'; }
+  expect "the default chip" "$(chip)" 950PR_9599
+  expect "a chosen chip" "$(FOOTHILL_SOC=ascend910b3 ASCEND_GLOBAL_LOG_LEVEL=0 ASCEND_LOG_PRINT_TO_STDOUT=1 chip)" 910B3
+  use_toolkit
+  echo "a program's trace" >trace
+  export FOOTHILL_DEVICE_COUNT=3 ASCEND_RT_VISIBLE_DEVICES=1 FOOTHILL_TRACE=trace
+  expect "the devices" "$(npu-smi info | awk '$5 == "OK" { printf $2 }')" 012
+  expect "the count" "$(npu-smi info -l | awk '/Total Count/ { print $NF }')" 3
+  expect "the mapping" "$(npu-smi info -m | grep -c 'Ascend 950PR_9599')" 3
+  expect "the trace" "$(<trace)" "a program's trace"
+  if FOOTHILL_SOC=none npu-smi info 2>errors; then fail "a bad setting was accepted"; fi
+  grep FOOTHILL_SOC errors
+  if npu-smi reset; then fail "an unknown command was accepted"; fi
+}
+
+case_hccl() {
+  "$CC" "$toolkit/share/doc/foothill/examples/all_reduce.c" -I"$toolkit/include" -L"$lib" -lhccl -lascendcl -o program
+  use_toolkit
+  if [[ -e $lib/libfoothill_gloo.so ]]; then
+    ./program
+    rm "$lib/libfoothill_gloo.so"
+  fi
+  if ./program 2>errors; then fail "a communicator was made without the engine"; fi
+  grep libgloo-dev errors
 }
 
 # link_and_run OBJECT LINKER_ARGUMENT...: the program records only the vendor's names, and runs by LD_LIBRARY_PATH.

@@ -5,7 +5,6 @@
 #include <cstdio>
 
 #include "abi/ascendcl/entry.h"
-#include "base/settings.h"
 #include "runtime/device.h"
 #include "runtime/hardware.h"
 #include "runtime/memory.h"
@@ -135,10 +134,7 @@ aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
     if (mode != ACL_RT_OVERFLOW_MODE_SATURATION) {
       fail(ACL_ERROR_INVALID_PARAM, "mode is {}, but must be ACL_RT_OVERFLOW_MODE_INFNAN", static_cast<int>(mode));
     }
-    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Foothill does not saturate: an overflow gives an infinity{}",
-         settings().socName == "Ascend910B"
-             ? ". PyTorch takes the name Ascend910B for a first-generation chip; set FOOTHILL_SOC=Ascend910B3"
-             : "");
+    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Foothill does not saturate: an overflow gives an infinity");
   });
 }
 

@@ -1,0 +1,62 @@
+#include "hccl/creation.h"
+
+#include "base/error.h"
+#include "base/own_threads.h"
+#include "hccl/environment.h"
+#include "hccl/hub.h"
+#include "hccl/rank_table.h"
+
+namespace foothill::hccl {
+namespace {
+
+Joining inBackground(std::function<std::shared_ptr<Communicator>()> join) {
+  const auto task = std::make_shared<std::packaged_task<std::shared_ptr<Communicator>()>>(std::move(join));
+  Joining result = task->get_future();
+  startThread([task] { (*task)(); });
+  return result;
+}
+
+// The first member opens a hub, and tells the others of it over the parent's connections.
+Invitation inviteWithin(Communicator& parent, const Call& call, const std::vector<int>& members, uint64_t id) {
+  const bool invites = parent.rank() == members[0];
+  HcclRootInfo rootInfo = invites ? toRootInfo(openHub()) : HcclRootInfo{};
+  std::string identity = std::to_string(id);
+  for (const int member : members) identity += format(" {}", member);
+  const uint64_t slot = slotFor(Purpose::kInvitation, std::hash<std::string>()(identity));
+  std::vector<Message> messages;
+  for (const int member : members) {
+    if (invites != (member == members[0])) messages.push_back({member, invites, slot, &rootInfo, sizeof rootInfo});
+  }
+  const Duration limit = connectTimeout();
+  parent.perform(call, [&](Mesh& mesh) {
+    try {
+      exchangeAll(mesh, messages, limit);
+    } catch (const Stalled& stalled) {
+      if (!stalled.timedOut) throw;
+      throw Disagreement(
+          {HCCL_E_TIMEOUT, format("rank {} called {}, but {} did not within HCCL_CONNECT_TIMEOUT, {} s", parent.rank(),
+                                  call.text, nameRanks(stalled.peers), inSeconds(limit))});
+    }
+  });
+  return fromRootInfo(rootInfo);
+}
+
+}  // namespace
+
+Joining joinByInvitation(const Invitation& invitation, const Communicator::Options& options) {
+  return inBackground([=] { return Communicator::join(invitation, options); });
+}
+
+Joining joinByRankTable(const char* path, Communicator::Options options) {
+  const RankTable table = readRankTable(path, options.rank);
+  options.size = table.size;
+  return joinByInvitation(options.rank == 0 ? openHub(table.invitation) : table.invitation, options);
+}
+
+Joining joinWithin(const std::shared_ptr<Communicator>& parent, const std::vector<int>& members, uint64_t id,
+                   const Communicator::Options& options) {
+  const Call call = Call::current(format("{}, subCommId {}", nameRanks(members), id));
+  return inBackground([=] { return Communicator::join(inviteWithin(*parent, call, members, id), options); });
+}
+
+}  // namespace foothill::hccl

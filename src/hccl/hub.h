@@ -1,0 +1,14 @@
+#pragma once
+
+#include "hccl/invitation.h"
+
+namespace foothill::hccl {
+
+// Starts the thread at which the ranks of one communicator meet. It listens until all have joined, and then passes on
+// news of failures and departures until all have left. Fills in the port if that is 0.
+Invitation openHub(Invitation invitation);
+
+// The same on a free port of this host, with a new token.
+Invitation openHub();
+
+}  // namespace foothill::hccl

@@ -1,0 +1,282 @@
+#include <arpa/inet.h>
+#include <sched.h>
+#include <sys/socket.h>
+
+#include <atomic>
+#include <random>
+#include <thread>
+
+#include "tests/hccl/ranks.h"
+
+namespace foothill::test {
+namespace {
+
+// The sum of every member's `value`.
+int32_t totalOver(Rank& rank, HcclComm comm, uint32_t value) {
+  int32_t* data = rank.upload(std::vector{static_cast<int32_t>(value)});
+  must(HcclAllReduce(data, data, 1, HCCL_DATA_TYPE_INT32, HCCL_REDUCE_SUM, comm, rank.stream));
+  return rank.download(data, 1)[0];
+}
+
+sockaddr* asAddress(sockaddr_in& address) { return reinterpret_cast<sockaddr*>(&address); }
+
+std::vector<sockaddr_in> listenersOfThisProcess() {
+  std::vector<sockaddr_in> found;
+  for (int descriptor = 0; descriptor < 128; ++descriptor) {
+    int listens = 0;
+    sockaddr_in address{};
+    socklen_t length = sizeof listens;
+    if (getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &listens, &length) != 0 || listens == 0) continue;
+    length = sizeof address;
+    if (getsockname(descriptor, asAddress(address), &length) == 0 && address.sin_port != 0) found.push_back(address);
+  }
+  return found;
+}
+
+// Connects to a listener of this process, sends the bytes, and leaves the connection open.
+int intrude(sockaddr_in address, const std::string& bytes) {
+  const int client = socket(AF_INET, SOCK_STREAM, 0);
+  const timeval patience{0, 100000};
+  setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+  if (connect(client, asAddress(address), sizeof address) == 0) send(client, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  return client;
+}
+
+// Keeps a port of loopback from being given to anyone else, but lets a listener of the library's share it.
+class ReservedPort {
+ public:
+  ReservedPort() {
+    const int on = 1;
+    socklen_t length = sizeof address_;
+    setsockopt(descriptor_, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    EXPECT_EQ(bind(descriptor_, asAddress(address_), length), 0);
+    getsockname(descriptor_, asAddress(address_), &length);
+  }
+  ReservedPort(const ReservedPort&) = delete;
+  ~ReservedPort() { close(descriptor_); }
+
+  std::string text() const { return std::to_string(ntohs(address_.sin_port)); }
+
+ private:
+  int descriptor_ = socket(AF_INET, SOCK_STREAM, 0);
+  sockaddr_in address_{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
+};
+
+TEST(Joining, OneThreadDrivesEveryDevice) {
+  onRanks(1, {"FOOTHILL_DEVICE_COUNT=3"}, [](Rank& process) {
+    int32_t devices[] = {2, 0, 1};
+    HcclComm comms[3] = {};
+    aclrtStream streams[3] = {};
+    int32_t* data[3] = {};
+    must(HcclCommInitAll(3, devices, comms));
+    for (int i = 0; i < 3; ++i) {
+      must(aclrtSetDevice(devices[i]));
+      must(aclrtCreateStream(&streams[i]));
+      data[i] = process.upload(std::vector{10 + i});
+      must(HcclBroadcast(data[i], 1, HCCL_DATA_TYPE_INT32, 1, comms[i], streams[i]));
+    }
+    for (int i = 0; i < 3; ++i) {
+      must(aclrtSetDevice(devices[i]));
+      process.stream = streams[i];
+      EXPECT_EQ(process.download(data[i], 1)[0], 11);
+      must(HcclCommDestroy(comms[i]));
+    }
+  });
+}
+
+TEST(Joining, AGroupLetsOneThreadMakeSeveralRanks) {
+  onRanks(1, {}, [](Rank& process) {
+    const HcclRootInfo rootInfo = process.shareRootInfo();
+    HcclComm comms[2] = {};
+    must(HcclGroupStart());
+    for (uint32_t id = 0; id < 2; ++id) must(HcclCommInitRootInfo(2, &rootInfo, id, &comms[id]));
+    must(HcclGroupEnd());
+    uint32_t id = 0;
+    must(HcclGetRankId(comms[1], &id));
+    EXPECT_EQ(id, 1U);
+    expectFailure(HcclCommInitRootInfo(2, &rootInfo, 0, &process.comm), HCCL_E_TCP_CONNECT,
+                  {"serves for one communicator"});
+  });
+}
+
+TEST(Joining, TheConfigGivesANameAndATimeout) {
+  onRanks(2, {}, [](Rank& rank) {
+    const HcclRootInfo rootInfo = rank.shareRootInfo();
+    HcclCommConfig config;
+    HcclCommConfigInit(&config);
+    std::snprintf(config.hcclCommName, sizeof config.hcclCommName, "experts");
+    config.hcclExecTimeOut = 1;
+    must(HcclCommInitRootInfoConfig(2, &rootInfo, rank.id, &config, &rank.comm));
+    char name[COMM_NAME_MAX_LENGTH];
+    must(HcclGetCommName(rank.comm, name));
+    EXPECT_STREQ(name, "experts");
+    if (rank.id == 0) {
+      must(HcclRecv(rank.upload(std::vector{0}), 1, HCCL_DATA_TYPE_INT32, 1, rank.comm, rank.stream));
+      expectFailure(aclrtSynchronizeStream(rank.stream), ACL_ERROR_RT_AICPU_EXCEPTION,
+                    {"rank 1 did not take part", "1 s"});
+    }
+    rank.meet();
+  });
+}
+
+TEST(Joining, SubCommunicatorsNeedOnlyTheirMembers) {
+  onRanks(4, {}, [](Rank& rank) {
+    rank.join();
+    HcclCommConfig config;
+    HcclCommConfigInit(&config);
+    for (std::vector<uint32_t> members : {std::vector<uint32_t>{3, 1}, {0, 2, 3}, {2}}) {
+      const auto place = static_cast<uint32_t>(std::find(members.begin(), members.end(), rank.id) - members.begin());
+      if (place == members.size()) continue;
+      HcclComm part = nullptr;
+      must(HcclCreateSubCommConfig(&rank.comm, members.size(), members.data(), 7, place, &config, &part));
+      uint32_t id = 99;
+      must(HcclGetRankId(part, &id));
+      EXPECT_EQ(id, place);
+      int32_t bits = 0;
+      for (const uint32_t member : members) bits |= 1 << member;
+      EXPECT_EQ(totalOver(rank, part, 1U << rank.id), bits);
+      must(HcclCommDestroy(part));
+    }
+    EXPECT_EQ(totalOver(rank, rank.comm, 1U << rank.id), 15);
+  });
+}
+
+TEST(RankTables, InEachLayoutAndAsEditorsSaveThem) {
+  const ReservedPort port;
+  const std::string tables[] = {
+      "\xEF\xBB\xBF{\r\n\"version\": \"1.0\", // comment\r\n\"status\": \"completed\", \"server_count\": \"2\", "
+      "\"server_list\": ["
+      R"({"server_id": "a", "device": [{"device_id": "0", "device_ip": "", "rank_id": "1"}]},
+         {"server_id": "b", "device": [{"device_id": "1", "rank_id": "0"}]}]})",
+      R"({"version": "2.0", "rank_count": 2, "rank_list": [{"rank_id": 0, "host_port": )" + port.text() +
+          R"(}, {"rank_id": 1}]})",
+      R"({"group_list": [{"instance_list": [{"devices": [{"device_id": "0"}]}, {"devices": [{"device_id": "0"}]}]}]})"};
+  for (const std::string& text : tables) {
+    const ScratchFile table(text);
+    const bool hasPort = text.find("host_port") != std::string::npos;
+    onRanks(2, {"HCCL_IF_BASE_PORT=" + (hasPort ? "" : port.text())}, [&](Rank& rank) {
+      rank.openDevice();
+      if (rank.id == 0) usleep(100000);
+      for (int again = 0; again < 2; ++again) {
+        HcclComm comm = nullptr;
+        must(HcclCommInitClusterInfo(table.path(), rank.id, &comm));
+        EXPECT_EQ(totalOver(rank, comm, 1 + rank.id), 3);
+        must(HcclCommDestroy(comm));
+      }
+    });
+  }
+}
+
+TEST(RankTables, ThatAreWrongGetAMessage) {
+  const ReservedPort port;
+  onRanks(1, {"HCCL_IF_BASE_PORT=" + port.text(), "HCCL_CONNECT_TIMEOUT=0.2"}, [](Rank& rank) {
+    rank.openDevice();
+    const auto init = [&](const char* path) { return HcclCommInitClusterInfo(path, 1, &rank.comm); };
+    const std::pair<std::string, const char*> rows[] = {
+        {"", "parse error"},
+        {"[1, 2]", "lists no rank"},
+        {std::string(100000, '['), "nested too deeply"},
+        {R"({"server_list": [{}]})", "'device' not found"},
+        {R"({"rank_list": [{"rank_id": 0}]})", "rank may not be 1"},
+        {R"({"rank_list": [{"rank_id": 0}, {"rank_id": 0}]})", "two devices"},
+        {R"({"rank_list": [{"rank_id": 0}, {"rank_id": 2}]})", "none with the rank_id 1"},
+        {R"({"rank_list": [{"rank_id": "first"}]})", "rank_id is \"first\""},
+        {R"({"status": "initializing", "rank_list": [{"rank_id": 0}]})", "initializing"}};
+    for (const auto& [text, fragment] : rows)
+      expectFailure(init(ScratchFile(text).path()), HCCL_E_PARA, {"rank table", fragment});
+    expectFailure(init(testing::TempDir().c_str()), HCCL_E_OPEN_FILE_FAILURE, {"directory"});
+    expectFailure(init(ScratchFile(R"({"rank_list": [{"rank_id": 0}, {"rank_id": 1}]})").path()), HCCL_E_TIMEOUT,
+                  {"rank 0 did not arrive"});
+  });
+}
+
+TEST(Strangers, FindOnlyLoopbackAndCannotJoinOrDisturb) {
+  onRanks(2, {}, [](Rank& rank) {
+    const HcclRootInfo rootInfo = rank.shareRootInfo();
+    if (rank.id == 0) {
+      const std::vector<sockaddr_in> listeners = listenersOfThisProcess();
+      ASSERT_EQ(listeners.size(), 1U);
+      ASSERT_EQ(ntohl(listeners[0].sin_addr.s_addr), INADDR_LOOPBACK);
+      std::mt19937 random(1);
+      for (int i = 0; i < 300; ++i) {
+        std::string junk{0, 0, 0, static_cast<char>(i)};
+        for (int length = i; length > 0; --length) junk += static_cast<char>(random());
+        const int client = intrude(listeners[0], i % 3 == 0 ? "" : i % 3 == 1 ? junk : junk.substr(3));
+        if (i % 2 == 0) close(client);
+      }
+    } else {
+      HcclRootInfo forged = rootInfo;
+      forged.internal[std::strlen(forged.internal) - 1] = 'x';
+      expectFailure(HcclCommInitRootInfo(2, &forged, 1, &rank.comm), HCCL_E_TCP_CONNECT,
+                    {"refused the root info's token"});
+    }
+    must(HcclCommInitRootInfo(2, &rootInfo, rank.id, &rank.comm));
+    EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 3);
+    EXPECT_TRUE(listenersOfThisProcess().empty());
+  });
+}
+
+TEST(Strangers, ThatTakeAPortOfTheEngineCostOnlyAnotherAttempt) {
+  onThreads(3, {}, [](Rank& rank) {
+    const HcclRootInfo rootInfo = rank.shareRootInfo();
+    std::atomic<bool> hasJoined = false;
+    std::thread stranger([&] {
+      for (bool hasStruck = rank.id != 0; !hasStruck && !hasJoined;) {
+        for (const sockaddr_in& listener : listenersOfThisProcess()) {
+          if (std::strstr(rootInfo.internal, std::to_string(ntohs(listener.sin_port)).c_str()) != nullptr) continue;
+          close(intrude(listener, "GET / HTTP/1.1\r\nHost: localhost\r\nUser-Agent: a port scanner\r\n\r\n"));
+          hasStruck = true;
+        }
+      }
+    });
+    must(HcclCommInitRootInfo(3, &rootInfo, rank.id, &rank.comm));
+    hasJoined = true;
+    stranger.join();
+    EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 6);
+  });
+}
+
+// Puts each of two ranks in a network namespace of its own, with a cable between the two and to nowhere else.
+void becomeHost(Rank& rank) {
+  const auto run = [](const std::string& command) {
+    if (std::system(("PATH=$PATH:/usr/sbin:/sbin; " + command).c_str()) == 0) return;
+    std::exit(kSkipStatus);
+  };
+  if (unshare(CLONE_NEWNET) != 0) {
+    std::perror("unshare");
+    std::exit(kSkipStatus);
+  }
+  run("ip link add probe type veth && ip link delete probe");
+  rank.meet();
+  if (rank.id == 0) run("ip link add cable0 type veth peer name cable1 netns " + std::to_string(rank.processOf(1)));
+  rank.meet();
+  const std::string cable = "cable" + std::to_string(rank.id);
+  run("ip link set lo up && ip address add 192.0.2." + std::to_string(rank.id + 1) + "/24 dev " + cable +
+      " && ip link set " + cable + " up");
+}
+
+TEST(TwoHosts, MeetOnceTheyNameTheirInterfaces) {
+  const ScratchFile table(R"({"server_list": [{"server_id": "a", "host_ip": "192.0.2.1", "device": [{"rank_id": "0"}]},
+                                              {"server_id": "b", "device": [{"rank_id": "1"}]}]})");
+  onRanks(2, {}, [&](Rank& rank) {
+    becomeHost(rank);
+    if (rank.id == 0) setenv("HCCL_IF_IP", "192.0.2.1", 1);
+    const HcclRootInfo rootInfo = rank.shareRootInfo();
+    if (rank.id == 1) {
+      expectFailure(HcclCommInitRootInfo(2, &rootInfo, 1, &rank.comm), HCCL_E_PARA, {"HCCL_IF_IP"});
+      setenv("HCCL_SOCKET_IFNAME", "eth, cable", 1);
+    }
+    must(HcclCommInitRootInfo(2, &rootInfo, rank.id, &rank.comm));
+    EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 3);
+
+    HcclComm byTable = nullptr;
+    if (rank.id == 1) setenv("HCCL_SOCKET_IFNAME", "^=lo", 1);
+    must(HcclCommInitClusterInfo(table.path(), rank.id, &byTable));
+    EXPECT_EQ(totalOver(rank, byTable, 5 + rank.id), 11);
+    must(HcclCommDestroy(byTable));
+    rank.meet();  // The cable goes with either namespace.
+  });
+}
+
+}  // namespace
+}  // namespace foothill::test
