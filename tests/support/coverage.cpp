@@ -141,7 +141,7 @@ void printDeclines() {
   for (const auto& [name, tally] : runRecord().tallies) {
     if (tally.declines == 0) continue;
     if (declined++ == 0) std::printf("Declined calls, with the first reason:\n");
-    std::printf("  %-32s %5d, %s  %s\n", name.c_str(), tally.declines, tally.fullness > 0 ? "some ran" : "none ran",
+    std::printf("  %-32s %5d  %s\n", name.c_str(), tally.declines,
                 tally.firstReason.substr(0, tally.firstReason.find('\n')).c_str());
   }
   if (declined > 0) std::printf("The backend declined calls of %d of %zu operators.\n", declined, everyOp().size());
