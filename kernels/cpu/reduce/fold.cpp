@@ -1,0 +1,233 @@
+#include "kernels/cpu/reduce/fold.h"
+
+#include <complex>
+#include <cstring>
+
+#include "kernels/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/reduce/fold.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/reduce/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+// `one` combines elements, and `lanes` vectors. Integers that could overflow arrive as unsigned.
+struct Summing {
+  template <class T>
+  static HWY_INLINE T one(T a, T b) {
+    return a + b;
+  }
+  template <class V>
+  static HWY_INLINE V lanes(V a, V b) {
+    return hn::Add(a, b);
+  }
+};
+
+struct Multiplying {
+  template <class T>
+  static HWY_INLINE T one(T a, T b) {
+    return a * b;
+  }
+  template <class V>
+  static HWY_INLINE V lanes(V a, V b) {
+    return product(a, b);
+  }
+};
+
+template <bool kGreatest>
+struct Extreme {
+  template <class T>
+  static HWY_INLINE T one(T a, T b) {
+    const hn::CappedTag<T, 1> d;
+    return hn::GetLane(lanes(hn::Set(d, a), hn::Set(d, b)));
+  }
+  template <class V>
+  static HWY_INLINE V lanes(V a, V b) {
+    if constexpr (std::is_integral_v<LaneOf<V>>) {
+      return kGreatest ? hn::Max(a, b) : hn::Min(a, b);
+    } else {
+      const V winner = hn::IfThenElse(hn::Or(kGreatest ? hn::Gt(a, b) : hn::Lt(a, b), hn::IsNaN(a)), a, b);
+      // Equal numbers differ at most in the sign of a zero.
+      return hn::IfThenElse(hn::Eq(a, b), kGreatest ? hn::And(a, b) : hn::Or(a, b), winner);
+    }
+  }
+};
+
+constexpr int64_t kFoldUnroll = 4;
+
+// Complex numbers are taken one by one.
+template <class T>
+constexpr int64_t foldLanes() {
+  if constexpr (std::is_arithmetic_v<T>) return kLanesOf<T>;
+  return 0;
+}
+
+template <class Op, class V>
+HWY_INLINE V foldFour(V a, V b, V c, V d) {
+  return Op::lanes(Op::lanes(a, b), Op::lanes(c, d));
+}
+
+template <class Op, class V>
+HWY_INLINE LaneOf<V> foldLanesOf(V v) {
+  const hn::DFromV<V> d;
+  if constexpr (hn::MaxLanes(d) == 1) {
+    return hn::GetLane(v);
+  } else {
+#if HWY_TARGET != HWY_SCALAR
+    const hn::Half<decltype(d)> half;
+    return foldLanesOf<Op>(Op::lanes(hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
+#endif
+  }
+}
+
+template <class Op, class T>
+HWY_INLINE T foldRow(const std::byte* row, int64_t count) {
+  constexpr int64_t kLanes = foldLanes<T>();
+  T total = elementAt<T>(row, 0);
+  int64_t at = 1;
+  if constexpr (kLanes > 0) {
+    if (count >= kLanes) {
+      auto a = vectorAt<T>(row, 0);
+      at = kLanes;
+      if (count >= kFoldUnroll * kLanes) {
+        auto b = vectorAt<T>(row, kLanes);
+        auto c = vectorAt<T>(row, 2 * kLanes);
+        auto d = vectorAt<T>(row, 3 * kLanes);
+        for (at = kFoldUnroll * kLanes; at + kFoldUnroll * kLanes <= count; at += kFoldUnroll * kLanes) {
+          a = Op::lanes(a, vectorAt<T>(row, at));
+          b = Op::lanes(b, vectorAt<T>(row, at + kLanes));
+          c = Op::lanes(c, vectorAt<T>(row, at + 2 * kLanes));
+          d = Op::lanes(d, vectorAt<T>(row, at + 3 * kLanes));
+        }
+        a = foldFour<Op>(a, b, c, d);
+      }
+      for (; at + kLanes <= count; at += kLanes) a = Op::lanes(a, vectorAt<T>(row, at));
+      total = foldLanesOf<Op>(a);
+    }
+  }
+  for (; at < count; ++at) total = Op::one(total, elementAt<T>(row, at));
+  return total;
+}
+
+template <class Op, class T>
+void foldEachRow(const FoldTile& tile, std::byte* results, bool fresh) {
+  for (int64_t row = 0; row < tile.rows; ++row) {
+    const T total = foldRow<Op, T>(tile.data + row * tile.rowStep, tile.columns);
+    setElement(results, row, fresh ? total : Op::one(elementAt<T>(results, row), total));
+  }
+}
+
+// results = first, combined with kRows rows.
+template <class Op, class T, int64_t kRows>
+HWY_INLINE void foldRowsInto(std::byte* results, const std::byte* first, const std::byte* rows, int64_t step,
+                             int64_t columns) {
+  constexpr int64_t kLanes = foldLanes<T>();
+  int64_t at = 0;
+  if constexpr (kLanes > 0) {
+    for (; at + kLanes <= columns; at += kLanes) {
+      auto v = vectorAt<T>(rows, at);
+      if constexpr (kRows == kFoldUnroll) {
+        v = foldFour<Op>(v, vectorAt<T>(rows + step, at), vectorAt<T>(rows + 2 * step, at),
+                         vectorAt<T>(rows + 3 * step, at));
+      }
+      setVector(results, at, Op::lanes(vectorAt<T>(first, at), v));
+    }
+  }
+  for (; at < columns; ++at) {
+    T total = elementAt<T>(first, at);
+    for (int64_t row = 0; row < kRows; ++row) total = Op::one(total, elementAt<T>(rows + row * step, at));
+    setElement(results, at, total);
+  }
+}
+
+template <class Op, class T>
+void foldEachColumn(const FoldTile& tile, std::byte* results, bool fresh) {
+  const auto [data, step, rows, columns] = tile;
+  const std::byte* first = fresh ? data : results;
+  int64_t row = fresh ? 1 : 0;
+  for (; row + kFoldUnroll <= rows; row += kFoldUnroll, first = results) {
+    foldRowsInto<Op, T, kFoldUnroll>(results, first, data + row * step, step, columns);
+  }
+  for (; row < rows; ++row, first = results) foldRowsInto<Op, T, 1>(results, first, data + row * step, step, columns);
+  if (first != results) std::memcpy(results, first, static_cast<size_t>(columns) * sizeof(T));
+}
+
+// A running sum cannot be added in pairs, so it is kept in a wider type.
+template <class Op, class T, class Total>
+void foldRunning(const std::byte* in, std::byte* out, int64_t count) {
+  Total total = elementAt<T>(in, 0);
+  setElement(out, 0, static_cast<T>(total));
+  for (int64_t at = 1; at < count; ++at) {
+    total = Op::one(total, Total(elementAt<T>(in, at)));
+    setElement(out, at, static_cast<T>(total));
+  }
+}
+
+template <class Op, class T, class Total = T>
+constexpr FoldKernels kFold{&foldEachRow<Op, T>, &foldEachColumn<Op, T>,
+                            static_cast<int>(foldLanes<T>() > 0 ? kFoldUnroll * foldLanes<T>() : 1),
+                            &foldRunning<Op, T, Total>};
+
+template <class Op>
+FoldKernels arithmeticFold(DType dtype) {
+  switch (dtype) {
+    case DType::kF32:
+      return kFold<Op, float, double>;
+    case DType::kF64:
+      return kFold<Op, double, long double>;
+    case DType::kI32:
+      return kFold<Op, uint32_t>;
+    case DType::kI64:
+    case DType::kU64:
+      return kFold<Op, uint64_t>;
+    case DType::kC64:
+      return kFold<Op, std::complex<float>>;
+    case DType::kC128:
+      return kFold<Op, std::complex<double>, std::complex<long double>>;
+    default:
+      return {};
+  }
+}
+
+template <class Op>
+FoldKernels extremeFold(DType dtype) {
+  switch (dtype) {
+    case DType::kF32:
+      return kFold<Op, float>;
+    case DType::kF64:
+      return kFold<Op, double>;
+    case DType::kI32:
+      return kFold<Op, int32_t>;
+    case DType::kI64:
+      return kFold<Op, int64_t>;
+    case DType::kU64:
+      return kFold<Op, uint64_t>;
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+FoldKernels findFold(FoothillReduction reduction, DType dtype) {
+  if (reduction == FOOTHILL_REDUCTION_SUM) return arithmeticFold<Summing>(dtype);
+  if (reduction == FOOTHILL_REDUCTION_PRODUCT) return arithmeticFold<Multiplying>(dtype);
+  return reduction == FOOTHILL_REDUCTION_MAX ? extremeFold<Extreme<true>>(dtype) : extremeFold<Extreme<false>>(dtype);
+}
+
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+FoldKernels foldKernels(FoothillReduction reduction, DType dtype) {
+  return FOOTHILL_DISPATCH(findFold)(reduction, dtype);
+}
+
+}  // namespace foothill::kernels::cpu
+#endif

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <foothill/backend.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/dtype.h"
+
+namespace foothill::kernels::cpu {
+
+// Rows of consecutive elements.
+struct FoldTile {
+  const std::byte* data;
+  int64_t rowStep;  // in bytes
+  int64_t rows;
+  int64_t columns;
+};
+
+// Each combines a tile into consecutive results: with what they hold, or in its place if `fresh`.
+struct FoldKernels {
+  using Fold = void (*)(const FoldTile& tile, std::byte* results, bool fresh);
+  Fold eachRow = nullptr;
+  Fold eachColumn = nullptr;
+  // eachRow spreads a row over this many chains of additions.
+  int chains = 1;
+  // Each element of a line, combined with all before it. `out` may be `in`.
+  void (*running)(const std::byte* in, std::byte* out, int64_t count) = nullptr;
+};
+
+// Null for a dtype that Reduce does not take.
+FoldKernels foldKernels(FoothillReduction reduction, DType dtype);
+
+}  // namespace foothill::kernels::cpu
