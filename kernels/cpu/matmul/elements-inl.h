@@ -1,0 +1,161 @@
+// Highway includes this once for each target.
+#if defined(FOOTHILL_KERNELS_CPU_MATMUL_ELEMENTS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_KERNELS_CPU_MATMUL_ELEMENTS_INL_H
+#undef FOOTHILL_KERNELS_CPU_MATMUL_ELEMENTS_INL_H
+#else
+#define FOOTHILL_KERNELS_CPU_MATMUL_ELEMENTS_INL_H
+#endif
+
+#include <algorithm>
+#include <cstring>
+
+#include "kernels/cpu/formats-inl.h"
+#include "kernels/cpu/matmul/matrix.h"
+#include "kernels/cpu/row.h"
+
+// Arrays of vectors stay in registers only if every loop over them is unrolled.
+#undef FOOTHILL_UNROLLED
+#define FOOTHILL_UNROLLED _Pragma("GCC unroll 16")
+
+// How consecutive elements of a Matrix become F32 lanes.
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+namespace elements {
+
+using Floats = hn::ScalableTag<float>;
+using OneFloat = hn::CappedTag<float, 1>;
+using Vector = hn::Vec<Floats>;
+inline constexpr int64_t kLanes = hn::MaxLanes(Floats());
+
+template <class Format>
+struct Whole {
+  using Stored = typename Format::Stored;
+  static constexpr int64_t kPerLine = kCacheLine / int64_t{sizeof(Stored)};
+
+  template <class Byte>
+  static HWY_INLINE Byte* at(Byte* data, int64_t index) {
+    return data + index * int64_t{sizeof(Stored)};
+  }
+  template <class D>
+  static HWY_INLINE hn::Vec<D> load(D /*floats*/, const std::byte* data, int64_t index) {
+    return Format::widen(hn::LoadU(hn::Rebind<Stored, D>(), reinterpret_cast<const Stored*>(at(data, index))));
+  }
+  template <class V>
+  static HWY_INLINE void store(V floats, std::byte* data, int64_t index) {
+    hn::StoreU(Format::narrow(floats), TagLike<Stored, V>(), reinterpret_cast<Stored*>(at(data, index)));
+  }
+};
+
+struct SignedByte {
+  using Stored = int8_t;
+  template <class V>
+  static HWY_INLINE auto widen(V stored) {
+    return hn::ConvertTo(TagLike<float, V>(), resized<int32_t>(stored));
+  }
+};
+
+using Singles = Whole<Plain<float>>;
+using Halves = Whole<F16>;
+using BrainHalves = Whole<BFloat16<true>>;
+using Bytes = Whole<SignedByte>;
+
+struct Nibbles {
+  static constexpr int64_t kPerLine = 2 * kCacheLine;
+
+  static HWY_INLINE const std::byte* at(const std::byte* data, int64_t index) { return data + (index >> 1); }
+  // `index` is even, unless there is one lane.
+  template <class D>
+  static HWY_INLINE hn::Vec<D> load(D floats, const std::byte* data, int64_t index) {
+    constexpr size_t kCount = hn::MaxLanes(D());
+#if HWY_MAX_BYTES > 32
+    if constexpr (kCount > 8) {
+      const hn::Half<D> half;
+      return hn::Combine(floats, load(half, data, index + kCount / 2), load(half, data, index));
+    }
+#endif
+    static constexpr uint32_t kToTop[16] = {28, 24, 20, 16, 12, 8, 4, 0};
+    uint32_t word = 0;
+    std::memcpy(&word, at(data, index), std::min((kCount + 1) / 2, sizeof(word)));
+    if constexpr (kCount == 1) word >>= 4 * (index & 1);
+    const hn::RebindToUnsigned<D> words;
+    const auto top = bitsAs<int32_t>(hn::Shl(hn::Set(words, word), hn::LoadU(words, kToTop)));
+    return hn::ConvertTo(floats, hn::ShiftRight<28>(top));
+  }
+};
+
+// Calls visit with the struct above that reads `dtype`.
+template <class Visit>
+HWY_INLINE void withFloats(DType dtype, const Visit& visit) {
+  if (dtype == DType::kF32) return visit(Singles());
+  if (dtype == DType::kF16) return visit(Halves());
+  visit(BrainHalves());
+}
+
+template <class Visit>
+HWY_INLINE void withAny(DType dtype, const Visit& visit) {
+  if (dtype == DType::kI8) return visit(Bytes());
+  if (dtype == DType::kI4) return visit(Nibbles());
+  withFloats(dtype, visit);
+}
+
+// Calls step(tag, index) on whole vectors, and then on single lanes, up to `count`.
+template <class Step>
+HWY_INLINE void forLanes(int64_t count, const Step& step) {
+  int64_t index = 0;
+  for (; index + kLanes <= count; index += kLanes) step(Floats(), index);
+  for (; index < count; ++index) step(OneFloat(), index);
+}
+
+#if HWY_TARGET != HWY_SCALAR
+// Transposes the 4 x 4 square that the vectors have in each of their 128-bit blocks.
+template <class V>
+HWY_INLINE void transposeSquares(V (&v)[4]) {
+  const hn::DFromV<V> d;
+  const hn::Repartition<uint64_t, decltype(d)> pairs;
+  const auto low01 = hn::BitCast(pairs, hn::InterleaveLower(d, v[0], v[1]));
+  const auto low23 = hn::BitCast(pairs, hn::InterleaveLower(d, v[2], v[3]));
+  const auto high01 = hn::BitCast(pairs, hn::InterleaveUpper(d, v[0], v[1]));
+  const auto high23 = hn::BitCast(pairs, hn::InterleaveUpper(d, v[2], v[3]));
+  v[0] = hn::BitCast(d, hn::InterleaveLower(pairs, low01, low23));
+  v[1] = hn::BitCast(d, hn::InterleaveUpper(pairs, low01, low23));
+  v[2] = hn::BitCast(d, hn::InterleaveLower(pairs, high01, high23));
+  v[3] = hn::BitCast(d, hn::InterleaveUpper(pairs, high01, high23));
+}
+
+template <class V>
+HWY_INLINE auto sumOfBlocks(V v) {
+  if constexpr (hn::MaxLanes(hn::DFromV<V>()) == 4) {
+    return v;
+  } else {
+    const hn::Half<hn::DFromV<V>> half;
+    return sumOfBlocks(hn::Add(hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
+  }
+}
+#endif
+
+// Adds the sum of the lanes of v[i] to sums[i], for the first `count` of the four.
+HWY_INLINE void addLaneSums(Vector (&v)[4], int64_t count, float* sums) {
+  float totals[4];
+#if HWY_TARGET == HWY_SCALAR
+  for (int i = 0; i < 4; ++i) totals[i] = hn::GetLane(v[i]);
+#else
+  transposeSquares(v);
+  const auto four = sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3])));
+  const hn::DFromV<decltype(four)> d;
+  if (count >= 4) return hn::StoreU(hn::Add(four, hn::LoadU(d, sums)), d, sums);
+  hn::StoreU(four, d, totals);
+#endif
+  for (int64_t i = 0; i < std::min<int64_t>(count, 4); ++i) sums[i] += totals[i];
+}
+
+// A vector's worth of memory that begins with `count` bytes and ends in zeros.
+struct PaddedBytes {
+  PaddedBytes(const void* from, int64_t count) { std::memcpy(bytes, from, static_cast<size_t>(count)); }
+  alignas(kCacheLine) std::byte bytes[kLanes * sizeof(float)] = {};
+};
+
+}  // namespace elements
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "kernels/cpu/matmul/matrix.h"
+
+// The inner loops of a product with so few rows that packing would not pay: the weights are converted in registers.
+namespace foothill::kernels::cpu {
+
+inline constexpr int64_t kMaxFewRowsDepth = 2048;
+inline constexpr int64_t kMaxFewRowsColumns = 1024;
+
+struct FewRows {
+  FloatRows x;
+  int64_t rows;
+  const Weights& weights;
+  WeightBlock block;  // within the limits above, and beginning at multiples of 64
+  FloatRows sums;
+};
+
+// sums += x weights.
+void addFewRows(const FewRows& product);
+
+// The same for I8 or I4 codes that lie along the depth. Returns false, with nothing done, if their groups do not suit.
+bool addQuantizedDots(const FewRows& product);
+
+}  // namespace foothill::kernels::cpu

@@ -1,0 +1,161 @@
+#include "kernels/cpu/matmul/matrix.h"
+
+#include "kernels/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/matmul/matrix.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/matmul/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+using namespace elements;
+
+template <class Source>
+void widenOneByOne(Matrix from, int64_t firstRow, int64_t rows, int64_t firstColumn, int64_t columns, FloatRows to) {
+  for (int64_t row = firstRow; row < rows; ++row) {
+    for (int64_t column = firstColumn; column < columns; ++column) {
+      const int64_t index = row * from.rowStride + column * from.columnStride;
+      to[row][column] = hn::GetLane(Source::load(OneFloat(), from.data, index));
+    }
+  }
+}
+
+template <class Source>
+void widenAlongRows(Matrix from, int64_t rows, int64_t columns, FloatRows to) {
+  const Floats d;
+  const int64_t last = columns - kLanes;
+  for (int64_t row = 0; row < rows; ++row) {
+    const std::byte* source = Source::at(from.data, row * from.rowStride);
+    for (int64_t column = 0; column < last; column += kLanes) {
+      hn::StoreU(Source::load(d, source, column), d, to[row] + column);
+    }
+    hn::StoreU(Source::load(d, source, last), d, to[row] + last);
+  }
+}
+
+// Reads four columns at a time, and returns how many rows and columns it has covered.
+template <class Source>
+std::pair<int64_t, int64_t> widenAlongColumns([[maybe_unused]] Matrix from, [[maybe_unused]] int64_t rows,
+                                              [[maybe_unused]] int64_t columns, [[maybe_unused]] FloatRows to) {
+#if HWY_TARGET == HWY_SCALAR
+  return {0, 0};
+#else
+  constexpr int64_t kColumnsAhead = 8;
+  const hn::CappedTag<float, 8> d;
+  const hn::FixedTag<float, 4> four;
+  constexpr int64_t kRows = hn::MaxLanes(decltype(d)());
+  rows -= rows % kRows;
+  columns -= columns % 4;
+  for (int64_t column = 0; column < columns; column += 4) {
+    const std::byte* source[4];
+    FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) source[i] = Source::at(from.data, (column + i) * from.columnStride);
+    for (int64_t row = 0; row < rows; row += kRows) {
+      hn::Vec<decltype(d)> v[4];
+      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
+        v[i] = Source::load(d, source[i], row);
+        __builtin_prefetch(Source::at(source[i], row + kColumnsAhead * from.columnStride));
+      }
+      transposeSquares(v);
+      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
+#if HWY_MAX_BYTES > 16
+        hn::StoreU(hn::LowerHalf(four, v[i]), four, to[row + i] + column);
+        hn::StoreU(hn::UpperHalf(four, v[i]), four, to[row + i + 4] + column);
+#else
+        hn::StoreU(v[i], four, to[row + i] + column);
+#endif
+      }
+    }
+  }
+  return {rows, columns};
+#endif
+}
+
+template <class Source>
+void widenFrom(const Matrix& from, int64_t rows, int64_t columns, FloatRows to) {
+  if (from.columnStride == 1 && columns >= kLanes) return widenAlongRows<Source>(from, rows, columns, to);
+  if (from.columnStride == 0) {
+    for (int64_t row = 0; row < rows; ++row) {
+      const float value = hn::GetLane(Source::load(OneFloat(), from.data, row * from.rowStride));
+      forLanes(columns, [&](auto d, int64_t column) HWY_ATTR { hn::StoreU(hn::Set(d, value), d, to[row] + column); });
+    }
+    return;
+  }
+  std::pair<int64_t, int64_t> done;
+  if (from.rowStride == 1) done = widenAlongColumns<Source>(from, rows, columns, to);
+  if (done.second < columns) widenOneByOne<Source>(from, 0, done.first, done.second, columns, to);
+  widenOneByOne<Source>(from, done.first, rows, 0, columns, to);
+}
+
+void widenAny(const Matrix& matrix, int64_t rows, int64_t columns, FloatRows to) {
+  Matrix from = matrix;
+  if ((columns == 1 || from.columnStride == 1) && from.rowStride == columns && to.stride == columns) {
+    from = {from.data, from.dtype, 0, 1};
+    columns *= rows;
+    rows = 1;
+  }
+  withAny(from.dtype, [&](auto source) HWY_ATTR { widenFrom<decltype(source)>(from, rows, columns, to); });
+}
+
+template <class Target>
+void narrowTo(FloatRows from, int64_t rows, int64_t columns, Matrix to) {
+  for (int64_t row = 0; row < rows; ++row) {
+    std::byte* target = Target::at(to.data, row * to.rowStride);
+    const auto narrow = [&](auto d, int64_t column) HWY_ATTR {
+      Target::store(hn::LoadU(d, from[row] + column), target, column * to.columnStride);
+    };
+    if (to.columnStride == 1) {
+      forLanes(columns, narrow);
+    } else {
+      for (int64_t column = 0; column < columns; ++column) narrow(OneFloat(), column);
+    }
+  }
+}
+
+void narrowAny(FloatRows from, int64_t rows, int64_t columns, const Matrix& to) {
+  withFloats(to.dtype, [&](auto target) HWY_ATTR { narrowTo<decltype(target)>(from, rows, columns, to); });
+}
+
+void dequantize(const Weights& weights, const WeightBlock& block, FloatRows values) {
+  float scales[kMaxWidenedColumns];
+  float offsets[kMaxWidenedColumns] = {};
+  for (int64_t begin = 0, end = 0; begin < block.depth; begin = end) {
+    const int64_t group = (block.row + begin) / weights.group;
+    end = std::min(block.depth, (group + 1) * weights.group - block.row);
+    widenAny(weights.scale.from(group, block.column), 1, block.columns, {scales, 0});
+    if (weights.offset) widenAny(weights.offset.from(group, block.column), 1, block.columns, {offsets, 0});
+    forLanes(block.columns, [&](auto d, int64_t column) HWY_ATTR {
+      const auto scale = hn::LoadU(d, scales + column);
+      const auto offset = hn::LoadU(d, offsets + column);
+      for (int64_t row = begin; row < end; ++row) {
+        hn::StoreU(hn::Mul(hn::Add(hn::LoadU(d, values[row] + column), offset), scale), d, values[row] + column);
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+void widenMatrix(const Matrix& from, int64_t rows, int64_t columns, FloatRows to) {
+  FOOTHILL_DISPATCH(widenAny)(from, rows, columns, to);
+}
+
+void narrowMatrix(FloatRows from, int64_t rows, int64_t columns, const Matrix& to) {
+  FOOTHILL_DISPATCH(narrowAny)(from, rows, columns, to);
+}
+
+void widenWeights(const Weights& from, const WeightBlock& block, FloatRows to) {
+  widenMatrix(from.codes.from(block.row, block.column), block.depth, block.columns, to);
+  if (from.scale) FOOTHILL_DISPATCH(dequantize)(from, block, to);
+}
+
+}  // namespace foothill::kernels::cpu
+#endif

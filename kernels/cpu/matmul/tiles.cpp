@@ -1,0 +1,116 @@
+#include "kernels/cpu/matmul/tiles.h"
+
+#include "kernels/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/matmul/tiles.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/matmul/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+using namespace elements;
+
+// Sums take three quarters of the registers: 12 of 16, or 24 of 32.
+constexpr int kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON ? 4 : 2;
+constexpr int64_t kTileColumns = kTileVectors * kLanes;
+
+int64_t columnsOfTile() { return kTileColumns; }
+
+template <int kRows, int kVectors>
+HWY_NOINLINE void multiplyTile(FloatRows a, const float* b, int64_t depth, FloatRows c, bool adds) {
+  const Floats d;
+  Vector sums[kRows][kVectors];
+  FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[row][v] = hn::Zero(d);
+    FOOTHILL_UNROLLED for (int column = 0; column < kVectors * kLanes; column += Singles::kPerLine) {
+      __builtin_prefetch(c[row] + column);
+    }
+    __builtin_prefetch(c[row] + kVectors * kLanes - 1);
+  }
+  const auto step = [&](int64_t k) HWY_ATTR {
+    Vector right[kVectors];
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = hn::Load(d, b + k * kTileColumns + v * kLanes);
+    FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
+      const Vector left = hn::Set(d, a[row][k]);
+      FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[row][v] = hn::MulAdd(left, right[v], sums[row][v]);
+    }
+  };
+  _Pragma("GCC unroll 2") for (int64_t k = 0; k < depth; ++k) step(k);
+  FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
+      float* place = c[row] + v * kLanes;
+      hn::StoreU(adds ? hn::Add(sums[row][v], hn::LoadU(d, place)) : sums[row][v], d, place);
+    }
+  }
+}
+
+using Tile = void (*)(FloatRows a, const float* b, int64_t depth, FloatRows c, bool adds);
+template <int kVectors>
+constexpr Tile kTiles[kTileRows] = {multiplyTile<1, kVectors>, multiplyTile<2, kVectors>, multiplyTile<3, kVectors>,
+                                    multiplyTile<4, kVectors>, multiplyTile<5, kVectors>, multiplyTile<6, kVectors>};
+
+void multiplyNarrowTile(const TileProduct& p, int64_t row, int64_t rows, int64_t column) {
+  const int64_t columns = p.columns - column;
+  HWY_ALIGN float sums[kTileRows][kTileColumns];
+  const Tile tile = (2 * columns <= kTileColumns ? kTiles<kTileVectors / 2> : kTiles<kTileVectors>)[rows - 1];
+  tile(p.a.from(row, 0), p.b.at(column).data, p.depth, {sums[0], kTileColumns}, false);
+  for (int64_t i = 0; i < rows; ++i) {
+    float* c = p.c[row + i] + column;
+    forLanes(columns, [&](auto d, int64_t j) HWY_ATTR {
+      const auto sum = hn::LoadU(d, sums[i] + j);
+      hn::StoreU(p.adds ? hn::Add(sum, hn::LoadU(d, c + j)) : sum, d, c + j);
+    });
+  }
+}
+
+// A few rows of a stay in the first-level cache while the panels stream past them from the second.
+void multiplyAllTiles(const TileProduct& p) {
+  for (int64_t row = 0; row < p.rows; row += kTileRows) {
+    const int64_t rows = std::min(kTileRows, p.rows - row);
+    const int64_t nextEnd = std::min(row + 2 * kTileRows, p.rows);
+    int64_t column = 0;
+    for (int64_t next = row + kTileRows; column + kTileColumns <= p.columns; column += kTileColumns, ++next) {
+      if (next < nextEnd) {
+        prefetchToSecondLevel(reinterpret_cast<const std::byte*>(p.a[next]), p.depth * int64_t{sizeof(float)});
+      }
+      kTiles<kTileVectors>[rows - 1](p.a.from(row, 0), p.b.at(column).data, p.depth, p.c.from(row, column), p.adds);
+    }
+    if (column < p.columns) multiplyNarrowTile(p, row, rows, column);
+  }
+}
+
+}  // namespace
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+int64_t tileColumns() { return FOOTHILL_DISPATCH(columnsOfTile)(); }
+
+void multiplyTiles(const TileProduct& product) { FOOTHILL_DISPATCH(multiplyAllTiles)(product); }
+
+void Panels::padAfter(int64_t columns) const {
+  if (columns % width != 0) std::fill_n(at(columns - columns % width).data, depth * width, 0.0F);
+}
+
+void packPanels(const Weights& from, const WeightBlock& block, const Panels& to) {
+  to.padAfter(block.columns);
+  // Where rows are consecutive in memory, a few are read to their ends before the next few.
+  constexpr int64_t kRowsAtOnce = 8;
+  const int64_t rows = from.codes.columnStride == 1 && !from.scale ? kRowsAtOnce : block.depth;
+  for (int64_t row = 0; row < block.depth; row += rows) {
+    for (int64_t column = 0; column < block.columns; column += to.width) {
+      const WeightBlock part{block.row + row, block.column + column, std::min(rows, block.depth - row),
+                             std::min(to.width, block.columns - column)};
+      widenWeights(from, part, to.at(column).from(row, 0));
+    }
+  }
+}
+
+}  // namespace foothill::kernels::cpu
+#endif
