@@ -22,4 +22,25 @@ inline Value scatter(Value self, int axis, Value index, Value updates, FoothillR
                           {fromEnd(axis, self.rank()), reduce, static_cast<int64_t>(negatives)});
 }
 
+// ---- Whole slices. Updates broadcast to the shape that the selection would have.
+
+// self, with the slices that an index of rank 1 names on `axis`.
+Value selectAlong(Value self, int axis, Value index, NegativeIndices negatives = NegativeIndices::kFault);
+Value updateAlong(Value self, int axis, Value index, Value updates, FoothillReduce reduce,
+                  NegativeIndices negatives = NegativeIndices::kFault);
+// The gradient of selectAlong: `extent` slices, each the sum of those that the index sends to it.
+Value sumInto(int64_t extent, int axis, Value index, Value slices);
+
+// The indices have rank 1 and one length, and serve `axis` and the axes after it, which become one of that length.
+Value selectAt(Value self, int axis, List<Value> indices, NegativeIndices negatives);
+// `reduce` is replace or add.
+Value updateAt(Value self, int axis, List<Value> indices, Value updates, FoothillReduce reduce,
+               NegativeIndices negatives);
+
+// The index as I64, from 0 to extent - 1. Any other is a fault, for which whatever reads the result waits.
+Value checkedIndex(Value index, int64_t extent, NegativeIndices negatives = NegativeIndices::kFault);
+
+// The position on `axis` of each row-major place in `shape`.
+Value coordinateOf(Value places, Dims shape, int axis);
+
 }  // namespace foothill

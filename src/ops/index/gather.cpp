@@ -84,4 +84,23 @@ void aclnnIndexSelect(Graph& g, Input self, int64_t dim, Input index, Output out
   gatherSlices(g, self, axis, index, NegativeIndices::kFault, out);
 }
 
+// Modes 0 and 1 choose between the chip's kernels.
+void aclnnGatherV3(Graph& g, Input self, int64_t dim, Input index, int64_t batchDims, int64_t mode, Output out) {
+  const Value x = elementsOf(g, dtypesOf(kMovable, kCore), self, out);
+  require::dtypeIn(kIndices, index);
+  require::within("mode", mode, 0, 1);
+  require::rankIn(self, 1);
+  const int axis = require::axisOf(self, "dim", dim);
+  const Value places = g.strided(index);
+  require::within("batchDims", batchDims, 0, std::min(axis, index.rank()));
+  const auto batches = static_cast<int>(batchDims);
+  for (int batch = 0; batch < batches; ++batch) require::sameExtent(index, self, batch);
+
+  const Dims perBatch = index.shape().part(batches, index.rank());
+  const Shape flat = withExtent(x.shape(), axis, elementCount(perBatch));
+  const Shape ofPlaces = reduced(flat, Axes::range(batches, x.rank()) - Axes::only(axis), true);
+  const Value picked = gather(x, axis, broadcastTo(reshape(places, ofPlaces), flat));
+  storeElements(g, splitAxis(picked, axis, perBatch), out);
+}
+
 }  // namespace foothill::ops

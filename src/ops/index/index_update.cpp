@@ -58,4 +58,11 @@ void aclnnIndexAdd(Graph& g, Input self, int64_t dim, Input index, Input source,
                   NegativeIndices::kFault, out);
 }
 
+// The mode chooses between the chip's kernels.
+void aclnnIndexAddV2(Graph& g, Input self, int64_t dim, Input index, Input source, ScalarInput alpha, int64_t mode,
+                     Output out) {
+  require::within("mode", mode, 0, 1);
+  aclnnIndexAdd(g, self, dim, index, source, alpha, out);
+}
+
 }  // namespace foothill::ops

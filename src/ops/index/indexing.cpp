@@ -50,13 +50,6 @@ void require::sameRank(Input operand, Input model) {
   if (extentsOf(operand).size() != wanted) equalRank(operand, model);
 }
 
-void require::realUnlessComplex(ScalarInput scalar, Input tensor) {
-  if (isComplex(scalar.dtype()) && !isComplex(tensor.dtype())) {
-    refuse("{} has dtype {}, but must be real, since {} has dtype {}", scalar.name(), scalar.dtype(), tensor.name(),
-           tensor.dtype());
-  }
-}
-
 void require::isList(Input index) {
   if (index.rank() > 1) refuse("{} has rank {}, but must have rank 0 or 1", index.name(), index.rank());
 }

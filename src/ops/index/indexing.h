@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/indexed.h"
-#include "ops/require.h"
+#include "ops/shape/elements.h"
 
 // What the indexed operators share. They all treat a tensor of rank 0 as one of shape [1].
 namespace foothill::ops {
@@ -28,9 +28,6 @@ namespace require {
 void equalRank(Input operand, Input model);
 // Lets rank 0 meet rank 1.
 void sameRank(Input operand, Input model);
-
-// A complex scalar needs a complex tensor.
-void realUnlessComplex(ScalarInput scalar, Input tensor);
 
 // Rank 0 or 1.
 void isList(Input index);

@@ -43,20 +43,50 @@ void scatterNothing(Graph& g, Input self, Output out) {
   copyThrough(g, self, out);
 }
 
-}  // namespace
-
-void aclnnScatter(Graph& g, Input self, int64_t dim, Input index, Input src, int64_t reduce, Output out) {
-  require::dtypeIn(kCore, self);
-  require::sameDType(src, self);
-  require::sameDType(out, self);
-  if (index.empty()) return scatterNothing(g, self, out);
+// Checks a scatter from a tensor, whose index is not empty, and returns the axis.
+int checkScatterFrom(Graph& g, Input self, int64_t dim, Input index, Input src, Output out) {
   const ScatterRules& rules = kScatterRules[g.chip()];
   const int axis = checkScatter(rules, self, dim, index, out);
   checkScatterRank(rules, src, self);
   require::fitsWithin(index, src, require::kNoAxis);
+  index.checkAddressable();  // before its extents crop src
+  return axis;
+}
+
+void checkScatterTypes(Input self, Input src, Output out) {
+  require::dtypeIn(kCore, self);
+  require::sameDType(src, self);
+  require::sameDType(out, self);
+}
+
+// Each element that is named starts as a value that leaves the reduction of its updates as it is.
+Value reducedWithoutSelf(Value self, int axis, Value index, Value updates, FoothillReduce reduce) {
+  Graph& g = *self.graph;
+  const auto into = [&](Value x, Value values, FoothillReduce how) {
+    return scatter(x, axis, index, values, how, NegativeIndices::kWrap);
+  };
+  const auto restarted = [&](Value x, double start) {
+    return into(x, g.constant(start, x.dtype()), FOOTHILL_REDUCE_REPLACE);
+  };
+  if (reduce == FOOTHILL_REDUCE_ADD || reduce == FOOTHILL_REDUCE_MUL) {
+    return into(restarted(self, reduce == FOOTHILL_REDUCE_MUL ? 1 : 0), updates, reduce);
+  }
+  if (reduce != FOOTHILL_REDUCE_MEAN) return into(into(self, updates, FOOTHILL_REDUCE_REPLACE), updates, reduce);
+
+  const Value sums = into(restarted(wide(self), 0), wide(updates), FOOTHILL_REDUCE_ADD);
+  const Value counts = into(full(g, self.shape(), 0, DType::kI64), g.constant(1, DType::kI64), FOOTHILL_REDUCE_ADD);
+  const Value divisors = maximum(counts, 1);
+  return isInteger(self.dtype()) ? cast(sums, DType::kI64) / divisors : sums / cast(divisors, sums.dtype());
+}
+
+}  // namespace
+
+void aclnnScatter(Graph& g, Input self, int64_t dim, Input index, Input src, int64_t reduce, Output out) {
+  checkScatterTypes(self, src, out);
+  if (index.empty()) return scatterNothing(g, self, out);
+  const int axis = checkScatterFrom(g, self, dim, index, src, out);
   const FoothillReduce reduction = scatterReduction(reduce, self.dtype());
 
-  index.checkAddressable();  // before its extents crop src
   const Value updates = g.strided(cropped(src, extentsOf(index)));
   scatterElements(g, self, axis, withAnAxis(index), updates, reduction, NegativeIndices::kWrap, out);
 }
@@ -83,6 +113,28 @@ void aclnnInplaceScatterValue(Graph& g, Output selfRef, int64_t dim, Input index
 
 void aclnnScatterAdd(Graph& g, Input self, int64_t dim, Input index, Input src, Output out) {
   aclnnScatter(g, self, dim, index, src, FOOTHILL_REDUCE_ADD, out);
+}
+
+void aclnnScatterReduce(Graph& g, Input self, int64_t dim, Input index, Input src, int64_t reduce, bool includeSelf,
+                        Output out) {
+  checkScatterTypes(self, src, out);
+  FoothillReduce reduction = scatterReduction(reduce, self.dtype());
+  if (reduction != reduce) {
+    // Scatter replaces here, as the vendor's does. Of truths, the greatest is their sum and the least their product.
+    require::dtypeIn(reduce == FOOTHILL_REDUCE_MEAN ? kCoreReals - DTypeSet{DType::kBool} : kCoreReals, self);
+    reduction = reduce == FOOTHILL_REDUCE_MAX ? FOOTHILL_REDUCE_ADD : FOOTHILL_REDUCE_MUL;
+  }
+  if (includeSelf || index.empty()) return aclnnScatter(g, self, dim, index, src, reduction, out);
+
+  const int axis = checkScatterFrom(g, self, dim, index, src, out);
+  const Value updates = g.strided(cropped(src, extentsOf(index)));
+  g.store(reducedWithoutSelf(g.load(withAnAxis(self)), axis, g.strided(withAnAxis(index)), updates, reduction),
+          cropped(out, extentsOf(self)));
+}
+
+void aclnnInplaceScatterReduce(Graph& g, Output selfRef, int64_t dim, Input index, Input src, int64_t reduce,
+                               bool includeSelf) {
+  aclnnScatterReduce(g, selfRef, dim, index, src, reduce, includeSelf, selfRef);
 }
 
 }  // namespace foothill::ops

@@ -28,12 +28,18 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copier
 }
 
 const char* gatherElements(const Job& job) {
-  const View& target = job.outputs[0];
   const View& self = job.inputs[0];
   const View& index = job.inputs[1];
   const int axis = job.axis(0);
   checkIndices(index, IndexRange::into(self.shape[axis], job.attributes[1] != 0));
-  const IndexedOperands operands(self, index, target, axis);
+  return gatherChecked({self, index, job.outputs[0], axis});
+}
+
+}  // namespace
+
+const char* gatherChecked(const IndexedOperands& operands) {
+  const View& target = operands.values;
+  const View& index = operands.index;
   Nest nest = operands.nest();
   nest.orderBy(IndexedOperands::kValues);
   const Axis inner = nest.take(0);
@@ -58,8 +64,6 @@ const char* gatherElements(const Job& job) {
   if (!byRows) return "gather elements";
   return streaming ? "gather rows, streaming" : "gather rows";
 }
-
-}  // namespace
 
 const NodeTraits traits::kGatherElements{.run = gatherElements, .writesAnyView = true};
 

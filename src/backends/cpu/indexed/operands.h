@@ -1,5 +1,7 @@
 #pragma once
 
+#include <foothill/backend.h>
+
 #include <algorithm>
 #include <array>
 
@@ -57,7 +59,12 @@ struct IndexedOperands {
   int axis;
   int64_t extent;
   int64_t indexedStep;
+  bool hasGaps = false;  // the axis also passes over memory that is not the table's
 };
+
+// For indices that have been checked. Each returns the name of its path.
+const char* gatherChecked(const IndexedOperands& operands);
+const char* scatterChecked(const IndexedOperands& operands, FoothillReduce reduce);
 
 // While one row is read, the row this many places later is prefetched.
 inline int64_t rowsAhead(int64_t rowBytes) { return std::clamp<int64_t>(kIndexedRowsAheadBytes / rowBytes, 1, 16); }

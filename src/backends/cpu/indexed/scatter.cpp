@@ -15,15 +15,18 @@ const char* scatterElements(const Job& node) {
   if (!isEmpty(index.shape)) checkIndices(index, IndexRange::into(target.shape[axis], node.attributes[2] != 0));
   if (!node.inputs[0].sameAs(target)) copy(target, node.inputs[0]);
   if (isEmpty(index.shape)) return "nothing to scatter";
-
-  const ScatterJob job({target, index, node.inputs[2], axis}, reduce);
-  const int64_t updateStep = job.across.steps[ScatterJob::kValues];
-  const bool byRows =
-      reduce <= FOOTHILL_REDUCE_MUL && job.isRow(job.across) && (updateStep == 0 || updateStep == target.size());
-  return byRows ? scatterRows(job) : scatterStrips(job);
+  return scatterChecked({target, index, node.inputs[2], axis}, reduce);
 }
 
 }  // namespace
+
+const char* scatterChecked(const IndexedOperands& operands, FoothillReduce reduce) {
+  const ScatterJob job(operands, reduce);
+  const int64_t updateStep = job.across.steps[ScatterJob::kValues];
+  const bool byRows =
+      reduce <= FOOTHILL_REDUCE_MUL && job.isRow(job.across) && (updateStep == 0 || updateStep == job.table.size());
+  return byRows ? scatterRows(job) : scatterStrips(job);
+}
 
 const NodeTraits traits::kScatterElements{.run = scatterElements, .writesAnyView = true, .inPlaceInput = 0};
 

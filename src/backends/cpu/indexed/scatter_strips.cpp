@@ -38,7 +38,7 @@ StripPlan::StripPlan(const ScatterJob& job)
     : byLines(job.across.extent < 4 || std::abs(job.indexedStep) < std::abs(job.across.steps[ScatterJob::kTable])),
       workType(job.widens() ? DType::kF32 : job.table.dtype) {
   // Copying a whole strip is in proportion to the updates only if they are many.
-  const bool dense = job.extent / 8 <= job.along.extent;
+  const bool dense = !job.hasGaps && job.extent / 8 <= job.along.extent;
   // A table with long rows maps a strip onto few cache sets and many pages.
   const bool spread =
       !byLines && saturatedProduct(job.extent, std::abs(job.indexedStep)) > kStripBytes && job.across.extent > 16;

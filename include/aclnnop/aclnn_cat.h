@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Joins the tensors along dim, in the dtype to which they promote. Members of shape [0] are skipped.
+ACLNN_PAIR(math, aclnnCat, const aclTensorList* tensors, int64_t dim, aclTensor* out);

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Pads with value. `pad` holds pairs (before, after), the last axis first; a negative count cuts elements off.
+ACLNN_PAIR(math, aclnnConstantPadNd, const aclTensor* self, const aclIntArray* pad, const aclScalar* value,
+           aclTensor* out);

@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Scales each named row whose norm of order normType exceeds maxNorm down to that.
+ACLNN_PAIR(nn, aclnnEmbeddingRenorm, aclTensor* selfRef, const aclTensor* indices, double maxNorm, double normType);

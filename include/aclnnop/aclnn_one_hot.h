@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Adds an axis of numClasses, which holds onValue at the place that self names and offValue elsewhere.
+ACLNN_PAIR(math, aclnnOneHot, const aclTensor* self, int numClasses, const aclTensor* onValue,
+           const aclTensor* offValue, int64_t axis, aclTensor* out);

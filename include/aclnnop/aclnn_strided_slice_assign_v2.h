@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// varRef[begin[i]:end[i]:strides[i]] = inputValue, along the given axes, or else the leading ones.
+ACLNN_PAIR(math, aclnnStridedSliceAssignV2, aclTensor* varRef, const aclTensor* inputValue, const aclIntArray* begin,
+           const aclIntArray* end, const aclIntArray* strides, const aclIntArray* axesOptional);

@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// The elements at the row-major places in index.
+ACLNN_PAIR(nn, aclnnTake, const aclTensor* self, const aclTensor* index, aclTensor* out);

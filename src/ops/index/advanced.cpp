@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "graph/axis.h"
+#include "ops/index/selection.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr auto kIndexTypes = dtypesOf(kMovable, kCoreReals, kCoreLessC128);
+constexpr auto kIndexPutTypes = dtypesOf(kMovable, kCoreReals);
+
+// The members of a list of indices, each at its axis. A mask stands for the coordinates of its true elements. Their
+// number is known only at run time, so the caller says how many to plan for.
+class IndexList {
+ public:
+  IndexList(Graph& g, Dims extents, InputList members) : g_(g), extents_(extents) {
+    int axis = 0;
+    for (Input member : members) {
+      const bool isMask = member && member.dtype() == DType::kBool;
+      const int axes = isMask ? member.rank() : 1;
+      if (axes > extents.size() - axis) refuse("indices reach past the {} axes that there are", extents.size());
+      if (!isAbsent(member, &member == &members.back())) isMask ? addMask(member, axis) : addIndex(member, axis);
+      axis += axes;
+    }
+    if (entries_.empty()) refuse("indices holds no index, but must hold at least one");
+  }
+
+  // The most elements that a mask can pick, or 0 without masks.
+  int64_t largestMask() const { return largestMask_; }
+  bool hasMasks() const { return static_cast<bool>(picked_); }
+  // How many the masks pick, once broadcast with each other.
+  Value picked() const { return picked_; }
+  // The last extent of the indices that are no masks.
+  int64_t length() const { return length_; }
+
+  // Each mask must pick `wanted` elements or one, else it is a fault. Its last one is repeated up to `length`.
+  Selection select(int64_t length, Value wanted) const {
+    std::vector<Selection::Index> indices;
+    for (const Entry& entry : entries_) {
+      if (!entry.count) {
+        indices.push_back({entry.axis, entry.positions});
+        continue;
+      }
+      const Value zero =
+          checkedIndex(where(equal(entry.count, 1), g_.constant(0, DType::kI64), entry.count - wanted), 1);
+      const Value places = gather(entry.positions, 0, maximum(minimum(iota(g_, length), entry.count - 1), zero));
+      for (int own = 0; own < entry.rank; ++own) {
+        const Dims shape = extents_.part(entry.axis, entry.axis + entry.rank);
+        indices.push_back({entry.axis + own, coordinateOf(places, shape, own)});
+      }
+    }
+    return {extents_, std::move(indices), NegativeIndices::kWrap};
+  }
+  Selection select(int64_t length) const {
+    return select(length, hasMasks() ? g_.constant(Scalar::ofInteger(length), DType::kI64) : Value());
+  }
+
+  // The extent that `shape`, aligned with the selection's at the right, has where the masks' elements lie.
+  int64_t lengthIn(Dims shape) const {
+    if (length_ != 1) return length_;
+    const Selection probe = select(1);
+    const int axis = probe.lastIndexAxis() - probe.shape().size() + shape.size();
+    return axis >= 0 ? shape[axis] : 1;
+  }
+
+ private:
+  struct Entry {
+    int axis;
+    int rank;
+    Value positions;
+    Value count;  // of a mask
+  };
+
+  // Shape [0] marks a whole axis. The last member needs no such mark, so there it is an index if it can be one.
+  bool isAbsent(Input member, bool last) const {
+    if (!member) return true;
+    const bool canBeIndex = kIndices.contains(member.dtype()) || (member.dtype() == DType::kBool && entries_.empty());
+    return member.rank() == 1 && member.empty() && !(last && canBeIndex && length_ <= 1);
+  }
+
+  void addIndex(Input index, int axis) {
+    require::dtypeIn(kIndices | DTypeSet{DType::kBool}, index);
+    const Value positions = g_.strided(index);
+    if (length_ == 1 && index.rank() > 0) length_ = positions.extent(-1);
+    entries_.push_back({axis, 1, positions, {}});
+  }
+
+  void addMask(Input mask, int axis) {
+    require::rankIn(mask, 1);
+    require::shapeIs(mask, extents_.part(axis, axis + mask.rank()));
+    const Compacted found = compact(flatten(g_.load(mask)));
+    entries_.push_back({axis, mask.rank(), found.places, found.count});
+    picked_ = picked_ ? where(equal(picked_, 1), found.count, picked_) : found.count;
+    largestMask_ = std::max(largestMask_, mask.count());
+  }
+
+  Graph& g_;
+  Dims extents_;
+  std::vector<Entry> entries_;
+  Value picked_;
+  int64_t largestMask_ = 0;
+  int64_t length_ = 1;
+};
+
+}  // namespace
+
+void aclnnIndex(Graph& g, Input self, InputList indices, Output out) {
+  const Value x = atLeastRank1(elementsOf(g, kIndexTypes, self, out));
+  // An empty index cannot be told from an absent one, but an empty result needs neither.
+  if (elementsTarget(g, out).count() == 0) return;
+  const IndexList list(g, x.shape(), indices);
+  const Selection selection = list.select(list.hasMasks() ? list.lengthIn(out.shape()) : 0);
+  require::shapeIs(out, selection.shape());
+  storeElements(g, selection.read(x), out);
+}
+
+// Indices are always checked, whatever `unsafe` says.
+void aclnnIndexPutImpl(Graph& g, Output selfRef, InputList indices, Input values, bool accumulate, bool /*unsafe*/) {
+  const Value x = atLeastRank1(elementsOf(g, kIndexPutTypes, selfRef, values));
+  if (accumulate) require::dtypeIn(kCore, selfRef);
+  Value updates = elementsOf(g, values);
+  if (selfRef.empty() || values.empty()) return;
+  const IndexList list(g, x.shape(), indices);
+  const int64_t length = list.hasMasks() ? list.lengthIn(values.shape()) : 0;
+  // If no shape tells how many elements the masks pick, plan for the most, and let the surplus change nothing.
+  const bool open = length == 1;
+  const Selection selection = open ? list.select(list.largestMask(), list.picked()) : list.select(length);
+  while (updates.rank() > selection.shape().size() && updates.extent(0) == 1) updates = pick(updates, 0, 0);
+  if (!broadcastsTo(updates.shape(), selection.shape())) {
+    refuse("values has shape {}, but must broadcast to what the indices pick, {}", values.shape(), selection.shape());
+  }
+
+  if (open && accumulate) {
+    const Value real = iotaAlong(g, selection.shape(), selection.lastIndexAxis()) < list.picked();
+    updates = where(real, updates, g.constant(-0.0, x.dtype()));
+  } else if (open) {
+    updates = where(list.picked() > 0, updates, selection.read(x));
+  }
+  selection.write(x, updates, accumulate ? FOOTHILL_REDUCE_ADD : FOOTHILL_REDUCE_REPLACE,
+                  atLeastRank1(elementsTarget(g, selfRef)));
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,65 @@
+#include <cmath>
+
+#include "graph/axis.h"
+#include "graph/indexed.h"
+#include "ops/shape/elements.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr auto kTrainedTableTypes = dtypesOf(kFloats, kSingleOrHalf);
+
+Value rowNorms(Value rows, double order) {
+  if (std::isinf(order)) return order > 0 ? amax(abs(rows), 1) : amin(abs(rows), 1);
+  if (order == 0) return sum(cast(notEqual(rows, 0), rows.dtype()), 1);
+  return order == 2 ? sqrt(sum(rows * rows, 1)) : pow(sum(pow(abs(rows), order), 1), 1 / order);
+}
+
+}  // namespace
+
+void aclnnEmbedding(Graph& g, Input weight, Input indices, Output out) {
+  const Value table = elementsOf(g, dtypesOf(kMovable, kCore), weight, out);
+  require::dtypeIn(kIndices, indices);
+  require::rankIs(weight, 2);
+  const Value rows = selectAlong(table, 0, flatten(g.strided(indices)));
+  storeElements(g, reshape(rows, spliced(weight.shape(), 0, indices.shape())), out);
+}
+
+// A paddingIdx of -1, like any other that is no row, names none.
+void aclnnEmbeddingDenseBackward(Graph& g, Input grad, Input indices, uint64_t numWeights, uint64_t paddingIdx,
+                                 bool scaleGradByFreq, Output out) {
+  const Value all = elementsOf(g, dtypesOf(kFloats | kComplex, kSingleOrHalf), grad, out);
+  require::dtypeIn(kCoreReals, indices);
+  require::rankIn(grad, 1);
+  const int64_t tokens = elementCount(grad.shape().part(0, grad.rank() - 1));
+  const auto rows = static_cast<int64_t>(numWeights);
+  require::within("numWeights", rows, 0);
+  require::countIs(indices, tokens);
+  require::shapeIs(out, Shape{rows, all.extent(-1)});
+
+  const Value index = flatten(g.load(indices, DType::kI64));
+  Value terms = reshape(all, Shape{tokens, all.extent(-1)});
+  if (scaleGradByFreq) {
+    const Value counts = gather(sumInto(rows, 0, index, full(g, Shape{tokens}, 1, DType::kI64)), 0, index);
+    terms = wide(terms) / cast(unsqueeze(counts, 1), widened(grad.dtype()));
+  }
+  if (paddingIdx < numWeights)
+    terms = where(equal(unsqueeze(index, 1), paddingIdx), g.constant(0, terms.dtype()), terms);
+  g.store(sumInto(rows, 0, index, terms), out);
+}
+
+void aclnnEmbeddingRenorm(Graph& g, Output selfRef, Input indices, double maxNorm, double normType) {
+  const Value table = elementsOf(g, kTrainedTableTypes, selfRef, selfRef);
+  require::dtypeIn(kIndices, indices);
+  require::rankIs(selfRef, 2);
+  const Value index = flatten(g.strided(indices));
+  if (selfRef.empty()) return;
+
+  const Value rows = wide(selectAlong(table, 0, index, NegativeIndices::kWrap));
+  const Value norms = rowNorms(rows, normType);
+  const Value scaled = rows * where(norms > maxNorm, maxNorm / (norms + 1e-7), 1);
+  g.store(updateAlong(table, 0, index, cast(scaled, table.dtype()), FOOTHILL_REDUCE_REPLACE, NegativeIndices::kWrap),
+          selfRef);
+}
+
+}  // namespace foothill::ops

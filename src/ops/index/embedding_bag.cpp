@@ -1,0 +1,89 @@
+#include <cmath>
+
+#include "graph/axis.h"
+#include "graph/indexed.h"
+#include "ops/shape/elements.h"
+
+namespace foothill::ops {
+namespace {
+
+enum BagMode : int64_t { kBagSum = 0, kBagMean = 1 };  // any other is the maximum
+
+// For each of `count` entries, the last bag that starts at or before it.
+Value bagOfEach(Value offsets, int64_t count) {
+  const Value starts =
+      sumInto(extentSum("indices", count, 1), 0, offsets, full(*offsets.graph, offsets.shape(), 1, DType::kI64));
+  return scan(FOOTHILL_REDUCTION_SUM, slice(starts, 0, 0, count), 0) - 1;
+}
+
+// The entries of each bag. Those that belong to none go to a spare bag after the last.
+struct Bags {
+  Value combined(Value entries, double start, FoothillReduce reduce) const {
+    const Value starts = full(*entries.graph, withExtent(entries.shape(), 0, count + 1), start, entries.dtype());
+    return updateAlong(starts, 0, owners, entries, reduce);
+  }
+  Value withoutSpare(Value x) const { return slice(x, 0, 0, count); }
+
+  int64_t count;
+  Value owners;
+};
+
+// In each column, the index of the first entry that holds its bag's maximum; 0 for an empty bag.
+Value indicesOfMaxima(const Bags& bags, Value index, Value rows, Value maxima) {
+  const int64_t none = index.count();
+  const Value holds = equal(rows, selectAlong(maxima, 0, bags.owners)) | isNaN(rows);
+  const Value places = where(holds, iotaAlong(*rows.graph, rows.shape(), 0), none);
+  const Value first = bags.withoutSpare(bags.combined(places, static_cast<double>(none), FOOTHILL_REDUCE_MIN));
+  return reshape(gather(padAlong(index, 0, 0, 1), 0, flatten(first)), first.shape());
+}
+
+// The chips differ over whether there is an entry for the last offset, and callers over whether they want any.
+void storePerBag(Graph& g, Value values, int64_t offsets, Output out) {
+  if (out.empty()) return;
+  storeElements(g, padAlong(values, 0, 0, out.count() == offsets ? offsets - values.count() : 0), out);
+}
+
+}  // namespace
+
+// scaleGradByFreq and sparse concern only the gradient.
+void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, bool /*scaleGradByFreq*/, int64_t mode,
+                       bool /*sparse*/, OptionalInput perSampleWeights, bool includeLastOffset, int64_t paddingIdx,
+                       Output output, Output offset2bag, Output bagSize, Output maxIndices) {
+  const Value table = elementsOf(g, dtypesOf(kFloats, kSingleOrHalf), weight, output);
+  require::dtypeIn(kIntegers - kWide, indices, offsets);
+  require::dtypeIn(kIndices, offset2bag, bagSize, maxIndices);
+  require::rankIs(weight, 2);
+  require::rankIn(indices, 0, includeLastOffset ? 1 : 2);
+  require::rankIn(offsets, 0, 1);
+  if (includeLastOffset) require::notEmpty(offsets);
+
+  const Value index = flatten(g.load(indices, DType::kI64));
+  const Value starts =
+      indices.rank() == 2 ? iota(g, indices.shape()[0]) * indices.shape()[1] : flatten(g.load(offsets, DType::kI64));
+  const int64_t count = starts.count() - (includeLastOffset ? 1 : 0);
+  const Value bagOf = bagOfEach(starts, index.count());
+  const Value skipped = paddingIdx < 0 ? bagOf < 0 : (bagOf < 0) | equal(index, paddingIdx);
+  const Bags bags{count, where(skipped, count, bagOf)};
+  const Value sizes = bags.withoutSpare(bags.combined(full(g, index.shape(), 1, DType::kI64), 0, FOOTHILL_REDUCE_ADD));
+
+  Value rows = wide(selectAlong(table, 0, index));
+  if (perSampleWeights && !(perSampleWeights.empty() && !indices.empty())) {
+    require::within("mode, with perSampleWeights,", mode, kBagSum, kBagSum);
+    require::sameDType(perSampleWeights, weight);
+    require::countIs(perSampleWeights, indices.count());
+    rows = rows * unsqueeze(flatten(g.loadWide(perSampleWeights)), 1);
+  }
+  if (mode == kBagSum || mode == kBagMean) {
+    const Value sums = bags.withoutSpare(bags.combined(rows, 0, FOOTHILL_REDUCE_ADD));
+    storeElements(g, mode == kBagSum ? sums : sums / cast(unsqueeze(maximum(sizes, 1), 1), sums.dtype()), output);
+    g.store(g.constant(0, maxIndices.dtype()), maxIndices);
+  } else {
+    const Value maxima = bags.combined(rows, -HUGE_VAL, FOOTHILL_REDUCE_MAX);
+    storeElements(g, where(unsqueeze(sizes, 1) > 0, bags.withoutSpare(maxima), 0), output);
+    storeElements(g, indicesOfMaxima(bags, index, rows, maxima), maxIndices);
+  }
+  if (!offset2bag.empty()) storeElements(g, minimum(bagOf, count - 1), offset2bag);
+  storePerBag(g, sizes, starts.count(), bagSize);
+}
+
+}  // namespace foothill::ops

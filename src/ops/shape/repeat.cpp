@@ -1,0 +1,112 @@
+#include "graph/axis.h"
+#include "graph/indexed.h"
+#include "ops/shape/elements.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr auto kExpandTypes = dtypesOf(kMovable, kCommonReals);
+constexpr auto kRepeatTypes = dtypesOf(kMovable, kNumbers, kNumbers | kFloat8);
+constexpr DTypeSet kInterleaveOn910B = kCoreReals - DTypeSet{DType::kF64};
+constexpr auto kInterleaveTypes = dtypesOf(kMovable, kInterleaveOn910B, kInterleaveOn910B | kWide);
+constexpr auto kInterleaveGradTypes = dtypesOf(kFloats | kComplex, kSingleOrHalf);
+
+// x with `axis` that many times as long, because each block of the axes from `firstRepeated` on comes `times` times.
+Value repeatedBlocks(Value x, int axis, int firstRepeated, int64_t times) {
+  if (times == 1) return x;
+  const Shape shape = withExtent(x.shape(), axis, extentProduct("repeats", x.extent(axis), times));
+  if (isEmpty(shape)) return full(*x.graph, shape, 0, x.dtype());
+  const int64_t blocks = elementCount(x.shape().part(0, firstRepeated));
+  const int64_t size = x.count() / blocks;
+  return reshape(broadcastTo(reshape(x, Shape{blocks, 1, size}), Shape{blocks, times, size}), shape);
+}
+
+void interleave(Graph& g, Value x, int axis, int64_t repeats, int64_t outputSize, Output out) {
+  require::within("repeats", repeats, 0);
+  const int64_t extent = extentProduct("repeats", x.extent(axis), repeats);
+  if (outputSize != extent && x.count() > 0) refuse("outputSize is {}, but the repeats come to {}", outputSize, extent);
+  storeElements(g, repeatedBlocks(x, axis, axis + 1, repeats), out);
+}
+
+// For each of `total` places, which of `count` slices goes there. Repeats that do not add up to `total` are a fault.
+Value sourcesOfRepeats(Graph& g, Input repeats, int64_t count, int64_t total) {
+  require::dtypeIn(kIndices, repeats);
+  require::rankIn(repeats, 0, 1);
+  if (repeats.count() != 1) require::countIs(repeats, count);
+  require::within("outputSize", total, 0, count == 0 ? 0 : INT64_MAX - 1);
+
+  const Value each = checkedIndex(broadcastTo(g.load(repeats), Shape{count}), total + 1);
+  const Value endings =
+      sumInto(total + 1, 0, scan(FOOTHILL_REDUCTION_SUM, each, 0), full(g, Shape{count}, 1, DType::kI64));
+  return checkedIndex(scan(FOOTHILL_REDUCTION_SUM, slice(endings, 0, 0, total), 0), count);
+}
+
+void interleave(Graph& g, Value x, int axis, Input repeats, int64_t outputSize, Output out) {
+  storeElements(g, selectAlong(x, axis, sourcesOfRepeats(g, repeats, x.extent(axis), outputSize)), out);
+}
+
+}  // namespace
+
+void aclnnExpand(Graph& g, Input self, IntArray size, Output out) {
+  const Value x = elementsOf(g, kExpandTypes, self, out);
+  Shape shape(size.dims());
+  const int added = shape.size() - self.rank();
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == -1 && added >= 0 && axis >= added) shape[axis] = x.extent(axis - added);
+    require::within("an entry of size", shape[axis], 0);
+  }
+  require::broadcastable(self, shape);
+  require::shapeIs(out, shape);
+  g.store(x, elementsTarget(g, out));
+}
+
+void aclnnRepeat(Graph& g, Input self, IntArray repeats, Output out) {
+  Value x = elementsOf(g, kRepeatTypes, self, out);
+  require::within("the length of repeats", repeats.count(), self.rank(), kMaxRank);
+  while (x.rank() < repeats.count()) x = unsqueeze(x, 0);
+  // From the last axis on, each copy has longer rows and is at least twice the one before.
+  for (int axis = x.rank() - 1; axis >= 0; --axis) {
+    require::within("an entry of repeats", repeats[axis], 0);
+    x = repeatedBlocks(x, axis, axis, repeats[axis]);
+  }
+  storeElements(g, x, out);
+}
+
+void aclnnRepeatInterleave(Graph& g, Input self, Input repeats, int64_t outputSize, Output out) {
+  interleave(g, flatten(elementsOf(g, kInterleaveTypes, self, out)), 0, repeats, outputSize, out);
+}
+
+void aclnnRepeatInterleaveInt(Graph& g, Input self, int64_t repeats, int64_t outputSize, Output out) {
+  interleave(g, flatten(elementsOf(g, kInterleaveTypes, self, out)), 0, repeats, outputSize, out);
+}
+
+void aclnnRepeatInterleaveWithDim(Graph& g, Input self, Input repeats, int64_t dim, int64_t outputSize, Output out) {
+  const Value x = atLeastRank1(elementsOf(g, kInterleaveTypes, self, out));
+  interleave(g, x, require::axisOf(self, "dim", dim), repeats, outputSize, out);
+}
+
+void aclnnRepeatInterleaveIntWithDim(Graph& g, Input self, int64_t repeats, int64_t dim, int64_t outputSize,
+                                     Output out) {
+  const Value x = atLeastRank1(elementsOf(g, kInterleaveTypes, self, out));
+  interleave(g, x, require::axisOf(self, "dim", dim), repeats, outputSize, out);
+}
+
+void aclnnRepeatInterleaveTensor(Graph& g, Input repeats, int64_t outputSize, Output out) {
+  require::sameDType(out, repeats);
+  require::rankIs(repeats, 1);
+  storeElements(g, sourcesOfRepeats(g, repeats, repeats.count(), outputSize), out);
+}
+
+void aclnnRepeatInterleaveGrad(Graph& g, Input yGrad, Input repeats, int64_t axis, Output out) {
+  const Value grad = atLeastRank1(elementsOf(g, kInterleaveGradTypes, yGrad, out));
+  const int along = require::axisOf(yGrad, "axis", axis);
+  const int64_t sliceSize = elementCount(withExtent(grad.shape(), along, 1));
+  const Value target = g.target(out);
+  // A single repeat leaves the number of slices to out, which may have any shape.
+  const int64_t count = repeats.count() == 1 && sliceSize > 0 ? out.count() / sliceSize : repeats.count();
+  require::countIs(out, extentProduct("repeats", count, sliceSize));
+  const Value sources = sourcesOfRepeats(g, repeats, count, grad.extent(along));
+  g.store(reshape(sumInto(count, along, sources, grad), out.shape()), target);
+}
+
+}  // namespace foothill::ops

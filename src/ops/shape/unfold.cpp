@@ -1,0 +1,26 @@
+#include "graph/indexed.h"
+#include "ops/shape/elements.h"
+
+namespace foothill::ops {
+
+void aclnnUnfoldGrad(Graph& g, Input gradOut, IntArray inputSizes, int64_t dim, int64_t size, int64_t step,
+                     Output gradIn) {
+  const Value grad = elementsOf(g, dtypesOf(kCore, kSingleOrHalf), gradOut, gradIn);
+  require::shapeIs(gradIn, Shape(inputSizes.dims()));
+  const Value target = atLeastRank1(g.target(gradIn));
+  const int axis = require::axisOf(gradIn, "dim", dim);
+  const int64_t extent = target.extent(axis);
+  require::within("size", size, 0, extent);
+  require::within("step", step, 1);
+  const int64_t count = (extent - size) / step + 1;
+  Shape unfolded = gradIn.rank() == 0 ? Shape() : withExtent(gradIn.shape(), axis, count);
+  unfolded.push(size);
+  require::shapeIs(gradOut, unfolded);
+  if (gradOut.empty()) return g.store(g.constant(0, gradIn.dtype()), target);
+  if (gradIn.rank() == 0) return g.store(grad, target);
+
+  const Value sources = flatten(windows(iota(g, extent), 0, size, count == 1 ? 1 : step));
+  g.store(sumInto(extent, axis, sources, flatten(moveAxis(grad, -1, axis + 1), axis, axis + 1)), target);
+}
+
+}  // namespace foothill::ops
