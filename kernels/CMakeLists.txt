@@ -1,5 +1,11 @@
+find_library(FOOTHILL_SLEEF_LIBRARY sleef DOC "SLEEF 3.5 or later")
+if(NOT FOOTHILL_SLEEF_LIBRARY)
+  message(FATAL_ERROR "Foothill needs SLEEF 3.5 or later for its vector functions. Install it (libsleef-dev on Debian and "
+    "Ubuntu, sleef on conda-forge), or set FOOTHILL_SLEEF_LIBRARY to the library's path.")
+endif()
+
 foothill_add_layer(kernels_reference reference)
-foothill_add_layer(kernels_cpu cpu hwy::hwy)
+foothill_add_layer(kernels_cpu cpu hwy::hwy ${FOOTHILL_SLEEF_LIBRARY})
 
 # Highway includes each source once per instruction set, which a unity build would break. Unoptimised, its wrappers
 # are too slow to test with.

@@ -1,86 +1,44 @@
 #include "kernels/cpu/elementwise.h"
 
-#include <array>
+#include <algorithm>
+#include <initializer_list>
 
-#include "kernels/cpu/targets.h"
+#include "kernels/cpu/pointwise/families.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/elementwise.cpp"
-#include <hwy/foreach_target.h>
+namespace foothill::kernels::cpu {
+namespace {
 
-#include "kernels/cpu/functors-inl.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace foothill::kernels::cpu::HWY_NAMESPACE {
-
-// Nodes that are not elementwise have no functor, and stay incomplete types.
-namespace functors {
-#define FOOTHILL_DECLARE_FUNCTOR(upper, camel) struct camel;
-FOOTHILL_OPS(FOOTHILL_DECLARE_FUNCTOR)
-#undef FOOTHILL_DECLARE_FUNCTOR
-}  // namespace functors
-
-using KernelsByType = std::array<Kernel, kDTypeLimit>;
-
-template <class Functor, DType kType>
-constexpr Kernel kernelIfListed() {
-  if constexpr (Functor::kTypes.contains(kType)) {
-    return Functor::template kernel<Functor, kType>();
-  } else {
-    return {};
+class KernelsByNode {
+ public:
+  KernelsByNode(std::initializer_list<Family> families) {
+#define FOOTHILL_NODE_NAME(upper, camel) #camel,
+    static constexpr std::array<std::string_view, FOOTHILL_OP_COUNT> kNames{FOOTHILL_OPS(FOOTHILL_NODE_NAME)};
+#undef FOOTHILL_NODE_NAME
+    for (const Family family : families) {
+      for (const NodeKernels& kernels : family) {
+        byNode_.at(static_cast<size_t>(std::ranges::find(kNames, kernels.node) - kNames.begin())) = &kernels.byType;
+      }
+    }
   }
-}
 
-template <class Functor, int... kType>
-constexpr KernelsByType kernelsOf(std::integer_sequence<int, kType...> /*types*/) {
-  if constexpr (requires { Functor::kTypes; }) {
-    return {kernelIfListed<Functor, static_cast<DType>(kType)>()...};
-  } else {
-    return {};
+  Kernel find(FoothillOp op, DType dtype) const {
+    return byNode_[op] != nullptr ? (*byNode_[op])[static_cast<size_t>(dtype)] : Kernel();
   }
-}
 
-template <class Functor>
-struct AsNumber : functors::Arithmetic<2> {
-  static constexpr DTypeSet kTypes = kFloats;
-  template <class V>
-  static HWY_INLINE V apply(V a, V b) {
-    return hn::IfThenElseZero(Functor::apply(a, b), splatLike(a, 1));
-  }
+ private:
+  std::array<const KernelsByType*, FOOTHILL_OP_COUNT> byNode_{};
 };
 
-template <class Functor>
-constexpr KernelsByType kernelsAsNumbersOf() {
-  if constexpr (requires { Functor::kCompares; }) {
-    return kernelsOf<AsNumber<Functor>>(std::make_integer_sequence<int, kDTypeLimit>());
-  } else {
-    return {};
-  }
+}  // namespace
+
+Kernel elementwiseKernel(FoothillOp op, DType dtype) {
+  static const KernelsByNode kKernels{arithmeticKernels(), comparisonKernels(), bitKernels(), functionKernels()};
+  return kKernels.find(op, dtype);
 }
 
-Kernel findAsNumber(FoothillOp op, DType dtype) {
-#define FOOTHILL_KERNELS_OF(upper, camel) kernelsAsNumbersOf<functors::camel>(),
-  static constexpr KernelsByType kKernels[] = {FOOTHILL_OPS(FOOTHILL_KERNELS_OF)};
-#undef FOOTHILL_KERNELS_OF
-  return kKernels[op][static_cast<size_t>(dtype)];
+Kernel comparisonAsNumberKernel(FoothillOp op, DType dtype) {
+  static const KernelsByNode kKernels{comparisonAsNumberKernels()};
+  return kKernels.find(op, dtype);
 }
-
-Kernel findElementwise(FoothillOp op, DType dtype) {
-#define FOOTHILL_KERNELS_OF(upper, camel) kernelsOf<functors::camel>(std::make_integer_sequence<int, kDTypeLimit>()),
-  static constexpr KernelsByType kKernels[] = {FOOTHILL_OPS(FOOTHILL_KERNELS_OF)};
-#undef FOOTHILL_KERNELS_OF
-  return kKernels[op][static_cast<size_t>(dtype)];
-}
-
-}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace foothill::kernels::cpu {
-
-Kernel comparisonAsNumberKernel(FoothillOp op, DType dtype) { return FOOTHILL_DISPATCH(findAsNumber)(op, dtype); }
-
-Kernel elementwiseKernel(FoothillOp op, DType dtype) { return FOOTHILL_DISPATCH(findElementwise)(op, dtype); }
 
 }  // namespace foothill::kernels::cpu
-#endif

@@ -29,15 +29,49 @@ Value valueOf(FoothillOp op, const Term& term, Value model, DType dtype) {
   return term.value;
 }
 
+#define FOOTHILL_CASE(upper, camel) case FOOTHILL_OP_##upper:
+
+// The dtype in which a node computes on inputs of `dtype`.
+DType computedAs(FoothillOp op, DType dtype) {
+  if (op == FOOTHILL_OP_EXP || op == FOOTHILL_OP_TANH) return dtype;
+  const bool narrowInteger =
+      (kCore - kFloats - kComplex).contains(dtype) || dtype == DType::kU16 || dtype == DType::kU32;
+  switch (op) {
+    case FOOTHILL_OP_DIV:
+      return narrowInteger ? DType::kI64 : dtype;
+    case FOOTHILL_OP_FMOD:
+    case FOOTHILL_OP_INTEGER_POW:
+    case FOOTHILL_OP_GCD:
+      return narrowInteger ? DType::kI64 : widened(dtype);
+      FOOTHILL_FUNCTION_OPS(FOOTHILL_CASE)
+      return widened(dtype);
+    default:
+      return dtype;
+  }
+}
+
+#undef FOOTHILL_CASE
+
 }  // namespace
 
 Value pointwise(FoothillOp op, List<Term> terms, DType result) {
   const Value model = modelAmong(op, terms);
+  const DType dtype = model.dtype();
+  const DType computed = computedAs(op, dtype);
   Value inputs[kMostTerms];
   for (size_t position = 0; position < terms.size(); ++position) {
-    inputs[position] = valueOf(op, terms[position], model, widened(model.dtype()));
+    inputs[position] = valueOf(op, terms[position], model, widened(dtype));
+    if (computed != dtype) inputs[position] = cast(inputs[position], computed);
   }
-  return model.graph->elementwise(op, {inputs, terms.size()}, result == DType::kUndefined ? model.dtype() : result);
+  if (result != DType::kUndefined) return model.graph->elementwise(op, {inputs, terms.size()}, result);
+  return cast(model.graph->elementwise(op, {inputs, terms.size()}, computed), dtype);
+}
+
+WidePair widePair(const Term& a, const Term& b) {
+  constexpr FoothillOp kOp = FOOTHILL_OP_CAST;
+  const Value model = modelAmong(kOp, {a, b});
+  const DType dtype = widened(model.dtype());
+  return {wide(valueOf(kOp, a, model, dtype)), wide(valueOf(kOp, b, model, dtype)), model.dtype()};
 }
 
 Value operator+(const Term& a, const Term& b) { return pointwise(FOOTHILL_OP_ADD, {a, b}); }
@@ -70,8 +104,6 @@ Value where(Value condition, const Term& a, const Term& b) {
 
 Value maximum(const Term& a, const Term& b) { return pointwise(FOOTHILL_OP_MAXIMUM, {a, b}); }
 Value minimum(const Term& a, const Term& b) { return pointwise(FOOTHILL_OP_MINIMUM, {a, b}); }
-Value pow(const Term& a, const Term& b) { return pointwise(FOOTHILL_OP_POW, {a, b}); }
-Value atan2(const Term& a, const Term& b) { return pointwise(FOOTHILL_OP_ATAN2, {a, b}); }
 Value bitcast(Value x, DType dtype) { return x.dtype() == dtype ? x : pointwise(FOOTHILL_OP_BITCAST, {x}, dtype); }
 
 }  // namespace foothill

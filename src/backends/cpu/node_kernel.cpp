@@ -1,6 +1,7 @@
 #include "backends/cpu/node_kernel.h"
 
 #include "backends/cpu/traits.h"
+#include "kernels/cpu/convert.h"
 #include "kernels/cpu/elementwise.h"
 #include "kernels/cpu/quantize.h"
 
@@ -15,6 +16,11 @@ DType operandType(const FoothillGraph& graph, const FoothillNode& node) {
   return dtypeOf(graph.values[node.inputs[0]]);
 }
 
+constexpr bool runsLaneByLane(FoothillOp op) {
+  return op == FOOTHILL_OP_FMOD || op == FOOTHILL_OP_INTEGER_POW || op == FOOTHILL_OP_GCD;
+}
+constexpr bool isInline(FoothillOp op) { return op == FOOTHILL_OP_EXP || op == FOOTHILL_OP_TANH; }
+
 }  // namespace
 
 Kernel kernelOfNode(const FoothillGraph& graph, const FoothillNode& node) {
@@ -23,6 +29,7 @@ Kernel kernelOfNode(const FoothillGraph& graph, const FoothillNode& node) {
     return quantizeKernel(dtypeOf(graph.values[node.inputs[0]]), result,
                           static_cast<FoothillRounding>(node.attributes[0]));
   }
+  if (node.op == FOOTHILL_OP_BITCAST) return copyKernel(sizeOf(result));
   return elementwiseKernel(static_cast<FoothillOp>(node.op),
                            result == DType::kBool ? operandType(graph, node) : result);
 }
@@ -34,8 +41,9 @@ Kernel kernelWithCast(const FoothillGraph& graph, const FoothillNode& node, DTyp
 
 #define FOOTHILL_FUSABLE(camel, bytes) \
   const NodeTraits traits::k##camel{.role = NodeTraits::Role::kFusable, .cost = bytes};
-#define FOOTHILL_CHEAP(upper, camel) FOOTHILL_FUSABLE(camel, 1)
-#define FOOTHILL_COSTLY(upper, camel) FOOTHILL_FUSABLE(camel, 12)
+#define FOOTHILL_EXACT(upper, camel) FOOTHILL_FUSABLE(camel, runsLaneByLane(FOOTHILL_OP_##upper) ? 100 : 1)
+#define FOOTHILL_FUNCTION(upper, camel) FOOTHILL_FUSABLE(camel, isInline(FOOTHILL_OP_##upper) ? 12 : 40)
+#define FOOTHILL_COMPOSITE(upper, camel) FOOTHILL_FUSABLE(camel, 16)
 FOOTHILL_FUSABLE(Cast, 1)
 FOOTHILL_FUSABLE(Quantize, 3)
 FOOTHILL_FUSABLE(Mul, 1)
@@ -54,11 +62,12 @@ FOOTHILL_FUSABLE(Equal, 1)
 FOOTHILL_FUSABLE(NotEqual, 1)
 FOOTHILL_FUSABLE(Select, 1)
 FOOTHILL_FUSABLE(PackInt4, 1)
-FOOTHILL_EXACT_OPS(FOOTHILL_CHEAP)
-FOOTHILL_FUNCTION_OPS(FOOTHILL_COSTLY)
-FOOTHILL_POINTWISE_COMPOSITES(FOOTHILL_COSTLY)
-#undef FOOTHILL_COSTLY
-#undef FOOTHILL_CHEAP
+FOOTHILL_EXACT_OPS(FOOTHILL_EXACT)
+FOOTHILL_FUNCTION_OPS(FOOTHILL_FUNCTION)
+FOOTHILL_POINTWISE_COMPOSITES(FOOTHILL_COMPOSITE)
+#undef FOOTHILL_COMPOSITE
+#undef FOOTHILL_FUNCTION
+#undef FOOTHILL_EXACT
 #undef FOOTHILL_FUSABLE
 
 }  // namespace foothill::backends::cpu

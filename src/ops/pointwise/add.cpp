@@ -1,4 +1,5 @@
 #include "ops/pointwise/halves.h"
+#include "ops/pointwise/operands.h"
 
 namespace foothill::ops {
 namespace {
@@ -25,7 +26,8 @@ Value scaledSum(FoothillOp op, Value a, Value b, ScalarInput alpha) {
   return pointwise(op, {a, b * alpha});
 }
 
-void sumOfTensors(Graph& g, FoothillOp op, Input self, Input other, ScalarInput alpha, Output out) {
+void sumOfTensors(Graph& g, FoothillOp op, Input self, Input other, ScalarInput alpha, Output out,
+                  bool rectifies = false) {
   require::dtypeIn(kCore, self, other);
   const DType common = require::promotable(self, other);
   checkAlphaAndOut(common, alpha, out);
@@ -33,7 +35,14 @@ void sumOfTensors(Graph& g, FoothillOp op, Input self, Input other, ScalarInput 
   if (out.empty()) return;
 
   const Value a = g.load(self, common);
-  g.store(scaledSum(op, a, g.load(other, common), alpha), out);
+  const Value total = scaledSum(op, a, g.load(other, common), alpha);
+  g.store(rectifies ? relu(total) : total, out);
+}
+
+void sumFromScalar(Graph& g, FoothillOp op, ScalarInput first, Input second, ScalarInput alpha, Output out) {
+  const auto [a, b] = wideOperands(g, takes(kCore), first, second, out);
+  checkAlphaAndOut(b.dtype(), alpha, out);
+  g.store(scaledSum(op, a, b, alpha), out);
 }
 
 void sumWithScalar(Graph& g, FoothillOp op, Input self, ScalarInput other, ScalarInput alpha, Output out) {
@@ -81,6 +90,31 @@ void aclnnSubs(Graph& g, Input self, ScalarInput other, ScalarInput alpha, Outpu
 
 void aclnnInplaceSubs(Graph& g, Output selfRef, ScalarInput other, ScalarInput alpha) {
   aclnnSubs(g, selfRef, other, alpha, selfRef);
+}
+
+void aclnnRsub(Graph& g, Input self, Input other, ScalarInput alpha, Output out) {
+  aclnnSub(g, other, self, alpha, out);
+}
+
+void aclnnRsubs(Graph& g, Input self, ScalarInput other, ScalarInput alpha, Output out) {
+  sumFromScalar(g, FOOTHILL_OP_SUB, other, self, alpha, out);
+}
+
+void aclnnAddV3(Graph& g, ScalarInput self, Input other, ScalarInput alpha, Output out) {
+  sumFromScalar(g, FOOTHILL_OP_ADD, self, other, alpha, out);
+}
+
+void aclnnInplaceAddV3(Graph& g, ScalarInput selfRef, Output other, ScalarInput alpha) {
+  aclnnAddV3(g, selfRef, other, alpha, other);
+}
+
+void aclnnAddRelu(Graph& g, Input self, Input other, ScalarInput alpha, Output out) {
+  require::dtypeIn(takes(kCoreArithmetic, kCoreArithmetic - DTypeSet{DType::kF64})[g.chip()], self, other);
+  sumOfTensors(g, FOOTHILL_OP_ADD, self, other, alpha, out, true);
+}
+
+void aclnnInplaceAddRelu(Graph& g, Output selfRef, Input other, ScalarInput alpha) {
+  aclnnAddRelu(g, selfRef, other, alpha, selfRef);
 }
 
 }  // namespace foothill::ops

@@ -1,3 +1,5 @@
+#include "ops/pointwise/div.h"
+
 #include "ops/pointwise/halves.h"
 
 namespace foothill::ops {

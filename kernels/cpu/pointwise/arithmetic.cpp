@@ -1,48 +1,19 @@
-// Highway includes this once for each target.
-#if defined(FOOTHILL_KERNELS_CPU_FUNCTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef FOOTHILL_KERNELS_CPU_FUNCTORS_INL_H
-#undef FOOTHILL_KERNELS_CPU_FUNCTORS_INL_H
-#else
-#define FOOTHILL_KERNELS_CPU_FUNCTORS_INL_H
-#endif
-
+// Sums, products, quotients and roots, and the parts of complex numbers.
 #include <complex>
+#include <numeric>
 
-#include "kernels/cpu/loop-inl.h"
+#include "kernels/cpu/pointwise/families.h"
+#include "kernels/cpu/targets.h"
 
-// One functor for each elementwise node, named as in FOOTHILL_OPS: arithmetic only. F16 and BF16 arrive as F32 and are
-// rounded once, on the way out. `kTypes` lists the dtypes to compile it for.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/pointwise/arithmetic.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/pointwise/functor-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace foothill::kernels::cpu::HWY_NAMESPACE {
-
 namespace functors {
-
-template <size_t, class Format>
-using Each = Format;
-
-// kInputs inputs and a result, all of one dtype. Signed integers arrive as unsigned.
-template <size_t kInputs>
-struct Arithmetic {
-  template <class Functor, DType kType>
-  static constexpr Kernel kernel() {
-    using Format = FormatOf<kType, true>;
-    return []<size_t... kInput>(std::index_sequence<kInput...>) {
-      return kKernelOf<Functor, Format, Each<kInput, Format>...>;
-    }
-    (std::make_index_sequence<kInputs>());
-  }
-};
-
-// Two inputs of one dtype; `apply` returns a mask. Unless `kOrders`, signed integers arrive as unsigned.
-template <bool kOrders>
-struct Comparison {
-  static constexpr bool kCompares = true;
-  template <class Functor, DType kType>
-  static constexpr Kernel kernel() {
-    using Format = FormatOf<kType, !kOrders>;
-    return kKernelOf<Functor, Truth<typename Format::Lane>, Format, Format>;
-  }
-};
 
 struct Mul : Arithmetic<2> {
   static constexpr DTypeSet kTypes = kNumbers;
@@ -73,7 +44,7 @@ struct Addcmul : Arithmetic<4> {
 };
 
 struct Sub : Arithmetic<2> {
-  static constexpr DTypeSet kTypes = kCore;
+  static constexpr DTypeSet kTypes = kNumbers;
   template <class V>
   static HWY_INLINE V apply(V a, V b) {
     return difference(a, b);
@@ -108,7 +79,7 @@ struct Div : Arithmetic<2> {
 };
 
 struct Neg : Arithmetic<1> {
-  static constexpr DTypeSet kTypes = kFloats | kComplex | DTypeSet{DType::kI8, DType::kI32, DType::kI64};
+  static constexpr DTypeSet kTypes = kIntegers | kFloats | kComplex;
   template <class V>
   static HWY_INLINE V apply(V x) {
     return negated(x);
@@ -157,68 +128,94 @@ struct Lerp : Arithmetic<3> {
   }
 };
 
-struct PackInt4 : Arithmetic<2> {
-  static constexpr DTypeSet kTypes{DType::kI8};
+struct Fmod : Arithmetic<2, true> {
+  static constexpr DTypeSet kTypes{DType::kF32, DType::kF64, DType::kI64, DType::kU64};
   template <class V>
-  static HWY_INLINE V apply(V low, V high) {
-    return hn::Or(hn::And(low, splatLike(low, 15)), hn::ShiftLeft<4>(high));
+  static HWY_INLINE V apply(V a, V b) {
+    updateLanes(a, b, [](LaneOf<V>& x, LaneOf<V> y) {
+      if constexpr (std::is_integral_v<LaneOf<V>>) {
+        x = y == 0 || (std::is_signed_v<LaneOf<V>> && y == LaneOf<V>(-1)) ? 0 : x % y;
+      } else {
+        x = std::fmod(x, y);
+      }
+    });
+    return a;
   }
 };
 
-struct LessEqual : Comparison<true> {
-  static constexpr DTypeSet kTypes = kReals;
+struct OnMagnitudes : Arithmetic<2> {
+  static constexpr DTypeSet kTypes{DType::kI64};
+  static uint64_t magnitude(uint64_t x) { return std::min(x, -x); }
+};
+
+struct IntegerPow : OnMagnitudes {
   template <class V>
-  static HWY_INLINE auto apply(V a, V b) {
-    if constexpr (std::is_integral_v<LaneOf<V>>) {
-      return hn::Not(hn::Gt(a, b));
-    } else {
-      return hn::Le(a, b);
-    }
+  static HWY_INLINE V apply(V a, V b) {
+    updateLanes(a, b, [](uint64_t& x, uint64_t y) {
+      uint64_t base = x;
+      x = static_cast<int64_t>(y) >= 0 || magnitude(base) == 1 ? 1 : 0;
+      for (y = magnitude(y); y != 0; y >>= 1, base *= base) x *= (y & 1) != 0 ? base : 1;
+    });
+    return a;
   }
 };
 
-struct Less : Comparison<true> {
-  static constexpr DTypeSet kTypes = LessEqual::kTypes;
+struct Gcd : OnMagnitudes {
   template <class V>
-  static HWY_INLINE auto apply(V a, V b) {
-    return hn::Lt(a, b);
+  static HWY_INLINE V apply(V a, V b) {
+    updateLanes(a, b, [](uint64_t& x, uint64_t y) { x = std::gcd(magnitude(x), magnitude(y)); });
+    return a;
   }
 };
 
-struct Equal : Comparison<false> {
-  static constexpr DTypeSet kTypes = kNumbers;
-  template <class V>
-  static HWY_INLINE auto apply(V a, V b) {
-    return equal(a, b);
-  }
-};
-
-struct NotEqual : Comparison<false> {
-  static constexpr DTypeSet kTypes = Equal::kTypes;
-  template <class V>
-  static HWY_INLINE auto apply(V a, V b) {
-    return hn::Not(equal(a, b));
-  }
-};
-
-// Moves bits, so only the size of the dtype counts.
-struct Select {
-  static constexpr DTypeSet kTypes = kNumbers;
+struct MakeComplex {
+  static constexpr DTypeSet kTypes = kComplex;
   template <class Functor, DType kType>
   static constexpr Kernel kernel() {
-    using Lane = hwy::UnsignedFromSize<std::min(sizeOf(kType), 8)>;
-    using Format = std::conditional_t<kType == DType::kC128, Pairs<Lane>, Plain<Lane>>;
-    return kKernelOf<Functor, Format, Truth<Lane>, Format, Format>;
+    using Part = Plain<typename FormatOf<kType>::Lane>;
+    return kKernelOf<Functor, FormatOf<kType>, Part, Part>;
   }
-  template <class M, class V>
-  static HWY_INLINE V apply(M condition, V a, V b) {
-    return chosen(condition, a, b);
+  template <class V>
+  static HWY_INLINE Complex<V> apply(V real, V imaginary) {
+    return {real, imaginary};
   }
 };
 
+template <bool kReal>
+struct PartOfComplex {
+  static constexpr DTypeSet kTypes = kFloats - kHalves;
+  template <class Functor, DType kType>
+  static constexpr Kernel kernel() {
+    return kKernelOf<Functor, FormatOf<kType>, Pairs<typename FormatOf<kType>::Lane>>;
+  }
+  template <class V>
+  static HWY_INLINE V apply(Complex<V> x) {
+    return kReal ? x.real : x.imaginary;
+  }
+};
+using RealPart = PartOfComplex<true>;
+using ImaginaryPart = PartOfComplex<false>;
+
 }  // namespace functors
+
+Family arithmeticFamily() {
+  static constexpr NodeKernels kKernels[] = {
+      FOOTHILL_KERNELS_OF(Mul),          FOOTHILL_KERNELS_OF(Add),         FOOTHILL_KERNELS_OF(Addcmul),
+      FOOTHILL_KERNELS_OF(Sub),          FOOTHILL_KERNELS_OF(Div),         FOOTHILL_KERNELS_OF(Neg),
+      FOOTHILL_KERNELS_OF(Sqrt),         FOOTHILL_KERNELS_OF(Axpy),        FOOTHILL_KERNELS_OF(Addcdiv),
+      FOOTHILL_KERNELS_OF(Lerp),         FOOTHILL_KERNELS_OF(Fmod),        FOOTHILL_KERNELS_OF(IntegerPow),
+      FOOTHILL_KERNELS_OF(Gcd),          FOOTHILL_KERNELS_OF(MakeComplex), FOOTHILL_KERNELS_OF(RealPart),
+      FOOTHILL_KERNELS_OF(ImaginaryPart)};
+  return kKernels;
+}
 
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+Family arithmeticKernels() { return FOOTHILL_DISPATCH(arithmeticFamily)(); }
+
+}  // namespace foothill::kernels::cpu
 #endif

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = the arc tangent of input.
+ACLNN_PAIR(math, aclnnAtan, const aclTensor* input, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceAtan, aclTensor* inputRef);

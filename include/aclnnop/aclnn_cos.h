@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = the cosine of input.
+ACLNN_PAIR(math, aclnnCos, const aclTensor* input, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceCos, aclTensor* inputRef);

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = the error function of self.
+ACLNN_PAIR(math, aclnnErf, const aclTensor* self, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceErf, aclTensor* selfRef);

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = what is left of self after dividing by other. It has the sign of self.
+ACLNN_PAIR(math, aclnnFmodScalar, const aclTensor* self, const aclScalar* other, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceFmodScalar, aclTensor* selfRef, const aclScalar* other);

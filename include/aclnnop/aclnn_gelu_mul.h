@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// With a and b the halves of input along its last axis, out = gelu(a) * b. The form is "none", "tanh", or null for
+// "none".
+ACLNN_PAIR(nn, aclnnGeluMul, const aclTensor* input, char* approximateOptional, const aclTensor* out);

@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// y = gelu(x): through erf if approximate is 0, and through tanh if it is 1.
+ACLNN_PAIR(nn, aclnnGeluV2, const aclTensor* x, int64_t approximate, aclTensor* y);

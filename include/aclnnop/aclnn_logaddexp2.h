@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = log2(exp2(self) + exp2(other)), without overflow.
+ACLNN_PAIR(math, aclnnLogAddExp2, const aclTensor* self, const aclTensor* other, aclTensor* out);

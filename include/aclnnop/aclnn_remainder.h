@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = what is left of self after dividing by other. It has the sign of other.
+ACLNN_PAIR(math, aclnnRemainderScalarTensor, const aclScalar* self, const aclTensor* other, aclTensor* out);
+ACLNN_PAIR(math, aclnnRemainderTensorScalar, const aclTensor* self, const aclScalar* other, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceRemainderTensorScalar, aclTensor* selfRef, const aclScalar* other);
+ACLNN_PAIR(math, aclnnRemainderTensorTensor, const aclTensor* self, const aclTensor* other, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceRemainderTensorTensor, aclTensor* selfRef, const aclTensor* other);

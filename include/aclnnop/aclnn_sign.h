@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// result = -1, 0 or 1; for a complex self, self / |self|.
+ACLNN_PAIR(math, aclnnSign, const aclTensor* self, aclTensor* result);

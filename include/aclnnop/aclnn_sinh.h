@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = the hyperbolic sine of self.
+ACLNN_PAIR(math, aclnnSinh, const aclTensor* self, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceSinh, aclTensor* selfRef);

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = self * log(other), but 0 where self is 0 and other is not NaN.
+ACLNN_PAIR(math, aclnnXLogYTensor, const aclTensor* self, const aclTensor* other, aclTensor* out);
+ACLNN_PAIR(math, aclnnInplaceXLogYTensor, aclTensor* selfRef, const aclTensor* other);

@@ -1,0 +1,91 @@
+// Holding elements within limits.
+#include "ops/pointwise/operands.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr Takes kClamped{.any = kCoreReals, .ascend910B = kCoreArithmetic, .ascend950 = kCoreReals};
+
+// Integers that go to an integer `out` stay integers, in I64 unless their own dtype holds the limit.
+DType typeBesideLimit(DType dtype, ScalarInput limit, Output out) {
+  if (!limit) return dtype;
+  const double value = realNumber(limit);
+  if (isFloating(dtype)) return dtype;
+  if (isFloating(limit.dtype()) && !isInteger(out.dtype()))
+    return out.dtype() == DType::kF64 ? DType::kF64 : DType::kF32;
+  return limit.to(dtype).real() == value ? dtype : DType::kI64;
+}
+
+void clampToScalars(Graph& g, Input self, OptionalScalar low, OptionalScalar high, Output out) {
+  if (!low && !high) refuse("{} and {} are both null, but one limit is needed", low.name(), high.name());
+  Value x = operand(g, kClamped, self, out);
+  x = cast(x, typeBesideLimit(typeBesideLimit(x.dtype(), low, out), high, out));
+  require::castable(x.dtype(), out);
+  if (low) x = maximum(x, Term(low));
+  g.store(high ? minimum(x, Term(high)) : x, out);
+}
+
+void clampToTensors(Graph& g, Input self, OptionalInput low, OptionalInput high, Output out) {
+  if (!low && !high) refuse("clipValueMin and clipValueMax are both null, but one limit is needed");
+  const Operand& first = low ? low : high;
+  const Operand& second = high ? high : low;
+  require::dtypeIn(kClamped[g.chip()], self);
+  require::dtypeIn(kCoreReals, first, second, out);
+  const DType common = require::promotable(self, first, second);
+  require::castable(common, out);
+  require::broadcastsTo(out, self, first, second);
+
+  Value x = g.load(self, common);
+  if (low) x = maximum(x, g.load(low, common));
+  g.store(high ? minimum(x, g.load(high, common)) : x, out);
+}
+
+}  // namespace
+
+void aclnnClamp(Graph& g, Input self, OptionalScalar clipValueMin, OptionalScalar clipValueMax, Output out) {
+  clampToScalars(g, self, clipValueMin, clipValueMax, out);
+}
+
+void aclnnClampMin(Graph& g, Input self, ScalarInput clipValueMin, Output out) {
+  clampToScalars(g, self, clipValueMin, NamedScalar("clipValueMax"), out);
+}
+
+void aclnnClampMax(Graph& g, Input self, ScalarInput clipValueMax, Output out) {
+  clampToScalars(g, self, NamedScalar("clipValueMin"), clipValueMax, out);
+}
+void aclnnInplaceClampMax(Graph& g, Output selfRef, ScalarInput clipValueMax) {
+  aclnnClampMax(g, selfRef, clipValueMax, selfRef);
+}
+
+void aclnnHardtanh(Graph& g, Input self, OptionalScalar clipValueMin, OptionalScalar clipValueMax, Output out) {
+  clampToScalars(g, self, clipValueMin, clipValueMax, out);
+}
+void aclnnInplaceHardtanh(Graph& g, Output selfRef, OptionalScalar clipValueMin, OptionalScalar clipValueMax) {
+  aclnnHardtanh(g, selfRef, clipValueMin, clipValueMax, selfRef);
+}
+
+void aclnnClampTensor(Graph& g, Input self, OptionalInput clipValueMin, OptionalInput clipValueMax, Output out) {
+  clampToTensors(g, self, clipValueMin, clipValueMax, out);
+}
+
+void aclnnClampMinTensor(Graph& g, Input self, Input clipValueMin, Output out) {
+  clampToTensors(g, self, clipValueMin, {}, out);
+}
+void aclnnInplaceClampMinTensor(Graph& g, Output selfRef, Input clipValueMin) {
+  aclnnClampMinTensor(g, selfRef, clipValueMin, selfRef);
+}
+
+void aclnnClampMaxTensor(Graph& g, Input self, Input max, Output out) { clampToTensors(g, self, {}, max, out); }
+void aclnnInplaceClampMaxTensor(Graph& g, Output selfRef, Input max) { aclnnClampMaxTensor(g, selfRef, max, selfRef); }
+
+void aclnnMaximum(Graph& g, Input self, Input other, Output out) {
+  const auto [a, b] = operands(g, takes(kReals, kCoreReals), self, other, out);
+  g.store(maximum(a, b), out);
+}
+
+void aclnnMinimum(Graph& g, Input self, Input other, Output out) {
+  const auto [a, b] = operands(g, takes(kReals, kCoreReals), self, other, out);
+  g.store(minimum(a, b), out);
+}
+
+}  // namespace foothill::ops

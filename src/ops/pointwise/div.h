@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ops/parameters.h"
+
+namespace foothill::ops {
+
+void aclnnDiv(Graph& g, Input self, Input other, Output out);
+void aclnnDivs(Graph& g, Input self, ScalarInput other, Output out);
+
+}  // namespace foothill::ops

@@ -1,0 +1,107 @@
+// Gated linear units: one half of a tensor, through an activation, scales the other half.
+#include "ops/pointwise/activations.h"
+#include "ops/pointwise/operands.h"
+
+namespace foothill::ops {
+namespace {
+
+// The axis that is halved. `halved` has the shape of a half.
+int halvedAxis(Graph& g, const Takes& dtypes, Input whole, int64_t dim, Input halved) {
+  require::dtypeIn(dtypes[g.chip()], whole);
+  require::sameDType(halved, whole);
+  require::rankIn(whole, 1);
+  const int axis = require::axisOf(whole, "dim", dim);
+  Shape shape(whole.shape());
+  if (shape[axis] % 2 != 0)
+    refuse("{} has shape {}, but must have an even extent on axis {}", whole.name(), whole.shape(), axis);
+  shape[axis] /= 2;
+  require::shapeIs(halved, shape);
+  return axis;
+}
+
+// The half that goes through the activation is `a`.
+OperandPair halvesOf(Value whole, int axis, bool activatesFirst) {
+  const int64_t extent = whole.extent(axis) / 2;
+  return {slice(whole, axis, activatesFirst ? 0 : extent, extent),
+          slice(whole, axis, activatesFirst ? extent : 0, extent)};
+}
+
+OperandPair loadHalves(Graph& g, Input whole, int axis, bool activatesFirst) {
+  const auto [activated, linear] = halvesOf(g.load(whole), axis, activatesFirst);
+  return {wide(activated), wide(linear)};
+}
+
+void storeHalves(Graph& g, OperandPair values, Input model, int axis, bool activatesFirst, Output out) {
+  require::sameDType(out, model);
+  require::sameShape(out, model);
+  const auto [activated, linear] = halvesOf(g.target(out), axis, activatesFirst);
+  g.store(values.a, activated);
+  g.store(values.b, linear);
+}
+
+}  // namespace
+
+void aclnnGlu(Graph& g, Input self, int64_t dim, Output out) {
+  const auto [gate, linear] = loadHalves(g, self, halvedAxis(g, takes(kFloats), self, dim, out), false);
+  g.store(sigmoid(gate) * linear, out);
+}
+
+void aclnnGluBackward(Graph& g, Input gradOut, Input self, int64_t dim, Output out) {
+  const int axis = halvedAxis(g, takes(kFloats), self, dim, gradOut);
+  const auto [gate, linear] = loadHalves(g, self, axis, false);
+  const Value share = sigmoid(gate);
+  const Value ofLinear = g.loadWide(gradOut) * share;
+  storeHalves(g, {ofLinear * linear * (1 - share), ofLinear}, self, axis, false, out);
+}
+
+void aclnnSwiGlu(Graph& g, Input x, int64_t dim, Output out) {
+  const auto [gate, linear] = loadHalves(g, x, halvedAxis(g, kActivated, x, dim, out), true);
+  g.store(silu(gate) * linear, out);
+}
+
+void aclnnSwiGluGrad(Graph& g, Input yGrad, Input x, int64_t dim, Output out) {
+  const int axis = halvedAxis(g, kActivated, x, dim, yGrad);
+  const auto [gate, linear] = loadHalves(g, x, axis, true);
+  const Value grad = g.loadWide(yGrad);
+  storeHalves(g, {grad * linear * siluSlope(gate), grad * silu(gate)}, x, axis, true, out);
+}
+
+void aclnnGeGluV3(Graph& g, Input self, int64_t dim, int64_t approximate, bool activateLeft, Output out,
+                  Output outGelu) {
+  const int axis = halvedAxis(g, kActivated, self, dim, out);
+  require::sameDType(outGelu, out);
+  require::sameShape(outGelu, out);
+  const auto [gate, linear] = loadHalves(g, self, axis, activateLeft);
+  const Value activated = geluIn(geluFormOf(approximate), gate);
+  g.store(activated * linear, out);
+  g.store(activated, outGelu);
+}
+
+void aclnnGeGlu(Graph& g, Input self, int64_t dim, int64_t approximate, Output out, Output outGelu) {
+  aclnnGeGluV3(g, self, dim, approximate, false, out, outGelu);
+}
+
+void aclnnGeGluV3Backward(Graph& g, Input gradOutput, Input self, Input gelu, int64_t dim, int64_t approximate,
+                          bool activateLeft, Output gradInput) {
+  const int axis = halvedAxis(g, kActivated, self, dim, gradOutput);
+  require::sameDType(gelu, self);
+  require::sameShape(gelu, gradOutput);
+  const auto [gate, linear] = loadHalves(g, self, axis, activateLeft);
+  const Value grad = g.loadWide(gradOutput);
+  const Value ofGate = grad * linear * geluSlope(gate, geluFormOf(approximate));
+  storeHalves(g, {ofGate, grad * g.loadWide(gelu)}, self, axis, activateLeft, gradInput);
+}
+
+void aclnnGeGluBackward(Graph& g, Input gradOutput, Input self, Input gelu, int64_t dim, int64_t approximate,
+                        Output gradInput) {
+  aclnnGeGluV3Backward(g, gradOutput, self, gelu, dim, approximate, false, gradInput);
+}
+
+void aclnnGeluMul(Graph& g, Input input, OptionalText approximateOptional, Output out) {
+  const GeluForm form =
+      geluFormOf("approximateOptional", approximateOptional != nullptr ? approximateOptional : "none");
+  const auto [gate, linear] = loadHalves(g, input, halvedAxis(g, kActivated, input, -1, out), true);
+  g.store(geluIn(form, gate) * linear, out);
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,97 @@
+// Powers, and other functions of two arguments.
+#include <numbers>
+
+#include "ops/pointwise/operands.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr Takes kAddedExponents = takes(kReals);
+
+void storePower(Graph& g, Side base, Side exponent, Output out) {
+  const auto [a, b] = wideOperands(g, takes(kCore), base, exponent, out);
+  g.store(pow(a, b), out);
+}
+
+// Absent unless a few products or a root give it, as in PyTorch.
+Value simplePower(Value x, double exponent) {
+  if (exponent == 1) return x;
+  if (exponent == 2) return square(x);
+  const Value y = wide(x);
+  if (exponent == 3) return square(y) * y;
+  if (exponent == 0.5) return sqrt(x);
+  if (exponent == -0.5) return rsqrt(x);
+  if (exponent == -1) return 1 / x;
+  return exponent == -2 ? 1 / square(y) : Value();
+}
+
+void storeXLogY(Graph& g, Side self, Side other, Output out) {
+  const auto [x, y] = floatingOperands(g, takes(kCoreReals, kCoreReals - DTypeSet{DType::kF64}), self, other, out);
+  g.store(xLogY(x, y), out);
+}
+
+}  // namespace
+
+void aclnnPowTensorTensor(Graph& g, Input self, Input exponent, Output out) { storePower(g, self, exponent, out); }
+void aclnnInplacePowTensorTensor(Graph& g, Output self, Input exponent) {
+  aclnnPowTensorTensor(g, self, exponent, self);
+}
+
+void aclnnPowScalarTensor(Graph& g, ScalarInput self, Input exponent, Output out) {
+  storePower(g, self, exponent, out);
+}
+
+void aclnnPowTensorScalar(Graph& g, Input self, ScalarInput exponent, Output out) {
+  const Value x = operands(g, takes(kCore), self, exponent, out).a;
+  if (isFloating(x.dtype()) || isComplex(x.dtype())) {
+    const Value base = x.dtype() == out.dtype() ? x : wide(x);
+    const Value simple = exponent.imaginary() == 0 ? simplePower(base, exponent.real()) : Value();
+    return g.store(simple ? simple : pow(base, Term(exponent)), out);
+  }
+  if (exponent.real() < 0) {
+    refuse("exponent is {}, but must not be negative, since the result is {}", exponent.real(), x.dtype());
+  }
+  // In I64, so that an exponent which the base's dtype does not hold stays what it is.
+  g.store(exponent.real() == 2 ? square(x) : cast(pow(cast(x, DType::kI64), Term(exponent)), x.dtype()), out);
+}
+void aclnnInplacePowTensorScalar(Graph& g, Output self, ScalarInput exponent) {
+  aclnnPowTensorScalar(g, self, exponent, self);
+}
+
+void aclnnSquare(Graph& g, Input self, Output out) {
+  g.store(square(operand(g, takes(kCore, kSingleOrHalf | kIndices), self, out)), out);
+}
+
+void aclnnAtan2(Graph& g, Input self, Input other, Output out) {
+  const auto [y, x] = floatingOperands(g, takes(kCoreReals), self, other, out);
+  g.store(atan2(y, x), out);
+}
+void aclnnInplaceAtan2(Graph& g, Output selfRef, Input other) { aclnnAtan2(g, selfRef, other, selfRef); }
+
+void aclnnLogAddExp(Graph& g, Input self, Input other, Output out) {
+  const auto [a, b] = floatingOperands(g, kAddedExponents, self, other, out);
+  g.store(logAddExp(a, b), out);
+}
+
+void aclnnLogAddExp2(Graph& g, Input self, Input other, Output out) {
+  const auto [a, b] = floatingOperands(g, kAddedExponents, self, other, out);
+  const Value gap = where(equal(a, b), 0, abs(a - b));
+  g.store(maximum(a, b) + log1p(exp2(-gap)) * std::numbers::log2e, out);
+}
+
+void aclnnXLogYTensor(Graph& g, Input self, Input other, Output out) { storeXLogY(g, self, other, out); }
+void aclnnInplaceXLogYTensor(Graph& g, Output selfRef, Input other) { aclnnXLogYTensor(g, selfRef, other, selfRef); }
+
+void aclnnXLogYScalarOther(Graph& g, Input self, ScalarInput other, Output out) { storeXLogY(g, self, other, out); }
+void aclnnInplaceXLogYScalarOther(Graph& g, Output selfRef, ScalarInput other) {
+  aclnnXLogYScalarOther(g, selfRef, other, selfRef);
+}
+
+void aclnnXLogYScalarSelf(Graph& g, ScalarInput self, Input other, Output out) { storeXLogY(g, self, other, out); }
+
+void aclnnXlog1py(Graph& g, Input x, Input y, Output z) {
+  const auto [a, b] = floatingOperands(g, takes(kCoreReals, kSingleOrHalf), x, y, z);
+  g.store(where(equal(a, 0) & equal(b, b), 0, a * log1p(b)), z);
+}
+
+}  // namespace foothill::ops

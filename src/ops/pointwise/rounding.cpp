@@ -1,0 +1,60 @@
+// Magnitudes, signs and whole parts.
+#include <cmath>
+
+#include "ops/pointwise/operands.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr Takes kTruncated{.any = kReals,
+                           .ascend910B = kSingleOrHalf,
+                           .ascend950 = kSingleOrHalf | DTypeSet{DType::kI8, DType::kU8, DType::kI32}};
+constexpr Takes kRounded = takes(kReals, kFloats | kIndices);
+
+}  // namespace
+
+void aclnnFloor(Graph& g, Input self, Output out) { g.store(floor(operand(g, takes(kReals), self, out)), out); }
+void aclnnInplaceFloor(Graph& g, Output selfRef) { aclnnFloor(g, selfRef, selfRef); }
+
+void aclnnCeil(Graph& g, Input self, Output out) { g.store(ceil(operand(g, takes(kReals, kFloats), self, out)), out); }
+void aclnnInplaceCeil(Graph& g, Output selfRef) { aclnnCeil(g, selfRef, selfRef); }
+
+void aclnnTrunc(Graph& g, Input self, Output out) { g.store(trunc(operand(g, kTruncated, self, out)), out); }
+void aclnnInplaceTrunc(Graph& g, Output selfRef) { aclnnTrunc(g, selfRef, selfRef); }
+
+void aclnnRound(Graph& g, Input self, Output out) { g.store(round(operand(g, kRounded, self, out)), out); }
+void aclnnInplaceRound(Graph& g, Output selfRef) { aclnnRound(g, selfRef, selfRef); }
+
+void aclnnRoundDecimals(Graph& g, Input self, int64_t decimals, Output out) {
+  const Value x = operand(g, kRounded, self, out);
+  if (decimals == 0 || (decimals > 0 && !isFloating(x.dtype()))) return g.store(round(x), out);
+  const Value y = isFloating(x.dtype()) ? wide(x) : cast(x, DType::kF64);
+  const double scale = std::pow(10.0, std::fabs(static_cast<double>(decimals)));
+  // A scale or a product that overflows must not make NaN of a number.
+  if (decimals > 0) {
+    const Value scaled = y * scale;
+    return g.store(where(isFinite(scaled), round(scaled) / scale, y), out);
+  }
+  const Value whole = round(y / scale);
+  g.store(where(isInfinite(y), y, where(equal(whole, 0), whole, whole * scale)), out);
+}
+void aclnnInplaceRoundDecimals(Graph& g, Output selfRef, int64_t decimals) {
+  aclnnRoundDecimals(g, selfRef, decimals, selfRef);
+}
+
+void aclnnFrac(Graph& g, Input input, Output out) {
+  const Value x = operand(g, takes(kCoreArithmetic, kCoreArithmetic - DTypeSet{DType::kF64}), input, out);
+  g.store(x - trunc(x), out);
+}
+void aclnnInplaceFrac(Graph& g, Output inputRef) { aclnnFrac(g, inputRef, inputRef); }
+
+void aclnnSign(Graph& g, Input self, Output result) {
+  constexpr Takes kSigned = takes(kCore, kCore - DTypeSet{DType::kI8, DType::kU8, DType::kI16});
+  g.store(sign(operand(g, kSigned, self, result)), result);
+}
+
+void aclnnSignbit(Graph& g, Input self, Output out) {
+  g.store(signBit(testedOperand(g, takes(kReals), self, out)), out);
+}
+
+}  // namespace foothill::ops
