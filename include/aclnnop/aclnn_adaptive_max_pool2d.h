@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// The greatest element of each of outputSize bins, and its row-major place in its image.
+ACLNN_PAIR(nn, aclnnAdaptiveMaxPool2d, const aclTensor* self, const aclIntArray* outputSize, aclTensor* outputOut,
+           aclTensor* indicesOut);

@@ -1,0 +1,14 @@
+#pragma once
+#include "aclnn_util.h"
+
+// The gradients of aclnnConvolution.
+ACLNN_PAIR(nn, aclnnConvolutionBackward, const aclTensor* gradOutput, const aclTensor* input, const aclTensor* weight,
+           const aclIntArray* biasSizes, const aclIntArray* stride, const aclIntArray* padding,
+           const aclIntArray* dilation, bool transposed, const aclIntArray* outputPadding, int groups,
+           const aclBoolArray* outputMask, int8_t cubeMathType, aclTensor* gradInput, aclTensor* gradWeight,
+           aclTensor* gradBias);
+
+// The gradients of aclnnConvTbc.
+ACLNN_PAIR(nn, aclnnConvTbcBackward, const aclTensor* self, const aclTensor* input, const aclTensor* weight,
+           const aclTensor* bias, int64_t pad, int8_t cubeMathType, aclTensor* gradInput, aclTensor* gradWeight,
+           aclTensor* gradBias);

@@ -1,0 +1,11 @@
+#pragma once
+#include "aclnn_util.h"
+
+// The greatest element of each sliding window, and its row-major place in its image.
+ACLNN_PAIR(nn, aclnnMaxPool2dWithIndices, const aclTensor* self, const aclIntArray* kernelSize,
+           const aclIntArray* stride, const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode,
+           aclTensor* out, aclTensor* indices);
+
+// The same, with the places in a form that only aclnnMaxPool2dWithMaskBackward reads.
+ACLNN_PAIR(nn, aclnnMaxPool2dWithMask, const aclTensor* self, const aclIntArray* kernelSize, const aclIntArray* stride,
+           const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out, aclTensor* indices);

@@ -1,0 +1,7 @@
+#pragma once
+#include "aclnn_util.h"
+
+// The gradient of aclnnNLLLoss.
+ACLNN_PAIR(nn, aclnnNLLLossBackward, const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+           const aclTensor* weight, int64_t reduction, int64_t ignoreIndex, const aclTensor* totalWeight,
+           aclTensor* out);

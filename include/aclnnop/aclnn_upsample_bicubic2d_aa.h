@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Resizes images by antialiased cubic interpolation. A scale that is not positive follows from the extents.
+ACLNN_PAIR(cv, aclnnUpsampleBicubic2dAA, const aclTensor* x, const aclIntArray* outputSize, const bool alignCorners,
+           const double scalesH, const double scalesW, aclTensor* out);

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Resizes images by repeating or dropping elements. A scale that is not positive follows from the extents.
+ACLNN_PAIR(cv, aclnnUpsampleNearest1dV2, const aclTensor* self, const aclIntArray* outputSize, float scaleL,
+           aclTensor* out);

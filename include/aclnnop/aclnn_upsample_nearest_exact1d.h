@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Resizes images to the element nearest to each centre. A scale that is not positive follows from the extents.
+ACLNN_PAIR(cv, aclnnUpsampleNearestExact1d, const aclTensor* self, const aclIntArray* outputSize, double scales,
+           aclTensor* out);

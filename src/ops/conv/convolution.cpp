@@ -1,0 +1,203 @@
+#include "graph/convolution.h"
+
+#include "graph/axis.h"
+#include "ops/conv/images.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr DTypeSet kConvolvedOn950 = kSingleOrHalf | DTypeSet{DType::kHiFloat8, DType::kE4M3};
+constexpr PerChip<DTypeSet> kConvolved{kConvolvedOn950, kSingleOrHalf, kConvolvedOn950};
+
+void requireConvolvable(const Graph& g, std::initializer_list<const Operand*> operands, int8_t cubeMathType) {
+  for (const Operand* operand : operands) {
+    if (!*operand) continue;
+    require::dtypeIn(kConvolved[g.chip()], *operand);
+    require::plainFormat(*operand);
+  }
+  require::within("cubeMathType", cubeMathType, 0, 4);
+}
+
+Value loadConvolvable(Graph& g, Input operand) {
+  if (!operand) return {};
+  return g.load(operand, kFloat8.contains(operand.dtype()) ? DType::kF32 : operand.dtype());
+}
+
+// A padding may also give both ends of each axis in turn.
+WindowNumbers convolutionNumbers(Input weight, IntArray stride, IntArray padding, IntArray dilation) {
+  const int axes = weight.rank() - 2;
+  WindowNumbers numbers{
+      Shape(weight.shape().part(2, weight.rank())), perAxis(stride, axes, 1), perAxis(dilation, axes, 1), {}, {}};
+  if (padding.count() != 2 * axes) {
+    numbers.before = numbers.after = perAxis(padding, axes, 0);
+    return numbers;
+  }
+  const Shape ends = perAxis(padding, 2 * axes, 0);
+  for (int axis = 0; axis < axes; ++axis) {
+    numbers.before.push(ends[2 * axis]);
+    numbers.after.push(ends[2 * axis + 1]);
+  }
+  return numbers;
+}
+
+// The window that takes the result of a transposed convolution back to its input.
+Window transposedWindow(Dims counts, const WindowNumbers& numbers, OptionalIntArray outputPadding) {
+  const int axes = counts.size();
+  const Shape extra = perAxis(outputPadding, axes, 0, repeated(0, axes));
+  Window window{axes, {}};
+  for (int axis = 0; axis < axes; ++axis) {
+    Slide& slide = window[axis];
+    slide = {0,
+             numbers.size[axis],
+             numbers.stride[axis],
+             numbers.dilation[axis],
+             numbers.before[axis],
+             numbers.after[axis],
+             counts[axis]};
+    require::within(outputPadding.name(), extra[axis], 0, std::max(slide.stride, slide.dilation) - 1);
+    slide.extent = slide.reach() - slide.before - slide.after + extra[axis];
+    require::within("an extent of the result", slide.extent, 0, kMaxImageExtent);
+  }
+  return window;
+}
+
+// The checked shapes of a convolution, and its arithmetic in both directions.
+class Convolution {
+ public:
+  Convolution(Input input, Input weight, IntArray stride, IntArray padding, IntArray dilation, bool transposed,
+              OptionalIntArray outputPadding, int64_t groups)
+      : transposed_(transposed), groups_(groups) {
+    require::rankIn(input, 3, 5);
+    require::rankIs(weight, input.rank());
+    require::within("groups", groups, 1, kMaxImageExtent);
+    const Image image(input, input.rank() - 2);
+    Image(weight, image.axes()).requirePixels();
+    const int64_t rows = weight.shape()[0], columns = weight.shape()[1] * groups;
+    if (rows % groups != 0)
+      refuse("{} has shape {}, but its first extent must be a multiple of groups, {}", weight.name(), weight.shape(),
+             groups);
+    if (input.shape()[1] != (transposed ? rows : columns)) {
+      refuse("{} has shape {}, but {} of shape {} in {} groups needs {} channels", input.name(), input.shape(),
+             weight.name(), weight.shape(), groups, transposed ? rows : columns);
+    }
+    const WindowNumbers numbers = convolutionNumbers(weight, stride, padding, dilation);
+    window_ = transposed ? transposedWindow(image.extents(), numbers, outputPadding)
+                         : windowOver(input.name(), image.extents(), numbers);
+    result_ = window_.shape(Shape{input.shape()[0], transposed ? columns : rows},
+                            transposed ? &Slide::extent : &Slide::count);
+  }
+
+  Dims resultShape() const { return result_; }
+  int64_t channels() const { return result_[1]; }
+
+  Value result(Value x, Value w, Value bias) const {
+    if (!transposed_) return convolve(x, w, bias, window_, groups_);
+    const Value y = convolveTransposed(x, w, window_, groups_);
+    return bias ? y + withUnitAxes(wide(bias), window_.axes) : y;
+  }
+  Value inputGradient(Value grad, Value w) const {
+    return transposed_ ? convolve(grad, w, {}, window_, groups_) : convolveTransposed(grad, w, window_, groups_);
+  }
+  Value weightGradient(Value grad, Value x) const {
+    return convolutionWeightGradient(transposed_ ? grad : x, transposed_ ? x : grad, window_, groups_);
+  }
+
+ private:
+  bool transposed_;
+  int64_t groups_;
+  Window window_;
+  Shape result_;
+};
+
+Value channelSums(Value grad) {
+  return reshape(sum(wide(grad), Axes::all(grad.rank()) - Axes::only(1)), Shape{grad.extent(1)});
+}
+
+// For input [T, B, C] and weight [K, C, M].
+Window windowInTime(Input input, Input weight, Input bias, int64_t pad, Input result) {
+  require::rankIs(input, 3);
+  require::rankIs(weight, 3);
+  require::within("pad", pad, 0, kMaxImageExtent);
+  require::within("the first extent of the input", input.shape()[0], 0, kMaxImageExtent);
+  require::within("the first extent of weight", weight.shape()[0], 1, kMaxImageExtent);
+  const int64_t channels = weight.shape()[2];
+  require::shapeIs(weight, Shape{weight.shape()[0], input.shape()[2], channels});
+  require::shapeIs(bias, Shape{channels});
+  const Window window =
+      windowOver(input.name(), input.shape().part(0, 1), {{weight.shape()[0]}, {1}, {1}, {pad}, {pad}});
+  require::shapeIs(result, Shape{window[0].count, input.shape()[1], channels});
+  return window;
+}
+
+Value loadTimeLast(Graph& g, Input operand) { return moveAxis(loadConvolvable(g, operand), 0, 2); }
+
+}  // namespace
+
+void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, IntArray stride, IntArray padding,
+                      IntArray dilation, bool transposed, OptionalIntArray outputPadding, int64_t groups, Output output,
+                      int8_t cubeMathType) {
+  requireConvolvable(g, {&input, &weight, &bias, &output}, cubeMathType);
+  const Convolution convolution(input, weight, stride, padding, dilation, transposed, outputPadding, groups);
+  require::shapeIs(output, convolution.resultShape());
+  Value offsets;
+  if (bias) {
+    // The channels may have axes of extent 1 around them.
+    if (bias.count() != convolution.channels()) require::shapeIs(bias, Shape{convolution.channels()});
+    offsets = flatten(loadConvolvable(g, bias));
+  }
+  g.store(convolution.result(loadConvolvable(g, input), loadConvolvable(g, weight), offsets), output);
+}
+
+void aclnnConvDepthwise2d(Graph& g, Input self, Input weight, IntArray kernelSize, OptionalInput bias, IntArray stride,
+                          IntArray padding, IntArray dilation, Output out, int8_t cubeMathType) {
+  require::rankIs(self, 4);
+  require::rankIs(weight, 4);
+  require::shapeIs(weight, joined(Shape{weight.shape()[0], 1}, perAxis(kernelSize, 2, 1)));
+  aclnnConvolution(g, self, weight, bias, stride, padding, dilation, false, NamedArray<int64_t>("outputPadding"),
+                   std::max<int64_t>(self.shape()[1], 1), out, cubeMathType);
+}
+
+void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input weight, OptionalIntArray /*biasSizes*/,
+                              IntArray stride, IntArray padding, IntArray dilation, bool transposed,
+                              OptionalIntArray outputPadding, int groups, BoolArray outputMask, int8_t cubeMathType,
+                              OptionalOutput gradInput, OptionalOutput gradWeight, OptionalOutput gradBias) {
+  requireConvolvable(g, {&gradOutput, &input, &weight}, cubeMathType);
+  const Convolution convolution(input, weight, stride, padding, dilation, transposed, outputPadding, groups);
+  require::shapeIs(gradOutput, convolution.resultShape());
+  require::within("the length of outputMask", outputMask.count(), 3, 3);
+  const auto wanted = [&](size_t place, Output out, Dims shape) {
+    if (!isWanted(outputMask, place, out, shape)) return false;
+    require::dtypeIn(kConvolved[g.chip()], out);
+    return true;
+  };
+
+  const Value grad = loadConvolvable(g, gradOutput);
+  if (wanted(0, gradInput, input.shape()))
+    g.store(convolution.inputGradient(grad, loadConvolvable(g, weight)), gradInput);
+  if (wanted(1, gradWeight, weight.shape()))
+    g.store(convolution.weightGradient(grad, loadConvolvable(g, input)), gradWeight);
+  if (wanted(2, gradBias, Shape{convolution.channels()})) g.store(channelSums(grad), gradBias);
+}
+
+void aclnnConvTbc(Graph& g, Input self, Input weight, Input bias, int64_t pad, Output output, int8_t cubeMathType) {
+  requireConvolvable(g, {&self, &weight, &bias, &output}, cubeMathType);
+  const Window window = windowInTime(self, weight, bias, pad, output);
+  const Value w = transpose(loadConvolvable(g, weight), 0, 2);
+  g.store(moveAxis(convolve(loadTimeLast(g, self), w, loadConvolvable(g, bias), window, 1), 2, 0), output);
+}
+
+void aclnnConvTbcBackward(Graph& g, Input self, Input input, Input weight, Input bias, int64_t pad, int8_t cubeMathType,
+                          Output gradInput, Output gradWeight, Output gradBias) {
+  requireConvolvable(g, {&self, &input, &weight, &bias, &gradInput, &gradWeight, &gradBias}, cubeMathType);
+  const Window window = windowInTime(input, weight, bias, pad, self);
+  require::sameShape(gradInput, input);
+  require::sameShape(gradWeight, weight);
+  require::sameShape(gradBias, bias);
+
+  const Value grad = loadTimeLast(g, self), x = loadTimeLast(g, input), w = transpose(loadConvolvable(g, weight), 0, 2);
+  g.store(moveAxis(convolveTransposed(grad, w, window, 1), 2, 0), gradInput);
+  g.store(transpose(convolutionWeightGradient(x, grad, window, 1), 0, 2), gradWeight);
+  g.store(channelSums(grad), gradBias);
+}
+
+}  // namespace foothill::ops

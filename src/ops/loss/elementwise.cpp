@@ -1,0 +1,187 @@
+#include "graph/axis.h"
+#include "ops/loss/reduction.h"
+
+// Losses that compare each element with its target.
+namespace foothill::ops {
+namespace {
+
+class ComparedElements {
+ public:
+  ComparedElements(Graph& g, Input self, Input target, LossReduction reduction, DTypeSet dtypes = kSingleOrHalf)
+      : g_(g), reduction_(reduction) {
+    require::dtypeIn(dtypes, self, target);
+    require::plainFormat(self, target);
+    self.checkRank();
+    shape_ = Shape(self.shape());
+    target.checkRank();
+    if (!broadcastInto(shape_, target.shape())) {
+      refuse("{} has shape {}, which does not broadcast with {}, {}", target.name(), target.shape(), self.name(),
+             self.shape());
+    }
+    const DType dtype = widened(require::promotable(self, target));
+    if (isInteger(dtype) && reduction == LossReduction::kMean) refuse("reduction is 1, but integers have no mean");
+    x = g.load(self, dtype);
+    y = g.load(target, dtype);
+  }
+  ComparedElements(Graph& g, Input self, Input target, int64_t reduction)
+      : ComparedElements(g, self, target, lossReduction(reduction)) {}
+
+  // An absent weight is 1.
+  Value weight(OptionalInput operand) const {
+    if (!operand) return g_.constant(1, x.dtype());
+    require::dtypeIn(kSingleOrHalf, operand);
+    require::broadcastable(operand, shape_);
+    return g_.load(operand, x.dtype());
+  }
+
+  void store(Value losses, Output out) const {
+    require::dtypeIn(isInteger(x.dtype()) ? kSingleOrHalf | DTypeSet{x.dtype()} : kSingleOrHalf, out);
+    storeLoss(losses, reduction_, divisor(), out);
+  }
+
+  // `out` has the shape to which all broadcast, or that of `operand`, whose repeats are then summed.
+  void storeGradient(Input gradOutput, Value derivatives, Value operand, Output out) const {
+    require::dtypeIn(kSingleOrHalf, gradOutput, out);
+    gradOutput.checkRank();
+    Shape shape = shape_;
+    if (gradOutput.count() != 1 && !broadcastInto(shape, gradOutput.shape()))
+      require::broadcastable(gradOutput, shape_);
+    const Value grad = gradOutput.count() == 1 ? loadNumber(g_, gradOutput) : g_.loadWide(gradOutput);
+    const Value gradient = derivatives * (divisor() == 1 ? grad : grad / divisor());
+    if (out.shape() != operand.shape() || out.shape() == Dims(shape)) {
+      if (!broadcastsTo(shape, out.shape()) || out.count() != elementCount(shape)) require::shapeIs(out, shape);
+      return g_.store(gradient, out);
+    }
+    Axes repeats;
+    for (int axis = 0, own = out.rank() - shape.size(); axis < shape.size(); ++axis, ++own) {
+      if (own < 0 || out.shape()[own] != shape[axis]) repeats = repeats | Axes::only(axis);
+    }
+    g_.store(reshape(sum(broadcastTo(gradient, shape), repeats), out.shape()), out);
+  }
+
+  Value x;
+  Value y;
+
+ private:
+  int64_t divisor() const {
+    if (reduction_ == LossReduction::kBatchMean) return x.rank() == 0 ? 1 : x.extent(0);
+    return reduction_ == LossReduction::kMean ? elementCount(shape_) : 1;
+  }
+
+  Graph& g_;
+  LossReduction reduction_;
+  Shape shape_;
+};
+
+void requireBeta(float beta) {
+  if (!(beta >= 0)) refuse("beta is {}, but must not be negative", beta);
+}
+
+ComparedElements comparedDistributions(Graph& g, Input self, Input target, int64_t reduction) {
+  return {g, self, target, lossReduction(reduction, LossReduction::kBatchMean)};
+}
+
+}  // namespace
+
+void aclnnMseLoss(Graph& g, Input self, Input target, int64_t reduction, Output out) {
+  const ComparedElements c(g, self, target, reduction);
+  c.store(square(c.x - c.y), out);
+}
+
+void aclnnMseLossBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, Output out) {
+  const ComparedElements c(g, self, target, reduction);
+  c.storeGradient(gradOutput, 2 * (c.x - c.y), c.x, out);
+}
+
+void aclnnL1Loss(Graph& g, Input self, Input target, int64_t reduction, Output out) {
+  const ComparedElements c(g, self, target, lossReduction(reduction), kSingleOrHalf | DTypeSet{DType::kI64});
+  c.store(abs(c.x - c.y), out);
+}
+
+void aclnnL1LossBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, Output gradInput) {
+  const ComparedElements c(g, self, target, reduction);
+  c.storeGradient(gradOutput, sign(c.x - c.y), c.x, gradInput);
+}
+
+void aclnnSmoothL1Loss(Graph& g, Input self, Input target, int64_t reduction, float beta, Output result) {
+  requireBeta(beta);
+  const ComparedElements c(g, self, target, reduction);
+  const Value error = abs(c.x - c.y);
+  c.store(where(error < beta, 0.5 * error * error / beta, error - 0.5 * beta), result);
+}
+
+void aclnnSmoothL1LossBackward(Graph& g, Input gradOut, Input self, Input target, int64_t reduction, float beta,
+                               Output gradInput) {
+  requireBeta(beta);
+  const ComparedElements c(g, self, target, reduction);
+  const Value error = c.x - c.y;
+  c.storeGradient(gradOut, where(abs(error) >= beta, sign(error), error / beta), c.x, gradInput);
+}
+
+void aclnnSoftMarginLoss(Graph& g, Input self, Input target, int64_t reduction, Output out) {
+  const ComparedElements c(g, self, target, reduction);
+  c.store(softplus(-c.x * c.y), out);
+}
+
+void aclnnSoftMarginLossBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, Output out) {
+  const ComparedElements c(g, self, target, reduction);
+  c.storeGradient(gradOutput, -c.y * sigmoid(-c.x * c.y), c.x, out);
+}
+
+void aclnnBinaryCrossEntropy(Graph& g, Input self, Input target, OptionalInput weight, int64_t reduction, Output out) {
+  constexpr double kLeastLogarithm = -100;
+  const ComparedElements c(g, self, target, reduction);
+  const Value losses = (c.y - 1) * maximum(log1p(-c.x), kLeastLogarithm) - c.y * maximum(log(c.x), kLeastLogarithm);
+  c.store(losses * c.weight(weight), out);
+}
+
+void aclnnBinaryCrossEntropyBackward(Graph& g, Input gradOutput, Input self, Input target, OptionalInput weightOptional,
+                                     int64_t reduction, Output out) {
+  constexpr double kLeastVariance = 1e-12;
+  const ComparedElements c(g, self, target, reduction);
+  c.storeGradient(gradOutput, (c.x - c.y) / maximum((1 - c.x) * c.x, kLeastVariance) * c.weight(weightOptional), c.x,
+                  out);
+}
+
+void aclnnBinaryCrossEntropyWithLogits(Graph& g, Input self, Input target, OptionalInput weightOptional,
+                                       OptionalInput posWeightOptional, int64_t reduction, Output out) {
+  const ComparedElements c(g, self, target, reduction);
+  const Value losses = (1 - c.y) * softplus(c.x) + c.weight(posWeightOptional) * c.y * softplus(-c.x);
+  c.store(losses * c.weight(weightOptional), out);
+}
+
+void aclnnBinaryCrossEntropyWithLogitsBackward(Graph& g, Input gradOutput, Input self, Input target,
+                                               OptionalInput weightOptional, OptionalInput posWeightOptional,
+                                               int64_t reduction, Output out) {
+  const ComparedElements c(g, self, target, reduction);
+  const Value positive = c.weight(posWeightOptional) * c.y;
+  c.storeGradient(gradOutput, ((positive + 1 - c.y) * sigmoid(c.x) - positive) * c.weight(weightOptional), c.x, out);
+}
+
+void aclnnBinaryCrossEntropyWithLogitsTargetBackward(Graph& g, Input gradOutput, Input self, Input target,
+                                                     OptionalInput weightOptional, OptionalInput posWeightOptional,
+                                                     int64_t reduction, Output gradTarget) {
+  const ComparedElements c(g, self, target, reduction);
+  const Value derivatives = (c.weight(posWeightOptional) - 1) * softplus(-c.x) - c.x;
+  c.storeGradient(gradOutput, derivatives * c.weight(weightOptional), c.y, gradTarget);
+}
+
+void aclnnKlDiv(Graph& g, Input self, Input target, int64_t reduction, bool logTarget, Output out) {
+  const ComparedElements c = comparedDistributions(g, self, target, reduction);
+  c.store(logTarget ? exp(c.y) * (c.y - c.x) : c.y * (where(equal(c.y, 0), 0, log(c.y)) - c.x), out);
+}
+
+void aclnnKlDivBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, bool logTarget,
+                        Output out) {
+  const ComparedElements c = comparedDistributions(g, self, target, reduction);
+  c.storeGradient(gradOutput, logTarget ? -exp(c.y) : -c.y, c.x, out);
+}
+
+void aclnnKlDivTargetBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, bool logTarget,
+                              Output gradTarget) {
+  const ComparedElements c = comparedDistributions(g, self, target, reduction);
+  const Value derivatives = logTarget ? exp(c.y) * (c.y + 1 - c.x) : where(equal(c.y, 0), 0, log(c.y) + 1 - c.x);
+  c.storeGradient(gradOutput, derivatives, c.y, gradTarget);
+}
+
+}  // namespace foothill::ops

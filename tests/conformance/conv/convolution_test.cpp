@@ -1,0 +1,64 @@
+#include "tests/support/harness.h"
+
+namespace foothill::test {
+namespace {
+
+Args convolving(const HostTensor& x, const HostTensor& w, int64_t stride, int64_t padding, bool transposed,
+                int64_t groups, const HostTensor& y) {
+  return {x, w, nullptr, ints({stride}), ints({padding}), ints({1}), transposed, ints({0}), groups, y, 0};
+}
+
+TEST(Convolution, Rows) {
+  const HostTensor x = f32({1, 2, 3}, {1, 1, 3}), w = f32({10, 1}, {1, 1, 2});
+  expectRow(OP(Convolution), convolving(x, w, 1, 1, false, 1, f32({1, 12, 23, 30}, {1, 1, 4})), "padded");
+  expectRow(OP(Convolution), convolving(x, w, 3, 0, true, 1, f32({10, 1, 0, 20, 2, 0, 30, 3}, {1, 1, 8})),
+            "transposed, with gaps");
+  expectRow(OP(Convolution),
+            convolving(f32({1, 2, 10, 20}, {1, 2, 2, 1, 1}), f32({1, 1, 1, -1}, {2, 1, 2, 1, 1}), 1, 0, false, 2,
+                       f32({3, -10}, {1, 2, 1, 1, 1})),
+            "a grouped 3-D convolution keeps its groups apart");
+  expectRow(
+      OP(Convolution),
+      {x, w, f32({0.5}), ints({1}), ints({0, 1}), ints({2}), false, ints({0}), 1, f32({13.5, 20.5}, {1, 1, 2}), 0},
+      "dilated, padded at the end only, with a bias");
+  expectRow(OP(ConvDepthwise2d), {f32({1, 2, 3, 4}, {1, 2, 1, 2}), f32({1, 1, 1, -1}, {2, 1, 1, 2}), ints({1, 2}),
+                                  nullptr, ints({1, 1}), ints({0, 0}), ints({1, 1}), f32({3, -1}, {1, 2, 1, 1}), 0});
+  expectRow(OP(ConvTbc),
+            {f32({1, 2, 3}, {3, 1, 1}), f32({10, 1}, {2, 1, 1}), f32({1}), 0, f32({13, 24}, {2, 1, 1}), 0});
+}
+
+TEST(Convolution, SumsHalvesInSinglePrecision) {
+  for (const int64_t filters : {1, 5}) {
+    expectRowIn(kDense, OP(Convolution),
+                convolving(full(kF16, {1, 2048, 3}, 1), full(kF16, {filters, 2048, 2}, 1), 1, 0, false, 1,
+                           full(kF16, {1, filters, 2}, 4096)));
+  }
+}
+
+TEST(Convolution, Gradients) {
+  expectRow(OP(ConvolutionBackward),
+            {f32({1, 2}, {1, 1, 2}), f32({1, 2, 3}, {1, 1, 3}), f32({10, 1}, {1, 1, 2}), ints({1}), ints({1}),
+             ints({0}), ints({1}), false, ints({0}), 1, flags({true, true, true}), 0, f32({10, 21, 2}, {1, 1, 3}),
+             f32({5, 8}, {1, 1, 2}), f32({3})});
+  expectRow(OP(ConvTbcBackward), {f32({1, 2}, {2, 1, 1}), f32({1, 2, 3}, {3, 1, 1}), f32({10, 1}, {2, 1, 1}), f32({0}),
+                                  0, 0, f32({10, 21, 2}, {3, 1, 1}), f32({5, 8}, {2, 1, 1}), f32({3})});
+}
+
+TEST(Convolution, Refusals) {
+  const HostTensor x = blank(kF32, {1, 4, 5}), w = blank(kF32, {2, 4, 3}), y = blank(kF32, {1, 2, 3});
+  expectRefusal(OP(Convolution), convolving(x, w, 0, 0, false, 1, y), kInvalid, {"stride"});
+  expectRefusal(OP(Convolution), convolving(x, w, 1, -1, false, 1, y), kInvalid, {"padding"});
+  expectRefusal(OP(Convolution), convolving(x, w, 1, 0, false, 2, y), kInvalid, {"needs 8 channels"});
+  expectRefusal(OP(Convolution), convolving(x, w, 1, 1, false, 1, y), kInvalid, {"output", "[1, 2, 5]"});
+  expectRefusal(OP(Convolution), convolving(x, blank(kF32, {2, 4, 6}), 1, 0, false, 1, y), kInvalid, {"spans 6"});
+}
+
+TEST(Im2col, Rows) {
+  const Arg size = ints({1, 2}), ones = ints({1, 1}), padding = ints({0, 1});
+  expectRow(OP(Im2col), {f32({1, 2}, {1, 1, 2}), size, ones, padding, ones, f32({0, 1, 2, 1, 2, 0}, {2, 3})});
+  expectRow(OP(Im2colBackward),
+            {f32({1, 2, 3, 10, 20, 30}, {2, 3}), ints({1, 2}), size, ones, padding, ones, f32({12, 23}, {1, 1, 2})});
+}
+
+}  // namespace
+}  // namespace foothill::test
