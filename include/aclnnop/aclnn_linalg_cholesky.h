@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// The triangle for which self = out out^H, or out^H out if upper.
+ACLNN_PAIR(math, aclnnLinalgCholesky, const aclTensor* self, bool upper, aclTensor* out);

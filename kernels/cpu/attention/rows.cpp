@@ -1,0 +1,113 @@
+#include "kernels/cpu/attention/rows.h"
+
+#include "kernels/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/attention/rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/exp-inl.h"
+#include "kernels/cpu/matmul/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+using namespace elements;
+
+float weigh(float* products, const float* bias, int64_t count, float scale, RunningSoftmax& softmax) {
+  const Floats d;
+  const Vector hidden = hn::Set(d, kHiddenScore);
+  Vector greatest = hn::Set(d, softmax.max);
+  for (int64_t i = 0; i < count; i += kLanes) {
+    Vector score = hn::Mul(hn::LoadU(d, products + i), hn::Set(d, scale));
+    if (bias != nullptr) {
+      const Vector added = hn::LoadU(d, bias + i);
+      score = hn::IfThenElse(hn::Eq(added, hidden), hidden, hn::Add(score, added));
+    }
+    if (i + kLanes > count) score = hn::IfThenElse(hn::FirstN(d, static_cast<size_t>(count - i)), score, hidden);
+    hn::StoreU(score, d, products + i);
+    greatest = hn::Max(score, greatest);
+  }
+  greatest = hn::MaxOfLanes(d, greatest);
+  const Vector shift = hn::IfThenZeroElse(hn::Eq(greatest, hidden), greatest);
+  Vector sum = hn::Zero(d);
+  for (int64_t i = 0; i < count; i += kLanes) {
+    const Vector weight = quickExponential(hn::Sub(hn::LoadU(d, products + i), shift));
+    hn::StoreU(weight, d, products + i);
+    sum = hn::Add(sum, weight);
+  }
+  const float factor = hn::GetLane(quickExponential(hn::Sub(hn::Set(d, softmax.max), shift)));
+  softmax = {hn::GetLane(greatest), softmax.sum * factor + hn::GetLane(hn::SumOfLanes(d, sum))};
+  return factor;
+}
+
+void scale(float* row, int64_t count, float factor) {
+  forLanes(count, [&](auto d, int64_t i)
+                      HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, row + i), hn::Set(d, factor)), d, row + i); });
+}
+
+void hide(const float* hidden, int64_t count, float* bias) {
+  forLanes(count, [&](auto d, int64_t i) HWY_ATTR {
+    const auto seen = hn::Eq(hn::LoadU(d, hidden + i), hn::Zero(d));
+    hn::StoreU(hn::IfThenElse(seen, hn::LoadU(d, bias + i), hn::Set(d, kHiddenScore)), d, bias + i);
+  });
+}
+
+KeyRange visible(const float* bias, KeyRange range) {
+  const Floats d;
+  const auto allHidden = [&](int64_t first) HWY_ATTR {
+    return hn::AllTrue(d, hn::Eq(hn::LoadU(d, bias + first), hn::Set(d, kHiddenScore)));
+  };
+  while (range.end - range.begin >= kLanes && allHidden(range.end - kLanes)) range.end -= kLanes;
+  while (!range.empty() && bias[range.end - 1] == kHiddenScore) --range.end;
+  while (range.end - range.begin >= kLanes && allHidden(range.begin)) range.begin += kLanes;
+  while (!range.empty() && bias[range.begin] == kHiddenScore) ++range.begin;
+  return range;
+}
+
+void rotate(const float* x, const float* cos, const float* sin, int64_t count, int64_t span, float* out) {
+  const auto write = [&](auto d, int64_t i, auto own, auto turned) HWY_ATTR {
+    hn::StoreU(hn::Add(hn::Mul(own, hn::LoadU(d, cos + i)), hn::Mul(turned, hn::LoadU(d, sin + i))), d, out + i);
+  };
+  int64_t first = 0;
+#if HWY_TARGET != HWY_SCALAR
+  for (const Floats d; span == 1 && first + kLanes <= count; first += kLanes) {
+    const Vector pairs = hn::LoadU(d, x + first);
+    const Vector swapped = hn::Reverse2(d, pairs);
+    write(d, first, pairs, hn::OddEven(swapped, hn::Neg(swapped)));
+  }
+#endif
+  for (; first < count; first += 2 * span) {
+    forLanes(span, [&](auto d, int64_t i) HWY_ATTR {
+      const auto p = hn::LoadU(d, x + first + i);
+      const auto q = hn::LoadU(d, x + first + span + i);
+      write(d, first + i, p, hn::Neg(q));
+      write(d, first + span + i, q, p);
+    });
+  }
+}
+
+}  // namespace
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+float weighScores(float* products, const float* bias, int64_t count, float scale, RunningSoftmax& softmax) {
+  return FOOTHILL_DISPATCH(weigh)(products, bias, count, scale, softmax);
+}
+
+void scaleRow(float* row, int64_t count, float factor) { FOOTHILL_DISPATCH(scale)(row, count, factor); }
+
+void hideWhere(const float* hidden, int64_t count, float* bias) { FOOTHILL_DISPATCH(hide)(hidden, count, bias); }
+
+KeyRange visibleKeys(const float* bias, KeyRange range) { return FOOTHILL_DISPATCH(visible)(bias, range); }
+
+void rotateRow(const float* x, const float* cos, const float* sin, int64_t count, int64_t span, float* out) {
+  FOOTHILL_DISPATCH(rotate)(x, cos, sin, count, span, out);
+}
+
+}  // namespace foothill::kernels::cpu
+#endif

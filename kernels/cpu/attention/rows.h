@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+// Attention's work on one row of floats at a time.
+namespace foothill::kernels::cpu {
+
+inline constexpr float kHiddenScore = -std::numeric_limits<float>::infinity();
+
+// A softmax that has seen only some of its scores.
+struct RunningSoftmax {
+  float max = kHiddenScore;
+  float sum = 0;
+};
+
+// Turns `count` products into weights: exp(product * scale + bias - max), or 0 where bias is -inf. `bias` may be null.
+// Returns the factor by which earlier weights shrink under the new maximum. Both rows have room for whole vectors.
+float weighScores(float* products, const float* bias, int64_t count, float scale, RunningSoftmax& softmax);
+
+void scaleRow(float* row, int64_t count, float factor);
+
+// Sets bias to -inf where `hidden` is not 0.
+void hideWhere(const float* hidden, int64_t count, float* bias);
+
+struct KeyRange {
+  int64_t begin;
+  int64_t end;
+
+  bool empty() const { return begin >= end; }
+};
+// `range`, less the -inf at either end of `bias`.
+KeyRange visibleKeys(const float* bias, KeyRange range);
+
+// A row of the node Rope. `out` may be x.
+void rotateRow(const float* x, const float* cos, const float* sin, int64_t count, int64_t span, float* out);
+
+}  // namespace foothill::kernels::cpu

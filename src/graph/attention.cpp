@@ -1,0 +1,169 @@
+#include "graph/attention.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "graph/axis.h"
+#include "graph/layout.h"
+#include "graph/pointwise.h"
+#include "graph/products.h"
+
+namespace foothill {
+namespace {
+
+constexpr double kUnseen = -std::numeric_limits<double>::infinity();
+
+// [B, H, S, n] times [B, G, n, m], each head with the matrix of its group.
+Value timesOfGroup(Value heads, Value groups, DType result = DType::kF32) {
+  const int64_t count = groups.extent(1);
+  const Value grouped = splitAxis(heads, 1, Shape{count, heads.extent(1) / count});
+  return flatten(matmul(grouped, unsqueeze(groups, 2), result), 1, 2);
+}
+
+// a^T b for [B, H, S, n] and [B, H, S, m], summed over the heads of each of `count` groups.
+Value productOverGroup(Value a, Value b, int64_t count) {
+  const auto stacked = [&](Value x) {
+    return reshape(x, Shape{x.extent(0), count, x.extent(1) / count * x.extent(2), x.extent(3)});
+  };
+  return matmul(transpose(stacked(a)), stacked(b), DType::kF32);
+}
+
+Value scoresOf(const Scoring& s) {
+  const Shape shape = s.shape();
+  Value scores = timesOfGroup(s.query, transpose(s.key)) * s.scale;
+  if (s.bias) scores = where(equal(wide(s.bias), kUnseen), kUnseen, scores + wide(s.bias));
+  if (s.hidden) scores = where(cast(s.hidden, DType::kBool), kUnseen, scores);
+  const Value ahead = iotaAlong(*scores.graph, shape, 3) - iotaAlong(*scores.graph, shape, 2);
+  if (s.band.lowest > 1 - shape[2]) scores = where(ahead < s.band.lowest, kUnseen, scores);
+  if (s.band.highest < shape[3] - 1) scores = where(ahead > s.band.highest, kUnseen, scores);
+  return scores;
+}
+
+// The softmax of the scores, with zeros where a query sees no key. Fills in max and sum if they are absent.
+Value weightsOf(const Scoring& scoring, Value& max, Value& total) {
+  const Value scores = scoresOf(scoring);
+  if (!max) max = amax(scores, -1);
+  const Value powers = exp(scores - where(equal(max, kUnseen), 0, max));
+  if (!total) total = sum(powers, -1);
+  return powers / where(equal(total, 0), 1, total);
+}
+
+Value afterDropout(Value x, const WeightDropout& dropout) {
+  return dropout.kept ? where(dropout.kept, x * dropout.factor, 0) : x;
+}
+
+// Some of the queries, and the keys that their band reaches.
+struct ScoreBlock {
+  ScoreBlock(const Scoring& whole, int64_t firstQuery, int64_t queries)
+      : shape(whole.shape()),
+        firstQuery(firstQuery),
+        queries(queries),
+        firstKey(std::clamp<int64_t>(firstQuery + whole.band.lowest, 0, shape[3] - 1)),
+        keys(std::clamp<int64_t>(firstQuery + queries + whole.band.highest, firstKey + 1, shape[3]) - firstKey) {}
+
+  Value ofQueries(Value x) const { return x ? slice(x, 2, firstQuery, queries) : x; }
+  Value ofKeys(Value x) const { return slice(x, 2, firstKey, keys); }
+  Value ofScores(Value x) const { return x ? slice(ofQueries(broadcastTo(x, shape)), 3, firstKey, keys) : x; }
+  Scoring of(const Scoring& s) const {
+    const Band band{s.band.lowest + firstQuery - firstKey, s.band.highest + firstQuery - firstKey};
+    return {ofQueries(s.query), ofKeys(s.key), s.scale, ofScores(s.bias), ofScores(s.hidden), band};
+  }
+  // With zeros for the other keys, which lie along `axis`.
+  Value amongAllKeys(Value x, int axis) const {
+    Shape before{0, 0, 0, 0};
+    Shape after = before;
+    before[axis] = firstKey;
+    after[axis] = shape[3] - firstKey - keys;
+    return pad(x, before, after, Scalar::ofInteger(0));
+  }
+
+  Shape shape;
+  int64_t firstQuery;
+  int64_t queries;
+  int64_t firstKey;
+  int64_t keys;
+};
+
+AttentionGradients gradientsAtOnce(const Scoring& s, Value value, const WeightDropout& dropout, Attended forward,
+                                   Value outGradient) {
+  const Value weights = weightsOf(s, forward.max, forward.sum);
+  const Value ofWeights = afterDropout(timesOfGroup(outGradient, transpose(value)), dropout);
+  const Value common = sum(forward.out ? wide(outGradient) * wide(forward.out) : weights * ofWeights, -1);
+  const Value ofScores = weights * (ofWeights - common);
+  const int64_t groups = value.extent(1);
+  return {timesOfGroup(ofScores, s.key) * s.scale, productOverGroup(ofScores, s.query, groups) * s.scale,
+          productOverGroup(afterDropout(weights, dropout), outGradient, groups), ofScores};
+}
+
+}  // namespace
+
+Value quarterTurn(Value x, int64_t span) {
+  if (x.count() == 0) return x;
+  const Value runs = splitAxis(x, -1, Shape{x.extent(-1) / (2 * span), 2, span});
+  return reshape(concat({-slice(runs, -2, 1, 1), slice(runs, -2, 0, 1)}, -2), x.shape());
+}
+
+Value rope(Value x, Value cos, Value sin, int64_t span) {
+  if (x.graph->keepsComposites()) return x.graph->node(FOOTHILL_OP_ROPE, {x, cos, sin}, x.dtype(), x.shape(), {span});
+  return cast(wide(x) * wide(cos) + quarterTurn(wide(x), span) * wide(sin), x.dtype());
+}
+
+Attended attention(const Scoring& s, Value value, const WeightDropout& dropout) {
+  Graph& g = *value.graph;
+  const DType dtype = s.query.dtype();
+  const Shape scores = s.shape();
+  const Shape out = spliced(scores, 3, Shape{value.extent(3)});
+  const Shape rows = spliced(scores, 3, Shape{1});
+  if (isEmpty(scores)) {
+    return {full(g, out, 0, dtype), full(g, rows, kUnseen, DType::kF32), full(g, rows, 0, DType::kF32)};
+  }
+  if (dropout.kept || s.key.count() == 0 || value.count() == 0 || !g.keepsComposites()) {
+    Attended result;
+    result.out = timesOfGroup(afterDropout(weightsOf(s, result.max, result.sum), dropout), value, dtype);
+    return result;
+  }
+  Value inputs[6] = {s.query, s.key, value, g.constant(s.scale, DType::kF32)};
+  Value* end = inputs + 4;
+  if (s.bias) *end++ = broadcastTo(s.bias, scores);
+  if (s.hidden) *end++ = broadcastTo(s.hidden, scores);
+  const Outputs outputs =
+      g.node(FOOTHILL_OP_ATTENTION, {inputs, end}, {{dtype, out}, {DType::kF32, rows}, {DType::kF32, rows}},
+             {s.band.lowest, s.band.highest, s.bias ? 1 : 0});
+  return {outputs[0], outputs[1], outputs[2]};
+}
+
+AttentionGradients attentionGradients(const Scoring& s, Value value, const WeightDropout& dropout,
+                                      const Attended& forward, Value outGradient) {
+  const Shape scores = s.shape();
+  if (isEmpty(scores)) {
+    const auto zeros = [&](Dims shape) { return full(*value.graph, shape, 0, DType::kF32); };
+    return {zeros(s.query.shape()), zeros(s.key.shape()), zeros(value.shape()), zeros(scores)};
+  }
+  // Enough queries at a time for their products to run at full speed.
+  constexpr int64_t kLeastQueries = 96;
+  constexpr int64_t kMostBlocks = 1024;
+  const int64_t step = std::max(kLeastQueries, scores[2] / kMostBlocks);
+  AttentionGradients total;
+  std::vector<Value> ofQueries;
+  std::vector<Value> ofBias;
+  for (int64_t first = 0, count = 0; first < scores[2]; first += count) {
+    count = scores[2] - first < step * 3 / 2 ? scores[2] - first : step;
+    const ScoreBlock block(s, first, count);
+    const AttentionGradients part =
+        gradientsAtOnce(block.of(s), block.ofKeys(value), {block.ofScores(dropout.kept), dropout.factor},
+                        {block.ofQueries(forward.out), block.ofQueries(forward.max), block.ofQueries(forward.sum)},
+                        block.ofQueries(outGradient));
+    const auto add = [&](Value& all, Value some) {
+      some = block.amongAllKeys(some, 2);
+      all = all ? all + some : some;
+    };
+    add(total.key, part.key);
+    add(total.value, part.value);
+    ofQueries.push_back(part.query);
+    ofBias.push_back(block.amongAllKeys(part.bias, 3));
+  }
+  return {concat(ofQueries, 2), total.key, total.value, concat(ofBias, 2)};
+}
+
+}  // namespace foothill

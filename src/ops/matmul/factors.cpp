@@ -1,0 +1,90 @@
+#include "ops/matmul/factors.h"
+
+namespace foothill::ops {
+namespace {
+
+bool isExactly(const Scalar& scalar, double number) { return scalar.real() == number && scalar.imaginary() == 0; }
+
+// The product reads F16, BF16 and F32 in any mix.
+Value asFactorOf(DType dtype, Value x) {
+  return kSingleOrHalf.contains(dtype) && kSingleOrHalf.contains(x.dtype()) ? x : cast(x, dtype);
+}
+
+}  // namespace
+
+Factors::Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip)
+    : g_(g), allowed_(g.chip() == Chip::kAny ? kNumbers : onChip) {
+  require::dtypeIn(allowed_, left, right);
+  dtype_ = require::promotable(left, right);
+  require::within("cubeMathType", cubeMathType, -1, 4);
+  require::rankIn(left, 1);
+  require::rankIn(right, 1);
+
+  // Under a profile, both sides are first promoted, as on a chip.
+  const auto load = [&](Input side) {
+    const Value x = g.strided(side);
+    return g.chip() == Chip::kAny ? asFactorOf(dtype_, x) : roundedForCube(cast(x, dtype_), cubeMathType);
+  };
+  left_ = left.rank() == 1 ? unsqueeze(load(left), 0) : load(left);
+  right_ = right.rank() == 1 ? unsqueeze(load(right), 1) : load(right);
+  if (left_.extent(-1) != right_.extent(-2)) {
+    refuse("{} has shape {} and {} has shape {}, but the axes that are summed over must be equally long", left.name(),
+           left.shape(), right.name(), right.shape());
+  }
+  shape_ = Shape(left_.shape().part(0, left_.rank() - 2));
+  if (!broadcastInto(shape_, right_.shape().part(0, right_.rank() - 2))) {
+    refuse("{} has shape {} and {} has shape {}, but their leading axes must broadcast", left.name(), left.shape(),
+           right.name(), right.shape());
+  }
+  matrixShape_ = shape_;
+  matrixShape_.push(left_.extent(-2));
+  matrixShape_.push(right_.extent(-1));
+  if (left.rank() > 1) shape_.push(left_.extent(-2));
+  if (right.rank() > 1) shape_.push(right_.extent(-1));
+}
+
+void Factors::joinBatch() {
+  const auto whole = [&](Value x) { return broadcastTo(x, Shape{shape_[0], x.extent(1), x.extent(2)}); };
+  left_ = flatten(transpose(whole(left_), 0, 1), 1, 2);
+  right_ = flatten(whole(right_), 0, 1);
+  matrixShape_ = shape_ = {shape_[1], shape_[2]};
+}
+
+Value Factors::product(DType result, Value bias) const {
+  if (!kSingleOrHalf.contains(dtype_) || !kSingleOrHalf.contains(result)) result = widened(dtype_);
+  // A 910B rounds the result to the type of its factors.
+  if (g_.chip() == Chip::k910B && isHalf(left_.dtype())) result = left_.dtype();
+  if (bias && shape_.size() < matrixShape_.size()) bias = reshape(broadcastTo(bias, shape_), matrixShape_);
+  return reshape(matmul(left_, right_, result, bias), shape_);
+}
+
+void Factors::storeProduct(Output out) const {
+  require::dtypeIn(allowed_, out);
+  require::castable(dtype_, out);
+  require::shapeIs(out, shape_);
+  g_.store(product(out.dtype(), {}), out);
+}
+
+void Factors::storeSum(Input addend, const Scalar& beta, const Scalar& alpha, Output out) const {
+  require::dtypeIn(allowed_, addend, out);
+  const DType common = promote(dtype_, addend.dtype());
+  if (common == DType::kUndefined)
+    refuse("{} is {}, which cannot be added to {}", addend.name(), addend.dtype(), dtype_);
+  require::castable(common, out);
+  require::shapeIs(out, shape_);
+  require::broadcastable(addend, shape_);
+
+  const DType sums = widened(common);
+  const auto times = [&](Value x, const Scalar& factor) {
+    return isExactly(factor, 1) ? x : cast(x, sums) * g_.constant(factor, sums);
+  };
+  const Value bias = isExactly(beta, 0) ? Value() : times(g_.load(addend), beta);
+  if (isExactly(alpha, 0)) return g_.store(bias ? bias : g_.constant(0, sums), out);
+  if (isExactly(alpha, 1) && sums == widened(dtype_)) {
+    return g_.store(product(out.dtype(), bias ? asFactorOf(sums, bias) : bias), out);
+  }
+  const Value scaled = times(cast(product(sums, {}), sums), alpha);
+  g_.store(bias ? scaled + cast(bias, sums) : scaled, out);
+}
+
+}  // namespace foothill::ops

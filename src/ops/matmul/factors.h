@@ -1,0 +1,33 @@
+#pragma once
+
+#include "graph/products.h"
+#include "ops/definition.h"
+
+namespace foothill::ops {
+
+// The two sides of a product, checked and loaded as matrices: a vector is a row on the left and a column on the right.
+class Factors {
+ public:
+  // A chip profile allows only `onChip`.
+  Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip = kSingleOrHalf);
+
+  // Makes one matrix of a batch of products, as their sum.
+  void joinBatch();
+
+  void storeProduct(Output out) const;
+  // out = beta * addend + alpha * the product. A term whose factor is 0 is not read.
+  void storeSum(Input addend, const Scalar& beta, const Scalar& alpha, Output out) const;
+
+ private:
+  Value product(DType result, Value bias) const;
+
+  Graph& g_;
+  DTypeSet allowed_;
+  DType dtype_;
+  Value left_;
+  Value right_;
+  Shape matrixShape_;
+  Shape shape_;  // without the axes that vectors were given
+};
+
+}  // namespace foothill::ops

@@ -1,0 +1,130 @@
+"""Attention and its rotations, against their formulas with all the scores written out."""
+
+import math
+
+from oracle.case import *
+
+# ---- Rotations
+
+
+def rotation(t):
+    batch, tokens, _, size = t.shape
+    angles = t.pick((1, tokens, 1, size), (batch, 1, 1, size), t.shape)
+    return t(), t(angles), t(angles)
+
+
+def rotated(x, cos, sin, mode):
+    if mode == 3:
+        x = torch.cat((x[..., ::2], x[..., 1::2]), -1)
+    if mode == 1:
+        turned = torch.stack((-x[..., 1::2], x[..., ::2]), -1).flatten(-2)
+    else:
+        parts = x.chunk(4 if mode == 2 else 2, -1)
+        turned = torch.cat([each for p, q in zip(parts[::2], parts[1::2], strict=True) for each in (-q, p)], -1)
+    return x * cos + turned * sin
+
+
+def gradients(function, inputs, gradient):
+    inputs = [x.detach().requires_grad_() for x in inputs]
+    return torch.autograd.grad(function(*inputs), inputs, gradient)
+
+
+def rotation_gradients(dy, cos, sin, x, mode):
+    dx, dcos, dsin = gradients(lambda *each: rotated(*each, mode), (dy if x is None else x, cos, sin), dy)
+    return (dx, None, None) if x is None else (dx, dcos, dsin)
+
+
+ROTARY = dict(shapes=((2, 0, 3, 4), (2, 3, 2, 4), (2, 5, 3, 76)), mode=(0, 1, 2, 3), bound=near())
+case("RotaryPositionEmbedding", lambda t: (*rotation(t), t.mode), rotated, **ROTARY)
+case(
+    "RotaryPositionEmbeddingGrad",
+    lambda t: (*rotation(t), t.pick(None, t(), t()), t.mode),
+    rotation_gradients,
+    **ROTARY,
+)
+
+# ---- Attention. Shapes are batch, heads, heads of the keys, queries, keys and head size.
+
+OPEN = 2**31 - 1
+
+
+def in_layout(x, layout):
+    if layout == "BNSD":
+        return x
+    x = x.permute(2, 0, 1, 3) if layout == "SBH" else x.transpose(1, 2)
+    return x.flatten(2) if "H" in layout else x
+
+
+def as_heads(x, layout, size):
+    if layout == "BNSD":
+        return x
+    x = x.unflatten(2, (x.shape[2] // size, size)) if "H" in layout else x
+    return x.permute(1, 2, 0, 3) if layout == "SBH" else x.transpose(1, 2)
+
+
+def triple(t, layout):
+    batch, heads, groups, queries, keys, size = t.shape
+    shapes = (batch, heads, queries, size), (batch, groups, keys, size), (batch, groups, keys, size)
+    return [in_layout(t(shape, low=-1, high=1), layout) for shape in shapes]
+
+
+def masking(t):
+    """The mask, preTokens, nextTokens and sparseMode."""
+    batch, _, _, queries, keys, _ = t.shape
+    if t.sparse is None:
+        return None, 0, 0, 0
+    if t.sparse >= 2:
+        return torch.ones(8, 8, dtype=BOOL).triu(1), 70, 2, t.sparse
+    return t.mask((t.pick(1, batch), 1, queries, keys)).to(t.pick(BOOL, U8)), t.pick(OPEN, 5), t.pick(OPEN, 1), t.sparse
+
+
+def hidden_keys(queries, keys, mask, before, after, mode):
+    if mask is None:
+        return torch.tensor(False)
+    ahead = torch.arange(keys) - torch.arange(queries)[:, None] - (keys - queries if mode >= 3 else 0)
+    outside = (ahead < -before) | (ahead > after)
+    return (mask.bool() | outside if mode == 0 else mask.bool()) if mode < 2 else outside if mode == 4 else ahead > 0
+
+
+def attended(q, k, v, scale, bias, hidden, kept=1):
+    """The result, and each row's greatest score and sum of powers."""
+    k, v = (x.repeat_interleave(q.shape[1] // x.shape[1], 1) for x in (k, v))
+    scores = (q @ k.mT * scale + bias).masked_fill(hidden, -math.inf)
+    greatest = F.pad(scores, (0, 1), value=-math.inf).amax(-1, keepdim=True).detach()
+    powers = (scores - greatest.nan_to_num(neginf=0)).exp()
+    total = powers.sum(-1, keepdim=True)
+    return (powers / total.where(total != 0, 1) * kept) @ v, greatest, total
+
+
+def inference(t):
+    batch, heads, groups, queries, keys, size = t.shape
+    layout = t.pick("BSND", "BNSD", "BSH")
+    q, k, v = triple(t, layout)
+    # As ggml's mask: the keys past some point are hidden from each query.
+    bias = t((1, t.pick(1, heads), queries, keys))
+    bias = bias.masked_fill(torch.arange(keys) > t.index(keys, (queries, 1)), -math.inf)
+    mask, before, after, mode = masking(t)
+    if queries == 1 and mode >= 2:
+        return None
+    lengths = t.pick((None, None), (None, None), ([queries // 2 + 1], t.index(keys + 1, (batch,)).tolist()))
+    options = heads, size**-0.5, before, after, layout, groups, mode, 0, 0, 0, t.pick(False, True), 0, 0
+    return q, [k], [v], t.pick(None, bias), mask, *lengths, *[None] * 17, *options
+
+
+def inferred(q, keys, values, bias, mask, asking, known, *rest):
+    heads, scale, before, after, layout, _, mode, _, _, _, with_sums, _, _ = rest[17:]
+    size = q.shape[-1] // (heads if "H" in layout else 1)
+    q, k, v = (as_heads(x, layout, size) for x in (q, keys[0], values[0]))
+    batch, _, queries, _ = q.shape
+    hidden = torch.ones(batch, 1, queries, k.shape[2], dtype=BOOL)
+    for item in range(batch):
+        rows, columns = asking[0] if asking else queries, known[item] if known else k.shape[2]
+        own = mask if mask is None or mode >= 2 else mask[item % len(mask), 0, :rows, :columns]
+        hidden[item, 0, :rows, :columns] = hidden_keys(rows, columns, own, before, after, mode if queries > 1 else 1)
+    out, greatest, total = attended(q, k, v, scale, 0 if bias is None else bias, hidden)
+    return in_layout(out, layout), greatest + total.log() if with_sums else None
+
+
+HEADS = ((1, 2, 2, 3, 0, 4), (2, 6, 2, 1, 300, 20), (2, 2, 1, 3, 5, 8), (1, 3, 1, 75, 270, 9), (1, 1, 1, 19, 7, 70))
+ATTENTION = dict(shapes=HEADS, large=(1, 4, 2, 210, 300, 16), sparse=(None, 0, 1, 2, 3, 4), bound=near(16))
+case("FusedInferAttentionScoreV2", inference, inferred, dtypes=(F16, F32), out=lambda t: (t.dtype, F32), **ATTENTION)
