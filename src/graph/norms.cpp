@@ -9,10 +9,6 @@
 namespace foothill {
 namespace {
 
-Value partOf(FoothillOp op, Value x) {
-  return pointwise(op, {x}, x.dtype() == DType::kC64 ? DType::kF32 : DType::kF64);
-}
-
 bool isFusable(Value x) { return kSingleOrHalf.contains(x.dtype()) && x.count() > 0 && x.graph->keepsComposites(); }
 
 Value softmaxOrLog(Value x, int axis, bool logarithm) {
@@ -27,7 +23,7 @@ Value softmaxOrLog(Value x, int axis, bool logarithm) {
 
 Value squaredMagnitude(Value x) {
   if (!isComplex(x.dtype())) return x * x;
-  return squaredMagnitude(partOf(FOOTHILL_OP_REAL_PART, x)) + squaredMagnitude(partOf(FOOTHILL_OP_IMAGINARY_PART, x));
+  return squaredMagnitude(realPart(x)) + squaredMagnitude(imaginaryPart(x));
 }
 
 // Along the last axis, as the composites are.
@@ -70,12 +66,12 @@ Value logSoftmax(Value x, int axis) { return softmaxOrLog(x, axis, true); }
 
 Value logSumExp(Value x, Axes axes) {
   const Value greatest = amax(wide(x), axes);
-  const Value shift = where(abs(greatest) < INFINITY, greatest, 0);
+  const Value shift = where(isFinite(greatest), greatest, 0);
   return cast(log(sum(exp(wide(x) - shift), axes)) + shift, x.dtype());
 }
 
 Value vectorNorm(Value x, double p, Axes axes) {
-  if (isComplex(x.dtype())) return vectorNorm(sqrt(squaredMagnitude(x)), p, axes);
+  if (isComplex(x.dtype())) return vectorNorm(hypot(realPart(x), imaginaryPart(x)), p, axes);
   const Value terms = wide(x);
   const Value norm = [&] {
     // The square of a lone term could overflow for nothing.

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = the gradient of x1 in aclnnCdist, whose result was cdist.
+ACLNN_PAIR(math, aclnnCdistBackward, const aclTensor* grad, const aclTensor* x1, const aclTensor* x2,
+           const aclTensor* cdist, float p, aclTensor* out);

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = whether each element equals testElement, or with invert, does not.
+ACLNN_PAIR(math, aclnnIsInTensorScalar, const aclTensor* element, const aclScalar* testElement, bool assumeUnique,
+           bool invert, aclTensor* out);

@@ -1,0 +1,10 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = how many elements in a row of sortedSequence are less than self, or with right, not greater.
+ACLNN_PAIR(math, aclnnSearchSorted, const aclTensor* sortedSequence, const aclTensor* self, bool outInt32, bool right,
+           const aclTensor* sorter, aclTensor* out);
+
+// The same for one number.
+ACLNN_PAIR(math, aclnnSearchSorteds, const aclTensor* sortedSequence, const aclScalar* self, const bool outInt32,
+           const bool right, const aclTensor* sorter, aclTensor* out);

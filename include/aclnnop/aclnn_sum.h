@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out = the sum of the tensors, broadcast.
+ACLNN_PAIR(math, aclnnSum, const aclTensorList* tensors, aclTensor* out);

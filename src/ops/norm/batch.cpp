@@ -1,0 +1,51 @@
+#include "ops/norm/channels.h"
+
+namespace foothill::ops {
+namespace {
+
+// What saveInvstd holds, whatever its name says.
+constexpr PerChip<bool> kSavesVariance{false, true, false};
+
+}  // namespace
+
+void aclnnBatchNorm(Graph& g, Input input, OptionalInput weight, OptionalInput bias, OptionalOutput runningMean,
+                    OptionalOutput runningVar, bool training, double momentum, double eps, Output output,
+                    OptionalOutput saveMean, OptionalOutput saveInvstd) {
+  const Channels channels(g, input, output);
+  const Moments used = training ? moments(g.load(input), channels.others)
+                                : Moments{channels.load(runningMean, 0), channels.load(runningVar, 1)};
+  const Value scale = rsqrt(used.variance + eps);
+  g.store(channels.normalised(used.mean, scale, weight, bias), output);
+  if (!training || input.empty()) return;
+  storeShaped(used.mean, saveMean);
+  storeShaped(kSavesVariance[g.chip()] ? used.variance : scale, saveInvstd);
+  const auto samples = static_cast<double>(channels.samples());
+  channels.update(runningMean, used.mean, momentum);
+  channels.update(runningVar, used.variance * samples / (samples - 1), momentum);
+}
+
+void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput weight, OptionalInput runningMean,
+                            OptionalInput runningVar, OptionalInput saveMean, OptionalInput saveInvstd, bool training,
+                            double eps, BoolArray outputMask, OptionalOutput gradInput, OptionalOutput gradWeight,
+                            OptionalOutput gradBias) {
+  const Operand wanted = masked(outputMask, 0, "gradInput", gradInput);
+  const Channels channels(g, input, wanted);
+  if (training && !(saveMean && saveInvstd))
+    fail(kStatusNull, "saveMean or saveInvstd is null, but training needs both");
+  const Value spread = channels.load(training ? saveInvstd : runningVar, 1);
+  const Value scale = training && !kSavesVariance[g.chip()] ? spread : rsqrt(spread + eps);
+  const Value mean = channels.load(training ? saveMean : runningMean, 0);
+
+  const Value grad = channels.gradient(gradOut);
+  const Value gradSum = sum(grad, channels.others);
+  // No samples give no gradient, whatever the statistics hold.
+  const Value unitSum = input.empty() ? gradSum : sum(grad * (channels.x() - mean), channels.others) * scale;
+  storeShaped(unitSum, masked(outputMask, 1, "gradWeight", gradWeight));
+  storeShaped(gradSum, masked(outputMask, 2, "gradBias", gradBias));
+  const int64_t samples = channels.samples();
+  const Value across =
+      training ? grad - affine(channels.x() - mean, unitSum * scale / samples, gradSum / samples) : grad;
+  g.store(across * affine(scale, channels.load(weight), {}), wanted);
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,76 @@
+// Batch normalisation in steps, between which several devices exchange their statistics.
+#include "ops/norm/channels.h"
+
+namespace foothill::ops {
+namespace {
+
+// How many samples each device has, as a column.
+Value loadCounts(Graph& g, Input counts, DType dtype) {
+  require::dtypeIn(kFloats | kIndices, counts);
+  return unsqueeze(flatten(g.load(counts, dtype)), 1);
+}
+
+}  // namespace
+
+void aclnnBatchNormStats(Graph& g, Input input, double eps, Output mean, Output invstd) {
+  const Channels channels(g, input, {});
+  const Moments found = moments(g.load(input), channels.others);
+  storeShaped(found.mean, mean);
+  storeShaped(rsqrt(found.variance + eps), invstd);
+}
+
+void aclnnBatchNormReduce(Graph& g, Input x, Output sum, Output squareSum) {
+  const Channels channels(g, x, {});
+  storeShaped(foothill::sum(channels.x(), channels.others), sum);
+  storeShaped(foothill::sum(square(channels.x()), channels.others), squareSum);
+}
+
+void aclnnBatchNormGatherStatsWithCounts(Graph& g, Input input, Input mean, Input invstd, OptionalOutput runningMean,
+                                         OptionalOutput runningVar, double momentum, double eps, Input counts,
+                                         Output meanAll, Output invstdAll) {
+  const Channels channels(g, input, {});
+  const Value samples = loadCounts(g, counts, channels.dtype());
+  const Shape perDevice{samples.count(), elementCount(channels.shape)};
+  // A device without samples has no statistics.
+  const auto weightedSum = [&](Value each) { return sum(where(samples > 0, each * samples, 0), 0); };
+  const Value means = loadShaped(g, mean, perDevice, channels.dtype());
+  const Value variances = 1 / square(loadShaped(g, invstd, perDevice, channels.dtype())) - eps;
+  const Value total = sum(samples, 0);
+  const Value centre = weightedSum(means) / total;
+  const Value squares = weightedSum(variances + square(means - centre));
+  storeShaped(centre, meanAll);
+  storeShaped(rsqrt(squares / total + eps), invstdAll);
+  channels.update(runningMean, reshape(centre, channels.shape), momentum);
+  channels.update(runningVar, reshape(squares / (total - 1), channels.shape), momentum);
+}
+
+void aclnnBatchNormElemt(Graph& g, Input input, OptionalInput weight, OptionalInput bias, Input mean, Input invstd,
+                         double /*eps*/, Output output) {
+  const Channels channels(g, input, output);
+  g.store(channels.normalised(channels.load(mean), channels.load(invstd), weight, bias), output);
+}
+
+void aclnnBatchNormReduceBackward(Graph& g, Input gradOut, Input input, Input mean, Input invstd,
+                                  OptionalInput /*weight*/, bool inputG, bool weightG, bool biasG, OptionalOutput sumDy,
+                                  OptionalOutput sumDyXmu, OptionalOutput gradWeight, OptionalOutput gradBias) {
+  const Channels channels(g, input, {});
+  const Value grad = channels.gradient(gradOut);
+  const Value gradSum = sum(grad, channels.others);
+  const Value centredSum = sum(grad * (channels.x() - channels.load(mean)), channels.others);
+  storeShaped(gradSum, outputIf(inputG, "sumDy", sumDy));
+  storeShaped(centredSum, outputIf(inputG, "sumDyXmu", sumDyXmu));
+  storeShaped(centredSum * channels.load(invstd), outputIf(weightG, "gradWeight", gradWeight));
+  storeShaped(gradSum, outputIf(biasG, "gradBias", gradBias));
+}
+
+void aclnnBatchNormElemtBackward(Graph& g, Input gradOut, Input input, Input mean, Input invstd, OptionalInput weight,
+                                 Input sumDy, Input sumDyXmu, Input counter, Output gradInput) {
+  const Channels channels(g, input, gradInput);
+  const Value total = reshape(sum(loadCounts(g, counter, channels.dtype()), 0), {});
+  const Value scale = channels.load(invstd);
+  const Value along = affine(channels.x() - channels.load(mean), square(scale) * channels.load(sumDyXmu) / total,
+                             channels.load(sumDy) / total);
+  g.store((channels.gradient(gradOut) - along) * affine(scale, channels.load(weight), {}), gradInput);
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <acl/acl_base.h>
+
+#include "ops/norm/normalisation.h"
+
+namespace foothill::ops {
+
+// A batch normalisation's input, whose channels are on axis 1 unless its format puts them last.
+class Channels {
+ public:
+  Channels(Graph& g, Input input, OptionalOutput out) : g_(g), input_(input) {
+    requireNormalisable(g, input, out);
+    require::rankIn(input, 2);
+    const int32_t format = input.view().format;
+    const bool last = format == ACL_FORMAT_NHWC || format == ACL_FORMAT_NDHWC;
+    others = Axes::all(input.rank()) - Axes::only(last ? input.rank() - 1 : 1);
+    shape = reduced(input.shape(), others, true);
+  }
+
+  DType dtype() const { return widened(input_.dtype()); }
+  int64_t samples() const { return termCount(input_.shape(), others); }
+  // Each call gives a new value, so that a conversion can join its reader's loop.
+  Value x() const { return g_.loadWide(input_); }
+  Value gradient(Input gradOut) const {
+    require::sameShape(gradOut, input_);
+    return loadShaped(g_, gradOut, input_.shape(), dtype());
+  }
+  // A number for each channel, or an absent value.
+  Value load(OptionalInput each) const { return loadShaped(g_, each, shape, dtype()); }
+  Value load(OptionalInput each, double otherwise) const {
+    return each ? load(each) : full(g_, shape, otherwise, dtype());
+  }
+  Value normalised(Value mean, Value scale, OptionalInput weight, OptionalInput bias) const {
+    return affine(x() - mean, affine(scale, load(weight), {}), load(bias));
+  }
+  // Moves a running statistic toward the batch's.
+  void update(OptionalOutput running, Value batch, double momentum) const {
+    if (running) storeShaped(load(running) * (1 - momentum) + batch * momentum, running);
+  }
+
+  Axes others;
+  Shape shape;
+
+ private:
+  Graph& g_;
+  Input input_;
+};
+
+}  // namespace foothill::ops

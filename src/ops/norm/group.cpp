@@ -1,0 +1,80 @@
+#include <string_view>
+
+#include "ops/norm/normalisation.h"
+
+namespace foothill::ops {
+namespace {
+
+// The input as [N, group, the channels of a group, HxW].
+struct ChannelGroups {
+  ChannelGroups(Input input, int64_t batch, int64_t channels, int64_t area, int64_t groups) {
+    require::within("N", batch, 0);
+    require::within("C", channels, 0);
+    require::within("HxW", area, 0);
+    require::within("group", groups, 1);
+    if (channels % groups != 0) refuse("C is {}, but must be a multiple of group, {}", channels, groups);
+    shape = {batch, groups, channels / groups, area};
+    if (elementCount(shape) != input.count()) {
+      refuse("{} has shape {}, but N, C and HxW are {}", input.name(), input.shape(),
+             Dims(Shape{batch, channels, area}));
+    }
+  }
+
+  Shape perChannel() const { return {1, shape[1], shape[2], 1}; }
+  Shape perGroup() const { return {shape[0], shape[1], 1, 1}; }
+
+  Shape shape;
+};
+
+}  // namespace
+
+void aclnnGroupNorm(Graph& g, Input self, OptionalInput gamma, OptionalInput beta, int64_t N, int64_t C, int64_t HxW,
+                    int64_t group, double eps, Output out, Output meanOut, Output rstdOut) {
+  requireNormalisable(g, self, out);
+  require::rankIn(self, 2);
+  const ChannelGroups groups(self, N, C, HxW, group);
+  if (self.shape().part(0, 2) != Shape{N, C}) refuse("self has shape {}, but N is {} and C {}", self.shape(), N, C);
+  const Value x = reshape(gamma || beta ? g.loadWide(self) : g.load(self), groups.shape);
+  const Normalised unit = layerNorm(x, 2, {}, {}, eps);
+  const Value y = affine(unit.values, loadShaped(g, gamma, groups.perChannel(), x.dtype()),
+                         loadShaped(g, beta, groups.perChannel(), x.dtype()));
+  g.store(reshape(y, out.shape()), out);
+  storeShaped(unit.mean, meanOut);
+  storeShaped(unit.reciprocalDeviation, rstdOut);
+}
+
+void aclnnGroupNormBackward(Graph& g, Input gradOut, Input input, Input mean, Input rstd, OptionalInput gamma,
+                            int64_t N, int64_t C, int64_t HxW, int64_t group, BoolArray outputMask,
+                            OptionalOutput gradInput, OptionalOutput gradGammaOut, OptionalOutput gradBetaOut) {
+  const Operand wanted = masked(outputMask, 0, "gradInput", gradInput);
+  requireNormalisable(g, input, wanted);
+  const ChannelGroups groups(input, N, C, HxW, group);
+  const DType dtype = widened(input.dtype());
+  const Value grad = loadShaped(g, gradOut, groups.shape, dtype);
+  const Value scale = loadShaped(g, rstd, groups.perGroup(), dtype);
+  const Value unit =
+      (loadShaped(g, input, groups.shape, dtype) - loadShaped(g, mean, groups.perGroup(), dtype)) * scale;
+  const Axes withinChannel = Axes::only(0) | Axes::only(3);
+  storeShaped(sum(grad * unit, withinChannel), masked(outputMask, 1, "gradGammaOut", gradGammaOut));
+  storeShaped(sum(grad, withinChannel), masked(outputMask, 2, "gradBetaOut", gradBetaOut));
+  const Value weighted = affine(grad, loadShaped(g, gamma, groups.perChannel(), dtype), {});
+  storeShaped(normalisationGradient(weighted, unit, scale, Axes::range(2, 4), true), wanted);
+}
+
+void aclnnInstanceNorm(Graph& g, Input x, Input gamma, Input beta, Text dataFormat, double eps, Output y, Output mean,
+                       Output variance) {
+  requireNormalisable(g, x, y);
+  require::rankIs(x, 4);
+  const std::string_view layout = dataFormat;
+  if (layout != "NCHW" && layout != "NHWC") refuse("dataFormat is \"{}\", but must be NCHW or NHWC", dataFormat);
+  const Axes area = layout == "NCHW" ? Axes::range(2, 4) : Axes::range(1, 3);
+  const Shape perChannel = reduced(x.shape(), area | Axes::only(0), true);
+  const Moments found = moments(g.load(x), area);
+  const DType dtype = found.mean.dtype();
+  const Value scale = loadShaped(g, gamma, perChannel, dtype) / sqrt(found.variance + eps);
+  g.store(affine(g.loadWide(x) - found.mean, scale, loadShaped(g, beta, perChannel, dtype)), y);
+  storeShaped(found.mean, mean);
+  storeShaped(found.variance, variance);
+}
+
+}  // namespace foothill::ops

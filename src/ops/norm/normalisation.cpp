@@ -1,0 +1,52 @@
+#include "ops/norm/normalisation.h"
+
+namespace foothill::ops {
+namespace {
+
+void requireFloatsFor(Input operand, Dims shape) {
+  require::dtypeIn(kFloats, operand);
+  operand.checkRank();
+  if (operand.count() != elementCount(shape)) {
+    refuse("{} has shape {}, but must have as many elements as {}", operand.name(), operand.shape(), shape);
+  }
+}
+
+}  // namespace
+
+Value loadShaped(Graph& g, OptionalInput input, Dims shape, DType dtype) {
+  if (!input) return {};
+  requireFloatsFor(input, shape);
+  return cast(reshape(g.load(input), shape), dtype);
+}
+
+void storeShaped(Value value, OptionalOutput out) {
+  if (!out) return;
+  requireFloatsFor(out, value.shape());
+  value.graph->store(reshape(value, out.shape()), out);
+}
+
+void requireNormalisable(Graph& g, Input input, OptionalOutput out) {
+  require::dtypeIn(kStatisticTypes[g.chip()], input);
+  input.checkRank();
+  if (!out) return;
+  require::sameDType(out, input);
+  require::sameShape(out, input);
+}
+
+Operand masked(BoolArray mask, int which, const char* name, OptionalOutput out) {
+  if (mask.size() != 3) refuse("{} has {} members, but must have 3", mask.name(), mask.size());
+  return outputIf(mask[which] != 0, name, out);
+}
+
+Value affine(Value x, Value weight, Value bias) {
+  if (weight && bias && x.dtype() == DType::kF32) return pointwise(FOOTHILL_OP_AXPY, {bias, x, weight});
+  if (weight) x = x * weight;
+  return bias ? x + bias : x;
+}
+
+Value normalisationGradient(Value grad, Value unit, Value scale, Axes axes, bool centred) {
+  const Value across = grad - unit * mean(grad * unit, axes);
+  return (centred ? across - mean(grad, axes) : across) * scale;
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include "ops/reduce/reduction.h"
+
+namespace foothill::ops {
+namespace {
+
+int cumulativeAxis(Input self, int64_t dim, Output out) {
+  require::dtypeIn(kNumbers, self, out);
+  require::sameShape(out, self);
+  return require::axisOf(self, "dim", dim);
+}
+
+void storeRunningExtreme(Graph& g, FoothillReduction which, Input self, int64_t dim, Output values, Output indices) {
+  require::dtypeIn(kCoreReals, self, values);
+  require::dtypeIn(kIndices, indices);
+  require::sameShape(indices, self);
+  const int axis = cumulativeAxis(self, dim, values);
+  const Value x = loadLines(g, self);
+  const Value leading = scan(which, x, axis);
+  // Among equals the latest place counts, as in PyTorch.
+  const Value places = where(equal(x, leading) | isNaN(x), iotaAlong(g, x.shape(), axis), 0);
+  g.store(reshape(leading, self.shape()), values);
+  g.store(reshape(scan(FOOTHILL_REDUCTION_MAX, places, axis), self.shape()), indices);
+}
+
+}  // namespace
+
+void aclnnCumsum(Graph& g, Input self, int64_t dim, DType dtype, Output out) {
+  const int axis = cumulativeAxis(self, dim, out);
+  requireDTypeOfOutput(dtype, out);
+  g.store(scan(FOOTHILL_REDUCTION_SUM, g.load(self, dtype), axis), out);
+}
+
+void aclnnCumsumV2(Graph& g, Input self, int64_t dim, bool exclusive, bool reverse, Output out) {
+  const int axis = cumulativeAxis(self, dim, out);
+  require::sameDType(out, self);
+  const auto turned = [&](Value x) { return reverse ? flip(x, axis) : x; };
+  Value terms = turned(loadLines(g, self));
+  if (exclusive && !self.empty()) {
+    const Value zero = full(g, reduced(terms.shape(), Axes::only(axis), true), 0, terms.dtype());
+    terms = concat({zero, slice(terms, axis, 0, terms.extent(axis) - 1)}, axis);
+  }
+  g.store(reshape(turned(scan(FOOTHILL_REDUCTION_SUM, terms, axis)), out.shape()), out);
+}
+
+void aclnnCumprod(Graph& g, Input input, ScalarInput dim, DType dtype, Output out) {
+  require::dtypeIn(kIntegers, dim);
+  const int axis = cumulativeAxis(input, static_cast<int64_t>(std::clamp(dim.real(), -0x1p62, 0x1p62)), out);
+  requireDTypeOfOutput(dtype == DType::kUndefined ? input.dtype() : dtype, out);
+  g.store(scan(FOOTHILL_REDUCTION_PRODUCT, g.load(input, out.dtype()), axis), out);
+}
+
+void aclnnInplaceCumprod(Graph& g, Output input, ScalarInput dim) { aclnnCumprod(g, input, dim, input.dtype(), input); }
+
+void aclnnCummax(Graph& g, Input self, int64_t dim, Output valuesOut, Output indicesOut) {
+  storeRunningExtreme(g, FOOTHILL_REDUCTION_MAX, self, dim, valuesOut, indicesOut);
+}
+
+void aclnnCummin(Graph& g, Input self, int64_t dim, Output valuesOut, Output indicesOut) {
+  storeRunningExtreme(g, FOOTHILL_REDUCTION_MIN, self, dim, valuesOut, indicesOut);
+}
+
+}  // namespace foothill::ops

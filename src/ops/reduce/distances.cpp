@@ -1,0 +1,133 @@
+#include <cmath>
+
+#include "graph/indexed.h"
+#include "graph/norms.h"
+#include "ops/reduce/reduction.h"
+
+namespace foothill::ops {
+namespace {
+
+void storeVectorNorm(Graph& g, Input self, ScalarInput order, const Reduction& over, Output out) {
+  require::dtypeIn(onChipsOnly(kSingleOrHalf, kFloats | kComplex)[g.chip()], self);
+  require::dtypeIn(kStatisticTypes[g.chip()], out);
+  require::dtypeIn(kReals, order);
+  const bool widens = isFloating(self.dtype()) && out.dtype() == DType::kF64;
+  over.store(vectorNorm(widens ? g.load(self, DType::kF64) : g.loadWide(self), order.real(), over.axes()), out);
+}
+
+double notNegative(const char* name, double number) {
+  if (!(number >= 0)) refuse("{} is {}, but must be at least 0", name, number);
+  return number;
+}
+
+// PyTorch's adapter spells infinity as -1.
+double distanceOrder(float p) { return p == -1 ? INFINITY : notNegative("p", p); }
+
+// The rows of two stacks of matrices, each paired with each.
+struct RowPairs {
+  RowPairs(Graph& g, Input x1, Input x2) {
+    require::dtypeIn(kStatisticTypes[g.chip()], x1);
+    require::sameDType(x2, x1);
+    require::rankIn(x1, 2);
+    require::rankIn(x2, 2);
+    batch = Shape(x1.shape().part(0, x1.rank() - 2));
+    if (x1.shape()[x1.rank() - 1] != x2.shape()[x2.rank() - 1] ||
+        !broadcastInto(batch, x2.shape().part(0, x2.rank() - 2))) {
+      refuse("x1 has shape {} and x2 {}, but their last axes must agree and their batches broadcast", x1.shape(),
+             x2.shape());
+    }
+    differences = unsqueeze(stacked(g.loadWide(x1)), 2) - unsqueeze(stacked(g.loadWide(x2)), 1);
+  }
+
+  Shape withBatch(int64_t rows, int64_t columns) const {
+    Shape shape = batch;
+    shape.push(rows);
+    shape.push(columns);
+    return shape;
+  }
+  Shape distancesShape() const { return withBatch(differences.extent(1), differences.extent(2)); }
+  Value stacked(Value x) const {
+    return reshape(broadcastTo(x, withBatch(x.extent(-2), x.extent(-1))),
+                   Shape{elementCount(batch), x.extent(-2), x.extent(-1)});
+  }
+
+  Shape batch;
+  Value differences;  // [batch, row of x1, row of x2, column]
+};
+
+// How a distance of order p changes with each difference.
+Value distanceSlope(Value difference, Value distance, double p, DType stored) {
+  if (p == 0) return full(*difference.graph, difference.shape(), 0, difference.dtype());
+  if (p == 1) return sign(difference);
+  if (std::isinf(p)) return where(equal(wide(cast(abs(difference), stored)), distance), sign(difference), 0);
+  const Value slope = p == 2 ? difference / distance : sign(difference) * pow(abs(difference) / distance, p - 1);
+  return where(equal(difference, 0) | equal(distance, 0), 0, slope);
+}
+
+void storePairDistances(Graph& g, Input self, double p, Output out) {
+  require::rankIs(self, 2);
+  require::sameDType(out, self);
+  const RowPairs pairs(g, self, self);
+  const int64_t rows = self.shape()[0];
+  const Shape square{rows, rows};
+  const int64_t count = (elementCount(square) - rows) / 2;
+  require::shapeIs(out, Shape{count});
+  const Value above = slice(compact(iotaAlong(g, square, 0) < iotaAlong(g, square, 1)).places, 0, 0, count);
+  g.store(gather(flatten(vectorNorm(pairs.differences, notNegative("p", p), Axes::only(3))), 0, above), out);
+}
+
+}  // namespace
+
+void aclnnNorm(Graph& g, Input self, ScalarInput pScalar, IntArray dim, bool keepdim, Output out) {
+  storeVectorNorm(g, self, pScalar, Reduction(self, dim, keepdim), out);
+}
+
+void aclnnLinalgVectorNorm(Graph& g, Input self, ScalarInput ord, OptionalIntArray dims, bool keepDims, DType dtype,
+                           Output out) {
+  requireDTypeOfOutput(dtype, out);
+  storeVectorNorm(g, self, ord, Reduction(self, dims, keepDims), out);
+}
+
+void aclnnRenorm(Graph& g, Input self, ScalarInput p, int64_t dim, ScalarInput maxNorm, Output out) {
+  constexpr double kGuard = 1e-7;  // PyTorch's, which keeps the new norm below the limit
+  require::dtypeIn(kStatisticTypes[g.chip()], self);
+  require::dtypeIn(kReals, p, maxNorm);
+  require::sameDType(out, self);
+  require::rankIn(self, 2);
+  require::sameShape(out, self);
+  const Axes others = Axes::all(self.rank()) - Axes::only(require::axisOf(self, "dim", dim));
+  const double limit = notNegative("maxNorm", maxNorm.real());
+  const Value norm = vectorNorm(g.loadWide(self), notNegative("p", p.real()), others);
+  g.store(g.loadWide(self) * where(norm > limit, limit / (norm + kGuard), 1), out);
+}
+
+void aclnnInplaceRenorm(Graph& g, Output selfRef, ScalarInput p, int64_t dim, ScalarInput maxNorm) {
+  aclnnRenorm(g, selfRef, p, dim, maxNorm, selfRef);
+}
+
+void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t /*compute_mode*/, Output out) {
+  const RowPairs pairs(g, x1, x2);
+  require::sameDType(out, x1);
+  require::shapeIs(out, pairs.distancesShape());
+  g.store(reshape(vectorNorm(pairs.differences, distanceOrder(p), Axes::only(3)), out.shape()), out);
+}
+
+void aclnnCdistBackward(Graph& g, Input grad, Input x1, Input x2, Input cdist, float p, Output out) {
+  const RowPairs pairs(g, x1, x2);
+  for (const Operand* each : {&grad, &cdist, &out}) require::sameDType(*each, x1);
+  require::shapeIs(grad, pairs.distancesShape());
+  require::sameShape(cdist, grad);
+  require::shapeIs(out, pairs.withBatch(pairs.differences.extent(1), pairs.differences.extent(3)));
+  const auto perPair = [&](Input input) { return unsqueeze(pairs.stacked(g.loadWide(input)), 3); };
+  const Value slope = distanceSlope(pairs.differences, perPair(cdist), distanceOrder(p), x1.dtype());
+  g.store(reshape(sum(perPair(grad) * slope, 2), out.shape()), out);
+}
+
+void aclnnPdist(Graph& g, Input self, float p, Output out) { storePairDistances(g, self, p, out); }
+
+void aclnnPdistForward(Graph& g, Input self, ScalarInput pScalar, Output out) {
+  require::dtypeIn(kReals, pScalar);
+  storePairDistances(g, self, pScalar.real(), out);
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,45 @@
+#include "graph/norms.h"
+#include "ops/reduce/reduction.h"
+
+namespace foothill::ops {
+namespace {
+
+enum class Spread { kVariance, kDeviation };
+
+void storeSpread(Graph& g, Spread spread, Input self, const Reduction& over, int64_t correction, Output out,
+                 OptionalOutput meanOut = {}) {
+  const DTypeSet types = onChipsOnly(kSingleOrHalf, kFloats | kComplex)[g.chip()];
+  require::dtypeIn(types, self, out);
+  const Moments found = moments(g.load(self), over.axes(), static_cast<double>(correction));
+  over.store(spread == Spread::kVariance ? found.variance : sqrt(found.variance), out);
+  if (!meanOut) return;
+  require::dtypeIn(types, meanOut);
+  require::castable(self.dtype(), meanOut);
+  over.store(found.mean, meanOut);
+}
+
+}  // namespace
+
+void aclnnVar(Graph& g, Input self, OptionalIntArray dim, bool unbiased, bool keepdim, Output out) {
+  storeSpread(g, Spread::kVariance, self, Reduction(self, dim, keepdim), unbiased ? 1 : 0, out);
+}
+
+void aclnnVarCorrection(Graph& g, Input self, OptionalIntArray dim, int64_t correction, bool keepdim, Output out) {
+  storeSpread(g, Spread::kVariance, self, Reduction(self, dim, keepdim), correction, out);
+}
+
+void aclnnVarMean(Graph& g, Input self, OptionalIntArray dim, int64_t correction, bool keepdim, Output varOut,
+                  Output meanOut) {
+  storeSpread(g, Spread::kVariance, self, Reduction(self, dim, keepdim), correction, varOut, meanOut);
+}
+
+void aclnnStd(Graph& g, Input self, OptionalIntArray dim, int64_t correction, bool keepdim, Output out) {
+  storeSpread(g, Spread::kDeviation, self, Reduction(self, dim, keepdim), correction, out);
+}
+
+void aclnnStdMeanCorrection(Graph& g, Input self, OptionalIntArray dim, int64_t correction, bool keepdim, Output stdOut,
+                            Output meanOut) {
+  storeSpread(g, Spread::kDeviation, self, Reduction(self, dim, keepdim), correction, stdOut, meanOut);
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,104 @@
+#include <cmath>
+
+#include "graph/indexed.h"
+#include "ops/reduce/reduction.h"
+
+namespace foothill::ops {
+namespace {
+
+void requireRankable(Graph& g, Input self, OptionalOutput values, OptionalOutput indices) {
+  constexpr PerChip<DTypeSet> kTypes{kReals, kCoreReals, kReals};
+  require::dtypeIn(kTypes[g.chip()], self);
+  if (values) require::dtypeIn(kTypes[g.chip()], values);
+  if (indices) require::dtypeIn({DType::kI64}, indices);
+}
+
+enum class NaNs { kWin, kAreSkipped };
+
+// The lower of the two middle elements.
+Ranked median(Value x, int axis, NaNs nans) {
+  const Ranked sorted = sort(x, axis, false);
+  const int64_t middle = (x.extent(axis) - 1) / 2;
+  if (!isFloating(x.dtype())) return {slice(sorted.values, axis, middle, 1), slice(sorted.indices, axis, middle, 1)};
+  const Value numbers = sum(cast(equal(x, x), DType::kI64), axis);
+  const Value place = nans == NaNs::kWin ? where(numbers < x.extent(axis), numbers, middle) : (numbers - 1) / 2;
+  return {gather(sorted.values, axis, place), gather(sorted.indices, axis, place)};
+}
+
+void storeMedian(Graph& g, NaNs nans, Input self, Output out) {
+  requireRankable(g, self, out, {});
+  require::sameDType(out, self);
+  const Reduction over(self);
+  if (self.empty() && isFloating(self.dtype())) return over.store(g.constant(NAN, self.dtype()), out);
+  over.requireTerms();
+  over.store(median(flatten(g.load(self)), 0, nans).values, out);
+}
+
+void storeMedianAlong(Graph& g, NaNs nans, Input self, const Reduction& over, Output values, Output indices) {
+  requireRankable(g, self, values, indices);
+  require::sameDType(values, self);
+  over.requireTerms();
+  const Ranked found = median(loadLines(g, self), over.axis(), nans);
+  over.store(found.values, values);
+  over.store(found.indices, indices);
+}
+
+void storeSorted(Graph& g, Input self, int64_t dim, bool descending, OptionalOutput values, Output indices) {
+  requireRankable(g, self, values, indices);
+  if (values) require::sameShape(values, self);
+  require::sameShape(indices, self);
+  const Ranked sorted = sort(g.load(self), require::axisOf(self, "dim", dim), descending);
+  g.store(sorted.values, values);
+  g.store(sorted.indices, indices);
+}
+
+}  // namespace
+
+void aclnnSort(Graph& g, Input self, bool /*stable*/, int64_t dim, bool descending, Output valuesOut,
+               Output indicesOut) {
+  storeSorted(g, self, dim, descending, valuesOut, indicesOut);
+}
+
+void aclnnArgsort(Graph& g, Input self, int64_t dim, bool descending, Output out) {
+  storeSorted(g, self, dim, descending, {}, out);
+}
+
+void aclnnTopk(Graph& g, Input self, int64_t k, int64_t dim, bool largest, bool /*sorted*/, Output valuesOut,
+               Output indicesOut) {
+  requireRankable(g, self, valuesOut, indicesOut);
+  require::sameDType(valuesOut, self);
+  const int axis = require::axisOf(self, "dim", dim);
+  const Value x = g.load(self);
+  require::within("k", k, 0, x.rank() == 0 ? 1 : x.extent(axis));
+  const Ranked top = topK(x, axis, k, largest);
+  require::shapeIs(valuesOut, top.values.shape());
+  require::sameShape(indicesOut, valuesOut);
+  g.store(top.values, valuesOut);
+  g.store(top.indices, indicesOut);
+}
+
+void aclnnKthvalue(Graph& g, Input self, int64_t k, int64_t dim, bool keepdim, Output valuesOut, Output indicesOut) {
+  requireRankable(g, self, valuesOut, indicesOut);
+  require::sameDType(valuesOut, self);
+  const Reduction over(self, dim, keepdim);
+  over.requireTerms();
+  const Value x = loadLines(g, self);
+  require::within("k", k, 1, x.extent(over.axis()));
+  const Ranked least = topK(x, over.axis(), k, false);
+  over.store(slice(least.values, over.axis(), k - 1, 1), valuesOut);
+  over.store(slice(least.indices, over.axis(), k - 1, 1), indicesOut);
+}
+
+void aclnnMedian(Graph& g, Input self, Output valuesOut) { storeMedian(g, NaNs::kWin, self, valuesOut); }
+
+void aclnnNanMedian(Graph& g, Input self, Output out) { storeMedian(g, NaNs::kAreSkipped, self, out); }
+
+void aclnnMedianDim(Graph& g, Input self, int64_t dim, bool keepDim, Output valuesOut, Output indicesOut) {
+  storeMedianAlong(g, NaNs::kWin, self, Reduction(self, dim, keepDim), valuesOut, indicesOut);
+}
+
+void aclnnNanMedianDim(Graph& g, Input self, int64_t dim, bool keepDim, Output valuesOut, Output indicesOut) {
+  storeMedianAlong(g, NaNs::kAreSkipped, self, Reduction(self, dim, keepDim), valuesOut, indicesOut);
+}
+
+}  // namespace foothill::ops

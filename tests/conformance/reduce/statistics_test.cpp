@@ -1,0 +1,43 @@
+#include <cmath>
+
+#include "tests/support/harness.h"
+
+namespace foothill::test {
+namespace {
+
+TEST(Variance, Rows) {
+  const HostTensor x = f32({1, 3, 5});
+  expectRow(OP(Var), {x, nullptr, true, true, f32({4})});
+  expectRow(OP(Var), {f32({1e6 + 1, 1e6 - 1}), ints({0}), false, true, f32({1})}, "a large mean does not cancel");
+  expectRow(OP(VarCorrection), {x, ints({0}), 4, true, f32({INFINITY})}, "no degrees of freedom");
+  expectRow(OP(VarMean), {x, ints({0}), 2, true, f32({8}), f32({3})});
+  expectRow(OP(Std), {x, ints({0}), 1, true, f32({2})});
+  expectRow(OP(StdMeanCorrection), {f32({7}), ints({0}), 1, true, f32({NAN}), f32({7})}, "one sample");
+}
+
+TEST(VectorNorms, Rows) {
+  const HostTensor x = f32({3, 0, -4});
+  const double cases[][2] = {{2, 5}, {1, 7}, {0, 2}, {INFINITY, 4}, {-INFINITY, 0}};
+  for (const auto& [order, norm] : cases) expectRow(OP(Norm), {x, order, ints({0}), true, full(kF32, {1}, norm)});
+  expectRow(OP(LinalgVectorNorm), {f16({300, 400}), 2, nullptr, true, kF16, f16({500})}, "squares past F16's range");
+  const HostTensor rows = f32({3, 4, 0.5, 0}, {2, 2});
+  const HostTensor limited = f32({0.6, 0.8, 0.5, 0}, {2, 2});
+  expectRow(OP(Renorm), {rows, 2, 0, 1, limited}, ulps(2));
+  expectRow(OP(InplaceRenorm), {becomes(rows, limited), 2, 0, 1}, ulps(2));
+  expectRefusal(OP(Renorm), {rows, 2, 0, -1, limited}, kInvalid, {"maxNorm"});
+}
+
+TEST(Distances, Rows) {
+  const HostTensor points = f32({0, 0, 3, 4, 3, 0}, {3, 2});
+  const HostTensor origin = f32({0, 0}, {1, 2});
+  const HostTensor lengths = f32({0, 5, 3}, {3, 1});
+  expectRow(OP(Cdist), {points, origin, 2.0, 0, lengths});
+  expectRow(OP(CdistBackward),
+            {full(kF32, {3, 1}, 1), points, origin, lengths, 2.0, f32({0, 0, 0.6, 0.8, 1, 0}, {3, 2})});
+  expectRow(OP(Pdist), {points, 2.0, f32({5, 3, 4})});
+  expectRow(OP(PdistForward), {points, 1, f32({7, 3, 4})});
+  expectRefusal(OP(Cdist), {points, blank(kF32, {1, 3}), 2.0, 0, lengths}, kInvalid, {"[3, 2]", "[1, 3]"});
+}
+
+}  // namespace
+}  // namespace foothill::test
