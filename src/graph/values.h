@@ -37,12 +37,16 @@ inline std::span<const int64_t> attributesOf(const FoothillNode& node) {
   return {node.attributes, static_cast<size_t>(node.attributeCount)};
 }
 
-// Whether it has elements to compute.
+// Such a node has work even if its output is empty: each of its indices is then a fault.
+inline bool scattersSomething(const FoothillNode& node, const FoothillValue* values) {
+  return node.op == FOOTHILL_OP_SCATTER_ELEMENTS && !isEmpty(shapeOf(values[node.inputs[1]]));
+}
+
 inline bool hasWork(const FoothillGraph& graph, const FoothillNode& node) {
   for (const int32_t output : outputsOf(node)) {  // NOLINT(readability-use-anyofallof)
     if (!isEmpty(shapeOf(graph.values[output]))) return true;
   }
-  return false;
+  return scattersSomething(node, graph.values);
 }
 
 // Such as "ViewCopy".
