@@ -141,7 +141,8 @@ void Graph::store(Value value, Value target) {
     fail(kStatusInternal, "a result of shape {} does not fit {} of shape {}", value.shape(),
          output.argument < 0 ? "a temporary" : arguments_[output.argument].name, target.shape());
   }
-  if (isEmpty(target.shape()) && (producer(value) == nullptr || !scattersSomething(*producer(value), values_.begin()))) return;
+  if (isEmpty(target.shape()) && (producer(value) == nullptr || !scattersSomething(*producer(value), values_.begin())))
+    return;
   if (hasViews_) undoView(value, target);
   addNode(FOOTHILL_OP_VIEW_COPY, {cast(value, target.dtype())}, target.id, 1, {});
   notes_[target.id].producer = -1;

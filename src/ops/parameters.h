@@ -45,10 +45,11 @@ using Output = const Operand&;  // also a tensor that is updated in place
 using OptionalInput = Input;
 using OptionalOutput = Output;
 
-// Members are named as in "x[2]". Only those of an optional list may be absent.
+// Members are named as in "x[2]". Only those of an OptionalInputList may be absent.
 using InputList = const NamedArray<Operand>&;
 using OutputList = InputList;
 using OptionalInputList = InputList;
+using OptionalOutputList = OutputList;
 
 using ScalarInput = const NamedScalar&;
 using OptionalScalar = ScalarInput;

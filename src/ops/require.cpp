@@ -111,6 +111,11 @@ void notEmpty(Input operand) {
   if (operand.empty()) refuse("{} has shape {}, but must not be empty", operand.name(), operand.shape());
 }
 
+void oneElement(Input operand) {
+  operand.checkRank();
+  if (operand.count() != 1) refuse("{} has shape {}, but must have one element", operand.name(), operand.shape());
+}
+
 int axisOf(Input operand, const char* name, int64_t dim) {
   operand.checkRank();
   const int rank = std::max(operand.rank(), 1);

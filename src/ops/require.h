@@ -52,6 +52,8 @@ void reducedShape(Output out, Input input, Axes axes, bool keepDim);
 void rankIn(Input operand, int least, int most = kMaxRank);
 inline void rankIs(Input operand, int rank) { rankIn(operand, rank, rank); }
 void notEmpty(Input operand);
+// At any rank.
+void oneElement(Input operand);
 
 // The axis that the parameter `name` means by `dim`, from 0. Rank 0 counts as rank 1.
 int axisOf(Input operand, const char* name, int64_t dim);

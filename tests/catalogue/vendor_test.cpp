@@ -12,7 +12,11 @@ namespace foothill::test {
 namespace {
 
 // The operators that the table lacks. Their prototypes come from the clients that call them.
-const std::set<std::string> kNotInTheTable{};
+const std::set<std::string> kNotInTheTable{
+    "aclnnAmpUpdateScale",
+    "aclnnForeachNonFiniteCheckAndUnscale",
+    "aclnnSimThreadExponential",
+};
 
 struct VendorRow {
   std::string header;

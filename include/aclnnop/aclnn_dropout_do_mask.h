@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// self / (1 - prob) where the mask's bit is 1, and else 0.
+ACLNN_PAIR(math, aclnnDropoutDoMask, const aclTensor* self, const aclTensor* mask, double prob, aclTensor* out);

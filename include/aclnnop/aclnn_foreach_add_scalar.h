@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out[i] = x[i] + scalar.
+ACLNN_PAIR(nn, aclnnForeachAddScalar, const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out);

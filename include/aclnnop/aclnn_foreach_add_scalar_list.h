@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out[i] = x[i] + scalars[i].
+ACLNN_PAIR(nn, aclnnForeachAddScalarList, const aclTensorList* x, const aclScalarList* scalars,
+           const aclTensorList* out);

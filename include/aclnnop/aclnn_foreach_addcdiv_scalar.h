@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out[i] = x1[i] + scalar * x2[i] / x3[i].
+ACLNN_PAIR(nn, aclnnForeachAddcdivScalar, const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3,
+           const aclTensor* scalar, aclTensorList* out);

@@ -1,0 +1,5 @@
+#pragma once
+#include "aclnn_util.h"
+
+// out[i] = x[i] / scalar.
+ACLNN_PAIR(nn, aclnnForeachDivScalarV2, const aclTensorList* x, const aclScalar* scalar, aclTensorList* out);

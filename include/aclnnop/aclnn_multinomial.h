@@ -1,0 +1,8 @@
+#pragma once
+#include "aclnn_util.h"
+
+// For each row of weights, the places of numsamples draws.
+ACLNN_PAIR(math, aclnnMultinomial, const aclTensor* self, int64_t numsamples, bool replacement, int64_t seed,
+           int64_t offset, aclTensor* out);
+ACLNN_PAIR(math, aclnnMultinomialTensor, const aclTensor* self, int64_t numsamples, bool replacement,
+           const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset, aclTensor* out);

@@ -1,0 +1,7 @@
+#pragma once
+#include "aclnn_util.h"
+
+// Fills selfRef from a normal distribution.
+ACLNN_PAIR(math, aclnnInplaceNormal, const aclTensor* selfRef, float mean, float std, int64_t seed, int64_t offset);
+ACLNN_PAIR(math, aclnnInplaceNormalTensor, const aclTensor* selfRef, float mean, float std, const aclTensor* seedTensor,
+           const aclTensor* offsetTensor, int64_t offset);

@@ -1,0 +1,53 @@
+#include "tests/support/harness.h"
+
+namespace foothill::test {
+namespace {
+
+Arg moves(double before, double after) { return becomes(f32({before}), f32({after})); }
+
+// With betas of 1/2 and 3/4, a first gradient of 4 leaves the moments 2 and 4, and a step of lr.
+TEST(Optimisers, AdamW) {
+  expectRow(
+      OP(ApplyAdamWV2),
+      {moves(8, 6.5), moves(0, 2), moves(0, 4), nullptr, f32({4}), i64({0}), 0.5, 0.5, 0.75, 0.25, 0, false, false},
+      ulps(1));
+  expectRow(
+      OP(ApplyAdamWV2),
+      {moves(8, 8.25), moves(0, -2), moves(0, 4), moves(16, 16), f32({4}), f32({0}), 0.5, 0.5, 0.75, 0, 0, true, true},
+      ulps(1), "amsgrad, maximising");
+  expectRow(OP(ApplyAdamW),
+            {moves(8, 6.5), moves(0, 2), moves(0, 4), f32({1}), f32({1}), f32({0.5}), f32({0.25}), f32({0.5}),
+             f32({0.75}), f32({0}), f32({4}), nullptr, false, false},
+            ulps(1));
+  expectRefusal(OP(ApplyAdamWV2),
+                {any(kF32), any(kF32), any(kF32), nullptr, any(kF32), i64({0}), 1, 0, 0, 0, 0, true, false}, kNull,
+                {"amsgrad"});
+}
+
+TEST(Optimisers, Sgd) {
+  expectRow(OP(FusedSgd), {listOf({moves(8, 3)}), listOf({moves(8, 4)}), listOf({moves(4, 10)}), f32({2}), 0.5, 0.5,
+                           0.5, 0, false, false, false});
+  expectRow(OP(FusedSgd),
+            {listOf({moves(8, 9)}), listOf({moves(2, 2)}), nullptr, nullptr, 0, 0, 0.5, 0, false, true, true});
+}
+
+TEST(LossScale, AnOverflowIsFoundAndNeverForgotten) {
+  const Op op = OP(ForeachNonFiniteCheckAndUnscale);
+  expectRow(op, {listOf({moves(8, 2), moves(kInf, kInf)}), moves(0, 1), f32({0.25})});
+  expectRow(op, {listOf({moves(8, 2)}), moves(0, 0), f32({0.25})});
+  expectRow(op, {listOf({moves(8, 2)}), moves(1, 1), f32({0.25})});
+}
+
+TEST(LossScale, GrowsAndShrinks) {
+  const auto expectUpdate = [](double scale, int steps, int found, double newScale, int newSteps) {
+    expectRow(OP(AmpUpdateScale),
+              {f32({scale}), i32({steps}), f32({found}), 2, 0.25, 3, f32({newScale}), i32({newSteps})});
+  };
+  expectUpdate(8, 1, 0, 8, 2);
+  expectUpdate(8, 2, 0, 16, 0);
+  expectUpdate(8, 2, 1, 2, 0);
+  expectUpdate(3e38, 2, 0, 3e38, 0);
+}
+
+}  // namespace
+}  // namespace foothill::test

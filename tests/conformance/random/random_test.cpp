@@ -1,0 +1,82 @@
+// The oracle tests the distributions. These rows hold what the generator's definition fixes.
+#include "tests/support/harness.h"
+
+namespace foothill::test {
+namespace {
+
+// Philox4x32-10 of a counter and a key of zero, as its authors publish it, is 6627e8d5 e169c58d bc57ac4c 9b00dbd8.
+// These are the upper 24 bits of each: about 0.40, 0.88, 0.74 and 0.61.
+const std::vector<Number> kFirstFractions{0x6627e8p-24, 0xe169c5p-24, 0xbc57acp-24, 0x9b00dbp-24};
+
+TEST(Random, FollowsPhilox) {
+  expectRow(OP(InplaceUniform), {f32(kFirstFractions), 0, 1, 0, 0});
+  expectRow(OP(InplaceUniformTensor), {f32(kFirstFractions), 0, 1, i64({0}), i64({-4}), 4});
+  expectRow(OP(Bernoulli), {blank(kI8, {4}), 0.7, 0, 0, i8({1, 0, 0, 1})});
+  expectRow(OP(InplaceBernoulli), {bools({1, 0, 0, 0}), 0.5, 0, 0});
+  expectRow(OP(BernoulliTensor), {blank(kI8, {4}), f32({0, 1, 0.7, 0.7}), 0, 0, i8({0, 1, 0, 1})});
+  expectRow(OP(InplaceBernoulliTensor), {f16({1, 0, 1, 1}), f32({0.8}), 0, 0});
+  expectRow(OP(SimThreadExponential), {f32({0.45934}), 1, 2, 0, 0}, within(1e-4, 0), "-log(0.39905) / 2");
+  expectRow(OP(InplaceRandom), {i32({0x8d + 10}), 10, 266, 0, 0});
+  expectRow(OP(InplaceRandomTensor), {i32({0x8d + 10}), 10, 266, i64({0}), i64({0}), 0});
+  expectRow(OP(InplaceRandomWithoutFromTo), {i32({0x6169c58d}), 0, 0});
+  expectRow(OP(InplaceRandomWithoutFromToTensor), {u8({0x8d}), i64({0}), i64({0}), 0});
+  expectRow(OP(Randperm), {2, 0, 0, i32({1, 0})}, "as I64, e169c58d9b00dbd8 is below 6627e8d5bc57ac4c");
+}
+
+// sqrt(-2 log(0.39905)) cos(2 pi 0.88052) is 0.99114.
+TEST(Random, Normal) {
+  const Tolerance close = within(1e-3, 0);
+  const HostTensor drawn = f32({11.98228});
+  expectRow(OP(InplaceNormal), {drawn, 10, 2, 0, 0}, close);
+  expectRow(OP(InplaceNormalTensor), {drawn, 10, 2, i64({0}), i64({0}), 0}, close);
+  expectRow(OP(NormalFloatFloat), {10, 2, 0, 0, drawn}, close);
+  expectRow(OP(NormalFloatTensor), {10, f32({2}), 0, 0, drawn}, close);
+  expectRow(OP(NormalTensorFloat), {f32({10}), 2, 0, 0, drawn}, close);
+  expectRow(OP(NormalTensorTensor), {f32({10}), f32({2}), 0, 0, drawn}, close);
+}
+
+TEST(Random, NeverDrawsAPlaceOfNoWeight) {
+  const HostTensor weights = f32({0, 0, 5, 0, 0, 3, 0, 0, 0, 0}, {2, 5});
+  expectRow(OP(Multinomial), {weights, 3, true, 1, 0, i64({2, 2, 2, 0, 0, 0}, {2, 3})});
+  expectRow(OP(MultinomialTensor), {weights, 1, false, i64({1}), i64({0}), 0, i64({2, 0}, {2, 1})});
+}
+
+TEST(Random, LeakySlopes) {
+  expectRow(OP(RReluWithNoise), {f32({-4, 2}), f32({0.25, 1}), 0.25, 0.25, true, 0, 0, f32({-1, 2})});
+  expectRow(OP(InplaceRReluWithNoise),
+            {becomes(f32({-4, 2}), f32({-2, 2})), unchecked(f32({0, 0})), 0.25, 0.75, false, 0, 0});
+}
+
+TEST(Dropout, BitsAreLowestFirstAndOneKeeps) {
+  HostTensor mask = full(kU8, {16}, 0);
+  mask.set(0, 0b101);
+  const HostTensor x = f32({1, kInf, 3, 4});
+  expectRow(OP(DropoutDoMask), {x, mask, 0.5, f32({2, 0, 6, 0})});
+  expectRow(OP(DropoutBackward), {x, mask, 4, f32({4, 0, 12, 0})});
+  expectRow(OP(DropoutV3Grad), {x, mask, 4, f32({4, kNaN, 12, 0})}, "it multiplies by the bit");
+  expectRow(OP(Dropout), {x, 0.5, false, 0, 0, x, full(kU8, {16}, 255)});
+  expectRow(OP(DropoutV3), {x, nullptr, 1, 0, 0, f32({0, 0, 0, 0}), full(kU8, {16}, 0)});
+  expectRow(OP(DropoutGenMask), {ints({3, 43}), 0, 0, 0, full(kU8, {32}, 255)});
+  expectRow(OP(DropoutGenMaskV2), {ints({3}), 1, 0, 0, kF16, full(kU8, {16}, 0)});
+}
+
+TEST(Dropout, TheMaskDependsOnlyOnSeedAndOffset) {
+  Call whole(OP(Dropout), {full(kF16, {10, 30}, 1), 0.5, true, 7, 12, blank(kF16, {10, 30}), blank(kU8, {48})});
+  whole.run();
+  const HostTensor mask = whole.results()[1];
+  expectRow(OP(DropoutGenMaskV2Tensor), {ints({300}), 0.5, i64({7}), i64({8}), 4, kF32, mask});
+  EXPECT_NE(run(OP(DropoutGenMask), {ints({300}), 0.5, 7, 16, blank(kU8, {48})}), mask);
+  EXPECT_NE(run(OP(DropoutGenMask), {ints({300}), 0.5, 8, 12, blank(kU8, {48})}), mask);
+}
+
+TEST(Random, Refusals) {
+  expectRefusal(OP(InplaceUniform), {any(kF32), 2, 1, 0, 0}, kInvalid, {"from is 2"});
+  expectRefusal(OP(InplaceRandom), {any(kI32), 2, 2, 0, 0}, kInvalid, {"from is 2"});
+  expectRefusal(OP(InplaceNormal), {any(kF32), 0, -1, 0, 0}, kInvalid, {"std is -1"});
+  expectRefusal(OP(InplaceBernoulli), {any(kF32), 1.5, 0, 0}, kInvalid, {"prob is 1.5"});
+  expectRefusal(OP(Multinomial), {f32({1, 1}), 3, false, 0, 0, blank(kI64, {3})}, kInvalid, {"numsamples is 3"});
+  expectRefusal(OP(DropoutDoMask), {any(kF32), any(kU8), 0.5, any(kF32)}, kInvalid, {"mask", "16"});
+}
+
+}  // namespace
+}  // namespace foothill::test
