@@ -54,6 +54,16 @@ foreach(folder IN ITEMS check stress robustness backends catalogue)
   foothill_add_test_program(${folder} test_support)
   foothill_add_test(${folder} ${folder})
 endforeach()
+# Reports name lines. The checker sees the runtime through one header, and no backend.
+target_compile_options(check_tests PRIVATE -g1)
+add_test(NAME check.seam COMMAND sh -c "grep -rhE '#include \"(runtime|backends)/' . | sort -u | paste -s"
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/src/check)
+set_tests_properties(check.seam PROPERTIES PASS_REGULAR_EXPRESSION "^#include \"runtime/observer.h\"\n$")
+find_program(FOOTHILL_ANY_PYTHON python3)
+if(FOOTHILL_ANY_PYTHON AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
+  add_test(NAME check.python
+    COMMAND ${FOOTHILL_ANY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check/python_frames.py $<TARGET_FILE:foothill_ascendcl>)
+endif()
 
 foreach(plugin IN ITEMS probe_backend recording_backend)
   add_library(${plugin} MODULE plugins/${plugin}.cpp)

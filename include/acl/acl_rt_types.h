@@ -40,6 +40,12 @@ extern "C" {
 #define ACL_NOTIFY_DEFAULT 0x0U
 #define ACL_NOTIFY_DEVICE_USE_ONLY 0x1U
 
+// Bits for the flag of aclrtHostRegisterV2.
+#define ACL_HOST_REG_MAPPED 0x2UL
+#define ACL_HOST_REG_IOMEMORY 0x4UL
+#define ACL_HOST_REG_READONLY 0x8UL
+#define ACL_HOST_REG_PINNED 0x10000000UL
+
 #define ACL_PKG_VERSION_MAX_SIZE 128
 #define ACL_PKG_VERSION_PARTS_MAX_SIZE 64
 
@@ -106,6 +112,12 @@ typedef enum aclrtMemMallocPolicy FOOTHILL_ENUM_BASE {
   ACL_MEM_TYPE_HIGH_BAND_WIDTH = 0x1000,
   ACL_MEM_ACCESS_USER_SPACE_READONLY = 0x100000,
 } aclrtMemMallocPolicy;
+
+typedef enum aclrtHostRegisterType FOOTHILL_ENUM_BASE {
+  ACL_HOST_REGISTER_MAPPED = 0,
+  ACL_HOST_REGISTER_IOMEMORY = 4,
+  ACL_HOST_REGISTER_READONLY = 8,
+} aclrtHostRegisterType;
 
 typedef enum aclrtMemAttr FOOTHILL_ENUM_BASE {
   ACL_DDR_MEM = 0,
@@ -235,6 +247,12 @@ typedef struct aclrtPhysicalMemProp {
   aclrtMemLocation location;
   uint64_t reserve;
 } aclrtPhysicalMemProp;
+
+typedef struct aclrtMemcpyBatchAttr {
+  aclrtMemLocation dstLoc;
+  aclrtMemLocation srcLoc;
+  uint8_t rsv[16];
+} aclrtMemcpyBatchAttr;
 
 typedef struct aclrtPtrAttributes {
   aclrtMemLocation location;

@@ -7,14 +7,26 @@
 #include "runtime/routine_failure.h"
 
 namespace foothill::abi {
+namespace {
 
-void chooseObserver() noexcept {
+// The runtime's codes pass through any entry point, so that a bad setting reads the same wherever it is first met.
+int32_t codeFor(Status status, FallbackStatuses family) {
+  if (status.space == family.internal.space || status.space == Status::Space::kRuntime) return status.code;
+  const bool isOperators = family.internal.space == Status::Space::kOperators;
+  if (isOperators && status == FOOTHILL_DECLINED) return Status(kStatusNoKernel).code;
+  return (status == FOOTHILL_OUT_OF_MEMORY ? family.outOfMemory : family.internal).code;
+}
+
+}  // namespace
+
+void chooseObserver() {
   try {
-    if (settings().check != CheckMode::kOff) runtime::observer = &check::checker();
-    observerIsChosen = true;
+    settings();
   } catch (const std::exception&) {
-    // A bad setting is reported by the calls that need the settings. The next call tries again.
+    return;  // A bad setting is reported by the calls that need the settings. The next call tries again.
   }
+  if (settings().check != CheckMode::kOff) runtime::observer = &check::checker();
+  observerIsChosen = true;
 }
 
 int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept {
@@ -22,13 +34,22 @@ int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept {
     throw;
   } catch (const runtime::RoutineFailure& failure) {
     recordFailure(call, failure.what(), LogLevel::kInfo);
-    return failure.status();
-  } catch (const runtime::Mistake& mistake) {
-    guarded(call, fallback, [&] { runtime::tell(&runtime::Observer::refused, call, mistake); });
-    return reportCurrentException(call, fallback);
+    return codeFor(failure.status(), fallback);
+  } catch (const Error& error) {
+    if (const auto* mistake = dynamic_cast<const runtime::Mistake*>(&error)) {
+      guarded(call, [&] { runtime::tell(&runtime::Observer::refused, call, *mistake); });
+    }
+    recordFailure(call, error.what());
+    return codeFor(error.status(), fallback);
+  } catch (const std::bad_alloc&) {
+    recordFailure(call, "out of host memory");
+    return fallback.outOfMemory.code;
+  } catch (const std::exception& error) {
+    recordFailure(call, error.what());
   } catch (...) {
-    return reportCurrentException(call, fallback);
+    recordFailure(call, "an exception of unknown type");
   }
+  return fallback.internal.code;
 }
 
 }  // namespace foothill::abi

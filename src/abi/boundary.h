@@ -6,16 +6,22 @@
 // What happens where a call enters the library and where a failure leaves it.
 namespace foothill::abi {
 
+// What a family of entry points returns for failures that have no status of its own space.
+struct FallbackStatuses {
+  Status outOfMemory;
+  Status internal;
+};
+
 inline constinit std::atomic<bool> observerIsChosen = false;
-void chooseObserver() noexcept;
+void chooseObserver();
 
 // Inside a catch block: shows a Mistake to the observer, records the failure and returns its status.
 int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept;
 
 template <class Body>
 int32_t enter(const char* call, FallbackStatuses fallback, Body&& body) noexcept {
-  if (!observerIsChosen.load(std::memory_order_acquire)) chooseObserver();
   try {
+    if (!observerIsChosen.load(std::memory_order_acquire)) chooseObserver();
     body();
     return 0;
   } catch (...) {

@@ -2,7 +2,7 @@
 
 namespace foothill::abi {
 
-void refuseHandle(int32_t status, const char* name, const void* handle, bool destroyed) {
+void refuseHandle(AclnnStatus status, const char* name, const void* handle, bool destroyed) {
   using runtime::MistakeKind;
   if (!destroyed) fail(status, "{} is {}, which is not a handle of the kind that this call needs", name, handle);
   throw runtime::Mistake(

@@ -18,8 +18,8 @@ FoothillStatus explainCurrentException(FoothillReport* report) noexcept {
   try {
     throw;
   } catch (const Error& error) {
-    const bool known = error.status() > FOOTHILL_OK && error.status() <= FOOTHILL_FAILED;
-    return explain(report, known ? static_cast<FoothillStatus>(error.status()) : FOOTHILL_FAILED, error.what());
+    const bool known = error.status().space == Status::Space::kBackend;
+    return explain(report, known ? static_cast<FoothillStatus>(error.status().code) : FOOTHILL_FAILED, error.what());
   } catch (const std::bad_alloc&) {
     return explain(report, FOOTHILL_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& error) {

@@ -23,7 +23,7 @@ struct Report : FoothillReport {
 // Stores the message, cut to fit, and returns `status`.
 FoothillStatus explain(FoothillReport* report, FoothillStatus status, std::string_view message) noexcept;
 
-// Inside a catch block. An Error's status is taken to be a FoothillStatus if it is one.
+// Inside a catch block. An Error whose status is not a backend's gives FOOTHILL_FAILED.
 FoothillStatus explainCurrentException(FoothillReport* report) noexcept;
 
 // Keeps a built-in backend's exceptions, such as fail(FOOTHILL_FAULT, ...), from crossing the C table.

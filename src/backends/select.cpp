@@ -1,9 +1,9 @@
 #include "backends/select.h"
 
-#include "backends/check/backend.h"
 #include "backends/cpu/backend.h"
 #include "backends/plugin.h"
 #include "backends/reference/backend.h"
+#include "backends/shadow/backend.h"
 #include "backends/trace/backend.h"
 #include "base/format.h"
 #include "base/log.h"
@@ -30,6 +30,8 @@ FoothillBackend wrappedBackend(const Settings& chosen) {
 }
 
 }  // namespace
+
+bool computesInHostMemory() { return settings().backend != BackendKind::kPlugin; }
 
 const FoothillBackend& active() {
   static const FoothillBackend kActive = wrappedBackend(settings());

@@ -8,4 +8,7 @@ namespace foothill::backends {
 // for whatever the backend lacks. Throws an Error that names the cause for as long as there is no such backend.
 const FoothillBackend& active();
 
+// Whether its operators can use the host's memory, and the host the memory that it maps.
+bool computesInHostMemory();
+
 }  // namespace foothill::backends

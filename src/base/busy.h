@@ -4,6 +4,8 @@
 
 namespace foothill {
 
+inline constexpr const char* kInterrupted = "a signal handler made this call while the thread was inside another";
+
 // Marks the thread as holding something of the library's, such as a lock or a stream. Code that finds the mark already
 // there was entered from a signal handler, as when Ctrl-C calls exit, and must wait for nothing.
 class Busy {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <foothill/backend.h>
+
 #include <cstdint>
 #include <exception>
 #include <string>
@@ -9,28 +11,45 @@
 
 namespace foothill {
 
-// The aclnn codes that the layers below the ABI need.
-inline constexpr int32_t kStatusNull = 161001;
-inline constexpr int32_t kStatusInvalid = 161002;
-inline constexpr int32_t kStatusRuntime = 361001;
-inline constexpr int32_t kStatusInternal = 561000;
-inline constexpr int32_t kStatusNoKernel = 561003;
-inline constexpr int32_t kStatusNoExecutor = 561101;
+// The aclnn codes that the library returns.
+enum class AclnnStatus : int32_t {};
+inline constexpr AclnnStatus kStatusNull{161001};
+inline constexpr AclnnStatus kStatusInvalid{161002};
+inline constexpr AclnnStatus kStatusRuntime{361001};
+inline constexpr AclnnStatus kStatusInternal{561000};
+inline constexpr AclnnStatus kStatusNoKernel{561003};
+inline constexpr AclnnStatus kStatusNoExecutor{561101};
+inline constexpr AclnnStatus kStatusInnerNull{561103};
 
-// A failure with the status that the C caller gets. The name of the call is added where it is caught.
+// A code, and whose it is. The type that it is made from tells which, and each boundary translates what is not its own.
+struct Status {
+  enum class Space : uint8_t { kRuntime, kOperators, kBackend };
+
+  // NOLINTBEGIN(google-explicit-constructor)
+  constexpr Status(int32_t aclError) : space(Space::kRuntime), code(aclError) {}
+  constexpr Status(AclnnStatus status) : space(Space::kOperators), code(static_cast<int32_t>(status)) {}
+  constexpr Status(FoothillStatus status) : space(Space::kBackend), code(status) {}
+  // NOLINTEND(google-explicit-constructor)
+  bool operator==(const Status&) const = default;
+
+  Space space;
+  int32_t code;
+};
+
+// A failure with its status. The name of the call is added where it is caught.
 class Error : public std::exception {
  public:
-  Error(int32_t status, std::string message) : status_(status), message_(std::move(message)) {}
-  int32_t status() const { return status_; }
+  Error(Status status, std::string message) : status_(status), message_(std::move(message)) {}
+  Status status() const { return status_; }
   const char* what() const noexcept override { return message_.c_str(); }
 
  private:
-  int32_t status_;
+  Status status_;
   std::string message_;
 };
 
 template <class... Args>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(int32_t status, FormatString<Args...> pattern,
+[[noreturn, gnu::cold, gnu::noinline]] void fail(Status status, FormatString<Args...> pattern,
                                                  const Args&... arguments) {
   throw Error(status, format(pattern, arguments...));
 }
@@ -39,26 +58,6 @@ template <class... Args>
 template <class... Args>
 [[noreturn]] void refuse(FormatString<Args...> pattern, const Args&... arguments) {
   fail<Args...>(kStatusInvalid, pattern, arguments...);
-}
-
-// What a family of entry points returns for failures that carry no status of their own.
-struct FallbackStatuses {
-  int32_t outOfMemory;
-  int32_t internal;
-};
-
-// Inside a catch block: records the exception as a failure of `call` and returns its status.
-int32_t reportCurrentException(const char* call, FallbackStatuses fallback) noexcept;
-
-// Turns an exception into a status, a message and a log line. Entry points use abi::enter, which also serves checking.
-template <class Body>
-int32_t guarded(const char* call, FallbackStatuses fallback, Body&& body) noexcept {
-  try {
-    body();
-    return 0;
-  } catch (...) {
-    return reportCurrentException(call, fallback);
-  }
 }
 
 }  // namespace foothill

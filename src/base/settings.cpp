@@ -6,9 +6,11 @@
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
+#include <optional>
 #include <string_view>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace foothill {
 namespace {
@@ -30,8 +32,15 @@ constexpr Choice<Isa> kIsaChoices[] = {{"avx512", Isa::kAvx512},
 constexpr Choice<CheckMode> kCheckChoices[] = {
     {"0", CheckMode::kOff},   {"1", CheckMode::kStop},    {"warn", CheckMode::kWarn}, {"off", CheckMode::kOff},
     {"on", CheckMode::kStop}, {"false", CheckMode::kOff}, {"true", CheckMode::kStop}};
-constexpr Choice<Chip> kChipFamilies[] = {
-    {"Ascend910B", Chip::k910B}, {"Ascend910_93", Chip::k910B}, {"Ascend950", Chip::k950}};
+
+struct ChipFamily {
+  const char* prefix;
+  Chip chip;
+  const char* usualMember;  // clients know no bare family name, or take it for an older chip
+};
+constexpr ChipFamily kChipFamilies[] = {{"Ascend910B", Chip::k910B, "Ascend910B3"},
+                                        {"Ascend910_93", Chip::k910B, "Ascend910_9391"},
+                                        {"Ascend950", Chip::k950, "Ascend950PR_9599"}};
 
 bool beginsWithAnyCase(std::string_view text, std::string_view prefix) {
   return text.size() >= prefix.size() && strncasecmp(text.data(), prefix.data(), prefix.size()) == 0;
@@ -57,14 +66,18 @@ void readChoice(const char* name, const Choice<T> (&choices)[kCount], T& result,
   refuseSetting(name, valid + otherValues);
 }
 
-void readCount(const char* name, int most, int& result) {
-  const std::string_view text = variable(name);
-  if (text.empty()) return;
+std::optional<int> countIn(std::string_view text, int most) {
+  int count = 0;
   const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, result);
-  if (parsed.ec != std::errc{} || parsed.ptr != end || result < 1 || result > most) {
-    refuseSetting(name, format("the whole numbers from 1 to {}", most));
-  }
+  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) return {};
+  return count;
+}
+
+void readCount(const char* name, int most, int& result) {
+  if (variable(name).empty()) return;
+  const std::optional<int> count = countIn(variable(name), most);
+  if (!count) refuseSetting(name, format("the whole numbers from 1 to {}", most));
+  result = *count;
 }
 
 void readBackend(Settings& result) {
@@ -86,7 +99,7 @@ void readChip(Settings& result) {
   const bool plain = text.size() <= kLongestName && std::all_of(text.begin(), text.end(), [](unsigned char c) {
                        return std::isalnum(c) != 0 || c == '_' || c == '-';
                      });
-  for (const auto& [family, chip] : kChipFamilies) {
+  for (const auto& [family, chip, usualMember] : kChipFamilies) {
     if (!plain || !beginsWithAnyCase(text, family)) continue;
     // Clients look the name up in a table, so it is reported in the vendor's letter case.
     result.chip = chip;
@@ -94,6 +107,7 @@ void readChip(Settings& result) {
     for (const unsigned char c : text.substr(result.socName.size())) {
       result.socName += static_cast<char>(std::toupper(c));
     }
+    if (result.socName == family) result.socName = usualMember;
     return;
   }
   refuseSetting(kName, "chip names that begin with Ascend910B, Ascend910_93 or Ascend950, such as Ascend910B3");
@@ -104,11 +118,14 @@ Settings readSettings() {
   readBackend(result);
   readChoice("FOOTHILL_ISA", kIsaChoices, result.isaCap);
   readCount("FOOTHILL_NUM_THREADS", kMaxThreads, result.threads);
+  // torchrun starts a process for each device, and says here how many. A value that does not fit is not ours to refuse.
+  if (const std::optional<int> ranks = countIn(variable("LOCAL_WORLD_SIZE"), kMaxDevices)) result.deviceCount = *ranks;
   readCount("FOOTHILL_DEVICE_COUNT", kMaxDevices, result.deviceCount);
   readChoice("FOOTHILL_CHECK", kCheckChoices, result.check);
   readChip(result);
   result.tracePath = variable("FOOTHILL_TRACE");
-  if (const char* visible = std::getenv("ASCEND_RT_VISIBLE_DEVICES")) result.visibleDevices = visible;
+  result.suppressionsPath = variable("FOOTHILL_SUPPRESSIONS");
+  result.visibleDevices = variable("ASCEND_RT_VISIBLE_DEVICES");
   return result;
 }
 
@@ -125,10 +142,7 @@ LogSettings readLogSettings() {
 
 std::string_view variable(const char* name) {
   const char* raw = std::getenv(name);
-  const std::string_view text = raw != nullptr ? raw : "";
-  constexpr std::string_view kSpace = " \t\r\n";
-  const size_t first = text.find_first_not_of(kSpace);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
+  return trimmed(raw != nullptr ? raw : "");
 }
 
 const Settings& settings() {

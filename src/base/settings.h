@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/chip.h"
@@ -22,8 +21,9 @@ struct Settings {
   Isa isaCap = Isa::kAvx512;
   int threads = 0;  // 0: one for each core that the process may use
   int deviceCount = 1;
-  std::optional<std::string> visibleDevices;  // ASCEND_RT_VISIBLE_DEVICES, as written
+  std::string visibleDevices;  // ASCEND_RT_VISIBLE_DEVICES
   CheckMode check = CheckMode::kOff;
+  std::string suppressionsPath;
   Chip chip = Chip::kAny;
   std::string socName = "Ascend950PR_9599";
   std::string tracePath;

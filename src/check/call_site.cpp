@@ -1,77 +1,98 @@
 #include "check/call_site.h"
 
-#include <cxxabi.h>
-#include <dlfcn.h>
 #include <execinfo.h>
-#include <link.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <array>
+#include <set>
+#include <tuple>
 
+#include "base/fork.h"
 #include "base/format.h"
-#include "check/symbol_table.h"
+#include "base/immortal.h"
+#include "check/python_stack.h"
 
 namespace foothill::check {
 namespace {
 
-constexpr int kStackUnread = -1;
+constexpr int kMostNativeFrames = 48;
+// Under Python's frames lie dozens of the framework's and the interpreter's, which would bury the report.
+constexpr size_t kNativeFramesShownWithPython = 3;
 
-// A return address can lie just past its function, so the byte before it is looked up.
-Dl_info symbolOf(const void* frame) {
-  Dl_info info = {};
-  dladdr(static_cast<const char*>(frame) - 1, &info);
-  return info;
+using Frames = std::vector<Frame>;
+
+struct SiteOrder {
+  bool operator()(const CallSite& a, const CallSite& b) const {
+    const auto keyOf = [](const CallSite& site) {
+      return std::tie(site.call, site.hasStack, site.python, site.native);
+    };
+    return keyOf(a) < keyOf(b);
+  }
+  bool operator()(const Frames& a, const Frames& b) const {
+    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end(), [](const Frame& x, const Frame& y) {
+      return std::tie(x.line, x.function, x.file) < std::tie(y.line, y.function, y.file);
+    });
+  }
+};
+
+template <class T>
+const T* interned(T value) {
+  const PartLock lock(Part::kCallSites);
+  return &*immortal<std::set<T, SiteOrder>>().insert(std::move(value)).first;
 }
 
-bool isOurs(const void* frame) {
-  static const char kMarker[2] = {};
-  return symbolOf(frame).dli_fbase == symbolOf(kMarker + 1).dli_fbase;
+const Frames* pythonFrames(const Frames* known) {
+  if (known != nullptr) return known;
+  Frames frames = pythonStack();
+  return frames.empty() ? nullptr : interned(std::move(frames));
 }
 
-std::string describeFrame(const void* frame) {
-  const char* const instruction = static_cast<const char*>(frame) - 1;
-  Dl_info info = {};
-  link_map* file = nullptr;
-  if (dladdr1(instruction, &info, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0) return "(unknown)";
-  const uint64_t address = reinterpret_cast<uintptr_t>(instruction) - file->l_addr;
-  std::string place = format("{}+{:#x}", info.dli_fname, address);
-  const std::string name = info.dli_sname != nullptr
-                               ? info.dli_sname
-                               : functionAt(*file->l_name != '\0' ? file->l_name : "/proc/self/exe", address);
-  if (name.empty()) return place;
-  // A short C name may pass for a mangled type.
-  const std::unique_ptr<char, void (*)(void*)> readable(
-      name.starts_with("_Z") ? __cxxabiv1::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr,
-      std::free);
-  return format("{} at {}", readable ? readable.get() : name.c_str(), place);
+Site withNativeFrames(const char* call, const Frames* python) {
+  std::array<void*, kMostNativeFrames> frames{};
+  const int depth = backtrace(frames.data(), kMostNativeFrames);
+  return interned(CallSite{call, true, std::vector<void*>(frames.begin(), frames.begin() + depth), python});
 }
 
-// The vendor-named libraries leave a frame of their own only in an unoptimised build.
-bool isForwarder(const void* frame, const char* call) {
-  const char* name = symbolOf(frame).dli_sname;
-  return name != nullptr && std::string_view(name).starts_with(call);
-}
+const Frames* pythonFramesOf(Site site) { return site != nullptr ? site->python : nullptr; }
 
 }  // namespace
 
-Site here(const char* call) {
-  auto site = std::make_shared<CallSite>();
-  site->call = call;
-  site->depth = backtrace(site->frames.data(), static_cast<int>(site->frames.size()));
-  return site;
+Site here(const char* call) { return hereOnBehalfOf(call, nullptr); }
+
+Site hereOnBehalfOf(const char* call, Site origin) {
+  return withNativeFrames(call, pythonFrames(pythonFramesOf(origin)));
 }
 
-Site thisCall(const char* call) { return std::make_shared<CallSite>(CallSite{call, {}, kStackUnread}); }
+Site hereInNativeCode(const char* call) { return withNativeFrames(call, nullptr); }
 
-Site withStack(const Site& site) { return site->depth == kStackUnread ? here(site->call) : site; }
+Site thisCall(const char* call, Site origin) { return interned(CallSite{call, false, {}, pythonFramesOf(origin)}); }
+
+Site withStack(Site site) { return site->hasStack ? site : hereOnBehalfOf(site->call, site); }
+
+std::vector<Frame> framesOf(const CallSite& site) {
+  Frames frames = site.python != nullptr ? *site.python : Frames();
+  const auto end = site.native.end();
+  // A sanitizer may put a frame of its own before the library's.
+  auto address = std::find_if_not(std::find_if(site.native.begin(), end, isInThisLibrary), end, isInThisLibrary);
+  // The vendor-named libraries leave a frame of their own only in an unoptimised build.
+  if (address != end && framesAt(*address).back().function.starts_with(site.call)) ++address;
+  for (; address != end; ++address) {
+    const Frames& found = framesAt(*address);
+    frames.insert(frames.end(), found.begin(), found.end());
+  }
+  return frames;
+}
 
 std::string stackOf(const CallSite& site) {
-  const auto end = site.frames.begin() + site.depth;
-  // A sanitizer may put a frame of its own before the library's.
-  auto frame = std::find_if_not(std::find_if(site.frames.begin(), end, isOurs), end, isOurs);
-  if (frame != end && isForwarder(*frame, site.call)) ++frame;
+  const Frames frames = framesOf(site);
+  const size_t inPython = site.python != nullptr ? site.python->size() : 0;
+  const size_t shown = inPython > 0 ? std::min(frames.size(), inPython + kNativeFramesShownWithPython) : frames.size();
   std::string text;
-  for (int number = 0; frame != end; ++frame, ++number) text += format("    #{} {}\n", number, describeFrame(*frame));
+  for (size_t index = 0; index < shown; ++index) {
+    const Frame& frame = frames[index];
+    text += index < inPython ? format("    File \"{}\", line {}, in {}\n", frame.file, frame.line, frame.function)
+                             : format("    #{} {}\n", index - inPython, frame);
+  }
   return text;
 }
 

@@ -1,25 +1,34 @@
 #pragma once
 
-#include <array>
-#include <memory>
 #include <string>
+#include <vector>
+
+#include "check/symbols.h"
 
 namespace foothill::check {
 
-// One of the program's calls, and the stack that it came from.
+// One of the program's calls, and the stack that it came from. Equal sites are one object, which is never freed.
 struct CallSite {
   const char* call;
-  std::array<void*, 40> frames;
-  int depth;
+  bool hasStack = false;
+  std::vector<void*> native = {};
+  const std::vector<Frame>* python = nullptr;
 };
-using Site = std::shared_ptr<const CallSite>;
+using Site = const CallSite*;
 
 Site here(const char* call);
+// For a call that a framework may have handed to a thread of its own: the Python frames are those of `origin`, if that
+// is not null and has any.
+Site hereOnBehalfOf(const char* call, Site origin);
+// For calls too frequent to be worth the Python frames.
+Site hereInNativeCode(const char* call);
 // For a site that does not outlive its call. The stack, which is slow to read, is left to `withStack`.
-Site thisCall(const char* call);
-Site withStack(const Site& site);
+Site thisCall(const char* call, Site origin = nullptr);
+Site withStack(Site site);
 
-// One line for each of the program's frames, free of anything that changes from run to run.
+// The program's frames, innermost first; Python's come before the others.
+std::vector<Frame> framesOf(const CallSite& site);
+// One line for each, free of anything that changes from run to run.
 std::string stackOf(const CallSite& site);
 
 }  // namespace foothill::check

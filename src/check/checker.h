@@ -4,7 +4,7 @@
 
 namespace foothill::check {
 
-// Checking mode. The first call starts it.
+// Checking mode. The first call starts it, or throws an Error if the user's suppressions cannot be read.
 runtime::Observer& checker();
 
 }  // namespace foothill::check

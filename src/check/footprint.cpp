@@ -86,7 +86,8 @@ std::vector<Access> accessesOf(const runtime::Launch& launch) {
   for (int index = 0; index < graph.argumentCount; ++index) {
     const FoothillArgument& argument = graph.arguments[index];
     const FoothillValue& view = graph.values[argument.value];
-    if (isEmpty(shapeOf(view))) continue;
+    // One without a descriptor lies in the workspace.
+    if (isEmpty(shapeOf(view)) || executor.binding(index).slot < 0) continue;
     const FoothillAddress address = launch.addresses[index];
     accesses.push_back({argument.name, address - executor.binding(index).byteOffset, Footprint::ofView(address, view),
                         (argument.access & FOOTHILL_ACCESS_WRITE) != 0, true});

@@ -4,7 +4,7 @@
 #include <compare>
 #include <vector>
 
-#include "runtime/task.h"
+#include "runtime/observer.h"
 
 namespace foothill::check {
 

@@ -1,14 +1,8 @@
 #include "check/page_faults.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <bit>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
-
-#include "backends/check/backend.h"
 
 namespace foothill::check {
 namespace {
@@ -40,14 +34,6 @@ void catchPageFaults(PageFaultHandler handler) {
   action.sa_sigaction = onSegmentationFault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigaction(SIGSEGV, &action, &earlierAction);
-}
-
-bool substitutePoisonedPage(FoothillAddress address) {
-  const auto size = static_cast<uint64_t>(getpagesize());
-  void* const page = std::bit_cast<void*>(address / size * size);
-  if (mprotect(page, size, PROT_READ | PROT_WRITE) != 0) return false;
-  std::memset(page, backends::kPoisonByte, size);
-  return true;
 }
 
 }  // namespace foothill::check

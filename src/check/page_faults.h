@@ -10,7 +10,4 @@ using PageFaultHandler = bool (*)(FoothillAddress address);
 // Sends segmentation faults to `handler` first, and then to whatever took them before. Call it once.
 void catchPageFaults(PageFaultHandler handler);
 
-// Lets the host use the page, full of poison, in place of the memory that it cannot reach.
-bool substitutePoisonedPage(FoothillAddress address);
-
 }  // namespace foothill::check

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <list>
+#include <set>
 
 #include "check/allocations.h"
 #include "check/uses.h"
 
 namespace foothill::check {
 
-// Watches the pinned side of async copies until the host knows that they are over. Pages that a copy covers wholly are
-// protected. The rest of a source is compared with a snapshot; reading the rest of a destination goes unseen.
+// Watches the pinned side of async copies until the host knows that they are over. A destination's pages are
+// protected, and a page that it shares is opened again once the host touches the rest of it. A source's whole pages are
+// protected from writing, and the rest is compared with a snapshot.
 class PinnedGuards {
  public:
   explicit PinnedGuards(const Allocations& allocations) : allocations_(allocations) {}
@@ -16,27 +17,31 @@ class PinnedGuards {
   // Does nothing unless the use is one run of pinned bytes.
   void arm(const Use& use);
   void liftUpTo(int32_t stream, uint64_t position);
+  // Lets the library at these bytes.
   void liftOver(const Footprint& bytes);
-  // For a page fault: reports the access and lifts the guard. False if there is none at the address.
-  bool trip(FoothillAddress address, const Site& site);
+  // For a page fault in live pinned memory: reports a guarded access, and lets the instruction go on in any case.
+  void trip(FoothillAddress address, const char* call);
 
  private:
   struct Guard {
     Use use;
-    FoothillAddress firstPage;
+    FoothillAddress firstPage;  // of those that it protects
     FoothillAddress endPage;
-    std::string edges = {};
-
-    std::string readEdges() const;
-    void protect(int protection) const;
+    std::string snapshot = {};
   };
+  using Guards = std::map<FoothillAddress, Guard>;  // by first byte; they never overlap
 
-  template <class Chosen>
-  void lift(Chosen chosen);
-  void reportTouch(const Guard& guard, const Site& site, const char* deed) const;
+  Guards::iterator firstEndingAfter(FoothillAddress address);
+  std::string unprotectedBytesOf(const Guard& guard);
+  // Gives a page the protection that the guards on it call for.
+  void restorePage(FoothillAddress page);
+  void remove(Guards::iterator guard);
+  void lift(Guards::iterator guard);
+  void reportTouch(const Guard& guard, const char* call, const char* deed) const;
 
   const Allocations& allocations_;
-  std::list<Guard> guards_;
+  Guards guards_;
+  std::set<std::tuple<int32_t, uint64_t, FoothillAddress>> inOrder_;  // stream, position and first byte
 };
 
 }  // namespace foothill::check

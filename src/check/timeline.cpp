@@ -23,35 +23,37 @@ uint64_t positionIn(const VectorClock& clock, int32_t stream) {
 }  // namespace
 
 Timeline::Step Timeline::stepOf(std::optional<int32_t> stream, const runtime::Task& task, Site site) {
-  Step step{stream, task.position, std::move(site), accessesOf(task)};
+  Step step{stream, task.position, site, accessesOf(task)};
   if (const auto* record = task.as<runtime::Record>()) step.records = record->mark;
   if (const auto* wait = task.as<runtime::Wait>()) {
     step.awaits = wait->mark;
     step.records = wait->waitsOver;
+    step.endsByItself = wait->seconds > 0 || wait->word.has_value();
   }
   step.holdsUpForHost = task.holdsUpForHost();
   step.callsHost = step.holdsUpForHost || task.as<runtime::Callback>() != nullptr;
   return step;
 }
 
-template <class Visit>
-void Timeline::forEachConflict(const Step& step, Visit visit) {
+template <class Found>
+void Timeline::findConflict(const Step& step, const Uses::Filter& filter, Found found) {
   const auto own = step.stream ? lanes_.find(*step.stream) : lanes_.end();
   for (const Access& access : step.accesses) {
-    for (const auto& [stream, lane] : lanes_) {
+    for (const auto& [stream, lane] : busyLanes_) {
       if (stream == step.stream) continue;
       const uint64_t ordered = own != lanes_.end() ? positionIn(*own->second.after, stream) : 0;
-      for (const Use* use : lane.uses.conflictsWith(access, ordered)) visit(access, *use);
+      if (const Use* use = lane->uses.conflictWith(access, ordered, filter)) return found(access, *use);
     }
   }
 }
 
 template <class Visit>
 void Timeline::forEachGateBefore(const Use& use, Visit visit) {
-  for (auto& [stream, lane] : lanes_) {
+  for (auto& [stream, lane] : busyLanes_) {
     const uint64_t last = stream == use.stream ? use.position : positionIn(*use.after, stream);
-    for (Gate& gate : lane.gates) {
-      if (gate.position <= last) visit(gate, gate.position <= lane.ended);
+    for (Gate& gate : lane->gates) {
+      if (gate.position > last) break;
+      visit(gate, gate.position <= lane->ended);
     }
   }
 }
@@ -59,11 +61,13 @@ void Timeline::forEachGateBefore(const Use& use, Visit visit) {
 void Timeline::outwaitCallbacks(runtime::Lock& lock, const Step& step) {
   if (!hasPendingCallback()) return;
   const auto forEachOpenQuestion = [&](auto visit) {
-    forEachConflict(step, [&](const Access& /*access*/, const Use& use) {
+    const auto visitGates = [&](const Use& use) {
       forEachGateBefore(use, [&](Gate& gate, bool returned) {
         if (!returned && !gate.waitsForHost) visit(gate);
       });
-    });
+      return false;
+    };
+    findConflict(step, visitGates, [](const Access& /*access*/, const Use& /*use*/) {});
   };
   const auto allReturned = [&] {
     bool open = false;
@@ -75,23 +79,22 @@ void Timeline::outwaitCallbacks(runtime::Lock& lock, const Step& step) {
 }
 
 void Timeline::judge(const Step& step) {
-  bool reported = false;
-  forEachConflict(step, [&](const Access& access, const Use& use) {
-    bool excused = reported;
+  const auto hasNoExcuse = [&](const Use& use) {
+    bool excused = false;
     forEachGateBefore(use,
                       [&](const Gate& gate, bool returned) { excused = excused || gate.waitsForHost || !returned; });
-    if (excused) return;
-    reported = true;
-    onConflict_(step, access, use);
-  });
+    return !excused;
+  };
+  findConflict(step, std::cref(hasNoExcuse),
+               [&](const Access& access, const Use& use) { onConflict_(step, access, use); });
 }
 
-// Closed streams are left out, so that clocks do not grow for ever.
+// Streams that are closed or idle are left out, so that clocks do not grow for ever.
 void Timeline::mergeInto(VectorClock& clock, const runtime::Mark& mark) const {
   if (const VectorClock* other = clockOf(mark)) {
     for (const auto& [stream, position] : *other) clock[stream] = std::max(clock[stream], position);
   }
-  std::erase_if(clock, [&](const auto& entry) { return !lanes_.contains(entry.first); });
+  std::erase_if(clock, [&](const auto& entry) { return !busyLanes_.contains(entry.first); });
 }
 
 void Timeline::apply(Lane& lane, const Step& step) {
@@ -120,10 +123,13 @@ void Timeline::add(Step step) {
   releaseHeld();
   if (!step.stream) return judge(step);
   Lane& lane = lanes_[*step.stream];
+  lane.added = step.position;
+  busyLanes_[*step.stream] = &lane;
   if (lane.held.empty() && isReady(step)) {
     apply(lane, step);
     releaseHeld();
   } else {
+    for (const Access& access : step.accesses) lane.heldUses.add({access, step.site, *step.stream, step.position});
     lane.held.push_back(std::move(step));
     ++heldSteps_;
   }
@@ -132,14 +138,21 @@ void Timeline::add(Step step) {
 void Timeline::releaseHeld() {
   for (size_t before = 0; heldSteps_ != 0 && heldSteps_ != before;) {
     before = heldSteps_;
-    for (auto& [stream, lane] : lanes_) {
-      while (!lane.held.empty() && isReady(lane.held.front())) {
-        apply(lane, lane.held.front());
-        lane.held.pop_front();
+    for (auto& [stream, lane] : busyLanes_) {
+      // A wait that has ended without its mark has timed out.
+      while (!lane->held.empty() && (isReady(lane->held.front()) || lane->held.front().position <= lane->ended)) {
+        apply(*lane, lane->held.front());
+        lane->heldUses.forgetUpTo(lane->held.front().position);
+        lane->held.pop_front();
         --heldSteps_;
       }
     }
   }
+}
+
+void Timeline::retireIfIdle(int32_t stream) {
+  const auto found = busyLanes_.find(stream);
+  if (found != busyLanes_.end() && found->second->isIdle()) busyLanes_.erase(found);
 }
 
 void Timeline::learn(const VectorClock& clock) {
@@ -153,14 +166,24 @@ void Timeline::learn(const VectorClock& clock) {
 }
 
 void Timeline::ended(int32_t stream, uint64_t position) {
-  releaseHeld();
   const auto found = lanes_.find(stream);
+  if (found != lanes_.end()) found->second.ended = position;
+  releaseHeld();
   if (found == lanes_.end()) return;
-  found->second.ended = position;
   std::deque<Gate>& gates = found->second.gates;
   const auto gate =
       std::partition_point(gates.begin(), gates.end(), [&](const Gate& g) { return g.position < position; });
   if (gate != gates.end() && gate->position == position && !gate->waitsForHost) gates.erase(gate);
+  retireIfIdle(stream);
+}
+
+void Timeline::followAllThatBegan(runtime::Mark& mark) {
+  auto clock = std::make_shared<VectorClock>();
+  for (const auto& [stream, lane] : busyLanes_) {
+    const uint64_t applied = lane->held.empty() ? lane->added : lane->held.front().position - 1;
+    (*clock)[stream] = std::min(lane->ended + 1, applied);
+  }
+  mark.notes = std::move(clock);
 }
 
 void Timeline::witness(const runtime::Mark& mark) {
@@ -173,6 +196,7 @@ void Timeline::witness(const runtime::Mark& mark) {
     if (found == lanes_.end()) continue;
     std::deque<Gate>& gates = found->second.gates;
     while (!gates.empty() && gates.front().position <= position) gates.pop_front();
+    retireIfIdle(stream);
   }
 }
 
@@ -180,6 +204,7 @@ void Timeline::close(int32_t stream) {
   const auto found = lanes_.find(stream);
   if (found == lanes_.end()) return;
   heldSteps_ -= found->second.held.size();
+  busyLanes_.erase(stream);
   lanes_.erase(found);
   onKnown_(stream, UINT64_MAX);
 }
@@ -189,17 +214,13 @@ bool Timeline::isKnownOver(int32_t stream, uint64_t position) const {
   return found == lanes_.end() || found->second.known >= position;
 }
 
-std::optional<Use> Timeline::anyUseOf(const Footprint& bytes) const {
-  for (const auto& [stream, lane] : lanes_) {
-    const std::vector<const Use*> found = lane.uses.conflictsWith({"", bytes.begin, bytes, true, false}, 0);
-    if (!found.empty()) return *found.front();
-    for (const Step& step : lane.held) {
-      for (const Access& access : step.accesses) {
-        if (intersect(access.bytes, bytes)) return Use{access, step.site, stream, step.position};
-      }
+const Use* Timeline::anyUseOf(const Footprint& bytes) const {
+  for (const auto& [stream, lane] : busyLanes_) {
+    for (const Uses* uses : {&lane->uses, &lane->heldUses}) {
+      if (const Use* use = uses->conflictWith({"", bytes.begin, bytes, true, false}, 0)) return use;
     }
   }
-  return {};
+  return nullptr;
 }
 
 const Timeline::Step* Timeline::obstacleTo(const runtime::Mark& mark) {
@@ -207,21 +228,22 @@ const Timeline::Step* Timeline::obstacleTo(const runtime::Mark& mark) {
   const runtime::Mark* wanted = &mark;
   const Step* obstacle = nullptr;
   // Streams that wait for each other would lead round in a circle.
-  for (size_t hops = 0; hops <= lanes_.size() && !isDecided(*wanted); ++hops) {
-    const auto holder = std::find_if(lanes_.begin(), lanes_.end(), [&](const auto& entry) {
-      const std::deque<Step>& held = entry.second.held;
-      return std::any_of(held.begin(), held.end(), [&](const Step& step) { return step.records.get() == wanted; });
+  for (size_t hops = 0; hops <= busyLanes_.size() && !isDecided(*wanted); ++hops) {
+    const auto holder = std::find_if(busyLanes_.begin(), busyLanes_.end(), [&](const auto& entry) {
+      const std::deque<Step>& held = entry.second->held;
+      return std::any_of(held.rbegin(), held.rend(), [&](const Step& step) { return step.records.get() == wanted; });
     });
-    if (holder == lanes_.end()) break;
-    obstacle = &holder->second.held.front();
+    if (holder == busyLanes_.end()) break;
+    obstacle = &holder->second->held.front();
+    if (obstacle->endsByItself) return nullptr;
     wanted = obstacle->awaits.get();
   }
   return obstacle;
 }
 
 bool Timeline::hasPendingCallback() const {
-  return std::any_of(lanes_.begin(), lanes_.end(), [](const auto& entry) {
-    return !entry.second.gates.empty() && entry.second.gates.back().position > entry.second.ended;
+  return std::any_of(busyLanes_.begin(), busyLanes_.end(), [](const auto& entry) {
+    return !entry.second->gates.empty() && entry.second->gates.back().position > entry.second->ended;
   });
 }
 

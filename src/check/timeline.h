@@ -16,10 +16,11 @@ class Timeline {
   struct Step {
     std::optional<int32_t> stream;
     uint64_t position = 0;
-    Site site = {};
+    Site site = nullptr;
     std::vector<Access> accesses = {};
     std::shared_ptr<runtime::Mark> records = {};
     std::shared_ptr<runtime::Mark> awaits = {};
+    bool endsByItself = false;  // a wait for a value, or with a timeout
     bool callsHost = false;
     bool holdsUpForHost = false;
   };
@@ -35,12 +36,14 @@ class Timeline {
   void outwaitCallbacks(runtime::Lock& lock, const Step& step);
   void add(Step step);
   void ended(int32_t stream, uint64_t position);
+  // Orders the waits for a mark that has no record after every task that has begun.
+  void followAllThatBegan(runtime::Mark& mark);
   void witness(const runtime::Mark& mark);
   void close(int32_t stream);
 
   bool isKnownOver(int32_t stream, uint64_t position) const;
   // An unfinished use of these bytes, even one that cannot have started.
-  std::optional<Use> anyUseOf(const Footprint& bytes) const;
+  const Use* anyUseOf(const Footprint& bytes) const;
   // The wait for a record that nobody has enqueued, if one keeps the mark from being reached.
   const Step* obstacleTo(const runtime::Mark& mark);
   bool hasPendingCallback() const;
@@ -52,26 +55,33 @@ class Timeline {
   };
   struct Lane {
     std::shared_ptr<const VectorClock> after = std::make_shared<VectorClock>();
+    uint64_t added = 0;
     uint64_t known = 0;
     uint64_t ended = 0;
     Uses uses;
-    std::deque<Step> held;   // from a wait whose record has yet to be enqueued
+    std::deque<Step> held;  // from a wait whose record has yet to be enqueued
+    Uses heldUses;
     std::deque<Gate> gates;  // callbacks that hold up the stream
+
+    bool isIdle() const { return known >= added && held.empty() && gates.empty(); }
   };
 
-  template <class Visit>
-  void forEachConflict(const Step& step, Visit visit);
+  // Calls found(access, use) for the first conflict that passes the filter, if there is one.
+  template <class Found>
+  void findConflict(const Step& step, const Uses::Filter& filter, Found found);
   template <class Visit>
   void forEachGateBefore(const Use& use, Visit visit);
   void judge(const Step& step);
   void mergeInto(VectorClock& clock, const runtime::Mark& mark) const;
   void apply(Lane& lane, const Step& step);
   void releaseHeld();
+  void retireIfIdle(int32_t stream);
   void learn(const VectorClock& clock);
 
   OnConflict onConflict_;
   OnKnown onKnown_;
   std::map<int32_t, Lane> lanes_;
+  std::map<int32_t, Lane*> busyLanes_;  // so that idle streams cost nothing
   size_t heldSteps_ = 0;
 };
 

@@ -1,48 +1,53 @@
 #include "check/uses.h"
 
-#include <algorithm>
-#include <bit>
-
 namespace foothill::check {
+namespace {
 
-Uses::Key Uses::keyOf(const Access& access) {
-  return {static_cast<int>(std::bit_width(access.bytes.span())), access.bytes, access.writes};
-}
+// So few are quicker to try than to index, and the latest conflict makes the clearest report.
+constexpr int kLatestTriedFirst = 16;
+
+}  // namespace
 
 void Uses::add(Use use) {
-  std::list<Use> added;
-  added.push_back(std::move(use));
-  const auto [entry, isNew] = byPlace_.try_emplace(keyOf(added.front().access), added.begin());
-  if (!isNew) inOrder_.erase(std::exchange(entry->second, added.begin()));
-  inOrder_.splice(inOrder_.end(), added);
+  uint64_t& number = numbers_[{use.access.bytes, use.access.writes}];
+  byNumber_.emplace_hint(byNumber_.end(), ++added_, std::move(use));
+  byNumber_.erase(std::exchange(number, added_));
 }
 
 void Uses::forgetUpTo(uint64_t position) {
-  for (; !inOrder_.empty() && inOrder_.front().position <= position; inOrder_.pop_front()) {
-    byPlace_.erase(keyOf(inOrder_.front().access));
+  for (auto first = byNumber_.begin(); first != byNumber_.end() && first->second.position <= position;) {
+    numbers_.erase({first->second.access.bytes, first->second.access.writes});
+    first = byNumber_.erase(first);
   }
+  if (index_.added > 2 * byNumber_.size()) index_ = {};
 }
 
-std::vector<const Use*> Uses::conflictsWith(const Access& access, uint64_t position) const {
-  std::vector<const Use*> found;
-  if (inOrder_.empty() || inOrder_.back().position <= position) return found;
-  for (auto entry = byPlace_.begin(); entry != byPlace_.end();) {
-    const int sizeClass = std::get<int>(entry->first);
-    const uint64_t longest = UINT64_MAX >> (64 - sizeClass);
-    const Footprint lowest{access.bytes.begin - std::min(access.bytes.begin, longest)};
-    const auto last = byPlace_.lower_bound({sizeClass, Footprint{access.bytes.end}, false});
-    for (entry = byPlace_.lower_bound({sizeClass, lowest, false}); entry != last; ++entry) {
-      const Use& use = *entry->second;
-      const bool matters = use.position > position && (access.writes || use.access.writes);
-      if (matters && intersect(access.bytes, use.access.bytes)) found.push_back(&use);
-    }
-    entry = byPlace_.lower_bound({sizeClass + 1, Footprint{}, false});
+void Uses::updateIndex() const {
+  for (auto entry = byNumber_.upper_bound(index_.coversUpTo); entry != byNumber_.end(); ++entry, ++index_.added) {
+    const Access& access = entry->second.access;
+    (access.writes ? index_.writes : index_.reads).add(access.bytes, entry->first);
   }
-  // Never by address, which changes from run to run.
-  std::sort(found.begin(), found.end(), [](const Use* a, const Use* b) {
-    return std::tuple(a->position, a->access.writes, std::string_view(a->access.name)) >
-           std::tuple(b->position, b->access.writes, std::string_view(b->access.name));
-  });
+  index_.coversUpTo = added_;
+}
+
+const Use* Uses::conflictWith(const Access& access, uint64_t position, const Filter& filter) const {
+  const auto conflicts = [&](const Use& use) {
+    return use.position > position && (access.writes || use.access.writes) &&
+           intersect(access.bytes, use.access.bytes) && (!filter || filter(use));
+  };
+  auto latest = byNumber_.rbegin();
+  for (int tried = 0; tried < kLatestTriedFirst; ++tried, ++latest) {
+    if (latest == byNumber_.rend() || latest->second.position <= position) return nullptr;
+    if (conflicts(latest->second)) return &latest->second;
+  }
+  updateIndex();
+  const Use* found = nullptr;
+  const FootprintIndex::Visit take = [&](uint64_t number) {
+    const auto entry = byNumber_.find(number);
+    if (entry != byNumber_.end() && conflicts(entry->second)) found = &entry->second;
+    return found != nullptr;
+  };
+  if (!index_.writes.anyNear(access.bytes, take) && access.writes) index_.reads.anyNear(access.bytes, take);
   return found;
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <list>
 #include <map>
-#include <tuple>
 
 #include "check/call_site.h"
-#include "check/footprint.h"
+#include "check/footprint_index.h"
 
 namespace foothill::check {
 
@@ -21,21 +19,32 @@ struct Use {
   std::shared_ptr<const VectorClock> after = {};  // what it waits for on other streams
 };
 
-// The uses of one stream. A repeat replaces the earlier use, so a program that never synchronises stays flat.
+// The uses of one stream, in its order. A repeat replaces the earlier use, so a program that never synchronises stays
+// flat.
 class Uses {
  public:
+  using Filter = std::function<bool(const Use& use)>;
+
   void add(Use use);
   void forgetUpTo(uint64_t position);
-  // Those after `position` that share a byte with `access`, where one of the two writes. The latest comes first.
-  std::vector<const Use*> conflictsWith(const Access& access, uint64_t position) const;
+  bool empty() const { return byNumber_.empty(); }
+  // One after `position` that shares a byte with `access`, where one of the two writes, and that passes the filter.
+  const Use* conflictWith(const Access& access, uint64_t position, const Filter& filter = {}) const;
 
  private:
-  // Sorted by size class and then by address, so that a search need look only a little below its own first byte.
-  using Key = std::tuple<int, Footprint, bool>;
-  static Key keyOf(const Access& access);
+  // Built only when a search needs it, which on a single stream is rare.
+  struct Index {
+    FootprintIndex reads;
+    FootprintIndex writes;
+    uint64_t coversUpTo = 0;
+    size_t added = 0;
+  };
+  void updateIndex() const;
 
-  std::list<Use> inOrder_;
-  std::map<Key, std::list<Use>::iterator> byPlace_;
+  uint64_t added_ = 0;
+  std::map<uint64_t, Use> byNumber_;
+  std::map<std::pair<Footprint, bool>, uint64_t> numbers_;
+  mutable Index index_;
 };
 
 }  // namespace foothill::check

@@ -14,7 +14,6 @@ Call Call::current(const std::string& arguments) {
   Call call{name, format("{}({})", name, arguments), nullptr, ""};
   if (settings().check == CheckMode::kOff) return call;
   call.site = check::here(name);
-  const runtime::Lock lock;
   call.stack = check::stackOf(*call.site);
   return call;
 }

@@ -16,8 +16,8 @@ struct Call {
   static Call current(const std::string& arguments);
 
   const char* name;
-  std::string text;  // as in "HcclBroadcast(count 8, FP32, root 0)"
-  check::Site site;  // these two in checking mode only
+  std::string text;            // as in "HcclBroadcast(count 8, FP32, root 0)"
+  check::Site site = nullptr;  // these two in checking mode only
   std::string stack;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/own_threads.h"
+#include "base/recent_errors.h"
 #include "base/settings.h"
 #include "check/report.h"
 #include "hccl/engine.h"
@@ -40,7 +41,7 @@ std::shared_ptr<Communicator> Communicator::join(const Invitation& invitation, O
   requireSameNetwork(ownHost(), invitation.hub.host);
   blockBrokenPipeSignal();
   auto communicator = std::make_shared<Communicator>(invitation, std::move(options));
-  startThread([communicator] { guarded("the watch over a communicator", {}, [&] { communicator->watch(); }); });
+  startThread([communicator] { guarded("the watch over a communicator", [&] { communicator->watch(); }); });
   return communicator;
 }
 
@@ -83,7 +84,7 @@ void Communicator::warnOfLongWaits() {
   const Call call = *running_.front().call;
   held.unlock();
   const runtime::Lock lock;
-  check::warn("long wait for another rank", call.site,
+  check::warn(check::Warning::kLongWaitForRank, call.site,
               format("rank {} has been in {} for {} s; this hangs unless the other ranks make the matching call",
                      rank(), call.text, inSeconds(kLongWait)));
 }

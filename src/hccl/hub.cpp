@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/own_threads.h"
+#include "base/recent_errors.h"
 #include "hccl/engine.h"
 #include "hccl/environment.h"
 
@@ -187,7 +188,7 @@ class Hub {
 Invitation openHub(Invitation invitation) {
   requireEngine();
   startThread([hub = std::make_shared<Hub>(Socket::listenOn(invitation.hub), invitation.token)] {
-    guarded("the meeting of ranks", {}, [&] { hub->serve(); });
+    guarded("the meeting of ranks", [&] { hub->serve(); });
   });
   return invitation;
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/immortal.h"
 #include "runtime/routine_failure.h"
+#include "runtime/state.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -13,13 +13,7 @@
 namespace foothill::runtime {
 namespace {
 
-struct DueCallback {
-  uint64_t thread;
-  aclrtStream stream;
-  Callback callback;
-  std::shared_ptr<void> token;  // its stream moves on when this is dropped
-};
-struct DueCallbacks : std::list<DueCallback> {};
+using DueCallback = State::DueCallback;
 
 bool isSubscribed(uint64_t thread) {
   bool subscribed = false;
@@ -55,14 +49,14 @@ void launchCallback(aclrtStream stream, Callback callback) {
 
 void subscribe(uint64_t thread, aclrtStream stream) {
   Lock lock;
-  const StreamRef found = ownStream(lock, stream);
+  const StreamRef found = anyStream(lock, stream);
   if (found->subscriber || found->hasRunHostFunctions) refuseMixing(*found);
   found->subscriber = thread;
 }
 
 void unsubscribe(uint64_t thread, aclrtStream stream) {
   Lock lock;
-  const StreamRef found = ownStream(lock, stream);
+  const StreamRef found = anyStream(lock, stream);
   if (found->subscriber != thread) {
     fail(ACL_ERROR_RT_THREAD_SUBSCRIBE, "threadId is {}, but must be the thread subscribed to stream {}", thread,
          found->id);
@@ -72,20 +66,21 @@ void unsubscribe(uint64_t thread, aclrtStream stream) {
 
 void cancelCallbacks(const Lock& lock, Stream& stream) {
   stream.subscriber.reset();
-  immortal<DueCallbacks>().remove_if([&](const DueCallback& due) { return due.stream == stream.handle; });
+  lock.state().dueCallbacks.remove_if([&](const DueCallback& due) { return due.stream == stream.handle; });
   lock.announce();
 }
 
 void handToSubscriber(Lock& lock, const Stream& stream, const Callback& callback) {
   if (!stream.subscriber) return;
   const auto token = std::make_shared<char>();
-  immortal<DueCallbacks>().push_back({*stream.subscriber, stream.handle, callback, token});
+  lock.state().dueCallbacks.push_back({*stream.subscriber, stream.handle, callback, token});
   lock.announce();
   if (callback.blocks) lock.waitUntil([&] { return token.use_count() == 1; });
 }
 
 FoothillStatus callHolding(aclrtStream held, aclrtCallback function, void* argument, FoothillReport* report) noexcept {
   const ThreadState before = thisThread;
+  const Busy inProgram(false);
   thisThread.heldStream = held;
   const FoothillStatus status = backends::reported(report, [&] { function(argument); });
   thisThread.heldStream = before.heldStream;
@@ -98,7 +93,7 @@ void processReport(int32_t timeout) {
   const auto self = static_cast<uint64_t>(pthread_self());
   Lock lock;
   workers::resumeIfPaused(lock);
-  auto& due = immortal<DueCallbacks>();
+  auto& due = lock.state().dueCallbacks;
   auto next = due.end();
   const auto hasNews = [&] {
     next = std::find_if(due.begin(), due.end(), [&](const DueCallback& entry) { return entry.thread == self; });

@@ -2,19 +2,43 @@
 
 #include <algorithm>
 
-#include "base/immortal.h"
+#include "base/heap.h"
 #include "runtime/lookup.h"
 #include "runtime/observer.h"
+#include "runtime/state.h"
 #include "runtime/stream_calls.h"
+#include "runtime/this_thread.h"
 
 namespace foothill::runtime {
 namespace {
 
-struct ActiveCaptures : std::vector<Capture*> {};
+void refuseNullStreamOnChip(aclrtStream stream) {
+  if (stream == nullptr) refuseOnChip(ACL_ERROR_INVALID_PARAM, "stream is null, but a capture call must name one");
+}
 
 StreamRef namedStream(Lock& lock, aclrtStream stream) {
+  refuseNullStreamOnChip(stream);
   if (stream == nullptr) fail(ACL_ERROR_RT_PARAM_INVALID, "stream is null, but the default stream cannot be captured");
-  return ownStream(lock, stream);
+  StreamRef found = ownStream(lock, stream);
+  if (stream == found->context->defaultStream) {
+    refuseOnChip(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "stream is {}, a default stream, which cannot be captured", stream);
+  }
+  return found;
+}
+
+void requireMode(aclmdlRICaptureMode mode) {
+  if (mode < ACL_MODEL_RI_CAPTURE_MODE_GLOBAL || mode > ACL_MODEL_RI_CAPTURE_MODE_RELAXED) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "mode is {}, but must be an aclmdlRICaptureMode, from 0 to 2",
+         static_cast<int>(mode));
+  }
+}
+
+// On a chip, a model's tasks stay in a stream of their own.
+void holdStreamFor(const Lock& lock, Model& model, bool holds) {
+  const ContextRef context = contexts.find(model.context);
+  if (!context || settings().chip == Chip::kAny || std::exchange(model.holdsStream, holds) == holds) return;
+  context->streamsOfModels += holds ? 1 : -1;
+  lock.state().devices[context->device].streamsInUse += holds ? 1 : -1;
 }
 
 ModelTable::Ref findCompleteModel(aclmdlRI model) {
@@ -46,14 +70,21 @@ void Capture::requireUnspoiled() const {
 void Capture::store(const Lock& lock, const Stream& stream, Task task) {
   requireUnspoiled();
   const size_t index = indexOf(stream);
-  tell(&Observer::captured, lock, *this, stream, index, members_[index].seen, task);
+  tell(&Observer::captured, lock, notes_, stream.id, index, members_[index].seen, task);
   try {
     task.leaseMemory(lock);
-    model->tasks.push_back(std::move(task));
+    model->steps.emplace_back(std::move(task));
   } catch (const std::bad_alloc&) {
     spoil("there was no memory to store one of its tasks");
     throw;
   }
+  ++members_[index].seen[index];
+}
+
+void Capture::store(const Stream& stream, StoredCall call) {
+  requireUnspoiled();
+  model->steps.emplace_back(std::move(call));
+  const size_t index = indexOf(stream);
   ++members_[index].seen[index];
 }
 
@@ -87,8 +118,9 @@ void Capture::wait(const Lock& lock, Stream& stream, const Progress& recorded) {
 }
 
 void Capture::end(const Lock& lock) {
-  std::erase(immortal<ActiveCaptures>(), this);
+  std::erase(lock.state().captures, this);
   model.close();
+  holdStreamFor(lock, *model, false);
   for (const Member& member : members_) {
     if (const StreamRef stream = streams.find(member.stream)) stream->setCapture(lock, nullptr);
   }
@@ -106,20 +138,20 @@ aclmdlRI Capture::finish(const Lock& lock) {
     }
   }
   model->complete = true;
+  holdStreamFor(lock, *model, true);
   return model.open();
 }
 
 void beginCapture(aclrtStream stream, aclmdlRICaptureMode mode) {
-  if (mode < ACL_MODEL_RI_CAPTURE_MODE_GLOBAL || mode > ACL_MODEL_RI_CAPTURE_MODE_RELAXED) {
-    fail(ACL_ERROR_RT_PARAM_INVALID, "mode is {}, but must be an aclmdlRICaptureMode, from 0 to 2",
-         static_cast<int>(mode));
-  }
+  requireMode(mode);
   Lock lock;
   const StreamRef found = namedStream(lock, stream);
   if (found->capture()) fail(ACL_ERROR_RT_STREAM_CAPTURED, "stream {} is already being captured", found->id);
+  if (settings().chip != Chip::kAny) requireRoomForStream(lock, found->context->device);
   auto capture = std::make_shared<Capture>(*found, mode);
-  immortal<ActiveCaptures>().push_back(capture.get());
+  lock.state().captures.push_back(capture.get());
   capture->model.open();
+  holdStreamFor(lock, *capture->model, true);
   found->setCapture(lock, std::move(capture));
 }
 
@@ -143,8 +175,9 @@ aclmdlRI endCapture(aclrtStream stream) {
 }
 
 CaptureInfo captureInfo(aclrtStream stream) {
+  refuseNullStreamOnChip(stream);
   Lock lock;
-  const std::shared_ptr<Capture> capture = anyStream(lock, stream)->capture();
+  const std::shared_ptr<Capture> capture = streamToRead(lock, stream)->capture();
   if (!capture) return {};
   return {capture->isSpoiled() ? ACL_MODEL_RI_CAPTURE_STATUS_INVALIDATED : ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE,
           capture->model.handle()};
@@ -153,21 +186,49 @@ CaptureInfo captureInfo(aclrtStream stream) {
 void executeModel(aclmdlRI model, aclrtStream stream) {
   Lock lock;
   const ModelTable::Ref found = findCompleteModel(model);
+  if (const ContextRef current = currentContext(lock); found->context != current.handle()) {
+    fail(ACL_ERROR_RT_MODEL_CONTEXT, "modelRI was captured in the context {}, but the current one is {}",
+         found->context, current.handle());
+  }
   const StreamRef target = ownStream(lock, stream);
-  if (found->context != target->contextHandle) {
-    fail(ACL_ERROR_RT_STREAM_CONTEXT, "modelRI was captured in the context {}, but the current one is {}",
-         found->context, target->contextHandle);
+  if (target->capture()) {
+    refuseOnChip(ACL_ERROR_RT_STREAM_CAPTURED, "stream {} is being captured, so no model can be replayed on it",
+                 target->id);
   }
   requireNotStopped(*target->context);
-  for (const Task& task : found->tasks) {
+  for (const auto& step : found->steps) {
     // A fault is for the next synchronise to report, even one that stops the context.
-    if (!target->context->stoppedBy) dispatch(lock, *target, task);
+    if (target->context->stoppedBy) break;
+    if (const Task* task = std::get_if<Task>(&step)) {
+      dispatch(lock, *target, *task);
+    } else {
+      callOrStore(lock, *target, std::get<StoredCall>(step));
+    }
   }
 }
 
 void destroyModel(aclmdlRI model) {
-  const Lock lock;
-  findCompleteModel(model).close();
+  size_t steps = 0;
+  {
+    const Lock lock;
+    const ModelTable::Ref found = findCompleteModel(model);
+    found.close();
+    holdStreamFor(lock, *found, false);
+    steps = found->steps.size();
+  }
+  if (steps >= kLongQueue) returnFreeHeapToSystem();
+}
+
+aclmdlRICaptureMode exchangeCaptureMode(aclmdlRICaptureMode mode) {
+  requireMode(mode);
+  Lock lock;
+  currentContext(lock);
+  return std::exchange(thisThread.captureMode, mode);
+}
+
+void callOrStore(Lock& lock, Stream& stream, StoredCall call) {
+  requireNotStopped(*stream.context);
+  stream.capture() ? stream.capture()->store(stream, std::move(call)) : call(lock, stream);
 }
 
 void abandonCapture(const Lock& lock, Stream& stream) {
@@ -177,11 +238,13 @@ void abandonCapture(const Lock& lock, Stream& stream) {
   if (capture->origin == stream.handle) capture->end(lock);
 }
 
-void requireBlockingAllowed(const Lock& /*lock*/) {
-  for (const Capture* capture : immortal<ActiveCaptures>()) {
+void requireBlockingAllowed(const Lock& lock, aclrtContext context) {
+  if (thisThread.captureMode == ACL_MODEL_RI_CAPTURE_MODE_RELAXED) return;
+  for (const Capture* capture : lock.state().captures) {
+    if (capture->model->context != context || capture->mode == ACL_MODEL_RI_CAPTURE_MODE_RELAXED) continue;
     const bool global = capture->mode == ACL_MODEL_RI_CAPTURE_MODE_GLOBAL;
-    if (global ||
-        (capture->mode == ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL && capture->thread == std::this_thread::get_id())) {
+    if (capture->thread == std::this_thread::get_id() ||
+        (global && thisThread.captureMode == ACL_MODEL_RI_CAPTURE_MODE_GLOBAL)) {
       fail(ACL_ERROR_RT_CAPTURE_MODE_NOT_SUPPORT,
            "a capture in {} mode is under way, but a blocking copy or fill needs it to be RELAXED or over",
            global ? "GLOBAL" : "THREAD_LOCAL");

@@ -1,16 +1,22 @@
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <thread>
 
 #include "runtime/stream.h"
 
 namespace foothill::runtime {
 
+// A call whose task depends on the state of an event or a notify, and so is made again at each replay.
+using StoredCall = std::function<void(Lock& lock, Stream& stream)>;
+
 // An aclmdlRI. Tasks are kept in the order of their calls, which keeps the order of every stream and event in it.
 struct Model {
   aclrtContext context;
   bool complete = false;
-  std::vector<Task> tasks = {};
+  bool holdsStream = false;
+  std::deque<std::variant<Task, StoredCall>> steps = {};
 };
 
 using ModelTable = HandleTable<Model, 19>;
@@ -25,6 +31,7 @@ class Capture : public std::enable_shared_from_this<Capture> {
   Capture(const Stream& origin, aclmdlRICaptureMode mode);
 
   void store(const Lock& lock, const Stream& stream, Task task);
+  void store(const Stream& stream, StoredCall call);
   Progress record(const Stream& stream);
   // Orders `stream` after a recorded point, drawing it in if need be.
   void wait(const Lock& lock, Stream& stream, const Progress& recorded);
@@ -39,7 +46,6 @@ class Capture : public std::enable_shared_from_this<Capture> {
   const aclmdlRICaptureMode mode;
   const std::thread::id thread = std::this_thread::get_id();
   const ModelTable::Ref model;
-  std::shared_ptr<void> notes;  // the observer's
 
  private:
   struct Member {
@@ -52,6 +58,7 @@ class Capture : public std::enable_shared_from_this<Capture> {
   void requireUnspoiled() const;
 
   std::vector<Member> members_;
+  std::shared_ptr<void> notes_;  // the observer's
   const char* spoiledBy_ = nullptr;
 };
 
@@ -66,9 +73,14 @@ CaptureInfo captureInfo(aclrtStream stream);
 void executeModel(aclmdlRI model, aclrtStream stream);
 void destroyModel(aclmdlRI model);
 
+// Returns the calling thread's mode from before.
+aclmdlRICaptureMode exchangeCaptureMode(aclmdlRICaptureMode mode);
+
+// Makes the call now, or at each replay if the stream is being captured.
+void callOrStore(Lock& lock, Stream& stream, StoredCall call);
 // For a member whose context is ending.
 void abandonCapture(const Lock& lock, Stream& stream);
-// Refuses a blocking copy or fill where some capture's mode forbids it.
-void requireBlockingAllowed(const Lock& lock);
+// Refuses a blocking copy or fill in `context` where a capture's mode and the thread's forbid it.
+void requireBlockingAllowed(const Lock& lock, aclrtContext context);
 
 }  // namespace foothill::runtime

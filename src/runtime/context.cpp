@@ -1,10 +1,10 @@
 #include "runtime/context.h"
 
-#include "base/settings.h"
 #include "runtime/device.h"
 #include "runtime/lookup.h"
-#include "runtime/mistake.h"
+#include "runtime/observer.h"
 #include "runtime/routine_failure.h"
+#include "runtime/state.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -12,13 +12,9 @@
 namespace foothill::runtime {
 namespace {
 
-struct DefaultContext {
-  aclrtContext handle = nullptr;
-  uint64_t references = 0;
-};
-
-DefaultContext defaultContexts[kMaxDevices];
-std::optional<int32_t> implicitDevice;
+void noteUseOfDevice(const Lock& lock) {
+  if (lock.state().forkedAfterStart) tell(&Observer::deviceUsedAfterFork, lock);
+}
 
 ContextRef findContext(aclrtContext context) {
   return findLive(contexts, "a context", "context", context, ACL_ERROR_RT_CONTEXT_NULL);
@@ -26,7 +22,7 @@ ContextRef findContext(aclrtContext context) {
 
 ContextRef openContext(Lock& lock, int32_t device) {
   ContextRef context = contexts.create(device);
-  context->defaultStream = openStream(lock, context, 0);
+  context->defaultStream = openStream(lock, context, {});
   context.open();
   return context;
 }
@@ -39,12 +35,13 @@ void makeCurrent(const ContextRef& context) {
 void closeContext(Lock& lock, const ContextRef& context) {
   context.close();
   closeStreamsOf(lock, context);
+  lock.state().devices[context->device].streamsInUse -= std::exchange(context->streamsOfModels, 0);
 }
 
 ContextRef enterDefaultContext(Lock& lock, int32_t device) {
-  DefaultContext& entry = defaultContexts[device];
-  ContextRef context = entry.references > 0 ? contexts.find(entry.handle) : openContext(lock, device);
-  entry.handle = context.handle();
+  State::Device& entry = lock.state().devices[device];
+  ContextRef context = entry.references > 0 ? contexts.find(entry.defaultContext) : openContext(lock, device);
+  entry.defaultContext = context.handle();
   makeCurrent(context);
   return context;
 }
@@ -52,9 +49,10 @@ ContextRef enterDefaultContext(Lock& lock, int32_t device) {
 ContextRef currentContextIfAny(Lock& lock) {
   workers::resumeIfPaused(lock);
   ContextRef context = contexts.find(thisThread.context);
+  const std::optional<int32_t> implicitDevice = lock.state().session.implicitDevice;
   if (context || !implicitDevice) return context;
   context = enterDefaultContext(lock, *implicitDevice);
-  if (uint64_t& references = defaultContexts[context->device].references; references == 0) references = 1;
+  if (uint64_t& references = lock.state().devices[context->device].references; references == 0) references = 1;
   return context;
 }
 
@@ -67,6 +65,7 @@ std::string whyNoContext() {
 }  // namespace
 
 ContextRef currentContext(Lock& lock) {
+  noteUseOfDevice(lock);
   if (ContextRef context = currentContextIfAny(lock)) return context;
   if (thisThread.context == nullptr) throw Mistake(MistakeKind::kNoContext, ACL_ERROR_RT_CONTEXT_NULL, whyNoContext());
   throw Error(ACL_ERROR_RT_CONTEXT_NULL, whyNoContext());
@@ -86,6 +85,7 @@ void setCurrentContext(aclrtContext context) {
 aclrtContext createContext(int32_t device) {
   requireDevice("deviceId", device);
   Lock lock;
+  noteUseOfDevice(lock);
   makeCurrent(openContext(lock, device));
   return thisThread.context;
 }
@@ -93,7 +93,7 @@ aclrtContext createContext(int32_t device) {
 void destroyContext(aclrtContext context) {
   Lock lock;
   const ContextRef found = findContext(context);
-  if (context == defaultContexts[found->device].handle) {
+  if (context == lock.state().devices[found->device].defaultContext) {
     fail(ACL_ERROR_RT_CONTEXT_NULL, "context is {}, the default context of device {}, which only aclrtResetDevice ends",
          context, found->device);
   }
@@ -103,24 +103,28 @@ void destroyContext(aclrtContext context) {
 void setDevice(int32_t device) {
   requireDevice("deviceId", device);
   Lock lock;
+  noteUseOfDevice(lock);
   enterDefaultContext(lock, device);
-  ++defaultContexts[device].references;
+  ++lock.state().devices[device].references;
 }
 
 void resetDevice(int32_t device, bool force) {
   requireDevice("deviceId", device);
   Lock lock;
-  DefaultContext& entry = defaultContexts[device];
+  State::Device& entry = lock.state().devices[device];
   if (entry.references == 0) {
     fail(ACL_ERROR_RT_CONTEXT_RELEASE_ERROR, "deviceId is {}, but that device is not set; aclrtSetDevice comes first",
          device);
   }
   entry.references = force ? 0 : entry.references - 1;
   if (entry.references > 0) return;
-  clearPeerAccess(lock, device);
-  closeContext(lock, contexts.find(std::exchange(entry.handle, nullptr)));
+  entry.peers.reset();
+  closeContext(lock, contexts.find(std::exchange(entry.defaultContext, nullptr)));
 }
 
-void setImplicitDevice(const Lock& /*lock*/, std::optional<int32_t> device) { implicitDevice = device; }
+bool hasDefaultContext(int32_t device) {
+  requireDevice("deviceId", device);
+  return Lock().state().devices[device].references > 0;
+}
 
 }  // namespace foothill::runtime

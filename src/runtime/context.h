@@ -13,6 +13,7 @@ struct Context {
   const int32_t device;
   aclrtStream defaultStream = nullptr;
   Options options = Options::ofContext();
+  int streamsOfModels = 0;  // under a chip profile, each captured graph takes one of the device's streams
   bool stopsOnFailure = false;
   std::optional<Fault> stoppedBy;
 };
@@ -32,7 +33,6 @@ void destroyContext(aclrtContext context);
 // Each device's default context counts its setDevice calls.
 void setDevice(int32_t device);
 void resetDevice(int32_t device, bool force);
-// The device that a thread without a context is given.
-void setImplicitDevice(const Lock& lock, std::optional<int32_t> device);
+bool hasDefaultContext(int32_t device);
 
 }  // namespace foothill::runtime

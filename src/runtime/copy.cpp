@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
+#include "base/recent_errors.h"
 #include "runtime/capture.h"
 #include "runtime/device.h"
 #include "runtime/lookup.h"
 #include "runtime/observer.h"
+#include "runtime/registered_memory.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
 #include "runtime/virtual_memory.h"
@@ -15,25 +17,29 @@ namespace {
 
 // One end of a copy.
 struct Place {
-  enum Kind { kOrdinary, kPinned, kDevice };
+  enum Kind { kOrdinary, kPinned, kShared, kDevice };  // kShared is host memory that a device can use
   Kind kind = kOrdinary;
   int32_t device = 0;
 };
 
-// On a chip an overrun lands in a neighbour. Here it would damage the process's heap, so it is refused.
+// On a chip an overrun lands in a neighbour. Here it might leave the process's memory, so it is refused.
 Place locate(const Lock& lock, const char* name, FoothillAddress address, uint64_t extent) {
   const Block* block = blockAt(lock, address);
+  const Registered registered = registrationOf(lock, address, extent);
+  if (registered == Registered::kMapped) return {Place::kShared};
   if (block == nullptr) {
     if (isReserved(lock, address)) {
       fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {}, which is reserved, but must be mapped too", name, asPointer(address));
     }
-    return {};
+    return {registered == Registered::kPinned ? Place::kPinned : Place::kOrdinary};
   }
-  if (const uint64_t room = reachOf(lock, *block) - address; extent > room) {
+  const bool mapping = block->kind == Block::Kind::kMapping;
+  const uint64_t room = mapping ? mappedFrom(lock, address) : block->address + block->paddedBytes - address;
+  if (extent > room) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {} and needs {} bytes, but its allocation ends after {}, padding included",
          name, asPointer(address), extent, room);
   }
-  return {block->kind == Block::Kind::kPinned ? Place::kPinned : Place::kDevice, block->device};
+  return {!block->onHost ? Place::kDevice : mapping ? Place::kShared : Place::kPinned, block->device};
 }
 
 uint64_t extentOf(const char* name, uint64_t pitch, const FoothillCopy& rows) {
@@ -59,13 +65,12 @@ void requireRoom(const char* name, uint64_t room, uint64_t count) {
 // Empty for a blocking call.
 StreamRef laneOf(Lock& lock, OnStream stream) {
   if (stream) return ownStream(lock, *stream);
-  currentContext(lock);
-  requireBlockingAllowed(lock);
+  requireBlockingAllowed(lock, currentContext(lock).handle());
   return {};
 }
 
 void runBlocking(Lock& lock, const Task& task) {
-  if (!ask(&Observer::mayDispatch, lock, nullptr, task)) return;
+  if (!ask(&Observer::mayDispatch, lock, std::nullopt, task)) return;
   tell(&Observer::starting, lock, task);
   backends::Report report;
   requireBackendOk(lock.without([&]() noexcept { return task.runOnBackend(nullptr, &report); }), report);
@@ -93,7 +98,8 @@ void copyAnywhere(FoothillCopy rows, uint64_t room, aclrtMemcpyKind kind, Form f
   const Place from = locate(lock, "src", rows.from, fromExtent);
   const bool toHost = to.kind != Place::kDevice;
   const bool fromHost = from.kind != Place::kDevice;
-  refuseUnsupportedDirection(toHost, fromHost, form, !lane);
+  const bool shared = to.kind == Place::kShared || from.kind == Place::kShared;
+  if (!shared) refuseUnsupportedDirection(toHost, fromHost, form, !lane);
   if (!toHost && !fromHost && !arePeers(lock, to.device, from.device)) {
     fail(ACL_ERROR_RT_PARAM_INVALID,
          "dst is on device {} and src on device {}; aclrtDeviceEnablePeerAccess comes first", to.device, from.device);
@@ -126,6 +132,7 @@ void copyBytes(void* to, uint64_t room, const void* from, uint64_t count, aclrtM
   requireRoom("destMax", room, count);
   if (to == from) return;
   copyAnywhere({0, addressOf(to), addressOf(from), count, count, count, 1}, room, kind, Form::kBytes, stream);
+  noteProgress();
 }
 
 void copyRows(const FoothillCopy& rows, aclrtMemcpyKind kind, OnStream stream) {
@@ -149,13 +156,13 @@ void fillBytes(void* to, uint64_t room, uint8_t byte, uint64_t count, OnStream s
   requireRoom("maxCount", room, count);
   Lock lock;
   const StreamRef lane = laneOf(lock, stream);
-  Fill fill{addressOf(to), count, byte, false};
+  const Block* block = blockAt(lock, addressOf(to));
+  const bool onHost = block != nullptr ? block->onHost : registrationOf(lock, addressOf(to), count) != Registered::kNo;
+  const Fill fill{addressOf(to), count, byte, onHost};
   if (!ask(&Observer::mayFill, lock, fill, room)) return;
-  const Place place = locate(lock, "devPtr", fill.address, count);
-  if (place.kind == Place::kOrdinary) {
+  if (locate(lock, "devPtr", fill.address, count).kind == Place::kOrdinary) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "devPtr is {}, but must be live memory from aclrtMalloc or aclrtMallocHost", to);
   }
-  fill.pinned = place.kind == Place::kPinned;
   Task task{thisThread.call, fill};
   if (lane) {
     dispatch(lock, *lane, std::move(task));
@@ -168,8 +175,10 @@ aclrtPtrAttributes attributesOf(const void* pointer) {
   const Lock lock;
   const Block* block = blockAt(lock, addressOf(pointer));
   const auto hostPage = static_cast<uint32_t>(getpagesize());
-  if (block == nullptr) return {{0, ACL_MEM_LOCATION_TYPE_UNREGISTERED}, hostPage};
-  if (block->kind == Block::Kind::kPinned) return {{0, ACL_MEM_LOCATION_TYPE_HOST}, hostPage};
+  if (block == nullptr && registrationOf(lock, addressOf(pointer), 1) == Registered::kNo) {
+    return {{0, ACL_MEM_LOCATION_TYPE_UNREGISTERED}, hostPage};
+  }
+  if (block == nullptr || block->onHost) return {{0, ACL_MEM_LOCATION_TYPE_HOST}, hostPage};
   return {{static_cast<uint32_t>(block->device), ACL_MEM_LOCATION_TYPE_DEVICE},
           block->bytes >= kHugePageBytes ? static_cast<uint32_t>(kHugePageBytes) : hostPage};
 }

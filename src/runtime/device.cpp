@@ -1,12 +1,14 @@
 #include "runtime/device.h"
 
 #include <algorithm>
-#include <bitset>
 #include <charconv>
 
 #include "backends/select.h"
+#include "base/log.h"
 #include "base/settings.h"
+#include "base/text.h"
 #include "runtime/context.h"
+#include "runtime/state.h"
 #include "runtime/workers.h"
 
 namespace foothill::runtime {
@@ -17,16 +19,23 @@ struct VisibleDevices {
   int32_t ids[kMaxDevices] = {};
 };
 
-std::bitset<kMaxDevices> peerAccess[kMaxDevices];
-
 VisibleDevices parseVisible(std::string_view list, int present) {
   VisibleDevices visible;
   for (std::string_view rest = list; !rest.empty();) {
-    const std::string_view token = rest.substr(0, rest.find(','));
-    rest.remove_prefix(std::min(rest.size(), token.size() + 1));
+    const size_t length = std::min(rest.find(','), rest.size());
+    const std::string_view token = trimmed(rest.substr(0, length));
+    rest.remove_prefix(std::min(rest.size(), length + 1));
     int32_t id = -1;
     const char* const end = token.data() + token.size();
-    if (std::from_chars(token.data(), end, id).ptr != end || id < 0 || id >= present) break;
+    if (std::from_chars(token.data(), end, id).ptr != end || id < 0 || id >= present) {
+      // The vendor stops here too, but without a word.
+      if (visible.count > 0) {
+        writeLog(LogLevel::kError,
+                 format("ASCEND_RT_VISIBLE_DEVICES is read only as far as {}, which is no id from 0 to {}",
+                        quoted(token), present - 1));
+      }
+      break;
+    }
     if (visible.count > 0 && id <= visible.ids[visible.count - 1]) {
       fail(ACL_ERROR_RT_NO_DEVICE, "ASCEND_RT_VISIBLE_DEVICES is {}, but its ids must ascend, each given once",
            quoted(list));
@@ -35,7 +44,7 @@ VisibleDevices parseVisible(std::string_view list, int present) {
   }
   if (visible.count == 0) {
     fail(ACL_ERROR_RT_NO_DEVICE,
-         "ASCEND_RT_VISIBLE_DEVICES is {}, but must list ids from 0 to {}, with commas and no spaces "
+         "ASCEND_RT_VISIBLE_DEVICES is {}, but must list ids from 0 to {}, with commas "
          "(FOOTHILL_DEVICE_COUNT sets how many devices there are)",
          quoted(list), present - 1);
   }
@@ -50,7 +59,7 @@ VisibleDevices findVisible() {
     fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_DEVICE_COUNT is {}, but the backend {} has at most {}", present,
          backend.name, backend.maxDevices);
   }
-  if (const auto& list = settings().visibleDevices; list && !list->empty()) return parseVisible(*list, present);
+  if (!settings().visibleDevices.empty()) return parseVisible(settings().visibleDevices, present);
   VisibleDevices all;
   for (int32_t id = 0; id < present; ++id) all.ids[all.count++] = id;
   return all;
@@ -84,13 +93,12 @@ void setPeerAccess(int32_t peer, bool enabled) {
   Lock lock;
   const int32_t device = currentContext(lock)->device;
   requirePeers(device, peer);
-  peerAccess[device][peer] = enabled;
+  lock.state().devices[device].peers[peer] = enabled;
 }
 
-bool arePeers(const Lock& /*lock*/, int32_t device, int32_t other) {
-  return device == other || peerAccess[device][other] || peerAccess[other][device];
+bool arePeers(const Lock& lock, int32_t device, int32_t other) {
+  const auto& devices = lock.state().devices;
+  return device == other || devices[device].peers[other] || devices[other].peers[device];
 }
-
-void clearPeerAccess(const Lock& /*lock*/, int32_t device) { peerAccess[device].reset(); }
 
 }  // namespace foothill::runtime

@@ -17,6 +17,5 @@ void requirePeers(int32_t device, int32_t peer);
 // Lets the current device reach the memory of `peer`, or stops it.
 void setPeerAccess(int32_t peer, bool enabled);
 bool arePeers(const Lock& lock, int32_t device, int32_t other);
-void clearPeerAccess(const Lock& lock, int32_t device);
 
 }  // namespace foothill::runtime

@@ -6,8 +6,10 @@
 #include "runtime/mistake.h"
 #include "runtime/observer.h"
 #include "runtime/routine_failure.h"
+#include "runtime/state.h"
 #include "runtime/stream_calls.h"
 #include "runtime/this_thread.h"
+#include "runtime/workers.h"
 
 namespace foothill::runtime {
 namespace {
@@ -33,19 +35,25 @@ struct Event {
 using EventTable = HandleTable<Event, 20>;
 constinit EventTable events;
 
-Clock::time_point firstEventTime() {
-  static const Clock::time_point kTime = Clock::now();
-  return kTime;
-}
+// The vendor's own bit, which aclrtCreateEvent sets: a stream may wait for the event, but only after a record.
+constexpr uint32_t kWaitableOnceRecorded = 0x4;
 
-EventTable::Ref findEvent(Lock& lock, aclrtEvent event, const char* name = "event") {
-  EventTable::Ref found = findLive(events, "an event", name, event);
+EventTable::Ref findEvent(Lock& lock, aclrtEvent event) {
+  EventTable::Ref found = findLive(events, "an event", "event", event);
+  if (found->flags == ACL_EVENT_DEVICE_USE_ONLY) {
+    refuseOnChip(ACL_ERROR_RT_PARAM_INVALID, "event is ACL_EVENT_DEVICE_USE_ONLY, so only kernels may use it");
+  }
   currentContext(lock);
   return found;
 }
 
+// The host needs no context to look at an event.
 EventTable::Ref findUncapturedEvent(Lock& lock, aclrtEvent event, const char* name = "event") {
-  EventTable::Ref found = findEvent(lock, event, name);
+  EventTable::Ref found = findLive(events, "an event", name, event);
+  workers::resumeIfPaused(lock);
+  if (found->flags == ACL_EVENT_EXTERNAL) {
+    refuseOnChip(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "{} is ACL_EVENT_EXTERNAL, so only streams may wait for it", name);
+  }
   if (!found->capture.expired()) {
     fail(ACL_ERROR_RT_EVENT_CAPTURED, "{} is {}, which was recorded in a capture that is still under way", name, event);
   }
@@ -53,7 +61,8 @@ EventTable::Ref findUncapturedEvent(Lock& lock, aclrtEvent event, const char* na
 }
 
 void requireFlags(EventKind kind, uint32_t flags) {
-  constexpr uint32_t kCombinable = ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_TIME_LINE;
+  constexpr uint32_t kCombinable =
+      ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | kWaitableOnceRecorded | ACL_EVENT_TIME_LINE;
   const bool isEx = kind == EventKind::kEx;
   const bool standsAlone =
       isEx ? flags == ACL_EVENT_IPC : flags == ACL_EVENT_EXTERNAL || flags == ACL_EVENT_DEVICE_USE_ONLY;
@@ -64,34 +73,20 @@ void requireFlags(EventKind kind, uint32_t flags) {
 }
 
 void requireWaitable(const Event& event) {
-  if ((event.flags & (ACL_EVENT_SYNC | ACL_EVENT_EXTERNAL | ACL_EVENT_IPC)) == 0) {
+  if ((event.flags & (ACL_EVENT_SYNC | kWaitableOnceRecorded | ACL_EVENT_EXTERNAL | ACL_EVENT_IPC)) == 0) {
     fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "event has the flags {:#x}, but needs ACL_EVENT_SYNC", event.flags);
   }
 }
 
 void requireCapturable(const Event& event, const Stream& stream) {
-  if (stream.capture() && event.kind != EventKind::kEx) {
+  if (!stream.capture()) return;
+  if (event.kind != EventKind::kEx && event.flags != ACL_EVENT_EXTERNAL) {
     fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-         "stream {} is being captured, so event must come from aclrtCreateEventExWithFlag", stream.id);
-  }
-}
-
-// Lets go of the lock, so the event must be up to date before this.
-void enqueueMark(Lock& lock, Stream& stream, const std::shared_ptr<Mark>& mark) {
-  try {
-    dispatch(lock, stream, {thisThread.call, Record{mark}});
-  } catch (...) {
-    mark->reached = true;  // or whoever waits for it would hang
-    lock.announce();
-    throw;
-  }
-}
-
-void requireRunsWork(const Stream& stream) {
-  requireNotStopped(*stream.context);
-  if (stream.persistent) {
-    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "stream {} is ACL_STREAM_PERSISTENT, so it would never reach the event",
+         "stream {} is being captured, so event must come from aclrtCreateEventExWithFlag or be ACL_EVENT_EXTERNAL",
          stream.id);
+  }
+  if (event.flags == ACL_EVENT_IPC) {
+    refuseOnChip(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "event is ACL_EVENT_IPC, so it cannot be captured");
   }
 }
 
@@ -110,6 +105,43 @@ std::shared_ptr<Mark> markToWaitFor(Event& event) {
   if (event.kind != EventKind::kWithFlag || (event.record && !event.reset)) return event.record;
   if (event.promises.empty() || event.promises.back().resetSince) event.promises.push_back({std::make_shared<Mark>()});
   return event.promises.back().mark;
+}
+
+void enqueueRecord(Lock& lock, Event& event, Stream& stream) {
+  requireRunsWork(stream);
+  Event::Promise fulfilled;
+  if (event.promises.empty()) {
+    fulfilled.mark = std::make_shared<Mark>();
+  } else {
+    fulfilled = std::move(event.promises.front());
+    event.promises.pop_front();
+  }
+  event.capture.reset();
+  event.record = fulfilled.mark;
+  if (!fulfilled.resetSince) event.reset = nullptr;
+  enqueueMark(lock, stream, fulfilled.mark);
+}
+
+void enqueueReset(Lock& lock, Event& event, Stream& stream) {
+  requireRunsWork(stream);
+  const auto mark = std::make_shared<Mark>();
+  event.reset = mark;
+  if (!event.promises.empty()) event.promises.back().resetSince = true;
+  enqueueMark(lock, stream, mark);
+}
+
+void enqueueWait(Lock& lock, Event& event, Stream& stream) {
+  if (std::shared_ptr<Mark> mark = markToWaitFor(event)) {
+    dispatch(lock, stream, {thisThread.call, Wait{std::move(mark), event.waitsOver, lock.state().waitSeconds}});
+  }
+}
+
+// An external event links a replay to the streams outside it, so each replay uses it afresh.
+void enqueueOrStore(Lock& lock, const EventTable::Ref& event, Stream& stream, void (*enqueue)(Lock&, Event&, Stream&)) {
+  if (!stream.capture() || event->flags != ACL_EVENT_EXTERNAL) return enqueue(lock, *event, stream);
+  callOrStore(lock, stream, [event, enqueue](Lock& held, Stream& target) {
+    if (event.isOpen()) enqueue(held, *event, target);
+  });
 }
 
 Clock::time_point timeOf(Lock& lock, const char* name, aclrtEvent handle) {
@@ -133,7 +165,8 @@ aclrtEvent createEvent(EventKind kind, uint32_t flags) {
   requireFlags(kind, flags);
   Lock lock;
   currentContext(lock);
-  firstEventTime();
+  const bool actsAsPlain = (flags & (ACL_EVENT_SYNC | kWaitableOnceRecorded)) == kWaitableOnceRecorded;
+  if (kind == EventKind::kWithFlag && actsAsPlain) kind = EventKind::kPlain;
   return events.create(Event{kind, flags}).open();
 }
 
@@ -142,8 +175,7 @@ void destroyEvent(aclrtEvent event) {
   const EventTable::Ref found = findLive(events, "an event", "event", event);
   found.close();
   // No record can come now, so the waits for one are let through.
-  for (const Event::Promise& promise : found->promises) promise.mark->reached = true;
-  lock.announce();
+  for (const Event::Promise& promise : found->promises) reachMark(lock, *promise.mark);
 }
 
 void recordEvent(aclrtEvent event, aclrtStream stream) {
@@ -151,24 +183,11 @@ void recordEvent(aclrtEvent event, aclrtStream stream) {
   const EventTable::Ref found = findEvent(lock, event);
   const StreamRef target = ownStream(lock, stream);
   requireCapturable(*found, *target);
+  if (!target->capture() || found->kind != EventKind::kEx) return enqueueOrStore(lock, found, *target, enqueueRecord);
   requireRunsWork(*target);
-  if (target->capture()) {
-    found->captured = target->capture()->record(*target);
-    found->capture = target->capture();
-    found->record = nullptr;
-    return;
-  }
-  Event::Promise fulfilled;
-  if (found->promises.empty()) {
-    fulfilled.mark = std::make_shared<Mark>();
-  } else {
-    fulfilled = std::move(found->promises.front());
-    found->promises.pop_front();
-  }
-  found->capture.reset();
-  found->record = fulfilled.mark;
-  if (!fulfilled.resetSince) found->reset = nullptr;
-  enqueueMark(lock, *target, fulfilled.mark);
+  found->captured = target->capture()->record(*target);
+  found->capture = target->capture();
+  found->record = nullptr;
 }
 
 void resetEvent(aclrtEvent event, aclrtStream stream) {
@@ -180,11 +199,7 @@ void resetEvent(aclrtEvent event, aclrtStream stream) {
   }
   requireWaitable(*found);
   requireCapturable(*found, *target);
-  requireRunsWork(*target);
-  const auto mark = std::make_shared<Mark>();
-  found->reset = mark;
-  if (!found->promises.empty()) found->promises.back().resetSince = true;
-  enqueueMark(lock, *target, mark);
+  enqueueOrStore(lock, found, *target, enqueueReset);
 }
 
 void waitForEvent(aclrtStream stream, aclrtEvent event) {
@@ -196,13 +211,15 @@ void waitForEvent(aclrtStream stream, aclrtEvent event) {
   requireNotStopped(*target->context);
   if (const std::shared_ptr<Capture> capture = found->capture.lock()) {
     capture->wait(lock, *target, found->captured);
-  } else if (target->capture() && found->record) {
+  } else if (target->capture() && found->record && found->kind == EventKind::kEx) {
     fail(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
          "stream {} is being captured, so event must have been recorded in that capture", target->id);
-  } else if (std::shared_ptr<Mark> mark = markToWaitFor(*found)) {
-    dispatch(lock, *target, {thisThread.call, Wait{std::move(mark), found->waitsOver}});
+  } else {
+    enqueueOrStore(lock, found, *target, enqueueWait);
   }
 }
+
+void setWaitTimeout(uint32_t seconds) { Lock().state().waitSeconds = seconds; }
 
 void synchronizeEvent(aclrtEvent event, int32_t timeout) {
   requireGiven("event", event);
@@ -240,7 +257,7 @@ float millisecondsBetween(aclrtEvent start, aclrtEvent end) {
 
 uint64_t eventMicroseconds(aclrtEvent event) {
   Lock lock;
-  return std::chrono::ceil<std::chrono::microseconds>(timeOf(lock, "event", event) - firstEventTime()).count();
+  return std::chrono::ceil<std::chrono::microseconds>(timeOf(lock, "event", event) - lock.state().start).count();
 }
 
 }  // namespace foothill::runtime

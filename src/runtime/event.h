@@ -13,6 +13,8 @@ void destroyEvent(aclrtEvent event);
 void recordEvent(aclrtEvent event, aclrtStream stream);
 void resetEvent(aclrtEvent event, aclrtStream stream);
 void waitForEvent(aclrtStream stream, aclrtEvent event);
+// For the waits that are enqueued from now on; 0 for none.
+void setWaitTimeout(uint32_t seconds);
 void synchronizeEvent(aclrtEvent event, int32_t timeout);
 
 // The older queries do not take an Ex event.

@@ -20,7 +20,7 @@ aclError runtimeStatusOf(FoothillStatus status) {
 
 std::string Fault::text() const { return format("{} failed while it ran: {}", call, report.text()); }
 
-void Fault::raise() const { throw Error(runtimeStatusOf(status), text()); }
+void Fault::raise() const { throw Error(timedOut ? ACL_ERROR_RT_WAIT_TIMEOUT : runtimeStatusOf(status), text()); }
 
 void requireBackendOk(FoothillStatus status, const backends::Report& report) {
   if (status != FOOTHILL_OK) fail(runtimeStatusOf(status), "{}", report.text());

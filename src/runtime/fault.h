@@ -11,6 +11,7 @@ struct Fault {
   const char* call;
   FoothillStatus status;
   backends::Report report;
+  bool timedOut = false;
 
   [[noreturn]] void raise() const;
   std::string text() const;

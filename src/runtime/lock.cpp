@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/immortal.h"
+#include "runtime/state.h"
 
 namespace foothill::runtime {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 struct Monitor {
   std::mutex mutex;
   std::condition_variable changes;
+  State state;
 };
 
 }  // namespace
@@ -20,6 +22,8 @@ Deadline deadlineAfter(int32_t timeout, int32_t status) {
 }
 
 Lock::Lock() : held_(immortal<Monitor>().mutex) {}
+
+State& Lock::state() const { return immortal<Monitor>().state; }
 
 std::condition_variable& Lock::changes() { return immortal<Monitor>().changes; }
 

@@ -6,7 +6,11 @@
 #include <mutex>
 #include <optional>
 
+#include "base/busy.h"
+
 namespace foothill::runtime {
+
+struct State;
 
 using Clock = std::chrono::steady_clock;
 using Deadline = std::optional<Clock::time_point>;
@@ -14,11 +18,13 @@ using Deadline = std::optional<Clock::time_point>;
 // ACL's timeouts are milliseconds, or -1 for none. Refuses others with `status`.
 Deadline deadlineAfter(int32_t timeout, int32_t status);
 
-// Holds the one mutex over devices, contexts, queues, events, captures and the memory table. It is never held while
+// Holds the one mutex over the State, and over contexts, queues, events and captures. It is never held while
 // a kernel, a copy or a callback runs. Functions that need it take a Lock.
 class Lock {
  public:
   Lock();
+
+  State& state() const;
 
   // False if the deadline came first.
   template <class Condition>
@@ -29,6 +35,11 @@ class Lock {
   }
   // After any change that a waitUntil may be waiting for.
   void announce() const { changes().notify_all(); }
+
+  // For a thread that has a condition variable to itself. It may return early.
+  void sleep(std::condition_variable& wake, Deadline deadline) {
+    deadline ? static_cast<void>(wake.wait_until(held_, *deadline)) : wake.wait(held_);
+  }
 
   template <class Body>
   auto without(Body body) {
@@ -45,6 +56,7 @@ class Lock {
  private:
   static std::condition_variable& changes();
 
+  Busy busy_;
   std::unique_lock<std::mutex> held_;
 };
 

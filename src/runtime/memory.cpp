@@ -2,23 +2,20 @@
 
 #include <unistd.h>
 
-#include <map>
-
 #include "backends/select.h"
-#include "base/immortal.h"
+#include "base/recent_errors.h"
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/lookup.h"
 #include "runtime/mistake.h"
 #include "runtime/observer.h"
+#include "runtime/state.h"
 
 namespace foothill::runtime {
 namespace {
 
 constexpr uint64_t kSizeStep = 32;
 constexpr std::align_val_t kPinnedAlignment{64};
-
-struct BlockTable : std::map<FoothillAddress, Block> {};
 
 uint64_t paddedSize(uint64_t bytes, Spare spare) {
   if (bytes == 0 || bytes > UINT64_MAX - 2 * kSizeStep) {
@@ -36,6 +33,7 @@ FoothillAddress enter(Block block) {
   const FoothillAddress address = block.address;
   Lock lock;
   addBlock(lock, std::move(block));
+  noteProgress();
   return address;
 }
 
@@ -73,13 +71,13 @@ FoothillAddress allocatePinned(uint64_t bytes) {
   const FoothillBackend* backend = &backends::active();
   void* pointer = nullptr;
   std::shared_ptr<void> lease;
-  if (backend->allocateHost != nullptr) {
+  const bool fits = padded <= static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+  if (fits && backend->allocateHost != nullptr) {
     backends::Report report;
     requireBackendOk(backend->allocateHost(backend->self, padded, &pointer, &report), report);
     lease = leaseOf([=] { backend->releaseHost(backend->self, pointer, padded); });
   } else {
-    const auto hostBytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
-    if (padded <= hostBytes) pointer = operator new(padded, kPinnedAlignment, std::nothrow);
+    if (fits) pointer = operator new(padded, kPinnedAlignment, std::nothrow);
     if (pointer == nullptr) fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "size is {}, but the host has not that much", bytes);
     lease = leaseOf([=] { operator delete(pointer, kPinnedAlignment); });
   }
@@ -88,14 +86,18 @@ FoothillAddress allocatePinned(uint64_t bytes) {
 
 void freeBlock(Block::Kind kind, const char* name, FoothillAddress address) {
   requireGiven(name, asPointer(address));
-  std::shared_ptr<void> lease;  // outlives the lock, since giving back much memory is slow
-  const Lock lock;
+  // Outlives the lock, since giving back much memory is slow.
+  const std::shared_ptr<void> lease = removeBlock(Lock(), kind, name, address);
+}
+
+std::shared_ptr<void> removeBlock(const Lock& lock, Block::Kind kind, const char* name, FoothillAddress address) {
   const Block* block = blockAt(lock, address);
   if (block == nullptr || block->address != address || block->kind != kind) refuseToFree(kind, name, address, block);
-  if (!ask(&Observer::mayFree, lock, *block)) return;
-  // A mapping must be gone before another thread can map its addresses again.
-  if (kind != Block::Kind::kMapping) lease = block->lease;
-  immortal<BlockTable>().erase(address);
+  tell(&Observer::freeing, lock, *block);
+  State& state = lock.state();
+  state.registrations.erase(state.registrations.lower_bound(address),
+                            state.registrations.lower_bound(address + block->paddedBytes));
+  return std::move(state.blocks.extract(address).mapped().lease);
 }
 
 MemoryInfo currentMemoryInfo() { return memoryInfoOf(currentDevice()); }
@@ -111,31 +113,21 @@ MemoryInfo memoryInfoOf(int32_t visibleDevice) {
 
 void addBlock(Lock& lock, Block block) {
   tell(&Observer::allocated, lock, block);
-  immortal<BlockTable>().emplace(block.address, std::move(block));
+  lock.state().blocks.emplace(block.address, std::move(block));
 }
 
-const Block* blockAt(const Lock& /*lock*/, FoothillAddress address) {
-  const auto& table = immortal<BlockTable>();
+const Block* blockAt(const Lock& lock, FoothillAddress address) {
+  const auto& table = lock.state().blocks;
   const auto after = table.upper_bound(address);
   if (after == table.begin()) return nullptr;
   const Block& block = std::prev(after)->second;
   return address - block.address < block.paddedBytes ? &block : nullptr;
 }
 
-const Block* blockFrom(const Lock& /*lock*/, FoothillAddress address) {
-  const auto& table = immortal<BlockTable>();
+const Block* blockFrom(const Lock& lock, FoothillAddress address) {
+  const auto& table = lock.state().blocks;
   const auto found = table.lower_bound(address);
   return found != table.end() ? &found->second : nullptr;
-}
-
-FoothillAddress reachOf(const Lock& lock, const Block& block) {
-  FoothillAddress end = block.address + block.paddedBytes;
-  while (block.kind == Block::Kind::kMapping) {
-    const Block* next = blockAt(lock, end);
-    if (next == nullptr || next->kind != Block::Kind::kMapping) break;
-    end += next->paddedBytes;
-  }
-  return end;
 }
 
 }  // namespace foothill::runtime

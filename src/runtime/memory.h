@@ -1,5 +1,6 @@
 #pragma once
 
+#include <acl/acl_rt.h>
 #include <foothill/backend.h>
 
 #include <bit>
@@ -22,6 +23,7 @@ struct Block {
   uint64_t paddedBytes;
   // Gives the memory back when its last copy goes. Queued tasks hold copies, so freeing too early cannot crash them.
   std::shared_ptr<void> lease;
+  bool onHost = kind == Kind::kPinned;
 };
 
 // An aclrtMalloc has 32 spare bytes, on which some programs lean.
@@ -29,8 +31,14 @@ enum class Spare { kNone, k32Bytes };
 
 FoothillAddress allocateDevice(uint64_t bytes, Spare spare);
 FoothillAddress allocatePinned(uint64_t bytes);
-// `name` is the argument's.
+// For device and pinned memory. `name` is the argument's.
 void freeBlock(Block::Kind kind, const char* name, FoothillAddress address);
+
+// The device plays a card with HBM alone.
+inline bool isDdr(aclrtMemAttr attr) {
+  return attr == ACL_DDR_MEM || attr == ACL_DDR_MEM_HUGE || attr == ACL_DDR_MEM_NORMAL ||
+         attr == ACL_DDR_MEM_P2P_HUGE || attr == ACL_DDR_MEM_P2P_NORMAL;
+}
 
 struct MemoryInfo {
   uint64_t free = 0;
@@ -44,8 +52,8 @@ void addBlock(Lock& lock, Block block);
 const Block* blockAt(const Lock& lock, FoothillAddress address);
 // The first block at or after the address, or null.
 const Block* blockFrom(const Lock& lock, FoothillAddress address);
-// Where the memory that `block` begins stops, padding included. Adjacent mappings count as one.
-FoothillAddress reachOf(const Lock& lock, const Block& block);
+// Takes the block that `name` begins out of the table, and returns its lease.
+std::shared_ptr<void> removeBlock(const Lock& lock, Block::Kind kind, const char* name, FoothillAddress address);
 
 inline const void* asPointer(FoothillAddress address) { return std::bit_cast<const void*>(address); }
 

@@ -12,6 +12,7 @@ enum class MistakeKind {
   kBadFree,
   kHostPointer,
   kDeviceDereference,
+  kWrongDevice,
   kOutOfBounds,
   kWrongDirection,
   kShortWorkspace,
@@ -29,7 +30,7 @@ enum class MistakeKind {
 class Mistake : public Error {
  public:
   // `subject` is the handle or address at fault, if there is one.
-  Mistake(MistakeKind kind, int32_t status, std::string message, const void* subject = nullptr)
+  Mistake(MistakeKind kind, Status status, std::string message, const void* subject = nullptr)
       : Error(status, std::move(message)), kind(kind), subject(subject) {}
 
   MistakeKind kind;
@@ -37,7 +38,7 @@ class Mistake : public Error {
 };
 
 template <class... Args>
-[[noreturn, gnu::cold, gnu::noinline]] void failAs(MistakeKind kind, int32_t status, FormatString<Args...> pattern,
+[[noreturn, gnu::cold, gnu::noinline]] void failAs(MistakeKind kind, Status status, FormatString<Args...> pattern,
                                                    const Args&... arguments) {
   throw Mistake(kind, status, format(pattern, arguments...));
 }

@@ -4,55 +4,88 @@
 #include <optional>
 
 #include "runtime/memory.h"
+#include "runtime/mistake.h"
 #include "runtime/task.h"
 
+// The one seam between the runtime and checking mode: what an observer is told, and what it may ask. It is handed
+// blocks, tasks and executors to read, and never sees a stream, a context or a table.
 namespace foothill::runtime {
-
-class Capture;
-class Mistake;
-class Stream;
-struct Fault;
 
 // Among which of an executor's tensors a rebinding call counts.
 enum class TensorRole { kInput, kOutput, kAny };
 
-// The one seam through which checking mode sees the program. Where a function returns false, the call does nothing
-// and succeeds. Those that are given no Lock are called without it.
+struct StreamInfo {
+  int32_t id;
+  int32_t device;
+  bool capturing;
+};
+
+// Where a function returns false, the call does nothing and succeeds. Those that are given no Lock are called without
+// it.
 class Observer {
  public:
   // `call` is about to fail with this.
   virtual void refused(const char* call, const Mistake& mistake) = 0;
-  // A descriptor or an executor was destroyed or used up.
+  // A descriptor or an executor was made; it was destroyed or used up.
+  virtual void opened(const char* call, const void* handle) = 0;
   virtual void closed(const char* call, const void* handle) = 0;
-  virtual void rebinding(const char* call, const Executor& executor, const void* tensor, TensorRole role,
+  virtual void rebinding(const char* call, const ExecutorTable::Ref& executor, const void* tensor, TensorRole role,
                          std::optional<size_t> index) = 0;
   virtual void launching(const Launch& launch) = 0;
+  // By the child of a process that had started the runtime.
+  virtual void deviceUsedAfterFork(const Lock& lock) = 0;
 
   virtual void allocated(const Lock& lock, const Block& block) = 0;
-  virtual bool mayFree(const Lock& lock, const Block& block) = 0;
+  virtual void freeing(const Lock& lock, const Block& block) = 0;
   // A copy or fill as the caller put it. `room` is destMax or maxCount, or 0 if the call has none.
   virtual bool mayCopy(const Lock& lock, const FoothillCopy& rows, uint64_t room, aclrtMemcpyKind kind) = 0;
   virtual bool mayFill(const Lock& lock, const Fill& fill, uint64_t room) = 0;
 
-  // A task passes these in order. A null stream is a blocking call. `mayDispatch` may let go of the lock for a while.
-  virtual bool mayDispatch(Lock& lock, const Stream* stream, const Task& task) = 0;
-  virtual void enqueued(const Lock& lock, const Stream& stream, const Task& task) = 0;
+  // A task passes these in order; a blocking call has no stream. `mayDispatch` may let go of the lock for a while.
+  virtual bool mayDispatch(Lock& lock, std::optional<StreamInfo> stream, const Task& task) = 0;
+  virtual void enqueued(const Lock& lock, int32_t stream, const Task& task) = 0;
   virtual void starting(const Lock& lock, const Task& task) noexcept = 0;
-  virtual void ended(const Lock& lock, const Stream& stream, const Task& task) noexcept = 0;
-  // In place of the last three: `progress` says how far each member had come before the task.
-  virtual void captured(const Lock& lock, Capture& capture, const Stream& stream, size_t member,
+  virtual void ended(const Lock& lock, int32_t stream, const Task& task) noexcept = 0;
+  // In place of the last three. `notes` lasts as long as the capture, and `progress` says how far each of its members
+  // had come before the task.
+  virtual void captured(const Lock& lock, std::shared_ptr<void>& notes, int32_t stream, size_t member,
                         const std::vector<uint64_t>& progress, const Task& task) = 0;
+  // The mark of a wait for a value is about to be reached. Any work that has begun may have been the cause.
+  virtual void valueArrived(const Lock& lock, Mark& mark) noexcept = 0;
 
   // The host is about to wait for the mark with no timeout; may let go of the lock.
   virtual void awaiting(Lock& lock, const Mark& mark) = 0;
   // The host has seen that the mark was reached.
   virtual void witnessed(const Lock& lock, const Mark& mark) = 0;
-  // `uncollected` may be null.
-  virtual void streamClosed(const Lock& lock, const Stream& stream, const Fault* uncollected) = 0;
+  // `uncollected` describes a fault, or is empty.
+  virtual void streamClosed(const Lock& lock, int32_t stream, const std::string& uncollected) = 0;
 
  protected:
   ~Observer() = default;
 };
+
+namespace inquiry {
+
+// The runtime function that this thread is in.
+const char* currentCall();
+
+// Whether the address is one that checking mode handed out, lately or still, or lies just beside one.
+bool isShadow(FoothillAddress address);
+// Lets the host use the page at such an address, full of poison, in place of the memory that it cannot reach.
+bool substitutePoisonedPage(FoothillAddress address);
+bool isReserved(const Lock& lock, FoothillAddress address);
+// How many bytes from the address on are mapped without a gap.
+uint64_t mappedFrom(const Lock& lock, FoothillAddress address);
+// Whether all these bytes of the host's were registered for operators to use.
+bool isSharedWithDevice(const Lock& lock, FoothillAddress address, uint64_t bytes);
+bool arePeers(const Lock& lock, int32_t device, int32_t other);
+
+// Describes, for each stream that has one, the fault that no synchronise has returned.
+std::vector<std::pair<int32_t, std::string>> uncollectedFaults(const Lock& lock);
+// Lets through the streams that wait for a mark which will never be reached.
+void giveUpOn(const Lock& lock, Mark& mark);
+
+}  // namespace inquiry
 
 // Set at most once, before the first context exists.
 inline constinit std::atomic<Observer*> observer = nullptr;

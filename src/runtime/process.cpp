@@ -1,75 +1,68 @@
 #include "runtime/process.h"
 
 #include "backends/select.h"
-#include "base/immortal.h"
 #include "base/recent_errors.h"
 #include "runtime/config.h"
-#include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/routine_failure.h"
+#include "runtime/state.h"
+#include "runtime/workers.h"
 
 namespace foothill::runtime {
 namespace {
 
-struct Process {
-  uint64_t references = 0;
-  bool finalised = false;
-  std::optional<std::string> firstConfigText;
-  Options options = Options::ofProcess();
-};
+using Session = State::Session;
 
-void endSession(const Lock& lock, Process& process) {
-  process.references = 0;
-  process.finalised = true;
-  setImplicitDevice(lock, {});
+void endSession(Session& session) {
+  session.references = 0;
+  session.finalised = true;
+  session.implicitDevice.reset();
 }
 
-void refuseRepeatedInit(Process& process) {
-  if (process.references == 0) return;
+void refuseRepeatedInit(Session& session) {
+  if (session.references == 0) return;
   failRoutinely(ACL_ERROR_REPEAT_INITIALIZE, "the process is already initialised; this call counts as reference {}",
-                ++process.references);
+                ++session.references);
 }
 
 }  // namespace
 
 void initialise(const char* configPath) {
   backends::active();
-  auto& process = immortal<Process>();
-  {
-    const Lock lock;
-    refuseRepeatedInit(process);
-  }
+  workers::prepareForFork();
+  refuseRepeatedInit(Lock().state().session);
   Config config = readConfig(configPath);
   if (config.defaultDevice) requireDevice("default_device", *config.defaultDevice);
-  shareRecentErrors(config.sharedErrors);
 
   const Lock lock;
-  refuseRepeatedInit(process);
-  if (process.firstConfigText && config.text != *process.firstConfigText) {
+  Session& session = lock.state().session;
+  refuseRepeatedInit(session);
+  if (session.firstConfigText && config.text != *session.firstConfigText) {
     fail(ACL_ERROR_INVALID_PARAM, "configPath is {}, but must hold the same text as at the first aclInit",
          quoted(configPath != nullptr ? configPath : ""));
   }
-  process.firstConfigText = std::move(config.text);
-  process.references = 1;
-  process.finalised = false;
-  setImplicitDevice(lock, config.defaultDevice);
+  session.firstConfigText = std::move(config.text);
+  session.references = 1;
+  session.finalised = false;
+  session.implicitDevice = config.defaultDevice;
+  shareRecentErrors(config.sharedErrors);
 }
 
 void finalise() {
   const Lock lock;
-  auto& process = immortal<Process>();
-  if (process.finalised) fail(ACL_ERROR_REPEAT_FINALIZE, "the process is already finalised; aclInit comes first");
-  endSession(lock, process);
+  Session& session = lock.state().session;
+  if (session.finalised) fail(ACL_ERROR_REPEAT_FINALIZE, "the process is already finalised; aclInit comes first");
+  endSession(session);
 }
 
 uint64_t dropInitReference() {
   const Lock lock;
-  auto& process = immortal<Process>();
-  if (process.references == 0) fail(ACL_ERROR_REPEAT_FINALIZE, "no reference is left to drop; aclInit comes first");
-  if (--process.references == 0) endSession(lock, process);
-  return process.references;
+  Session& session = lock.state().session;
+  if (session.references == 0) fail(ACL_ERROR_REPEAT_FINALIZE, "no reference is left to drop; aclInit comes first");
+  if (--session.references == 0) endSession(session);
+  return session.references;
 }
 
-Options& processOptions(const Lock& /*lock*/) { return immortal<Process>().options; }
+Options& processOptions(const Lock& lock) { return lock.state().session.options; }
 
 }  // namespace foothill::runtime

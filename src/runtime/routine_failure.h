@@ -12,7 +12,7 @@ class RoutineFailure : public Error {
 };
 
 template <class... Args>
-[[noreturn]] void failRoutinely(int32_t status, FormatString<Args...> pattern, const Args&... arguments) {
+[[noreturn]] void failRoutinely(Status status, FormatString<Args...> pattern, const Args&... arguments) {
   throw RoutineFailure(status, format(pattern, arguments...));
 }
 

@@ -1,10 +1,11 @@
 #include "runtime/stream.h"
 
 #include <system_error>
-#include <thread>
 
 #include "backends/select.h"
 #include "backends/trace/backend.h"
+#include "base/heap.h"
+#include "base/own_threads.h"
 #include "runtime/callbacks.h"
 #include "runtime/device.h"
 #include "runtime/observer.h"
@@ -13,8 +14,16 @@
 
 namespace foothill::runtime {
 
-Stream::Stream(ContextRef context, int32_t id, bool persistent)
-    : context(std::move(context)), contextHandle(this->context.handle()), id(id), persistent(persistent) {
+void reachMark(const Lock& lock, Mark& mark) {
+  mark.reached = true;
+  for (aclrtStream waiter : std::exchange(mark.waiters, {})) {
+    if (const StreamRef stream = streams.find(waiter)) stream->wakeWorker(lock);
+  }
+  lock.announce();
+}
+
+Stream::Stream(ContextRef context, int32_t id, Traits traits)
+    : context(std::move(context)), contextHandle(this->context.handle()), id(id), traits(traits) {
   const FoothillBackend& backend = backends::active();
   if (backend.createQueue != nullptr) {
     backends::Report report;
@@ -28,7 +37,7 @@ Stream::~Stream() {
 }
 
 void Stream::refreshState(const Lock& /*lock*/) {
-  if (!tasks_.empty() || fault_ || capture_ || context->stoppedBy || persistent || queue_ != nullptr ||
+  if (!tasks_.empty() || fault_ || capture_ || context->stoppedBy || isPersistent() || queue_ != nullptr ||
       observer != nullptr) {
     state_ |= kUnderLock;
   } else {
@@ -40,6 +49,7 @@ void Stream::release(const Lock& lock) {
   running_ = nullptr;
   refreshState(lock);
   state_ &= ~kBusy;
+  wakeWorker(lock);
   lock.announce();
 }
 
@@ -71,19 +81,30 @@ void Stream::setCapture(const Lock& lock, std::shared_ptr<Capture> capture) {
 
 void Stream::enqueue(Lock& lock, Task task) {
   if (const auto* record = task.as<Record>()) record->mark->stream = handle;
-  task.position = ++enqueued_;
-  tell(&Observer::enqueued, lock, *this, task);
+  const auto announceTask = [&](Task& next) {
+    next.position = ++enqueued_;
+    tell(&Observer::enqueued, lock, id, next);
+  };
   if (tasks_.empty() && task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr && tryClaim()) {
-    runBackendShare(lock, task);
-    runHostShare(lock, task);
-    release(lock);
-    return;
+    try {
+      announceTask(task);
+    } catch (...) {
+      release(lock);
+      throw;
+    }
+    return run(lock, task, false);
   }
+  // All that may fail comes first, so that a refused task leaves no trace.
   task.leaseMemory(lock);
+  if (!task.isReady()) task.as<Wait>()->mark->waiters.push_back(handle);
   startWorker(lock);
-  tasks_.push_back(std::move(task));
+  std::list<Task> added;
+  announceTask(added.emplace_back(std::move(task)));
+  tasks_.splice(tasks_.end(), added);
+  queueWasLong_ = queueWasLong_ || tasks_.size() >= kLongQueue;
   refreshState(lock);
-  lock.announce();
+  // The inline run that was ahead of it takes no lock, and may have ended unseen.
+  if (tasks_.size() == 1) wakeWorker(lock);
 }
 
 std::shared_ptr<Mark> Stream::markEnd(Lock& lock) {
@@ -94,25 +115,46 @@ std::shared_ptr<Mark> Stream::markEnd(Lock& lock) {
   return mark;
 }
 
-void Stream::reach(Mark& mark) const {
-  mark.reached = true;
+void Stream::reach(const Lock& lock, Mark& mark) const {
   mark.followsFault = fault_.has_value();
   mark.time = Clock::now();
+  reachMark(lock, mark);
 }
 
 void Stream::dropQueued(Lock& lock) {
   for (const Task& task : tasks_) {
-    if (const auto* record = task.as<Record>()) reach(*record->mark);
+    if (const auto* record = task.as<Record>()) reach(lock, *record->mark);
   }
   tasks_.clear();
   refreshState(lock);
+  wakeWorker(lock);
   lock.announce();
 }
 
-void Stream::runBackendShare(Lock& lock, const Task& task) {
+// The stream has been claimed.
+void Stream::run(Lock& lock, const Task& task, bool onWorker) {
   running_ = &task;
+  backends::Report report;
+  Leases mappings;
+  if (const FoothillStatus status = backends::reported(&report, [&] { mappings = task.holdMappings(lock); });
+      status != FOOTHILL_OK) {
+    noteFault(lock, {task.call, status, report});
+  } else {
+    {
+      std::optional<workers::UsingBackend> busy;
+      if (onWorker) busy.emplace(lock);
+      runBackendShare(lock, task);
+    }
+    runHostShare(lock, task);
+  }
+  tell(&Observer::ended, lock, id, task);
+  release(lock);
+}
+
+void Stream::runBackendShare(Lock& lock, const Task& task) {
   tell(&Observer::starting, lock, task);
-  const bool isWork = task.as<Launch>() != nullptr || task.as<FoothillCopy>() != nullptr || task.as<Fill>() != nullptr;
+  const bool isWork = task.as<Launch>() != nullptr || task.as<FoothillCopy>() != nullptr ||
+                      task.as<Fill>() != nullptr || task.as<WordWrite>() != nullptr;
   if (!isWork && queue_ == nullptr) return;
   backends::Report report;
   const FoothillStatus status = lock.without([&]() noexcept { return task.runOnBackend(queue_, &report); });
@@ -123,7 +165,7 @@ void Stream::runHostShare(Lock& lock, const Task& task) {
   backends::Report report;
   FoothillStatus status = FOOTHILL_OK;
   if (const auto* record = task.as<Record>()) {
-    reach(*record->mark);
+    reach(lock, *record->mark);
   } else if (const auto* host = task.as<HostFunction>()) {
     status = lock.without([&]() noexcept { return callHolding(handle, host->function, host->argument, &report); });
   } else if (const auto* callback = task.as<Callback>()) {
@@ -133,7 +175,6 @@ void Stream::runHostShare(Lock& lock, const Task& task) {
         [&]() noexcept { return backends::traceBeside(queue_, task.call, exchange->details, &report, exchange->run); });
   }
   if (status != FOOTHILL_OK) noteFault(lock, {task.call, status, report});
-  tell(&Observer::ended, lock, *this, task);
 }
 
 void Stream::startWorker(const Lock& /*lock*/) {
@@ -142,40 +183,100 @@ void Stream::startWorker(const Lock& /*lock*/) {
   StreamRef self = streams.find(handle);
   if (!self) fail(ACL_ERROR_RT_INVALID_HANDLE, "stream {} was destroyed during the call", id);
   try {
-    std::thread([self = std::move(self)] { self->drain(); }).detach();
+    startThread([self = std::move(self)] { self->drain(); });
   } catch (const std::system_error& error) {
     fail(ACL_ERROR_RT_NO_STREAM_RESOURCE, "no thread could be started for the stream's queue: {}", error.what());
   }
   hasWorker_ = true;
 }
 
+void Stream::giveUpWaiting(Lock& lock, const Fault& fault) {
+  // Others may share the mark, so it is not reached.
+  std::get<Wait>(tasks_.front().work).mark = nullptr;
+  noteFault(lock, fault);
+}
+
+// Any kernel, copy or other process may change the word, so there is nothing to be woken by.
+void Stream::pollWord(Lock& lock) {
+  const Task& task = tasks_.front();
+  const Wait wait = *task.as<Wait>();
+  const char* const call = task.call;
+  uint64_t word = 0;
+  const FoothillCopy read{FOOTHILL_COPY_DEVICE_TO_HOST, std::bit_cast<uint64_t>(&word), wait.word->address, 8, 8, 8, 1};
+  backends::Report report;
+  Leases held;  // the task may be dropped meanwhile
+  FoothillStatus status = backends::reported(&report, [&] {
+    held = task.holdMappings(lock);
+    held.insert(held.end(), task.leases.begin(), task.leases.end());
+  });
+  if (status == FOOTHILL_OK) {
+    const workers::UsingBackend busy(lock);
+    status = lock.without(
+        [&]() noexcept { return backends::active().copy(backends::active().self, nullptr, &read, &report); });
+  }
+  lock.announce();
+  if (tasks_.empty()) return;
+  if (status != FOOTHILL_OK) return giveUpWaiting(lock, {call, status, report});
+  if (!wait.word->holdsFor(word)) return;
+  tell(&Observer::valueArrived, lock, *wait.mark);
+  reachMark(lock, *wait.mark);
+}
+
+// Claims the stream once its first task can run. False if there is none.
+bool Stream::awaitTurn(Lock& lock) {
+  constexpr std::chrono::microseconds kLongestPause{2000};
+  std::chrono::microseconds pause{20};
+  Deadline limit;
+  while (!tasks_.empty()) {
+    const Task& first = tasks_.front();
+    if (workers::paused(lock) || first.isReady()) {
+      if (!workers::paused(lock) && tryClaim()) return true;
+      lock.sleep(wake_, {});
+    } else if (first.as<Wait>()->word) {
+      pollWord(lock);
+      if (!tasks_.empty() && !tasks_.front().isReady()) lock.sleep(wake_, Clock::now() + pause);
+      pause = std::min(2 * pause, kLongestPause);
+    } else if (limit && Clock::now() >= *limit) {
+      Fault fault{first.call, FOOTHILL_FAILED, {}, true};
+      backends::explain(&fault.report, FOOTHILL_FAILED, "no record came within the wait's timeout");
+      giveUpWaiting(lock, fault);
+    } else {
+      const uint32_t seconds = first.as<Wait>()->seconds;
+      if (!limit && seconds > 0) limit = Clock::now() + std::chrono::seconds(seconds);
+      lock.sleep(wake_, limit);
+    }
+  }
+  return false;
+}
+
 void Stream::drain() {
   Lock lock;
   while (true) {
-    lock.waitUntil(
-        [&] { return tasks_.empty() || (!workers::paused(lock) && tasks_.front().isReady() && tryClaim()); });
-    if (tasks_.empty()) break;
+    // Before the last task, since that is often a synchronise's.
+    if (tasks_.size() <= 1 && std::exchange(queueWasLong_, false)) {
+      lock.without([]() noexcept { return returnFreeHeapToSystem(), true; });
+    }
+    if (!awaitTurn(lock)) break;
     const Task task = std::move(tasks_.front());
     tasks_.pop_front();
-    {
-      const workers::UsingBackend busy(lock);
-      runBackendShare(lock, task);
-    }
-    if (task.holdsUpForHost()) lock.announce();
-    runHostShare(lock, task);
-    release(lock);
+    run(lock, task, true);
   }
   hasWorker_ = false;
 }
 
-void Stream::forgetThreads(const Lock& lock) {
-  if (running_ != nullptr && running_->as<Record>() != nullptr) reach(*running_->as<Record>()->mark);
+void Stream::forgetWorker(const Lock& /*lock*/) {
   hasWorker_ = false;
+  new (&wake_) std::condition_variable;
+}
+
+void Stream::forgetRunningTask(const Lock& lock) {
+  if (running_ != nullptr && running_->as<Record>() != nullptr) reach(lock, *running_->as<Record>()->mark);
   release(lock);
 }
 
 void Stream::restartWorker(const Lock& lock) {
   if (!tasks_.empty()) startWorker(lock);
+  wakeWorker(lock);
 }
 
 }  // namespace foothill::runtime

@@ -4,17 +4,28 @@
 #include <list>
 
 #include "runtime/context.h"
-#include "runtime/task.h"
+#include "runtime/observer.h"
 
 namespace foothill::runtime {
 
 class Capture;
 
+// The memory of so many tasks is worth returning to the system once they are over.
+inline constexpr size_t kLongQueue = 4096;
+
+// Wakes the streams and the threads that wait for it.
+void reachMark(const Lock& lock, Mark& mark);
+
 // A first-in, first-out lane of tasks. A task runs inside the call that brings it if nothing is ahead of it. Otherwise
 // it is queued for a worker thread, which lives until the queue is empty.
 class Stream {
  public:
-  Stream(ContextRef context, int32_t id, bool persistent);
+  struct Traits {
+    uint32_t priority = 0;
+    uint32_t flags = 0;
+  };
+
+  Stream(ContextRef context, int32_t id, Traits traits);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -41,7 +52,8 @@ class Stream {
   // A mark behind everything that has been enqueued.
   std::shared_ptr<Mark> markEnd(Lock& lock);
   bool isIdle(const Lock& /*lock*/) const { return tasks_.empty() && (state_ & kBusy) == 0; }
-  bool hasWorker(const Lock& /*lock*/) const { return hasWorker_; }
+  bool isPersistent() const { return (traits.flags & ACL_STREAM_PERSISTENT) != 0; }
+  StreamInfo info() const { return {id, context->device, capture_ != nullptr}; }
   // Drops the tasks that have not started. Their marks count as reached, so that no other stream hangs.
   void dropQueued(Lock& lock);
 
@@ -52,16 +64,19 @@ class Stream {
   void setCapture(const Lock& lock, std::shared_ptr<Capture> capture);
 
   // After a fork, in the child: a task that another thread was in counts as done.
-  void forgetThreads(const Lock& lock);
+  void forgetWorker(const Lock& lock);
+  void forgetRunningTask(const Lock& lock);
   void restartWorker(const Lock& lock);
+  void wakeWorker(const Lock& /*lock*/) { wake_.notify_one(); }
 
   const ContextRef context;
   const aclrtContext contextHandle;
   const int32_t id;
-  const bool persistent;
+  const Traits traits;
   aclrtStream handle = nullptr;
   std::optional<uint64_t> subscriber;
   bool hasRunHostFunctions = false;
+  bool wasSetToStop = false;
 
  private:
   static constexpr uint32_t kBusy = 1;       // some thread is running one of its tasks
@@ -72,11 +87,15 @@ class Stream {
   void refreshState(const Lock& lock);
   void endContendedRun(const char* call, FoothillStatus status, const backends::Report& report);
   void noteFault(Lock& lock, const Fault& fault);
+  void run(Lock& lock, const Task& task, bool onWorker);
   void runBackendShare(Lock& lock, const Task& task);
   void runHostShare(Lock& lock, const Task& task);
-  void reach(Mark& mark) const;
+  void reach(const Lock& lock, Mark& mark) const;
   void startWorker(const Lock& lock);
   void drain();
+  bool awaitTurn(Lock& lock);
+  void pollWord(Lock& lock);
+  void giveUpWaiting(Lock& lock, const Fault& fault);
 
   std::atomic<uint32_t> state_ = 0;
   FoothillQueue queue_ = nullptr;
@@ -84,6 +103,8 @@ class Stream {
   uint64_t enqueued_ = 0;
   const Task* running_ = nullptr;
   bool hasWorker_ = false;
+  bool queueWasLong_ = false;
+  std::condition_variable wake_;  // the worker's own, so that a change wakes only the streams that it concerns
   std::optional<Fault> fault_;
   std::shared_ptr<Capture> capture_;
 };

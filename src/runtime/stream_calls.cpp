@@ -8,6 +8,7 @@
 #include "runtime/mistake.h"
 #include "runtime/observer.h"
 #include "runtime/routine_failure.h"
+#include "runtime/state.h"
 #include "runtime/submit.h"
 #include "runtime/this_thread.h"
 #include "runtime/workers.h"
@@ -16,9 +17,6 @@ namespace foothill::runtime {
 namespace {
 
 constexpr int kMaxStreamsPerDevice = 1984;
-
-int openStreams[kMaxDevices];
-uint32_t streamsMade = 0;
 
 // The stream, if it is live and belongs to this thread's context. Takes no lock.
 StreamRef ownStreamQuickly(aclrtStream handle) {
@@ -54,10 +52,10 @@ void closeStream(Lock& lock, const StreamRef& stream, bool force) {
   if (force) stream->dropQueued(lock);
   if (!force) reachOrTimeOut(lock, *stream->markEnd(lock), {});
   if (!stream.close()) return;
-  --openStreams[stream->context->device];
+  --lock.state().devices[stream->context->device].streamsInUse;
   if (force) cancelCallbacks(lock, *stream);
   const std::optional<Fault> lost = stream->takeFault(lock);
-  tell(&Observer::streamClosed, lock, *stream, lost ? &*lost : nullptr);
+  tell(&Observer::streamClosed, lock, stream->id, lost ? lost->text() : std::string());
   if (lost) recordFailure(thisThread.call, format("no synchronise collected this fault: {}", lost->text()));
 }
 
@@ -79,6 +77,10 @@ StreamRef anyStream(Lock& lock, aclrtStream stream) {
   return findLive(streams, "a stream", "stream", stream != nullptr ? stream : context->defaultStream);
 }
 
+StreamRef streamToRead(Lock& lock, aclrtStream stream) {
+  return stream != nullptr ? findLive(streams, "a stream", "stream", stream) : anyStream(lock, stream);
+}
+
 StreamRef ownStream(Lock& lock, aclrtStream stream) {
   StreamRef found = anyStream(lock, stream);
   if (found->contextHandle != thisThread.context) {
@@ -93,36 +95,60 @@ void requireNotStopped(const Context& context) {
   if (context.stoppedBy) context.stoppedBy->raise();
 }
 
+void requireRunsWork(const Stream& stream) {
+  requireNotStopped(*stream.context);
+  if (stream.isPersistent()) {
+    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "stream {} is ACL_STREAM_PERSISTENT, so it would never come to this",
+         stream.id);
+  }
+}
+
+void enqueueMark(Lock& lock, Stream& stream, const std::shared_ptr<Mark>& mark) {
+  try {
+    dispatch(lock, stream, {thisThread.call, Record{mark}});
+  } catch (...) {
+    reachMark(lock, *mark);  // or whoever waits for it would hang
+    throw;
+  }
+}
+
 void dispatch(Lock& lock, Stream& stream, Task task) {
-  if (!ask(&Observer::mayDispatch, lock, &stream, task)) return;
+  if (!ask(&Observer::mayDispatch, lock, stream.info(), task)) return;
   requireNotStopped(*stream.context);
   if (stream.capture()) {
     stream.capture()->store(lock, stream, std::move(task));
-  } else if (!stream.persistent) {
+  } else if (!stream.isPersistent()) {
     stream.enqueue(lock, std::move(task));
   }
 }
 
 void submit(aclrtStream stream, const Launch& launch) {
+  const Busy busy;
+  if (busy.wasSet()) fail(kStatusRuntime, "{}", kInterrupted);
   const StreamRef own = ownStreamQuickly(stream);
   if (!own || !own->tryRun(launch)) submitUnderLock(stream, launch);
+  noteProgress();
 }
 
-aclrtStream openStream(Lock& /*lock*/, const ContextRef& context, uint32_t flags) {
-  int& open = openStreams[context->device];
-  if (open == kMaxStreamsPerDevice) {
-    fail(ACL_ERROR_RT_NO_STREAM_RESOURCE, "device {} has {} streams, which is the limit", context->device, open);
-  }
-  const auto id = static_cast<int32_t>(streamsMade++ & INT32_MAX);
-  const StreamRef stream = streams.create(context, id, (flags & ACL_STREAM_PERSISTENT) != 0);
-  ++open;
+void requireRoomForStream(const Lock& lock, int32_t device) {
+  if (lock.state().devices[device].streamsInUse < kMaxStreamsPerDevice) return;
+  fail(ACL_ERROR_RT_NO_STREAM_RESOURCE, "device {} has {} streams{}, which is the limit", device, kMaxStreamsPerDevice,
+       settings().chip != Chip::kAny ? " and captured graphs" : "");
+}
+
+aclrtStream openStream(Lock& lock, const ContextRef& context, Stream::Traits traits) {
+  requireRoomForStream(lock, context->device);
+  State& state = lock.state();
+  const StreamRef stream = streams.create(context, static_cast<int32_t>(state.streamsMade & INT32_MAX), traits);
+  ++state.streamsMade;
+  ++state.devices[context->device].streamsInUse;
   stream->handle = stream.handle();
   return stream.open();
 }
 
-aclrtStream createStream(uint32_t flags) {
+aclrtStream createStream(Stream::Traits traits) {
   Lock lock;
-  return openStream(lock, currentContext(lock), flags);
+  return openStream(lock, currentContext(lock), traits);
 }
 
 void destroyStream(aclrtStream stream, bool force) {
@@ -146,11 +172,12 @@ void setFailureMode(aclrtStream stream, uint64_t mode) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "mode is {}, but must be ACL_CONTINUE_ON_FAILURE or ACL_STOP_ON_FAILURE", mode);
   }
   Lock lock;
-  bool& stops = ownStream(lock, stream)->context->stopsOnFailure;
-  if (stops && mode == ACL_CONTINUE_ON_FAILURE) {
-    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "mode is ACL_CONTINUE_ON_FAILURE, but the context's stop mode is for good");
+  const StreamRef found = ownStream(lock, stream);
+  if (mode == ACL_STOP_ON_FAILURE) {
+    found->wasSetToStop = found->context->stopsOnFailure = true;
+  } else if (found->wasSetToStop) {
+    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "mode is ACL_CONTINUE_ON_FAILURE, but the stream's stop mode is for good");
   }
-  stops = mode == ACL_STOP_ON_FAILURE;
 }
 
 bool awaitMark(Lock& lock, const Mark& mark, Deadline deadline) {

@@ -19,10 +19,11 @@ struct Mark {
   bool reached = false;
   bool followsFault = false;
   Clock::time_point time;
-  std::shared_ptr<void> notes;  // the observer's
+  std::vector<aclrtStream> waiters;  // whose queues hold a Wait for it
+  std::shared_ptr<void> notes;       // the observer's
 };
 
-// A FoothillCopy kind that never reaches a backend. Such a copy is one row.
+// A FoothillCopy kind that never reaches a backend.
 inline constexpr int32_t kCopyWithinHost = 0;
 
 struct Fill {
@@ -36,9 +37,28 @@ struct Record {
   std::shared_ptr<Mark> mark;
 };
 
+struct WordWrite {
+  FoothillAddress address;
+  uint64_t value;
+};
+
+struct WordCondition {
+  FoothillAddress address;
+  uint64_t value;
+  uint32_t comparison;  // ACL_STREAM_WAIT_VALUE_GEQ or one of its kin
+
+  bool holdsFor(uint64_t word) const {
+    if (comparison == ACL_STREAM_WAIT_VALUE_GEQ) return static_cast<int64_t>(word - value) >= 0;
+    if (comparison == ACL_STREAM_WAIT_VALUE_EQ) return word == value;
+    return (comparison == ACL_STREAM_WAIT_VALUE_AND ? word & value : ~(word | value)) != 0;
+  }
+};
+
 struct Wait {
-  std::shared_ptr<Mark> mark;
-  std::shared_ptr<Mark> waitsOver;  // the event's, which counts as reached while no Wait holds it
+  std::shared_ptr<Mark> mark;              // null once the stream has given up
+  std::shared_ptr<Mark> waitsOver = {};    // an event's, which counts as reached while no Wait holds it
+  uint32_t seconds = 0;                    // after which it faults; 0 for never
+  std::optional<WordCondition> word = {};  // if there is one, the waiting stream reaches the mark when this holds
 };
 
 // Runs on the stream's worker.
@@ -68,10 +88,13 @@ struct Exchange {
   std::function<void()> run;  // what it throws becomes the stream's fault
 };
 
+using Leases = std::vector<std::shared_ptr<void>>;
+
 struct Task {
   const char* call;
-  std::variant<Launch, FoothillCopy, Fill, Record, Wait, HostFunction, Callback, Exchange> work;
-  std::vector<std::shared_ptr<void>> leases = {};
+  std::variant<Launch, FoothillCopy, Fill, WordWrite, Record, Wait, HostFunction, Callback, Exchange> work;
+  Leases leases = {};
+  std::vector<std::pair<FoothillAddress, FoothillAddress>> inReservations = {};  // the spans that must be mapped
   uint64_t position = 0;  // among the tasks of its stream, from 1
 
   template <class Work>
@@ -79,13 +102,16 @@ struct Task {
     return std::get_if<Work>(&work);
   }
 
-  bool isReady() const { return as<Wait>() == nullptr || as<Wait>()->mark->reached; }
+  bool isReady() const { return as<Wait>() == nullptr || !as<Wait>()->mark || as<Wait>()->mark->reached; }
   bool holdsUpForHost() const {
     return as<HostFunction>() != nullptr || (as<Callback>() != nullptr && as<Callback>()->blocks);
   }
 
   // For a task that will run later: keeps the memory that it names from being given back before then.
   void leaseMemory(const Lock& lock);
+  // As such a task starts. A mapping cannot be leased earlier, since the program may map something else in its place.
+  // Throws FOOTHILL_FAULT if one is missing.
+  Leases holdMappings(const Lock& lock) const;
   // The backend's share of the task. Any task that the host can observe first waits for the backend's queue.
   FoothillStatus runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <acl/acl_base.h>
+#include <acl/acl_rt.h>
 
 namespace foothill::runtime {
 
@@ -11,6 +11,7 @@ struct ThreadState {
   aclrtStream heldStream = nullptr;  // the stream that waits for the callback which this thread is in
   const char* call = "";             // the runtime entry point that it is in
   aclError lastError = 0;
+  aclmdlRICaptureMode captureMode = ACL_MODEL_RI_CAPTURE_MODE_GLOBAL;  // which captures forbid it to block
 };
 
 inline constinit thread_local ThreadState thisThread;

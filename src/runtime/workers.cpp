@@ -1,52 +1,50 @@
 #include "runtime/workers.h"
 
-#include <pthread.h>
-
 #include <cstdlib>
 
 #include "base/fork.h"
+#include "runtime/state.h"
 #include "runtime/stream.h"
 
 namespace foothill::runtime::workers {
 namespace {
 
-int backendUsers = 0;
-int forksUnderWay = 0;
-bool dormant = false;
-// While the process exits, only the thread that runs its destructors may end the pause.
-std::optional<pthread_t> exitingThread;
 thread_local Lock* heldAcrossFork = nullptr;
 alignas(Lock) thread_local std::byte forkLockStorage[sizeof(Lock)];
 
 void awaitBackendUsers(Lock& lock) {
-  lock.waitUntil([] { return backendUsers == 0; });
+  lock.waitUntil([&] { return lock.state().workers.usingBackend == 0; });
 }
 
 void beforeFork() {
   heldAcrossFork = new (forkLockStorage) Lock;
-  ++forksUnderWay;
+  ++heldAcrossFork->state().workers.forksUnderWay;
   awaitBackendUsers(*heldAcrossFork);
 }
 
 void afterForkInParent() {
-  --forksUnderWay;
-  heldAcrossFork->announce();
+  --heldAcrossFork->state().workers.forksUnderWay;
+  streams.forEachOpen([](const StreamRef& stream) { stream->wakeWorker(*heldAcrossFork); });
   heldAcrossFork->~Lock();
 }
 
 // No thread starts here: a child that only calls exec must not run its parent's queued callbacks.
 void afterForkInChild() {
-  forksUnderWay = 0;
-  dormant = true;
+  State& state = heldAcrossFork->state();
+  state.workers.forksUnderWay = 0;
+  state.workers.dormant = true;
+  state.forkedAfterStart = state.session.references > 0 || state.streamsMade > 0;
   heldAcrossFork->forgetWaiters();
-  streams.forEachOpen([](const StreamRef& stream) { stream->forgetThreads(*heldAcrossFork); });
+  streams.forEachOpen([](const StreamRef& stream) { stream->forgetWorker(*heldAcrossFork); });
+  streams.forEachOpen([](const StreamRef& stream) { stream->forgetRunningTask(*heldAcrossFork); });
   heldAcrossFork->~Lock();
 }
 
 void beforeExit() {
+  if (Busy::isSet()) return;
   Lock lock;
-  dormant = true;
-  exitingThread = pthread_self();
+  lock.state().workers.dormant = true;
+  lock.state().workers.exitingThread = pthread_self();
   awaitBackendUsers(lock);
 }
 
@@ -59,16 +57,19 @@ void prepareForFork() {
 
 void prepareForExit() { [[maybe_unused]] static const int kRegistered = std::atexit(beforeExit); }
 
-bool paused(const Lock& /*lock*/) { return dormant || forksUnderWay > 0; }
+bool paused(const Lock& lock) { return lock.state().workers.dormant || lock.state().workers.forksUnderWay > 0; }
 
 void resumeIfPaused(Lock& lock) {
-  if (!dormant || (exitingThread && pthread_equal(*exitingThread, pthread_self()) == 0)) return;
+  State::Workers& all = lock.state().workers;
+  if (!all.dormant || (all.exitingThread && pthread_equal(*all.exitingThread, pthread_self()) == 0)) return;
   streams.forEachOpen([&](const StreamRef& stream) { stream->restartWorker(lock); });
-  dormant = false;
-  lock.announce();
+  all.dormant = false;
 }
 
-UsingBackend::UsingBackend(const Lock& /*lock*/) { ++backendUsers; }
-UsingBackend::~UsingBackend() { --backendUsers; }
+UsingBackend::UsingBackend(const Lock& lock) : lock_(lock) { ++lock.state().workers.usingBackend; }
+
+UsingBackend::~UsingBackend() {
+  if (--lock_.state().workers.usingBackend == 0 && paused(lock_)) lock_.announce();
+}
 
 }  // namespace foothill::runtime::workers

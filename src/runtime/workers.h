@@ -5,7 +5,6 @@
 // What the threads that drain queued streams have in common: they pause for a fork and for the end of the process.
 namespace foothill::runtime::workers {
 
-// Registers the fork handlers, once. Call it after the backend has registered its own, so that ours run first.
 void prepareForFork();
 // Registers the exit handler, once. The first worker is the latest moment for it, which lets it run early.
 void prepareForExit();
@@ -21,6 +20,9 @@ class UsingBackend {
   UsingBackend(const UsingBackend&) = delete;
   UsingBackend& operator=(const UsingBackend&) = delete;
   ~UsingBackend();
+
+ private:
+  const Lock& lock_;
 };
 
 }  // namespace foothill::runtime::workers

@@ -212,5 +212,33 @@ TEST(Trace, ThatCannotBeWrittenStopsTheStart) {
   expectNoStart({"FOOTHILL_TRACE=" + testing::TempDir()}, {"FOOTHILL_TRACE", "Is a directory"});
 }
 
+TEST(Trace, TheBlockingCallsOfTwoThreadsNeverCrossOnATrack) {
+  const auto copyOften = [] {
+    require(aclrtSetDevice(0), "aclrtSetDevice");
+    const std::vector<uint8_t> bytes(4 << 20);
+    const DeviceBuffer buffer(bytes);
+    for (int copy = 1; copy < 40; ++copy) buffer.write(0, bytes);
+  };
+  const auto body = [&] {
+    openDevice();
+    std::thread other(copyOften);
+    copyOften();
+    other.join();
+  };
+  withTrace({"FOOTHILL_CHECK"}, body, [](const Json& trace) {
+    std::map<int, std::map<double, double>> slices;
+    for (const Json& slice : eventsNamed(trace, "copy to device"))
+      slices[slice.at("tid")][slice.at("ts")] = slice.at("dur");
+    size_t count = 0;
+    for (const auto& [track, durations] : slices) {
+      double end = 0;
+      for (const auto& [start, duration] : durations) EXPECT_GE(start, std::exchange(end, start + duration)) << track;
+      count += durations.size();
+    }
+    EXPECT_EQ(count, 80U);
+    EXPECT_EQ(slicesPerTrack(trace, "copy to device").size(), slices.size());
+  });
+}
+
 }  // namespace
 }  // namespace foothill::test

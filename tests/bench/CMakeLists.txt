@@ -41,3 +41,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     target_link_libraries(foothill_bench PRIVATE ${FOOTHILL_ONEDNN_LIBRARY})
   endif()
 endif()
+
+add_executable(foothill_growth EXCLUDE_FROM_ALL growth/main.cpp)
+target_compile_options(foothill_growth PRIVATE -O1)
+target_link_libraries(foothill_growth PRIVATE Foothill::opapi)

@@ -1,3 +1,4 @@
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -159,12 +160,75 @@ TEST(Poison, FillsFreshMemoryAndEachWorkspace) {
   });
 }
 
-TEST(Warnings, NeverChangeTheExitStatus) {
-  expectWarning("leaked memory", {"aclrtMalloc: device allocation 1, of 24 bytes", "2 left with 32 bytes"}, [] {
-    allocate(24);
-    allocate(8);
+TEST(Poison, IsNaNInEveryWidthAndNoIndex) {
+  expectNoFinding([] {
+    const DeviceBuffer fresh(8);
+    EXPECT_EQ(fresh.read(), (std::vector<uint8_t>{0xF8, 0x7F, 0xF8, 0x7F, 0xF8, 0x7F, 0xF8, 0x7F}));
+    for (const aclDataType dtype : {kI32, kI64}) {
+      const auto index = createTensor({.dtype = dtype, .shape = {1}, .data = fresh.at()});
+      Call call(OP(GatherV2), {f32({1, 2}), 0, static_cast<const aclTensor*>(index.get()), blank(kF32, {1})});
+      MUST(call.prepare());
+      MUST(call.launch());
+      EXPECT_EQ(aclrtSynchronizeStream(testStream()), ACL_ERROR_RT_AICPU_EXCEPTION);
+    }
   });
-  expectWarning("leaked descriptor", {"1 never destroyed"}, [] { aclCreateIntArray(nullptr, 0); });
+}
+
+TEST(Addresses, MemoryOfAnotherDevice) {
+  for (const int way : {0, 1, 2}) {
+    for (const bool peers : {false, true}) {
+      const Program program = [&] {
+        MUST(aclrtSetDevice(1));
+        const Floats far{2};
+        openDevice();
+        if (peers) MUST(aclrtDeviceEnablePeerAccess(1, 0));
+        const auto pinned = pinnedFloats(1);
+        const Lane lane;
+        if (way == 0) lane.mul(far, far, far);
+        if (way == 1) MUST(aclrtMemsetAsync(far.data(), 4, 0, 4, lane));
+        if (way == 2) MUST(aclrtMemcpyAsync(pinned.get(), 4, far.data(), 4, kToHost, lane));
+      };
+      inChild(
+          {"FOOTHILL_CHECK=1", "FOOTHILL_DEVICE_COUNT=2"}, [&] { openDevice(), program(); },
+          [&](const ChildResult& result) {
+            EXPECT_EQ(result.exitStatus, peers ? 0 : 86) << result.output << result.errors;
+            if (!peers) expectMentions(result.errors, {"memory of another device", "on device 1", "is on device 0"});
+          });
+    }
+  }
+}
+
+TEST(Addresses, MoreBlocksThanTheSystemHasMappings) {
+  expectNoFinding([] {
+    std::vector<void*> blocks(40000);
+    for (void*& block : blocks) MUST(aclrtMallocHost(&block, 8));
+    for (const size_t first : {0, 1}) {
+      for (size_t index = first; index < blocks.size(); index += 2) MUST(aclrtFreeHost(blocks[index]));
+    }
+  });
+}
+
+TEST(Warnings, ADeviceUsedInAForkedChild) {
+  for (const bool usesDevice : {false, true}) {
+    const Program program = [&] {
+      if (fork() == 0) _exit(usesDevice ? aclrtSetDevice(0) : 0);
+      wait(nullptr);
+    };
+    usesDevice ? expectWarning("device used after fork", {"aclrtSetDevice"}, program) : expectNoFinding(program);
+  }
+}
+
+TEST(Warnings, NeverChangeTheExitStatus) {
+  expectWarning("leaked memory",
+                {"memory\n  aclrtMalloc: 3 x device allocation never freed, with 72 bytes in all\n    #0",
+                 "aclrtMallocHost: 1 x pinned allocation never freed, with 8 bytes"},
+                [] {
+                  void* pinned = nullptr;
+                  MUST(aclrtMallocHost(&pinned, 8));
+                  for (int count = 0; count < 3; ++count) allocate(24);
+                });
+  expectWarning("leaked descriptor", {"1 x aclIntArray never destroyed", "memory_test.cpp:"},
+                [] { aclCreateIntArray(nullptr, 0); });
   expectWarning("unaligned data", {"self lies 4 bytes past a multiple of 32"}, [] {
     const Floats x{1, 2};
     squareInPlace(floatsAt(static_cast<float*>(x.data()) + 1, 1));

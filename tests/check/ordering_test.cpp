@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <array>
 #include <random>
 #include <set>
 #include <thread>
@@ -126,6 +127,49 @@ TEST(Ordering, TouchingAPinnedBufferEarly) {
     MUST(aclrtMemcpyAsync(pinned.get(), 8, job.in.data(), 8, kToHost, job.lane));
     _exit(touch(pinned.get()) == 2 ? 0 : 1);
   });
+}
+
+TEST(Ordering, ReadingAPinnedResultThatFillsPartOfItsBlock) {
+  // The floats of the block, and the first and the number of those that are copied.
+  for (const auto& row : {std::array{4, 0, 3}, std::array{8, 0, 6}, std::array{8, 2, 3}, std::array{2000, 100, 1500}}) {
+    for (const int at : {row[1] - 1, row[1], row[1] + row[2] - 1, row[1] + row[2]}) {
+      if (at < 0) continue;
+      const Program program = [&] {
+        const Floats x{Values(row[2])};
+        const auto pinned = pinnedFloats(row[0]);
+        const Lane lane;
+        MUST(aclrtMemcpyAsync(pinned.get() + row[1], x.bytes(), x.data(), x.bytes(), kToHost, lane));
+        [[maybe_unused]] const float seen = touch(pinned.get() + at);
+      };
+      const bool inCopy = at >= row[1] && at < row[1] + row[2];
+      inCopy ? expectFinding(kUnsynchronised, {"host code: touches"}, program) : expectNoFinding(program);
+    }
+  }
+}
+
+TEST(Ordering, ARaceWithOneOfManyPositionsOfACache) {
+  for (const bool races : {false, true}) {
+    const Program program = [&] {
+      const Floats cache(Values(3200));
+      const Floats out(Values(32));
+      const auto position = [&](int64_t at) {
+        return createTensor(
+            {.shape = {4, 8}, .strides = {800, 1}, .offset = 8 * at, .storage = {3200}, .data = cache.data()});
+      };
+      const auto result = createTensor({.shape = {4, 8}, .data = out.data()});
+      const Lane writer;
+      const Lane reader;
+      const Event written;
+      for (int64_t at = 0; at < 100; ++at) {
+        const auto slot = position(races && at == 99 ? 7 : at);
+        writer.mul(slot.get(), slot.get(), slot.get());
+        MUST(aclrtRecordEvent(written, writer));
+        MUST(aclrtStreamWaitEvent(reader, written));
+        reader.mul(slot.get(), slot.get(), result.get());
+      }
+    };
+    races ? expectFinding(kRace, {"writes bytes 224 to"}, program) : expectNoFinding(program);
+  }
 }
 
 TEST(Ordering, TwoStreamsWithNoEventBetween) {

@@ -25,6 +25,13 @@ aclError aclrtGetDevice(int32_t* deviceId) {
   return runtimeQuery(__func__, "deviceId", deviceId, [] { return runtime::askForContext()->device; });
 }
 
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
+  return runtimeQuery(__func__, "active", active, [&] {
+    abi::requireZero("flags", abi::toAddress(flags));
+    return runtime::hasDefaultContext(deviceId) ? 1 : 0;
+  });
+}
+
 aclError aclrtSynchronizeDevice() {
   return runtimeCall(__func__, [] { runtime::synchronizeContext(-1); });
 }

@@ -13,8 +13,12 @@ namespace foothill::abi {
 
 template <class Body>
 aclError runtimeCall(const char* call, Body&& body) noexcept {
-  runtime::thisThread.call = call;
-  const aclError status = enter(call, {ACL_ERROR_RT_MEMORY_ALLOCATION, ACL_ERROR_RT_INTERNAL_ERROR}, body);
+  const aclError status = enter(call, {ACL_ERROR_RT_MEMORY_ALLOCATION, ACL_ERROR_RT_INTERNAL_ERROR}, [&] {
+    const Busy busy;
+    if (busy.wasSet()) fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "{}", kInterrupted);
+    runtime::thisThread.call = call;
+    body();
+  });
   // Only the ACL_ERROR_RT_ codes count as a last error; their thousands digit is 7.
   if (status != ACL_SUCCESS && status / 1000 % 10 == 7) runtime::thisThread.lastError = status;
   return status;

@@ -1,5 +1,7 @@
 #include "abi/ascendcl/entry.h"
 #include "runtime/copy.h"
+#include "runtime/registered_memory.h"
+#include "runtime/stream_calls.h"
 #include "runtime/virtual_memory.h"
 
 using namespace foothill;
@@ -16,10 +18,12 @@ aclError mallocDevice(const char* call, void** devPtr, size_t size, Spare spare)
   return runtimeQuery(call, "devPtr", devPtr, [&] { return toPointer(runtime::allocateDevice(size, spare)); });
 }
 
-// The device plays a card with HBM alone.
-bool isDdr(aclrtMemAttr attr) {
-  return attr == ACL_DDR_MEM || attr == ACL_DDR_MEM_HUGE || attr == ACL_DDR_MEM_NORMAL ||
-         attr == ACL_DDR_MEM_P2P_HUGE || attr == ACL_DDR_MEM_P2P_NORMAL;
+aclError freeAfterSynchronise(const char* call, Block::Kind kind, const char* name, void* pointer) {
+  return runtimeCall(call, [&] {
+    runtime::requireGiven(name, pointer);
+    runtime::synchronizeContext(-1);
+    runtime::freeBlock(kind, name, toAddress(pointer));
+  });
 }
 
 }  // namespace
@@ -48,6 +52,53 @@ aclError aclrtFreeHost(void* hostPtr) {
   return runtimeCall(__func__, [&] { runtime::freeBlock(Block::Kind::kPinned, "hostPtr", toAddress(hostPtr)); });
 }
 
+aclError aclrtFreeWithDevSync(void* devPtr) {
+  return freeAfterSynchronise(__func__, Block::Kind::kDevice, "devPtr", devPtr);
+}
+
+aclError aclrtFreeHostWithDevSync(void* hostPtr) {
+  return freeAfterSynchronise(__func__, Block::Kind::kPinned, "hostPtr", hostPtr);
+}
+
+aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type, void** devPtr) {
+  return runtimeQuery(__func__, "devPtr", devPtr, [&] {
+    runtime::requireGiven("ptr", ptr);
+    if ((type & ~(ACL_HOST_REGISTER_IOMEMORY | ACL_HOST_REGISTER_READONLY)) != 0) {
+      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "type is {}, but must be an aclrtHostRegisterType",
+           static_cast<int>(type));
+    }
+    runtime::registerHostMemory(toAddress(ptr), size, true);
+    return ptr;
+  });
+}
+
+aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t flag) {
+  return runtimeCall(__func__, [&] {
+    constexpr uint64_t kMapping = ACL_HOST_REG_MAPPED | ACL_HOST_REG_IOMEMORY | ACL_HOST_REG_READONLY;
+    runtime::requireGiven("ptr", ptr);
+    if (flag == 0 || (flag & ~(kMapping | ACL_HOST_REG_PINNED)) != 0) {
+      fail(ACL_ERROR_RT_PARAM_INVALID,
+           "flag is {:#x}, but must combine ACL_HOST_REG_PINNED, _MAPPED, _IOMEMORY and _READONLY", flag);
+    }
+    runtime::registerHostMemory(toAddress(ptr), size, (flag & kMapping) != 0);
+  });
+}
+
+aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag) {
+  return runtimeQuery(__func__, "pDevice", pDevice, [&] {
+    runtime::requireGiven("pHost", pHost);
+    abi::requireZero("flag", flag);
+    return toPointer(runtime::deviceAddressOf(toAddress(pHost)));
+  });
+}
+
+aclError aclrtHostUnregister(void* ptr) {
+  return runtimeCall(__func__, [&] {
+    runtime::requireGiven("ptr", ptr);
+    runtime::unregisterHostMemory(toAddress(ptr));
+  });
+}
+
 aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
   return runtimeCall(__func__, [&] {
     runtime::requireGiven("free", free);
@@ -56,8 +107,8 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
       fail(ACL_ERROR_RT_PARAM_INVALID, "attr is {}, but must be an aclrtMemAttr, from 0 to 17", static_cast<int>(attr));
     }
     const runtime::MemoryInfo info = runtime::currentMemoryInfo();
-    *free = isDdr(attr) ? 0 : info.free;
-    *total = isDdr(attr) ? 0 : info.total;
+    *free = runtime::isDdr(attr) ? 0 : info.free;
+    *total = runtime::isDdr(attr) ? 0 : info.total;
   });
 }
 
@@ -154,5 +205,5 @@ aclError aclrtMapMem(void* virPtr, size_t size, size_t offset, aclrtDrvMemHandle
 }
 
 aclError aclrtUnmapMem(void* virPtr) {
-  return runtimeCall(__func__, [&] { runtime::freeBlock(Block::Kind::kMapping, "virPtr", toAddress(virPtr)); });
+  return runtimeCall(__func__, [&] { runtime::unmap(toAddress(virPtr)); });
 }

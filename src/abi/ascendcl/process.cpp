@@ -29,10 +29,10 @@ aclError aclInit(const char* configPath) {
 aclError aclFinalize() { return runtimeCall(__func__, runtime::finalise); }
 
 aclError aclFinalizeReference(uint64_t* refCount) {
-  uint64_t left = 0;
-  const aclError status = runtimeCall(__func__, [&] { left = runtime::dropInitReference(); });
-  if (refCount != nullptr) *refCount = left;
-  return status;
+  return runtimeCall(__func__, [&] {
+    const uint64_t left = runtime::dropInitReference();
+    if (refCount != nullptr) *refCount = left;
+  });
 }
 
 aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "abi/ascendcl/entry.h"
 #include "runtime/callbacks.h"
 #include "runtime/capture.h"
@@ -7,12 +9,30 @@ using namespace foothill;
 using abi::runtimeCall;
 using abi::runtimeQuery;
 
-aclError aclrtCreateStream(aclrtStream* stream) {
-  return runtimeQuery(__func__, "stream", stream, [] { return runtime::createStream(0); });
+namespace {
+
+constexpr int32_t kGreatestPriority = 0;
+constexpr int32_t kLeastPriority = 7;
+constexpr uint32_t kKnownStreamFlags = ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC | ACL_STREAM_PERSISTENT |
+                                       ACL_STREAM_HUGE | ACL_STREAM_CPU_SCHEDULE | ACL_STREAM_DEVICE_USE_ONLY;
+
+runtime::Stream::Traits traitsOf(aclrtStream stream) {
+  runtime::Lock lock;
+  return runtime::anyStream(lock, stream)->traits;
 }
 
-aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t flag) {
-  return runtimeQuery(__func__, "stream", stream, [&] { return runtime::createStream(flag); });
+}  // namespace
+
+aclError aclrtCreateStream(aclrtStream* stream) {
+  return runtimeQuery(__func__, "stream", stream, [] { return runtime::createStream({}); });
+}
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag) {
+  return runtimeQuery(__func__, "stream", stream, [&] {
+    // As at the vendor, the priority is a signed number that is brought into range.
+    const int32_t hint = std::clamp(static_cast<int32_t>(priority), kGreatestPriority, kLeastPriority);
+    return runtime::createStream({static_cast<uint32_t>(hint), flag & kKnownStreamFlags});
+  });
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
@@ -40,8 +60,22 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
 aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
   return runtimeQuery(__func__, "streamId", streamId, [&] {
     runtime::Lock lock;
-    return runtime::anyStream(lock, stream)->id;
+    return runtime::streamToRead(lock, stream)->id;
   });
+}
+
+aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t* flags) {
+  return runtimeQuery(__func__, "flags", flags, [&] { return traitsOf(stream).flags; });
+}
+
+aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t* priority) {
+  return runtimeQuery(__func__, "priority", priority, [&] { return traitsOf(stream).priority; });
+}
+
+aclError aclrtDeviceGetStreamPriorityRange(int32_t* leastPriority, int32_t* greatestPriority) {
+  if (leastPriority != nullptr) *leastPriority = kLeastPriority;
+  if (greatestPriority != nullptr) *greatestPriority = kGreatestPriority;
+  return ACL_SUCCESS;
 }
 
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
@@ -93,6 +127,10 @@ aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* statu
     if (status != nullptr) *status = info.status;
     if (modelRI != nullptr) *modelRI = info.model;
   });
+}
+
+aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode) {
+  return runtimeQuery(__func__, "mode", mode, [&] { return runtime::exchangeCaptureMode(*mode); });
 }
 
 aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {

@@ -5,6 +5,7 @@
 #include "abi/ascendcl/entry.h"
 #include "base/settings.h"
 #include "runtime/device.h"
+#include "runtime/event.h"
 #include "runtime/hardware.h"
 #include "runtime/stream_calls.h"
 
@@ -41,7 +42,7 @@ void setOverflowCheck(aclrtStream stream, uint32_t flag) {
 aclError aclrtDeviceGetBareTgid(int32_t* pid) { return runtimeQuery(__func__, "pid", pid, getpid); }
 
 aclError aclrtSetOpWaitTimeout(uint32_t timeout) {
-  return runtimeCall(__func__, [&] { runtime::waitTimeoutSeconds = timeout; });
+  return runtimeCall(__func__, [&] { runtime::setWaitTimeout(timeout); });
 }
 
 // A limit that suits a chip would stop correct programs on a CPU.

@@ -34,7 +34,7 @@ auto findCommunicator(HcclComm comm) {
 // So that the other ranks can tell a process that ends from one that is killed.
 [[gnu::destructor]] void leaveCommunicatorsAtExit() {
   if (Busy::isSet()) return;
-  guarded("exit", {}, [] { communicators.forEachOpen([](const auto& entry) { (*entry)->leave({"exit"}); }); });
+  guarded("exit", [] { communicators.forEachOpen([](const auto& entry) { (*entry)->leave({"exit"}); }); });
 }
 
 void publish(const hccl::Joining& joining, HcclComm* comm) {

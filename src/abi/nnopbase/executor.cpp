@@ -13,14 +13,14 @@ using runtime::TensorRole;
 namespace {
 
 runtime::ExecutorTable::Ref findExecutor(const aclOpExecutor* executor) {
-  return lookUp(runtime::executors, "executor", executor, ACLNN_ERR_INNER_NULLPTR, ACLNN_ERR_INNER);
+  return lookUp(runtime::executors, "executor", executor, kStatusInnerNull, kStatusInternal);
 }
 
 // The address goes into the descriptor, so the position that the caller names plays no part. As at the vendor, it is
 // stored even if the executor is then refused.
 runtime::ExecutorTable::Ref storeAddress(const aclOpExecutor* executor, const char* name, const void* tensor,
                                          void* address) {
-  lookUp(runtime::tensors, name, tensor, ACLNN_ERR_INNER_NULLPTR)->setAddress(std::bit_cast<FoothillAddress>(address));
+  lookUp(runtime::tensors, name, tensor, kStatusInnerNull)->setAddress(std::bit_cast<FoothillAddress>(address));
   return findExecutor(executor);
 }
 
@@ -28,20 +28,20 @@ aclnnStatus rebind(const char* call, const aclOpExecutor* executor, TensorRole r
                    const aclTensor* tensor, void* address) {
   return enter(call, kAclnnFallback, [&] {
     const auto found = storeAddress(executor, "tensor", tensor, address);
-    runtime::tell(&runtime::Observer::rebinding, call, *found, tensor, role, index);
+    runtime::tell(&runtime::Observer::rebinding, call, found, tensor, role, index);
   });
 }
 
 aclnnStatus rebindMember(const char* call, const aclOpExecutor* executor, size_t /*irIndex*/, size_t relativeIndex,
                          const aclTensorList* tensors, void* address) {
   return enter(call, kAclnnFallback, [&] {
-    const auto list = lookUp(runtime::tensorLists, "tensors", tensors, ACLNN_ERR_INNER_NULLPTR);
+    const auto list = lookUp(runtime::tensorLists, "tensors", tensors, kStatusInnerNull);
     if (relativeIndex >= list->size()) {
       refuse("relativeIndex is {}, but must be below the size of tensors, {}", relativeIndex, list->size());
     }
     const void* member = (*list)[relativeIndex];
     const auto found = storeAddress(executor, "the member of tensors", member, address);
-    runtime::tell(&runtime::Observer::rebinding, call, *found, member, TensorRole::kAny, std::nullopt);
+    runtime::tell(&runtime::Observer::rebinding, call, found, member, TensorRole::kAny, std::nullopt);
   });
 }
 
@@ -53,7 +53,7 @@ aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
 
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
   const char* const call = "aclDestroyAclOpExecutor";
-  return enter(call, kAclnnFallback, [&] { closeHandle(call, "executor", findExecutor(executor), ACLNN_ERR_INNER); });
+  return enter(call, kAclnnFallback, [&] { closeHandle(call, "executor", findExecutor(executor), kStatusInternal); });
 }
 
 aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {

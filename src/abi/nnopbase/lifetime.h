@@ -11,7 +11,7 @@ namespace foothill::abi {
 template <class Handle, class Make>
 Handle* createDescriptor(const char* call, Make make) noexcept {
   void* handle = nullptr;
-  enter(call, kAclnnFallback, [&] { handle = make().open(); });
+  enter(call, kAclnnFallback, [&] { handle = openHandle(call, make()); });
   return static_cast<Handle*>(handle);
 }
 

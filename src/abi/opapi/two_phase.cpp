@@ -58,7 +58,7 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
       define(Parameters(*built));
       if (!built->plan(backends::active())) continue;
       *workspaceSize = built->workspaceBytes();
-      *executor = static_cast<aclOpExecutor*>(built.open());
+      *executor = static_cast<aclOpExecutor*>(openHandle(name, built));
       return 0;
     }
   } catch (...) {

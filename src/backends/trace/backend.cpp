@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <list>
 #include <memory>
 #include <nlohmann/json.hpp>
 
@@ -11,6 +12,7 @@
 #include "backends/trace/trace_file.h"
 #include "backends/trace/traffic.h"
 #include "base/float_mode.h"
+#include "base/fork.h"
 #include "base/recent_errors.h"
 #include "graph/values.h"
 
@@ -20,37 +22,50 @@ namespace {
 using Json = nlohmann::json;
 using TraceClock = std::chrono::steady_clock;
 
+// The wrapper always offers queues, since that is how it tells streams apart.
+struct Track {
+  FoothillQueue innerQueue = nullptr;
+  int id = 0;
+  std::string name;
+  std::atomic<pid_t> namedIn = 0;  // a forked child names its tracks again
+  std::atomic<bool> inUse = false;
+};
+
 // The wrapper keeps the inner table's `self`, so that whatever it does not trace needs no forwarding.
 struct Tracer {
   FoothillBackend inner;
   TraceFile file;
-  std::atomic<int> tracks = 0;
+  std::atomic<int> streams = 0;
+  std::list<Track> blockingCalls = {};
   std::atomic<bool> failed = false;
 };
 Tracer* tracer = nullptr;
 
-// The wrapper always offers queues, since that is how it tells streams apart.
-struct Track {
-  FoothillQueue innerQueue = nullptr;
-  int number = 0;
-  int32_t device = 0;
-  std::atomic<pid_t> namedIn = 0;  // a forked child names its tracks again
-};
-Track blockingCalls;
-
-Track& trackOf(FoothillQueue queue) { return queue != nullptr ? *static_cast<Track*>(queue) : blockingCalls; }
+// Viewers drop slices that cross, so a blocking call takes the first track that no other thread is using.
+Track& claimTrackForBlockingCall() {
+  constexpr int kAfterStreams = 1'000'000'000;
+  const PartLock lock(Part::kTrace);
+  for (Track& track : tracer->blockingCalls) {
+    if (!track.inUse.exchange(true)) return track;
+  }
+  const auto number = static_cast<int>(tracer->blockingCalls.size()) + 1;
+  std::string name = number == 1 ? "blocking calls" : format("blocking calls {}", number);
+  Track& track = tracer->blockingCalls.emplace_back();
+  track.id = number == 1 ? 1 : kAfterStreams + number;
+  track.name = std::move(name);
+  track.inUse = true;
+  return track;
+}
 
 void writeEvent(const Track& track, Json event) {
   event["pid"] = getpid();
-  event["tid"] = track.number + 1;
+  event["tid"] = track.id;
   tracer->file.append(event.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 void nameTrack(Track& track) {
   if (track.namedIn.exchange(getpid()) == getpid()) return;
-  const std::string name =
-      &track == &blockingCalls ? "blocking calls" : format("stream {} on device {}", track.number, track.device);
-  writeEvent(track, {{"ph", "M"}, {"name", "thread_name"}, {"args", {{"name", name}}}});
+  writeEvent(track, {{"ph", "M"}, {"name", "thread_name"}, {"args", {{"name", track.name}}}});
 }
 
 double microseconds(TraceClock::duration time) { return std::chrono::duration<double, std::micro>(time).count(); }
@@ -58,10 +73,15 @@ double microseconds(TraceClock::duration time) { return std::chrono::duration<do
 // Runs `work` on the inner queue and writes it as a slice, with what `details` returns.
 template <class Work, class Details>
 FoothillStatus traced(FoothillQueue queue, const char* name, FoothillReport* report, Work work, Details details) {
-  Track& track = trackOf(queue);
+  auto* chosen = static_cast<Track*>(queue);
+  if (queue == nullptr && reported(report, [&] { chosen = &claimTrackForBlockingCall(); }) != FOOTHILL_OK) {
+    return work(nullptr);
+  }
+  Track& track = *chosen;
   const auto start = TraceClock::now();
   const FoothillStatus status = work(track.innerQueue);
   const auto duration = TraceClock::now() - start;
+  track.inUse = false;
   if (tracer->failed) return status;
   try {
     const StandardFloatMode noTraps;
@@ -133,13 +153,16 @@ FoothillStatus tracedFinish(void* self, FoothillQueue queue, FoothillReport* rep
 
 FoothillStatus createTrack(void* self, int32_t device, FoothillQueue* queue, FoothillReport* report) {
   std::unique_ptr<Track> track;
-  FoothillStatus status = reported(report, [&] { track = std::make_unique<Track>(); });
+  FoothillStatus status = reported(report, [&] {
+    track = std::make_unique<Track>();
+    const int number = ++tracer->streams;
+    track->id = number + 1;
+    track->name = format("stream {} on device {}", number, device);
+  });
   if (status == FOOTHILL_OK && tracer->inner.createQueue != nullptr) {
     status = tracer->inner.createQueue(self, device, &track->innerQueue, report);
   }
   if (status != FOOTHILL_OK) return status;
-  track->number = ++tracer->tracks;
-  track->device = device;
   *queue = track.release();
   return FOOTHILL_OK;
 }

@@ -161,6 +161,27 @@ TEST(Capture, TheModeSaysWhoMayBlockAndWhoMayEndIt) {
   }
 }
 
+TEST(Capture, AThreadsOwnModeCanLetItBlock) {
+  const Floats x{2};
+  const Lane lane;
+  const auto mayBlockIn = [&](aclmdlRICaptureMode mode) {
+    MUST(aclmdlRICaptureThreadExchangeMode(&mode));
+    EXPECT_EQ(mode, kGlobal);
+    const aclError status = aclrtMemset(x.data(), 4, 0, 4);
+    MUST(aclmdlRICaptureThreadExchangeMode(&mode));
+    return status == 0;
+  };
+  MUST(aclmdlRICaptureBegin(lane, kGlobal));
+  EXPECT_TRUE(mayBlockIn(kRelaxed));
+  EXPECT_FALSE(mayBlockIn(kThreadLocal));
+  onNewThread([&] {
+    openDevice();
+    EXPECT_TRUE(mayBlockIn(kThreadLocal));
+    EXPECT_FALSE(mayBlockIn(kGlobal));
+  });
+  endCapture(lane);
+}
+
 TEST(Capture, MixingTwoSpoilsOne) {
   const Floats x{2};
   const Lane first;

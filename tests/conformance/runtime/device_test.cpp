@@ -24,8 +24,9 @@ aclrtContext currentContext() {
 }
 
 TEST(Devices, TheVisibleListIsReadUpToItsFirstBadToken) {
-  const std::pair<std::string, uint32_t> rows[] = {{"", 4},    {"1,3", 2}, {"0,1, 2", 2}, {"2,9,3", 1},
-                                                   {"1,1", 0}, {"3,1", 0}, {"x", 0}};
+  const std::pair<std::string, uint32_t> rows[] = {{"", 4},       {"1,3", 2},  {"0,1, 2", 3}, {"0,1 ", 2},
+                                                   {" 0,1\r", 2}, {"0,1,", 2}, {" ", 4},      {"2,9,3", 1},
+                                                   {"1,1", 0},    {"3,1", 0},  {"x", 0}};
   for (const auto& row : rows) {
     withDevices({"ASCEND_RT_VISIBLE_DEVICES=" + row.first}, [&] {
       uint32_t count = 0;
@@ -173,6 +174,55 @@ TEST(Contexts, AnotherOnesStreamCanOnlyBeWatched) {
   lane.synchronize();
   MUST(aclrtDestroyContext(other));
   MUST(aclrtSetCurrentContext(own));
+}
+
+TEST(Contexts, LookingAndReservingNeedNone) {
+  const Lane lane;
+  const Event event;
+  MUST(aclrtRecordEvent(event, lane));
+  onNewThread([&] {
+    float ms = -1;
+    uint64_t stamp = 0;
+    int32_t id = -1;
+    MUST(aclrtSynchronizeEvent(event));
+    EXPECT_TRUE(event.isComplete());
+    MUST(aclrtEventElapsedTime(&ms, event, event));
+    MUST(aclrtEventGetTimestamp(event, &stamp));
+    MUST(aclrtStreamGetId(lane, &id));
+    if (!isPlugInBackend()) Reservation(1).map(0);
+  });
+}
+
+TEST(Devices, ACaptureConcernsOnlyItsOwnContext) {
+  withDevices({}, [] {
+    int32_t active = -1;
+    MUST(aclrtSetDevice(0));
+    MUST(aclrtGetPrimaryCtxState(1, nullptr, &active));
+    EXPECT_EQ(active, 0);
+    const Lane lane;
+    aclmdlRI model = nullptr;
+    MUST(aclmdlRICaptureBegin(lane, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+    MUST(aclrtSetDevice(1));
+    MUST(aclrtGetPrimaryCtxState(1, nullptr, &active));
+    EXPECT_EQ(active, 1);
+    EXPECT_EQ(Floats{3}.read(), Values{3});
+    MUST(aclrtSetDevice(0));
+    MUST(aclmdlRICaptureEnd(lane, &model));
+    MUST(aclrtSetDevice(1));
+    EXPECT_FAILS(aclmdlRIExecuteAsync(model, nullptr), ACL_ERROR_RT_MODEL_CONTEXT, "context");
+    MUST(aclrtSetDevice(0));
+  });
+}
+
+TEST(Devices, TheirNumberFollowsTorchrunUnlessItIsSet) {
+  for (const auto& row : {std::pair("LOCAL_WORLD_SIZE=3", 3U), std::pair("LOCAL_WORLD_SIZE=65", 1U),
+                          std::pair("FOOTHILL_DEVICE_COUNT=2", 2U)}) {
+    withDevices({"FOOTHILL_DEVICE_COUNT", "LOCAL_WORLD_SIZE=5", row.first}, [&] {
+      uint32_t count = 0;
+      MUST(aclrtGetDeviceCount(&count));
+      EXPECT_EQ(count, row.second);
+    });
+  }
 }
 
 }  // namespace

@@ -115,7 +115,7 @@ TEST(Events, DestroyingOneLetsItsRecordsAndWaitsComplete) {
 
 TEST(Events, FlagsDecideWhatIsAllowed) {
   aclrtEvent made = nullptr;
-  for (const uint32_t flag : {0U, 0x4U, 0x100U, ACL_EVENT_EXTERNAL | ACL_EVENT_SYNC, ACL_EVENT_IPC | ACL_EVENT_SYNC}) {
+  for (const uint32_t flag : {0U, 0x100U, ACL_EVENT_EXTERNAL | ACL_EVENT_SYNC, ACL_EVENT_IPC | ACL_EVENT_SYNC}) {
     EXPECT_FAILS(aclrtCreateEventWithFlag(&made, flag), ACL_ERROR_RT_PARAM_INVALID, "flag is 0x");
     EXPECT_FAILS(aclrtCreateEventExWithFlag(&made, flag), ACL_ERROR_RT_PARAM_INVALID, "flag is 0x");
   }
@@ -168,6 +168,18 @@ TEST(Events, TimeIsTakenWhenTheStreamReachesTheRecord) {
   MUST(aclrtEventGetTimestamp(start, &stamps[0]));
   MUST(aclrtEventGetTimestamp(end, &stamps[1]));
   EXPECT_NEAR(static_cast<double>(stamps[1] - stamps[0]) / 1000, ms, 0.01);
+}
+
+TEST(Events, TheVendorsDefaultFlagsMakeAPlainOne) {
+  const Lane lane;
+  for (const Event& event : {Event::withFlag(0xE), Event::ex(0xE)}) {
+    float ms = -1;
+    MUST(aclrtRecordEvent(event, lane));
+    MUST(aclrtStreamWaitEvent(testStream(), event));
+    MUST(aclrtSynchronizeEvent(event));
+    MUST(aclrtEventElapsedTime(&ms, event, event));
+    EXPECT_EQ(ms, 0);
+  }
 }
 
 }  // namespace

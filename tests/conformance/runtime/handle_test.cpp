@@ -64,6 +64,14 @@ TEST(RuntimeArguments, ANullIsRefusedByName) {
   EXPECT_NULL(aclmdlRIExecuteAsync(nullptr, nullptr), "modelRI");
   EXPECT_NULL(aclmdlRIDestroy(nullptr), "modelRI");
   EXPECT_NULL(aclDestroyDataBuffer(nullptr), "dataBuffer");
+  EXPECT_NULL(aclrtCreateNotify(nullptr, 0), "notify");
+  EXPECT_NULL(aclrtWaitAndResetNotify(nullptr, nullptr, 0), "notify");
+  EXPECT_NULL(aclrtValueWrite(nullptr, 0, 0, nullptr), "devAddr");
+  EXPECT_NULL(aclrtHostRegister(nullptr, 1, ACL_HOST_REGISTER_MAPPED, &handle), "ptr");
+  EXPECT_NULL(aclrtMemcpyBatchV2(nullptr, nullptr, nullptr, nullptr, 1, nullptr, nullptr, 1), "sizes");
+  EXPECT_NULL(aclmdlRICaptureThreadExchangeMode(nullptr), "mode");
+  EXPECT_NULL(aclrtFreeWithDevSync(nullptr), "devPtr");
+  EXPECT_FAILS(aclDumpOpTensors("Mul", "mul", nullptr, 0, 0, testStream()), ACLNN_ERR_PARAM_NULLPTR, "tensors");
 #undef EXPECT_NULL
 }
 

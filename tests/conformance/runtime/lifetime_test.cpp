@@ -1,7 +1,9 @@
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <thread>
 
@@ -143,6 +145,27 @@ TEST(Exit, AHandlerOfTheProgramCanStillFinishQueuedWork) {
         EXPECT_EQ(result.exitStatus, 0) << result.errors;
         expectMentions(result.output, {"reached"});
       });
+}
+
+TEST(Exit, FromASignalHandlerEndsTheProcessWhereverItStrikes) {
+  skipUnlessThreadedForksWork();
+  for (int round = 0; round < 12; ++round) {
+    inChild({"ASCEND_GLOBAL_LOG_LEVEL=4"}, [&] {
+      alarm(30);
+      openDevice();
+      static void* kept = nullptr;
+      MUST(aclrtMalloc(&kept, 8, kAnyPages));
+      std::atexit([] { aclrtSynchronizeStream(nullptr), aclrtFree(kept); });
+      MUST(aclrtLaunchHostFunc(
+          nullptr, [](void*) {}, nullptr));
+      const Event event;
+      std::signal(SIGVTALRM, [](int /*number*/) { std::exit(0); });  // NOLINT(bugprone-signal-handler)
+      const itimerval soon{{}, {0, 1000 + 500 * round}};
+      setitimer(ITIMER_VIRTUAL, &soon, nullptr);
+      // These take the runtime's lock but call no malloc, which no exit handler could safely interrupt.
+      for (int32_t device = 0;;) aclrtGetDevice(&device), aclrtSynchronizeEvent(event);
+    });
+  }
 }
 
 }  // namespace

@@ -94,5 +94,32 @@ TEST(Limits, WithLittleAddressSpaceAnAllocationTakesOnlyWhatItNeeds) {
   });
 }
 
+TEST(Limits, ADrainedQueueAndADestroyedModelKeepLittleMemory) {
+  if (isSanitized() || isEmulated()) skipTest("The tool keeps memory of its own.");
+  for (const bool captured : {false, true}) {
+    inChild({"FOOTHILL_BACKEND", "FOOTHILL_CHECK", "FOOTHILL_TRACE"}, [&] {
+      constexpr int64_t kCalls = 20000;
+      openDevice();
+      const Floats x{1};
+      const Lane lane;
+      lane.mul(x, x, x);
+      const int64_t before = ProcessSize().resident;
+      Gate gate(lane);
+      if (captured) MUST(aclmdlRICaptureBegin(lane, ACL_MODEL_RI_CAPTURE_MODE_RELAXED));
+      for (int call = 0; call < kCalls; ++call) lane.mul(x, x, x);
+      // This keeps the heap from simply shrinking at its end.
+      const Values later(1 << 12);
+      aclmdlRI model = nullptr;
+      if (captured) MUST(aclmdlRICaptureEnd(lane, &model));
+      if (captured) MUST(aclmdlRIDestroy(model));
+      gate.open();
+      MUST(aclrtLaunchHostFunc(
+          lane, [](void*) {}, nullptr));
+      lane.synchronize();
+      pollUntil([&] { return (ProcessSize().resident - before) / kCalls < 2048; });
+    });
+  }
+}
+
 }  // namespace
 }  // namespace foothill::test

@@ -121,6 +121,19 @@ TEST(Memory, FreeingUnderQueuedWorkNeitherWaitsNorCrashes) {
   EXPECT_EQ(out.read(), (Values{4, 9}));
 }
 
+TEST(Memory, FreeingWithASynchroniseWaits) {
+  const Lane lane;
+  for (const bool pinned : {false, true}) {
+    void* memory = nullptr;
+    MUST(pinned ? aclrtMallocHost(&memory, 8) : aclrtMalloc(&memory, 8, kAnyPages));
+    MUST(aclrtLaunchHostFunc(
+        lane, [](void*) { usleep(5000); }, nullptr));
+    MUST(aclrtMemsetAsync(memory, 8, 0, 8, lane));
+    MUST(pinned ? aclrtFreeHostWithDevSync(memory) : aclrtFreeWithDevSync(memory));
+    EXPECT_TRUE(lane.isDone());
+  }
+}
+
 TEST(Copies, ArgumentsAreCheckedInTheVendorsOrder) {
   const Floats x{1, 2};
   float host[2] = {3, 4};
@@ -248,6 +261,43 @@ TEST(VirtualMemory, ContentsStayWithTheHandleWhichLivesUntilUnmapped) {
   MUST(aclrtUnmapMem(pool.at(2)));
   EXPECT_EQ(freeDeviceBytes(), before);
   EXPECT_FAILS(aclrtFreePhysical(handle), ACL_ERROR_RT_INVALID_HANDLE, "destroyed");
+}
+
+TEST(VirtualMemory, WorkThatFindsItsMemoryUnmappedFaults) {
+  makesAMistake();
+  Reservation pool(3);
+  pool.map(0);
+  pool.map(2);
+  aclrtDrvMemHandle handle = nullptr;
+  MUST(aclrtMallocPhysical(&handle, kGranule, &kDeviceZeroMemory, 0));
+  const auto across = floatsAt(pool.at(1) - 8, 4);
+  const Lane lane;
+  aclmdlRI model = nullptr;
+  MUST(aclmdlRICaptureBegin(lane, ACL_MODEL_RI_CAPTURE_MODE_RELAXED));
+  lane.mul(across.get(), across.get(), across.get());
+  MUST(aclmdlRICaptureEnd(lane, &model));
+  const std::function<void()> works[] = {
+      [&] { lane.mul(across.get(), across.get(), across.get()); },
+      [&] { MUST(aclrtMemsetAsync(pool.at(0), 3 * kGranule, 0, 3 * kGranule, lane)); },
+      [&] { MUST(aclmdlRIExecuteAsync(model, lane)); }};
+  for (const auto& enqueue : works) {
+    MUST(aclrtMapMem(pool.at(1), kGranule, 0, handle, 0));
+    Gate gate(lane);
+    enqueue();
+    MUST(aclrtUnmapMem(pool.at(1)));
+    gate.open();
+    EXPECT_FAILS(aclrtSynchronizeStream(lane), ACL_ERROR_RT_AICPU_EXCEPTION, "no longer mapped");
+    EXPECT_FAILS(aclrtMemset(pool.at(0), kGranule + 1, 0, kGranule + 1), kBadValue, "ends after 2097152");
+  }
+  // A replay uses whatever is mapped by then.
+  MUST(aclrtMapMem(pool.at(1), kGranule, 0, handle, 0));
+  writeFloats(pool.at(1) - 8, {1, 2, 3, 4});
+  MUST(aclmdlRIExecuteAsync(model, lane));
+  lane.synchronize();
+  EXPECT_EQ(readFloats(pool.at(1) - 8, 4), (Values{1, 4, 9, 16}));
+  MUST(aclrtUnmapMem(pool.at(1)));
+  MUST(aclrtFreePhysical(handle));
+  MUST(aclmdlRIDestroy(model));
 }
 
 TEST(VirtualMemory, Refusals) {

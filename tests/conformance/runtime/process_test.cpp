@@ -84,6 +84,32 @@ TEST(Process, ConfigurationAsAnEditorSavesIt) {
   });
 }
 
+TEST(Process, ARefusedInitChangesNothing) {
+  inChild({}, [] {
+    MUST(aclInit(nullptr));
+    MUST(aclFinalize());
+    EXPECT_FAILS(aclInit(ConfigFile(R"({"err_msg_mode": "1"})")), ACL_ERROR_INVALID_PARAM, "same text");
+    onNewThread([] { EXPECT_EQ(aclrtFree(nullptr), ACL_ERROR_INVALID_PARAM); });
+    EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
+  });
+}
+
+TEST(Process, AHandledErrorLastsOnlyUntilTheNext) {
+  const auto failAndGoOn = [] {
+    void* memory = nullptr;
+    EXPECT_EQ(aclrtMalloc(&memory, SIZE_MAX / 4, kAnyPages), ACL_ERROR_RT_MEMORY_ALLOCATION);
+    const Floats smaller{1};
+  };
+  failAndGoOn();
+  expectMentions(recentError(), {"aclrtMalloc"});
+  failAndGoOn();
+  EXPECT_EQ(aclrtFree(nullptr), ACL_ERROR_INVALID_PARAM);
+  EXPECT_EQ(recentError(), "aclrtFree: devPtr is null, but must not be");
+  failAndGoOn();
+  onNewThread([] { EXPECT_EQ(aclrtFree(nullptr), ACL_ERROR_INVALID_PARAM); });
+  EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
+}
+
 TEST(Process, ABadSettingStopsInitAndSetDevice) {
   inChild({"FOOTHILL_CHECK=perhaps"}, [] {
     EXPECT_FAILS(aclInit(nullptr), ACL_ERROR_INVALID_PARAM, "FOOTHILL_CHECK", "perhaps", "warn");

@@ -96,12 +96,19 @@ TEST(Streams, ForcedDestroyingDropsWhatHasNotStartedAndHangsNobody) {
   EXPECT_EQ(x.read(), Values{2});
 }
 
-TEST(Streams, HintsAreIgnoredAndAPersistentOneRunsNothing) {
+TEST(Streams, HintsAreOnlyReadBackAndAPersistentOneRunsNothing) {
+  int32_t range[2] = {-1, -1};
+  MUST(aclrtDeviceGetStreamPriorityRange(&range[0], &range[1]));
+  EXPECT_EQ(std::pair(range[0], range[1]), std::pair(7, 0));
   const Floats x{2};
   const Lane owner;
   for (const uint32_t flag : {uint32_t{ACL_STREAM_PERSISTENT}, ACL_STREAM_FAST_SYNC | ACL_STREAM_HUGE | 0x8000}) {
     aclrtStream stream = nullptr;
-    MUST(aclrtCreateStreamWithConfig(&stream, 7, flag));
+    MUST(aclrtCreateStreamWithConfig(&stream, 9, flag));
+    uint32_t traits[2] = {};
+    MUST(aclrtStreamGetPriority(stream, &traits[0]));
+    MUST(aclrtStreamGetFlags(stream, &traits[1]));
+    EXPECT_EQ(std::pair(traits[0], traits[1]), std::pair(7U, flag & 0xFF));
     MUST(owner.tryMul(x, x, x, stream));
     MUST(aclrtSynchronizeStream(stream));
     EXPECT_EQ(x.read(), Values{flag == ACL_STREAM_PERSISTENT ? 2.0F : 4.0F});
@@ -169,6 +176,7 @@ TEST(Faults, StopModeIsForTheWholeContextAndForGood) {
     MUST(aclrtSetStreamFailureMode(other, ACL_CONTINUE_ON_FAILURE));
     MUST(aclrtSetStreamFailureMode(other, ACL_STOP_ON_FAILURE));
     EXPECT_FAILS(aclrtSetStreamFailureMode(other, ACL_CONTINUE_ON_FAILURE), ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "stop");
+    MUST(aclrtSetStreamFailureMode(lane, ACL_CONTINUE_ON_FAILURE));
     MUST(aclrtStreamWaitEvent(other, never));
     other.mul(x, x, x);
     lane.fault(71);

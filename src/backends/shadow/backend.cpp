@@ -1,19 +1,15 @@
-#include "backends/check/backend.h"
-
-#include <pthread.h>
-#include <sys/mman.h>
+#include "backends/shadow/backend.h"
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <map>
-#include <mutex>
 #include <set>
 #include <vector>
 
-#include "backends/check/shadow.h"
 #include "backends/host_memory.h"
 #include "backends/report.h"
+#include "backends/shadow/ranges.h"
+#include "base/fork.h"
 #include "graph/values.h"
 
 namespace foothill::backends {
@@ -22,11 +18,12 @@ namespace {
 constexpr uint64_t kLeastWorkspace = 512;
 // A program may allocate the whole device and touch little of it.
 constexpr uint64_t kMostPoisoned = uint64_t{1} << 30;
+constexpr uint64_t kPoisonBytes = 256 << 10;
 
 // The wrapper keeps the inner table's `self`, so that whatever it does not change needs no forwarding.
 struct Shadowing {
   FoothillBackend inner;
-  std::mutex mutex;
+  std::vector<uint16_t> poison = std::vector<uint16_t>(kPoisonBytes / 2, shadow::kPoison);
   std::map<const FoothillPlan*, uint64_t> workspaceBytes;
   std::set<FoothillPhysical> poisoned;
 };
@@ -35,7 +32,15 @@ Shadowing* shadowing = nullptr;
 const FoothillBackend& inner() { return shadowing->inner; }
 
 FoothillStatus poison(FoothillQueue queue, FoothillAddress innerAddress, uint64_t bytes, FoothillReport* report) {
-  return inner().fill(inner().self, queue, innerAddress, kPoisonByte, std::min(bytes, kMostPoisoned), report);
+  // A backend fills only with single bytes.
+  const auto from = std::bit_cast<uint64_t>(shadowing->poison.data());
+  FoothillStatus status = FOOTHILL_OK;
+  for (uint64_t done = 0; done < std::min(bytes, kMostPoisoned) && status == FOOTHILL_OK; done += kPoisonBytes) {
+    const uint64_t width = std::min(bytes - done, kPoisonBytes);
+    const FoothillCopy copy{FOOTHILL_COPY_HOST_TO_DEVICE, innerAddress + done, from, width, width, width, 1};
+    status = inner().copy(inner().self, queue, &copy, report);
+  }
+  return status;
 }
 
 std::vector<FoothillAddress> translated(const FoothillGraph& graph, const FoothillAddress* addresses) {
@@ -50,7 +55,7 @@ FoothillStatus allocateShadowed(void* self, int32_t device, uint64_t bytes, Foot
   FoothillStatus status = inner().allocate(self, device, bytes, &real, report);
   if (status != FOOTHILL_OK) return status;
   status = poison(nullptr, real, bytes, report);
-  if (status == FOOTHILL_OK) status = reported(report, [&] { *address = shadow::open(bytes, 0, real); });
+  if (status == FOOTHILL_OK) status = reported(report, [&] { *address = shadow::openForAllocation(bytes, real); });
   if (status != FOOTHILL_OK) inner().release(self, device, real, bytes);
   return status;
 }
@@ -61,15 +66,8 @@ void releaseShadowed(void* self, int32_t device, FoothillAddress address, uint64
 
 FoothillStatus allocateOwnPages(void* /*self*/, uint64_t bytes, void** pointer, FoothillReport* report) {
   return reported(report, [&] {
-    const FoothillAddress address = shadow::open(bytes, bytes >= kHugePage ? kHugePage : 0, 0);
-    *pointer = std::bit_cast<void*>(address);
-    if (mmap(*pointer, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED) {
-      shadow::close(address);
-      fail(FOOTHILL_OUT_OF_MEMORY, "the system would not allocate {} bytes", bytes);
-    }
-    // Protecting small pages one by one takes as long as copying them.
-    madvise(*pointer, bytes, MADV_HUGEPAGE);
-    std::memset(*pointer, kPoisonByte, std::min(bytes, kMostPoisoned));
+    *pointer = std::bit_cast<void*>(shadow::openPinned(bytes));
+    shadow::poisonOnHost(*pointer, std::min(bytes, kMostPoisoned));
   });
 }
 
@@ -94,7 +92,7 @@ FoothillStatus fillShadowed(void* self, FoothillQueue queue, FoothillAddress add
 
 void releasePlanShadowed(void* self, FoothillPlan* plan) {
   if (inner().releasePlan != nullptr) inner().releasePlan(self, plan);
-  const std::lock_guard lock(shadowing->mutex);
+  const PartLock lock(Part::kShadow);
   shadowing->workspaceBytes.erase(plan);
 }
 
@@ -104,7 +102,7 @@ FoothillStatus planShadowed(void* self, const FoothillGraph* graph, const Foothi
   if (status != FOOTHILL_OK) return status;
   *workspaceBytes = std::max(*workspaceBytes, kLeastWorkspace);
   status = reported(report, [&] {
-    const std::lock_guard lock(shadowing->mutex);
+    const PartLock lock(Part::kShadow);
     shadowing->workspaceBytes[plan] = *workspaceBytes;
   });
   if (status != FOOTHILL_OK) releasePlanShadowed(self, plan);
@@ -112,14 +110,17 @@ FoothillStatus planShadowed(void* self, const FoothillGraph* graph, const Foothi
 }
 
 FoothillStatus runShadowed(void* self, FoothillQueue queue, const FoothillLaunch* launch, FoothillReport* report) {
-  const auto addresses = translated(*launch->graph, launch->addresses);
+  std::vector<FoothillAddress> addresses;
+  uint64_t bytes = 0;
+  FoothillStatus status = reported(report, [&] {
+    addresses = translated(*launch->graph, launch->addresses);
+    const PartLock lock(Part::kShadow);
+    bytes = shadowing->workspaceBytes.at(launch->plan);
+  });
   FoothillLaunch real = *launch;
   real.addresses = addresses.data();
   real.workspace = shadow::translate(launch->workspace);
-  std::unique_lock lock(shadowing->mutex);
-  const uint64_t bytes = shadowing->workspaceBytes.find(launch->plan)->second;
-  lock.unlock();
-  const FoothillStatus status = poison(queue, real.workspace, bytes, report);
+  if (status == FOOTHILL_OK) status = poison(queue, real.workspace, bytes, report);
   return status == FOOTHILL_OK ? inner().run(self, queue, &real, report) : status;
 }
 
@@ -127,7 +128,7 @@ FoothillStatus reserveShadowed(void* self, uint64_t bytes, FoothillAddress* addr
   FoothillAddress real = 0;
   FoothillStatus status = inner().reserve(self, bytes, &real, report);
   if (status != FOOTHILL_OK) return status;
-  status = reported(report, [&] { *address = shadow::open(bytes, kHugePage, real); });
+  status = reported(report, [&] { *address = shadow::openForReservation(bytes, real); });
   if (status != FOOTHILL_OK) inner().unreserve(self, real, bytes);
   return status;
 }
@@ -148,7 +149,7 @@ FoothillStatus mapShadowed(void* self, FoothillAddress address, uint64_t bytes, 
   if (status != FOOTHILL_OK) return status;
   bool fresh = false;
   status = reported(report, [&] {
-    const std::lock_guard lock(shadowing->mutex);
+    const PartLock lock(Part::kShadow);
     fresh = shadowing->poisoned.insert(physical).second;
   });
   if (fresh) status = poison(nullptr, real, bytes, report);
@@ -157,9 +158,10 @@ FoothillStatus mapShadowed(void* self, FoothillAddress address, uint64_t bytes, 
 }
 
 void releasePhysicalShadowed(void* self, FoothillPhysical physical, uint64_t bytes) {
-  std::unique_lock lock(shadowing->mutex);
-  shadowing->poisoned.erase(physical);
-  lock.unlock();
+  {
+    const PartLock lock(Part::kShadow);
+    shadowing->poisoned.erase(physical);
+  }
   inner().releasePhysical(self, physical, bytes);
 }
 
@@ -167,10 +169,6 @@ void releasePhysicalShadowed(void* self, FoothillPhysical physical, uint64_t byt
 
 FoothillBackend withShadowMemory(const FoothillBackend& inner) {
   shadowing = new Shadowing{inner};
-  shadow::start();
-  constexpr auto kUnlock = [] { shadowing->mutex.unlock(); };
-  pthread_atfork([] { shadowing->mutex.lock(); }, kUnlock, kUnlock);
-
   FoothillBackend table = inner;
   table.allocate = allocateShadowed;
   table.release = releaseShadowed;
