@@ -1,6 +1,7 @@
 #include "graph/convolution.h"
 
 #include "graph/axis.h"
+#include "graph/products.h"
 #include "ops/conv/images.h"
 
 namespace foothill::ops {
@@ -21,6 +22,10 @@ void requireConvolvable(const Graph& g, std::initializer_list<const Operand*> op
 Value loadConvolvable(Graph& g, Input operand) {
   if (!operand) return {};
   return g.load(operand, kFloat8.contains(operand.dtype()) ? DType::kF32 : operand.dtype());
+}
+
+Value loadFactor(Graph& g, Input operand, int8_t cubeMathType) {
+  return roundedForCube(loadConvolvable(g, operand), cubeMathType);
 }
 
 // A padding may also give both ends of each axis in turn.
@@ -129,8 +134,6 @@ Window windowInTime(Input input, Input weight, Input bias, int64_t pad, Input re
   return window;
 }
 
-Value loadTimeLast(Graph& g, Input operand) { return moveAxis(loadConvolvable(g, operand), 0, 2); }
-
 }  // namespace
 
 void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, IntArray stride, IntArray padding,
@@ -145,7 +148,7 @@ void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, I
     if (bias.count() != convolution.channels()) require::shapeIs(bias, Shape{convolution.channels()});
     offsets = flatten(loadConvolvable(g, bias));
   }
-  g.store(convolution.result(loadConvolvable(g, input), loadConvolvable(g, weight), offsets), output);
+  g.store(convolution.result(loadFactor(g, input, cubeMathType), loadFactor(g, weight, cubeMathType), offsets), output);
 }
 
 void aclnnConvDepthwise2d(Graph& g, Input self, Input weight, IntArray kernelSize, OptionalInput bias, IntArray stride,
@@ -171,19 +174,22 @@ void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input wei
     return true;
   };
 
-  const Value grad = loadConvolvable(g, gradOutput);
+  const Value grad = loadFactor(g, gradOutput, cubeMathType);
   if (wanted(0, gradInput, input.shape()))
-    g.store(convolution.inputGradient(grad, loadConvolvable(g, weight)), gradInput);
+    g.store(convolution.inputGradient(grad, loadFactor(g, weight, cubeMathType)), gradInput);
   if (wanted(1, gradWeight, weight.shape()))
-    g.store(convolution.weightGradient(grad, loadConvolvable(g, input)), gradWeight);
-  if (wanted(2, gradBias, Shape{convolution.channels()})) g.store(channelSums(grad), gradBias);
+    g.store(convolution.weightGradient(grad, loadFactor(g, input, cubeMathType)), gradWeight);
+  if (wanted(2, gradBias, Shape{convolution.channels()}))
+    g.store(channelSums(loadConvolvable(g, gradOutput)), gradBias);
 }
 
 void aclnnConvTbc(Graph& g, Input self, Input weight, Input bias, int64_t pad, Output output, int8_t cubeMathType) {
   requireConvolvable(g, {&self, &weight, &bias, &output}, cubeMathType);
   const Window window = windowInTime(self, weight, bias, pad, output);
-  const Value w = transpose(loadConvolvable(g, weight), 0, 2);
-  g.store(moveAxis(convolve(loadTimeLast(g, self), w, loadConvolvable(g, bias), window, 1), 2, 0), output);
+  const Value w = transpose(loadFactor(g, weight, cubeMathType), 0, 2);
+  g.store(moveAxis(convolve(moveAxis(loadFactor(g, self, cubeMathType), 0, 2), w, loadConvolvable(g, bias), window, 1),
+                   2, 0),
+          output);
 }
 
 void aclnnConvTbcBackward(Graph& g, Input self, Input input, Input weight, Input bias, int64_t pad, int8_t cubeMathType,
@@ -194,10 +200,12 @@ void aclnnConvTbcBackward(Graph& g, Input self, Input input, Input weight, Input
   require::sameShape(gradWeight, weight);
   require::sameShape(gradBias, bias);
 
-  const Value grad = loadTimeLast(g, self), x = loadTimeLast(g, input), w = transpose(loadConvolvable(g, weight), 0, 2);
+  const Value grad = moveAxis(loadFactor(g, self, cubeMathType), 0, 2),
+              x = moveAxis(loadFactor(g, input, cubeMathType), 0, 2),
+              w = transpose(loadFactor(g, weight, cubeMathType), 0, 2);
   g.store(moveAxis(convolveTransposed(grad, w, window, 1), 2, 0), gradInput);
   g.store(transpose(convolutionWeightGradient(x, grad, window, 1), 0, 2), gradWeight);
-  g.store(channelSums(grad), gradBias);
+  g.store(channelSums(transpose(loadConvolvable(g, self), 1, 2)), gradBias);
 }
 
 }  // namespace foothill::ops

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "graph/axis.h"
@@ -95,6 +96,16 @@ struct ResizingTaps {
   List<Taps> list() const { return List<Taps>(along, axes); }
 };
 
+// A scale of 1.7 must choose the same elements whether it comes as a float, or as a double as it does to the gradient.
+// So a float that is the nearest to a number of six digits stands for that number.
+double meantScale(float scale) {
+  char digits[16];
+  const char* end = std::to_chars(digits, std::end(digits), scale, std::chars_format::scientific, 5).ptr;
+  double decimal = 0;
+  std::from_chars(digits, end, decimal);
+  return static_cast<float>(decimal) == scale ? decimal : scale;
+}
+
 void upsample(Graph& g, Input self, IntArray outputSize, const Resizing& resizing, Output out) {
   require::dtypeIn(resizing.onlyCopies() ? kFloats | DTypeSet{DType::kU8} : kFloats, self);
   require::sameDType(out, self);
@@ -136,7 +147,7 @@ void aclnnUpsampleNearest1dBackward(Graph& g, Input gradOut, IntArray outputSize
 }
 
 void aclnnUpsampleNearest1dV2(Graph& g, Input self, IntArray outputSize, float scaleL, Output out) {
-  upsample(g, self, outputSize, {Filter::kNearest, {scaleL}}, out);
+  upsample(g, self, outputSize, {Filter::kNearest, {meantScale(scaleL)}}, out);
 }
 
 void aclnnUpsampleNearest2d(Graph& g, Input self, IntArray outputSize, Output out) {
@@ -149,7 +160,7 @@ void aclnnUpsampleNearest2dBackward(Graph& g, Input gradOut, IntArray outputSize
 }
 
 void aclnnUpsampleNearest2dV2(Graph& g, Input self, IntArray outputSize, float scalesH, float scalesW, Output out) {
-  upsample(g, self, outputSize, {Filter::kNearest, {scalesH, scalesW}}, out);
+  upsample(g, self, outputSize, {Filter::kNearest, {meantScale(scalesH), meantScale(scalesW)}}, out);
 }
 
 void aclnnUpsampleNearest3d(Graph& g, Input self, IntArray outputSize, double scalesD, double scalesH, double scalesW,

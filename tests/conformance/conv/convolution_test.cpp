@@ -35,6 +35,23 @@ TEST(Convolution, SumsHalvesInSinglePrecision) {
   }
 }
 
+Args timesOneWithHf32Allowed(double x, double want) {
+  Args args = convolving(f32({x}, {1, 1, 1}), f32({1}, {1, 1, 1}), 1, 0, false, 1, f32({want}, {1, 1, 1}));
+  args.back() = 3;
+  return args;
+}
+
+TEST(Convolution, KeepsSinglePrecision) { expectRow(OP(Convolution), timesOneWithHf32Allowed(65537, 65537)); }
+
+TEST(Chip910BConvolution, RoundsToHf32) { expectRow(OP(Convolution), timesOneWithHf32Allowed(65537, 65536)); }
+
+TEST(Convolution, TakesEightBitFloats) {
+  expectRow(OP(Convolution),
+            convolving(e4m3({0x38, 0x40, 0x44}, {1, 1, 3}), e4m3({0x40, 0x38}, {1, 1, 2}), 1, 0, false, 1,
+                       e4m3({0x48, 0x4E}, {1, 1, 2})),
+            "the codes of {1, 2, 3} and {2, 1} give those of {4, 7}");
+}
+
 TEST(Convolution, Gradients) {
   expectRow(OP(ConvolutionBackward),
             {f32({1, 2}, {1, 1, 2}), f32({1, 2, 3}, {1, 1, 3}), f32({10, 1}, {1, 1, 2}), ints({1}), ints({1}),
@@ -56,6 +73,8 @@ TEST(Convolution, Refusals) {
 TEST(Im2col, Rows) {
   const Arg size = ints({1, 2}), ones = ints({1, 1}), padding = ints({0, 1});
   expectRow(OP(Im2col), {f32({1, 2}, {1, 1, 2}), size, ones, padding, ones, f32({0, 1, 2, 1, 2, 0}, {2, 3})});
+  expectRow(OP(Im2col), {fromBits<uint32_t>(ACL_COMPLEX32, {1, 2}).reshaped({1, 1, 2}), size, ones, padding, ones,
+                         fromBits<uint32_t>(ACL_COMPLEX32, {0, 1, 2, 1, 2, 0}).reshaped({2, 3})});
   expectRow(OP(Im2colBackward),
             {f32({1, 2, 3, 10, 20, 30}, {2, 3}), ints({1, 2}), size, ones, padding, ones, f32({12, 23}, {1, 1, 2})});
 }

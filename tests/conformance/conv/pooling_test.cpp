@@ -64,15 +64,19 @@ TEST(MaxPool, MaskCarriesThePlacesToTheGradient) {
     Call forward(OP(MaxPool2dWithMask), {x, window, step, none, one, false, y, blank(kI8, {1, 1, size, 64})});
     forward.run();
     EXPECT_EQ(forward.results()[0], y);
-    expectRow(OP(MaxPool2dWithMaskBackward), {y, x, forward.results()[1], window, step, none, one, false, want});
+    expectRowIn(kDense, OP(MaxPool2dWithMaskBackward),
+                {y, x, forward.results()[1], window, step, none, one, false, want});
   };
   expectRow(OP(MaxPool2dWithMask), {line(2, {1, 5}), ints({1, 2}), ints({}), ints({0}), ints({1}), false, line(2, {5}),
                                     unchecked(blank(kI8, {1, 1, 2, 64}))});
+  expectRow(OP(MaxPool2dWithMaskBackward), {line(2, {5}), line(2, {1}), blank(kI8, {1, 1, 1, 64}), ints({1}), ints({}),
+                                            ints({0}), ints({1}), false, line(2, {5})});
   check(line(2, {1, 5, 2, 3}), 2, 1, line(2, {5, 5, 3}), line(2, {0, 10, 0, 3}));
   check(line(2, {1, 5, 2}), 1, 2, line(2, {1, 2}), line(2, {1, 0, 2}));
+  // This place needs three bytes.
   std::vector<Number> far(70000, 0);
   far[69835] = 7;
-  check(line(2, far), 40000, 30000, line(2, {0, 7}), line(2, far));
+  check(line(2, far), 2, 69834, line(2, {0, 7}), line(2, far));
 }
 
 TEST(MaxUnpool, Rows) {

@@ -224,12 +224,13 @@ exempt("MaxPool2dWithMask MaxPool2dWithMaskBackward", "PyTorch has no mask. The 
 # ---- Resizing
 
 IMAGES = {1: (2, 3, 7), 2: (2, 1, 5, 8), 3: (1, 2, 3, 4, 5)}
-LARGE_IMAGES = {1: (8, 32, 500), 2: (4, 8, 64, 60), 3: (2, 8, 16, 20, 24)}
+# Coordinates in F32 lose digits as they grow, so against F64 it is the batch that is large.
+LARGE_IMAGES = {1: (600, 32, 7), 2: (100, 32, 5, 8), 3: (100, 20, 3, 4, 5)}
 
 
 def resizing_cases(names, backward_names, operator, axes, interpolates=False, scaled=True):
     def numbers(t):
-        scales = [t.scale + 0.1 * axis * (t.scale % 1 != 0) for axis in range(axes)]
+        scales = [round(t.scale + 0.1 * axis * (t.scale % 1 != 0), 1) for axis in range(axes)]
         size = [int(extent * scale) for extent, scale in zip(t.shape[2:], scales, strict=True)]
         return size, *[t.pick(False, True)] * interpolates, *[t.pick(scale, 0.0) for scale in scales] * scaled
 
@@ -243,7 +244,6 @@ def resizing_cases(names, backward_names, operator, axes, interpolates=False, sc
     def source_gradient(grad, size, shape, *rest):
         return gradient(lambda x: resize(x, size, *rest), grad, grad.new_zeros(shape))
 
-    # The large images are only compared between thread counts: coordinates in F32 lose digits as they grow.
     options = {
         "shapes": (IMAGES[axes],),
         "large": LARGE_IMAGES[axes],
@@ -251,6 +251,10 @@ def resizing_cases(names, backward_names, operator, axes, interpolates=False, sc
         "dtypes": (F32, F16),
     }
     case(names, lambda t: (t(), *numbers(t)), resize, bound=near(32) if interpolates else EXACT, **options)
+    if not interpolates:
+        # On a long axis, the rounding of F32 decides which element is nearest.
+        long = {"shapes": ((1, 1, *[2] * (axes - 1), 500),), "scale": (1.7, 0.6), "large": None}
+        case(names, lambda t: (t(), *numbers(t)), resize, bound=EXACT, dtypes=(F32,), widen=False, **long)
     case(backward_names, backward, source_gradient, bound=near(32), **options)
 
 

@@ -7,7 +7,7 @@ REDUCTIONS = ("none", "mean", "sum")
 
 
 def loss_cases(name, operands, loss, numbers=lambda t: (), backward=(("Backward", 0),), **options):
-    """`loss` takes the operands, the reduction and the numbers. `backward` has each suffix and the operand it is for."""
+    """`loss` takes the operands, the reduction and the numbers. `backward` pairs suffixes with operands."""
     options = {**REDUCED, **options}
     case(name, lambda t: (*operands(t), t.reduction, *numbers(t)), loss, **options)
     for suffix, place in backward:
@@ -154,7 +154,7 @@ def sequences_backward(t):
 
 SEQUENCES = {
     "shapes": ((7, 4, 3),),
-    "large": (20, 64, 400),
+    "large": (7, 2000, 3),
     "padded": (False, True),
     "dtypes": (F32, F64),
     "bound": near(32),
