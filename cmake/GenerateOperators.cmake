@@ -1,7 +1,7 @@
 # The operators' share of GenerateEntryPoints.cmake. It pairs each ACLNN_PAIR of a header with the definition of that
 # name in src/ops/<family>, and writes:
-#   operators_<family>.cpp          both entry points of each
-#   operators.inc, operators.json   the catalogue, for the tests and the manual
+#   operators.cpp    both entry points of each
+#   operators.json   the catalogue, for the tests and the manual
 
 set(operator_libraries math nn transformer cv)
 
@@ -51,7 +51,7 @@ function(resolve_parameter name)
   return(PROPAGATE expression kind)
 endfunction()
 
-# Appends to `includes`, `declarations`, `code`, `rows` and `records`.
+# Appends to the texts `declarations`, `code` and `records`.
 function(add_operator operator kinds family exists)
   get_property(declaration GLOBAL PROPERTY declaration_of_${operator})
   if(NOT declaration)
@@ -73,22 +73,22 @@ function(add_operator operator kinds family exists)
     endif()
     string(APPEND resolutions "    const auto ${name}_ = ${expression};\n")
     string(APPEND arguments ", ${name}_")
-    list(APPEND words "${name}:${kind}")
     list(APPEND objects "{\"name\": \"${name}\", \"type\": \"${type}\", \"kind\": \"${kind}\"}")
   endforeach()
 
   string(MAKE_C_IDENTIFIER "family_${header}" family_object)
-  if(NOT includes MATCHES "<${header}>")
+  get_property(seen GLOBAL PROPERTY ${family_object})
+  if(NOT seen)
+    set_property(GLOBAL PROPERTY ${family_object} TRUE)
     string(REGEX REPLACE "^aclnn(Inplace)?" "" family_name ${operator})
-    string(APPEND includes "#include <${header}>\n")
-    string(APPEND code "inline constexpr OperatorFamily ${family_object}{\"${family_name}\"};\n\n")
+    append_to(code "constexpr OperatorFamily ${family_object}{\"${family_name}\"};\n\n")
   endif()
   set(phase_one "${parameters}, uint64_t* workspaceSize, aclOpExecutor** executor")
   set(phase_two "void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream")
   export_function(opapi_${library} aclnnStatus ${operator}GetWorkspaceSize "${phase_one}")
   export_function(opapi_${library} aclnnStatus ${operator} "${phase_two}")
-  string(APPEND declarations "void ${operator}(Graph&${types});\n")
-  string(APPEND code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ${exists}};
+  append_to(declarations "void ${operator}(Graph&${types});\n")
+  append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ${exists}};
 aclnnStatus ${operator}GetWorkspaceSize(${phase_one}) {
   return k${operator}.prepare(workspaceSize, executor, [&](const Parameters& given) {
 ${null_checks}${resolutions}    ops::${operator}(given.graph()${arguments});
@@ -98,46 +98,44 @@ aclnnStatus ${operator}(${phase_two}) {
   return k${operator}.launch(workspace, workspaceSize, executor, stream);
 }\n\n")
 
-  list(JOIN words " " words)
   list(JOIN objects ", " objects)
-  string(APPEND rows "OPERATOR(${operator}, \"${family}\", \"${words}\")\n")
-  string(APPEND records ",\n{\"name\": \"${operator}\", \"header\": \"${header}\", \"library\": \"${library}\", \
+  append_to(records ",\n{\"name\": \"${operator}\", \"header\": \"${header}\", \"library\": \"${library}\", \
 \"family\": \"${family}\", \"parameters\": [${objects}]}")
-  return(PROPAGATE includes declarations code rows records)
 endfunction()
 
 function(write_operators)
   get_property(undefined GLOBAL PROPERTY declared_operators)
-  foreach(family IN LISTS FAMILIES)
-    set(includes "")
-    set(declarations "")
-    set(code "")
-    file(GLOB_RECURSE sources ${ROOT}/src/ops/${family}/*.cpp)
-    foreach(source IN LISTS sources)
-      file(READ ${source} text)
-      string(REGEX REPLACE "/\\*[^*]*\\*/" "" text "${text}")
-      string(REGEX MATCHALL "\nvoid aclnn${identifier}\\([^;()]*\\) *{" definitions "${text}")
-      foreach(definition IN LISTS definitions)
-        string(REGEX REPLACE "[ \n]+" " " definition "${definition}")
-        string(REGEX MATCH "void (${identifier})\\([^,]*, (.*)\\)" matched "${definition}")
-        set(operator ${CMAKE_MATCH_1})
-        string(REGEX REPLACE " *(\\[\\[maybe_unused\\]\\] )?(const )?(${identifier})[^,]*,?" "\\3;" kinds "${CMAKE_MATCH_2}")
-        list(POP_BACK kinds)
-        set(exists kOnEveryChip)
-        string(FIND "${text}" "PerChip<bool> ${operator}Exists" position)
-        if(position GREATER_EQUAL 0)
-          set(exists ops::${operator}Exists)
-          string(APPEND declarations "extern const PerChip<bool> ${operator}Exists;\n")
-        endif()
-        add_operator(${operator} "${kinds}" ${family} ${exists})
-        list(REMOVE_ITEM undefined ${operator})
-      endforeach()
+  file(GLOB_RECURSE sources RELATIVE ${ROOT}/src/ops ${ROOT}/src/ops/*.cpp)
+  foreach(source IN LISTS sources)
+    string(REGEX MATCH "^[^/]+" family ${source})
+    file(READ ${ROOT}/src/ops/${source} text)
+    string(REGEX REPLACE "/\\*[^*]*\\*/" "" text "${text}")
+    string(REGEX MATCHALL "\nvoid aclnn${identifier}\\([^;()]*\\) *{" definitions "${text}")
+    foreach(definition IN LISTS definitions)
+      string(REGEX REPLACE "[ \n]+" " " definition "${definition}")
+      string(REGEX MATCH "void (${identifier})\\([^,]*, (.*)\\)" matched "${definition}")
+      set(operator ${CMAKE_MATCH_1})
+      string(REGEX REPLACE " *(\\[\\[maybe_unused\\]\\] )?(const )?(${identifier})[^,]*,?" "\\3;" kinds "${CMAKE_MATCH_2}")
+      list(POP_BACK kinds)
+      set(exists kOnEveryChip)
+      if(text MATCHES "PerChip<bool> ${operator}Exists")
+        set(exists ops::${operator}Exists)
+        append_to(declarations "extern const PerChip<bool> ${operator}Exists;\n")
+      endif()
+      add_operator(${operator} "${kinds}" ${family} ${exists})
+      list(REMOVE_ITEM undefined ${operator})
     endforeach()
-    write_source(operators_${family}.cpp "${includes}
-#include <bit>
+  endforeach()
+  if(undefined)
+    message(FATAL_ERROR "These are declared, but no folder of src/ops defines them: ${undefined}")
+  endif()
+  foreach(part IN ITEMS declarations code records)
+    get_property(${part} GLOBAL PROPERTY ${part})
+  endforeach()
+  write_source(operators.cpp "#include <bit>
 
 #include \"abi/opapi/two_phase.h\"
-
+${includes}
 namespace foothill::ops {
 ${declarations}}
 
@@ -145,11 +143,6 @@ using namespace foothill;
 using namespace foothill::abi;
 
 ${code}")
-  endforeach()
-  if(undefined)
-    message(FATAL_ERROR "These are declared, but no folder of src/ops defines them: ${undefined}")
-  endif()
   string(SUBSTRING "${records}" 1 -1 records)
-  write_source(operators.inc "${rows}")
   write_file(operators.json "[${records}\n]\n")
 endfunction()

@@ -6,16 +6,13 @@ set(generated ${PROJECT_BINARY_DIR}/forwarders)
 set(exported ascendcl acl_op_compiler nnopbase hccl opapi_math opapi_nn opapi_transformer opapi_cv empty)
 list(TRANSFORM exported REPLACE ".+" "${generated}/\\0.c" OUTPUT_VARIABLE forwarders)
 file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/ops/*.cpp)
-file(GLOB families RELATIVE ${PROJECT_SOURCE_DIR}/src/ops ${PROJECT_SOURCE_DIR}/src/ops/*)
-list(FILTER families EXCLUDE REGEX "\\.")
-list(TRANSFORM families REPLACE ".+" "${generated}/operators_\\0.cpp" OUTPUT_VARIABLE operator_entry_points)
 file(GLOB_RECURSE api_files CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/include/acl*.h ${PROJECT_SOURCE_DIR}/include/hccl/*.h ${PROJECT_SOURCE_DIR}/src/abi/*.cpp)
 add_custom_command(
   OUTPUT ${generated}/stamp
-  BYPRODUCTS ${generated}/entry_points.h ${generated}/entry_points.c ${forwarders} ${operator_entry_points}
-             ${generated}/operators.inc ${generated}/operators.json
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${generated} "-DFAMILIES=${families}" "-DEXPORTED=${exported}"
+  BYPRODUCTS ${generated}/entry_points.h ${generated}/entry_points.c ${forwarders} ${generated}/operators.cpp
+             ${generated}/operators.json
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${generated} "-DEXPORTED=${exported}"
           -P ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
   COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
   DEPENDS ${api_files} ${definitions} ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
@@ -27,6 +24,8 @@ add_custom_target(foothill_forwarders DEPENDS ${generated}/stamp)
 function(foothill_add_shared_library target file_name)
   add_library(${target} SHARED ${ARGN})
   add_dependencies(${target} foothill_forwarders)
+  # Generated code only passes its arguments on.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1 -foptimize-sibling-calls>)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${file_name}
     DEBUG_POSTFIX ""
@@ -35,7 +34,7 @@ function(foothill_add_shared_library target file_name)
     INSTALL_RPATH $ORIGIN)
 endfunction()
 
-foothill_add_shared_library(foothill foothill ${generated}/entry_points.c ${operator_entry_points})
+foothill_add_shared_library(foothill foothill ${generated}/entry_points.c ${generated}/operators.cpp)
 target_link_libraries(foothill PRIVATE foothill_layers)
 # nodelete: worker threads and exit handlers outlive any dlclose.
 target_link_options(foothill PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/foothill.map)
