@@ -74,8 +74,9 @@ std::vector<Frame> framesOf(const CallSite& site) {
   const auto end = site.native.end();
   // A sanitizer may put a frame of its own before the library's.
   auto address = std::find_if_not(std::find_if(site.native.begin(), end, isInThisLibrary), end, isInThisLibrary);
-  // The vendor-named libraries leave a frame of their own only in an unoptimised build.
-  if (address != end && framesAt(*address).back().function.starts_with(site.call)) ++address;
+  // Next may come the return from a signal handler or, in an unoptimised build, a vendor-named library.
+  const bool isFault = site.call == std::string_view(kHostCode);
+  if (address != end && (isFault || framesAt(*address).back().function.starts_with(site.call))) ++address;
   for (; address != end; ++address) {
     const Frames& found = framesAt(*address);
     frames.insert(frames.end(), found.begin(), found.end());

@@ -16,6 +16,9 @@ struct CallSite {
 };
 using Site = const CallSite*;
 
+// In place of a call's name, for the handler of a page fault.
+inline constexpr const char* kHostCode = "host code";
+
 Site here(const char* call);
 // For a call that a framework may have handed to a thread of its own: the Python frames are those of `origin`, if that
 // is not null and has any.

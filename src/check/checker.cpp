@@ -197,18 +197,18 @@ class Checker final : public Observer {
   }
 
   bool pageFault(FoothillAddress address) {
-    constexpr const char* kCall = "host code";
     if (!inquiry::isShadow(address)) return false;
     const Lock lock;
     // By its page, since the rest of a pinned allocation's last page is protected with it.
     const Allocation* allocation = allocations_.at(address - address % getpagesize());
     if (allocation == nullptr) {
-      report(MistakeKind::kOutOfBounds, here(kCall), "touches an address of the runtime's that lies in no allocation");
+      report(MistakeKind::kOutOfBounds, here(kHostCode),
+             "touches an address of the runtime's that lies in no allocation");
     } else if (allocation->isPinned() && allocation->freedAt == nullptr) {
-      guards_.trip(address, kCall);
+      guards_.trip(address);
       return true;
     } else {
-      report(allocation->onHost ? MistakeKind::kUseAfterFree : MistakeKind::kDeviceDereference, here(kCall),
+      report(allocation->onHost ? MistakeKind::kUseAfterFree : MistakeKind::kDeviceDereference, here(kHostCode),
              format("touches byte {} of {}, which {}", address - allocation->address, *allocation,
                     allocation->onHost ? "was freed" : "only aclrtMemcpy and its kin can reach"),
              allocation->history());

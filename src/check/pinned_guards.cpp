@@ -112,11 +112,11 @@ void PinnedGuards::liftOver(const Footprint& bytes) {
   }
 }
 
-void PinnedGuards::trip(FoothillAddress address, const char* call) {
+void PinnedGuards::trip(FoothillAddress address) {
   if (const auto entry = firstEndingAfter(address); entry != guards_.end() && entry->first <= address) {
     const Guard& guard = entry->second;
     if (guard.firstPage <= address && address < guard.endPage) {
-      reportTouch(guard, call, guard.use.access.writes ? "touches" : "changes");
+      reportTouch(guard, kHostCode, guard.use.access.writes ? "touches" : "changes");
       remove(entry);
     }
   }

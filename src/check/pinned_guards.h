@@ -20,7 +20,7 @@ class PinnedGuards {
   // Lets the library at these bytes.
   void liftOver(const Footprint& bytes);
   // For a page fault in live pinned memory: reports a guarded access, and lets the instruction go on in any case.
-  void trip(FoothillAddress address, const char* call);
+  void trip(FoothillAddress address);
 
  private:
   struct Guard {

@@ -1,15 +1,11 @@
 // Prints what a step costs among N of something and among 10 N. Each figure comes from a process of its own, since the
 // library reads its settings once. An argument picks the cases whose names hold it.
 #include <acl/acl.h>
+#include <aclnnop/aclnn_foreach_add_list.h>
 #include <aclnnop/aclnn_mul.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#if __has_include(<aclnnop/aclnn_foreach_add_list.h>)
-#include <aclnnop/aclnn_foreach_add_list.h>
-#define HAS_FOREACH
-#endif
 
 #include <algorithm>
 #include <cstdio>
@@ -138,7 +134,6 @@ double otherStreams(int64_t count, bool waiting) {
   });
 }
 
-#ifdef HAS_FOREACH
 double foreachMembers(int64_t count) {
   const auto newList = [&] {
     std::vector<aclTensor*> members(count);
@@ -157,7 +152,6 @@ double foreachMembers(int64_t count) {
   };
   return nanosecondsPerStep(20000 / count, launch) / static_cast<double>(count);
 }
-#endif
 
 struct Case {
   const char* name;
@@ -180,10 +174,8 @@ constexpr Case kCases[] = {
     {"queued calls", kChecked, 2000, queuedCalls},
     {"waiting streams", kPlain, 40, [](int64_t n) { return otherStreams(n, true); }},
     {"idle streams", kChecked, 100, [](int64_t n) { return otherStreams(n, false); }},
-#ifdef HAS_FOREACH
     {"members of a foreach", kChecked, 200, foreachMembers},
     {"members of a foreach", "FOOTHILL_TRACE=growth_trace.json", 200, foreachMembers},
-#endif
 };
 
 // 0 if the case failed.
