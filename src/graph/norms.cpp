@@ -39,7 +39,9 @@ Normalised normalisedLines(Value x, Value weight, Value bias, double epsilon, bo
                       List<Result>(results, centres ? 3 : 2), {std::bit_cast<int64_t>(epsilon)});
     return {outputs[0], outputs[1], centres ? outputs[2] : Value()};
   }
-  const Value centre = centres ? mean(wide(x), last) : Value();
+  Value centre;
+  // As in PyTorch, an empty line is centred on 0.
+  if (centres) centre = x.extent(-1) == 0 ? sum(wide(x), last) : mean(wide(x), last);
   Value y = centres ? wide(x) - centre : wide(x);
   const Value scale = 1 / sqrt(mean(y * y, last) + epsilon);
   y = y * scale;

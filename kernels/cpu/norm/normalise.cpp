@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/row.h"
 #include "kernels/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -59,13 +58,6 @@ struct Widening {
     setVector(lanes, 0, Format::narrow(end()));
     std::memcpy(out + at * kSize, lanes, static_cast<size_t>((line.length - at) * kSize));
   }
-
-  static HWY_INLINE void prefetchFourVectors(const std::byte* line, int64_t at) {
-#pragma GCC unroll 4
-    for (int64_t offset = 0; offset < 4 * kSingles * kSize; offset += kCacheLine) {
-      prefetchLine(line + at * kSize + offset);
-    }
-  }
 };
 
 // What add(at, total) adds up over the whole vectors of a line, and the first lanes of `end` for the rest. Short runs
@@ -84,7 +76,7 @@ HWY_INLINE double lineTotal(const NormLine& line, SingleVector end, Add add) {
     SingleVector c = b;
     SingleVector d = b;
     for (; at + 4 * kSingles <= stop; at += 4 * kSingles) {
-      if constexpr (kPrefetches) Lines::prefetchFourVectors(next, at);
+      if constexpr (kPrefetches) prefetchFourVectors(next + at * Lines::kSize, kSingles * Lines::kSize);
       a = add(at, a);
       b = add(at + kSingles, b);
       c = add(at + 2 * kSingles, c);

@@ -8,6 +8,7 @@
 
 #include <cstring>
 
+#include "kernels/cpu/row.h"
 #include "kernels/cpu/vectors-inl.h"
 
 // Elements and vectors of a line, by their place in it. A caller's memory need not be aligned to its dtype.
@@ -37,6 +38,11 @@ HWY_INLINE auto vectorAt(const std::byte* line, int64_t place) {
 template <class V>
 HWY_INLINE void setVector(std::byte* line, int64_t place, V value) {
   hn::StoreU(value, hn::DFromV<V>(), reinterpret_cast<LaneOf<V>*>(line + place * int64_t{sizeof(LaneOf<V>)}));
+}
+
+HWY_INLINE void prefetchFourVectors(const std::byte* first, int64_t vectorBytes) {
+#pragma GCC unroll 4
+  for (int64_t offset = 0; offset < 4 * vectorBytes; offset += kCacheLine) prefetchLine(first + offset);
 }
 
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE

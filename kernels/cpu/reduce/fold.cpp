@@ -58,17 +58,14 @@ struct Extreme {
 };
 
 constexpr int64_t kFoldUnroll = 4;
+// The hardware's own prefetching stops at the end of each page.
+constexpr int64_t kFoldAheadBytes = 2048;
 
 // Complex numbers are taken one by one.
 template <class T>
 constexpr int64_t foldLanes() {
   if constexpr (std::is_arithmetic_v<T>) return kLanesOf<T>;
   return 0;
-}
-
-template <class Op, class V>
-HWY_INLINE V foldFour(V a, V b, V c, V d) {
-  return Op::lanes(Op::lanes(a, b), Op::lanes(c, d));
 }
 
 template <class Op, class V>
@@ -98,12 +95,13 @@ HWY_INLINE T foldRow(const std::byte* row, int64_t count) {
         auto c = vectorAt<T>(row, 2 * kLanes);
         auto d = vectorAt<T>(row, 3 * kLanes);
         for (at = kFoldUnroll * kLanes; at + kFoldUnroll * kLanes <= count; at += kFoldUnroll * kLanes) {
+          prefetchFourVectors(row + at * int64_t{sizeof(T)} + kFoldAheadBytes, kLanes * sizeof(T));
           a = Op::lanes(a, vectorAt<T>(row, at));
           b = Op::lanes(b, vectorAt<T>(row, at + kLanes));
           c = Op::lanes(c, vectorAt<T>(row, at + 2 * kLanes));
           d = Op::lanes(d, vectorAt<T>(row, at + 3 * kLanes));
         }
-        a = foldFour<Op>(a, b, c, d);
+        a = Op::lanes(Op::lanes(a, b), Op::lanes(c, d));
       }
       for (; at + kLanes <= count; at += kLanes) a = Op::lanes(a, vectorAt<T>(row, at));
       total = foldLanesOf<Op>(a);
@@ -130,10 +128,8 @@ HWY_INLINE void foldRowsInto(std::byte* results, const std::byte* first, const s
   if constexpr (kLanes > 0) {
     for (; at + kLanes <= columns; at += kLanes) {
       auto v = vectorAt<T>(rows, at);
-      if constexpr (kRows == kFoldUnroll) {
-        v = foldFour<Op>(v, vectorAt<T>(rows + step, at), vectorAt<T>(rows + 2 * step, at),
-                         vectorAt<T>(rows + 3 * step, at));
-      }
+#pragma GCC unroll 4
+      for (int64_t row = 1; row < kRows; ++row) v = Op::lanes(v, vectorAt<T>(rows + row * step, at));
       setVector(results, at, Op::lanes(vectorAt<T>(first, at), v));
     }
   }
@@ -149,6 +145,11 @@ void foldEachColumn(const FoldTile& tile, std::byte* results, bool fresh) {
   const auto [data, step, rows, columns] = tile;
   const std::byte* first = fresh ? data : results;
   int64_t row = fresh ? 1 : 0;
+  if (fresh && rows >= kFoldUnroll) {
+    foldRowsInto<Op, T, kFoldUnroll - 1>(results, first, data + step, step, columns);
+    row = kFoldUnroll;
+    first = results;
+  }
   for (; row + kFoldUnroll <= rows; row += kFoldUnroll, first = results) {
     foldRowsInto<Op, T, kFoldUnroll>(results, first, data + row * step, step, columns);
   }

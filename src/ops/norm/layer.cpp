@@ -13,7 +13,7 @@ int trailingAxisCount(Input input, const char* name, Dims shape) {
   return shape.size();
 }
 
-// A gamma of [1, n] means the last axis alone, unless the input ends in that very shape.
+// Leading axes of extent 1 mean nothing, so a gamma of [1, n] spans the last axis alone.
 int rmsAxisCount(Input x, Input gamma) {
   require::dtypeIn(kFloats, gamma);
   require::rankIn(gamma, 1);

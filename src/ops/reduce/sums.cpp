@@ -43,7 +43,8 @@ void aclnnReduceNansum(Graph& g, Input self, IntArray dim, bool keepDim, DType d
 }
 
 void aclnnReduceLogSum(Graph& g, Input data, IntArray axes, bool keepDims, bool noopWithEmptyAxes, Output reduce) {
-  require::dtypeIn(kStatisticTypes[g.chip()], data);
+  constexpr PerChip<DTypeSet> kTypes{kFloats, {DType::kF16, DType::kF32}, kSingleOrHalf};
+  require::dtypeIn(kTypes[g.chip()], data);
   require::sameDType(reduce, data);
   const Reduction over(data, axes, keepDims, noopWithEmptyAxes);
   const Value x = g.loadWide(data);

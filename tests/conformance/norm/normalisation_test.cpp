@@ -28,6 +28,9 @@ TEST(LayerNorm, Rows) {
   expectRow(OP(FastLayerNorm), {x, ints({2}), nullptr, nullptr, 0.0, unit, nullptr, nullptr});
   expectRow(OP(LayerNormWithImplMode),
             {x, ints({2}), nullptr, weight, 0.0, f32({1, 4, 3, 2}, {2, 2}), nullptr, rstd, 1});
+  expectRow(OP(LayerNorm),
+            {blank(kF32, {0}), ints({0}), nullptr, nullptr, 0.0, blank(kF32, {0}), f32({0}), f32({kNaN})},
+            "an empty line");
   // Two elements always normalise to 1 and -1, so the input has no gradient.
   expectRow(OP(LayerNormBackward), {f32({1, 2, 3, 4}, {2, 2}), x, ints({2}), mean, rstd, weight, nullptr,
                                     flags({1, 1, 1}), full(kF32, {2, 2}, 0), f32({2, -2}), f32({4, 6})});

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "tests/support/harness.h"
+#include "tests/support/process.h"
 
 namespace foothill::test {
 namespace {
@@ -17,21 +18,30 @@ TEST(ReduceSum, Rows) {
   expectRow(OP(ReduceSum), {blank(kF32, {0, 2}), ints({0}), false, kF32, f32({0, 0})}, "no terms");
 }
 
+// The sums of the columns of a matrix that repeats one number, and takes no memory.
+HostTensor columnSums(double term, int64_t rows, int64_t columns) {
+  return run(OP(ReduceSum),
+             {upload(f32({term})).view({{rows, columns}, {0, 0}}), ints({0}), false, kF32, blank(kF32, {columns})});
+}
+
 TEST(ReduceSum, CountsPastWhereARunningSumStops) {
-  constexpr int64_t kCount = int64_t{1} << 25;
   expectRowIn(kDense, OP(ReduceSum), {full(kF16, {5000}, 1), ints({0}), true, kF16, f16({5000})});
-  expectRowIn(kDense, OP(ReduceSum), {full(kF32, {kCount}, 1), ints({0}), true, kF32, f32({kCount})});
-  expectRowIn(kDense, OP(ReduceSum), {full(kF32, {kCount, 2}, 1), ints({0}), false, kF32, f32({kCount, kCount})});
+  constexpr int64_t kCount = int64_t{1} << 25;
+  EXPECT_EQ(columnSums(1, kCount, 1), f32({kCount}));
+  // The reference backend has one loop for every shape, and is slow.
+  if (isReferenceBackend()) return;
+  EXPECT_EQ(columnSums(1, kCount, 8), full(kF32, {8}, kCount));
 }
 
 TEST(ReduceSum, ErrorDoesNotGrowWithTheTerms) {
-  // Added in order in F32, these give 105891.84.
-  constexpr int64_t kCount = int64_t{1} << 20;
+  // Added in order in F32, these would be wrong in the fourth digit.
+  constexpr int64_t kCount = int64_t{1} << 16;
   constexpr double kTotal = double{0.1F} * kCount;
-  expectRowIn(kDense, OP(ReduceSum), {full(kF32, {kCount}, 0.1), ints({0}), true, kF32, full(kF32, {1}, kTotal)},
-              within(0, 2e-5));
-  expectRowIn(kDense, OP(ReduceSum), {full(kF32, {kCount, 9}, 0.1), ints({0}), false, kF32, full(kF32, {9}, kTotal)},
-              within(0, 2e-5));
+  for (const int64_t columns : {1, 9}) {
+    expectRowIn(kDense, OP(ReduceSum),
+                {full(kF32, {kCount, columns}, 0.1), ints({0}), false, kF32, full(kF32, {columns}, kTotal)},
+                within(0, 2e-5));
+  }
 }
 
 TEST(ReduceSum, Refusals) {

@@ -29,6 +29,10 @@ case(
 )
 
 
+# A result this large is written around the cache.
+case("Softmax", lambda t: (t(), -1), torch.softmax, dtypes=(F32,), shapes=((2, 16),), large=(2049, 1024), bound=near())
+
+
 def trailing(t):
     return list(t.shape[-t.pick(1, 1, 2) :])
 

@@ -138,7 +138,7 @@ case("MinDim", along, lambda *a: tuple(torch.min(*a)), shapes=((), (9, 7), (3, 3
 
 
 def spread(t):
-    return None if 0 in t.shape else (t(), some_dims(t), t.pick(0, 1), t.pick(False, True))
+    return None if 0 in t.shape else (t(), some_dims(t), t.pick(0, 1) if t.shape else 0, t.pick(False, True))
 
 
 def with_correction(function):
