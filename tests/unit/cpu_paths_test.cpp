@@ -97,7 +97,8 @@ TEST(CpuPaths, GatherElements) {
 }
 
 TEST(CpuPaths, ScatterRanges) {
-  expectPath("scatter short ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {300, 9, 33}), {300, 2, 33}); });
+  expectPath("scatter range rows", [](Job& j) { j.scatterRanges(j.tensor(kF16, {300, 9, 33}), {300, 2, 33}); });
+  expectPath("scatter ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {300, 20, 3}), {300, 12, 3}); });
   expectPath("scatter range rows", [](Job& j) { j.scatterRanges(j.tensor(kF16, {24, 9, 128}), {24, 1, 128}); });
   expectPath("scatter ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {3, 90, 33}), {3, 40, 33}); });
   expectPath("scatter ranges, streaming", [](Job& j) {

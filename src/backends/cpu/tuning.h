@@ -22,7 +22,7 @@ inline constexpr int64_t kShortRow = 64;
 inline constexpr int64_t kShortRowBytes = 256;
 // Up to this many updates, preparing the loop driver would cost more than it saves.
 inline constexpr int64_t kRangeRowsElements = 64 << 10;
-// Ranges of at most this many bytes are computed together and then put in their places.
+// So it would for any number of ranges of a few rows and at most this many bytes.
 inline constexpr int64_t kShortRangeBytes = 1024;
 
 inline constexpr int64_t kTransposeFromExtent = 8;

@@ -16,7 +16,7 @@ class IndexList {
   IndexList(Graph& g, Dims extents, InputList members) : g_(g), extents_(extents) {
     int axis = 0;
     for (Input member : members) {
-      const bool isMask = member && member.dtype() == DType::kBool;
+      const bool isMask = member.dtype() == DType::kBool;
       const int axes = isMask ? member.rank() : 1;
       if (axes > extents.size() - axis) refuse("indices reach past the {} axes that there are", extents.size());
       if (!isAbsent(member, &member == &members.back())) isMask ? addMask(member, axis) : addIndex(member, axis);
@@ -73,7 +73,6 @@ class IndexList {
 
   // Shape [0] marks a whole axis. The last member needs no such mark, so there it is an index if it can be one.
   bool isAbsent(Input member, bool last) const {
-    if (!member) return true;
     const bool canBeIndex = kIndices.contains(member.dtype()) || (member.dtype() == DType::kBool && entries_.empty());
     return member.rank() == 1 && member.empty() && !(last && canBeIndex && length_ <= 1);
   }

@@ -1,21 +1,8 @@
-#include <cmath>
-
-#include "graph/axis.h"
 #include "graph/indexed.h"
+#include "graph/norms.h"
 #include "ops/shape/elements.h"
 
 namespace foothill::ops {
-namespace {
-
-constexpr auto kTrainedTableTypes = dtypesOf(kFloats, kSingleOrHalf);
-
-Value rowNorms(Value rows, double order) {
-  if (std::isinf(order)) return order > 0 ? amax(abs(rows), 1) : amin(abs(rows), 1);
-  if (order == 0) return sum(cast(notEqual(rows, 0), rows.dtype()), 1);
-  return order == 2 ? sqrt(sum(rows * rows, 1)) : pow(sum(pow(abs(rows), order), 1), 1 / order);
-}
-
-}  // namespace
 
 void aclnnEmbedding(Graph& g, Input weight, Input indices, Output out) {
   const Value table = elementsOf(g, dtypesOf(kMovable, kCore), weight, out);
@@ -49,14 +36,14 @@ void aclnnEmbeddingDenseBackward(Graph& g, Input grad, Input indices, uint64_t n
 }
 
 void aclnnEmbeddingRenorm(Graph& g, Output selfRef, Input indices, double maxNorm, double normType) {
-  const Value table = elementsOf(g, kTrainedTableTypes, selfRef, selfRef);
+  const Value table = elementsOf(g, dtypesOf(kFloats, kSingleOrHalf), selfRef, selfRef);
   require::dtypeIn(kIndices, indices);
   require::rankIs(selfRef, 2);
   const Value index = flatten(g.strided(indices));
   if (selfRef.empty()) return;
 
   const Value rows = wide(selectAlong(table, 0, index, NegativeIndices::kWrap));
-  const Value norms = rowNorms(rows, normType);
+  const Value norms = vectorNorm(rows, normType, Axes::only(1));
   const Value scaled = rows * where(norms > maxNorm, maxNorm / (norms + 1e-7), 1);
   g.store(updateAlong(table, 0, index, cast(scaled, table.dtype()), FOOTHILL_REDUCE_REPLACE, NegativeIndices::kWrap),
           selfRef);

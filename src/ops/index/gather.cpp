@@ -55,7 +55,8 @@ void aclnnGather(Graph& g, Input self, int64_t dim, Input index, Output out) {
   require::dtypeIn(kGatherRules[g.chip()], self);
   if (!index.empty()) require::dtypeIn(kIndices, index);
   require::sameDType(out, self);
-  require::sameRank(index, self);
+  // PyTorch passes on an empty index of any rank, which a chip refuses.
+  if (!index.empty() || g.chip() != Chip::kAny) require::sameRank(index, self);
   require::sameShape(out, index);
   const int axis = require::axisOf(self, "dim", dim);
   if (index.empty()) return;

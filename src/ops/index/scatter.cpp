@@ -76,7 +76,7 @@ Value reducedWithoutSelf(Value self, int axis, Value index, Value updates, Footh
   const Value sums = into(restarted(wide(self), 0), wide(updates), FOOTHILL_REDUCE_ADD);
   const Value counts = into(full(g, self.shape(), 0, DType::kI64), g.constant(1, DType::kI64), FOOTHILL_REDUCE_ADD);
   const Value divisors = maximum(counts, 1);
-  return isInteger(self.dtype()) ? cast(sums, DType::kI64) / divisors : sums / cast(divisors, sums.dtype());
+  return isInteger(self.dtype()) ? floorDivide(cast(sums, DType::kI64), divisors) : sums / cast(divisors, sums.dtype());
 }
 
 }  // namespace

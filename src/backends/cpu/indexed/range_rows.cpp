@@ -10,13 +10,22 @@ constexpr size_t kMostConversions = 2;
 
 bool holdsRows(const View& view) { return view.shape.size() > 0 && view.strides[view.shape.size() - 1] == 1; }
 
+// Than the loop driver, which must be prepared once and entered for each range.
+bool callsAreCheaper(Dims shape, int size) {
+  constexpr int64_t kFewRows = 8;
+  const int64_t channels = shape[shape.size() - 1];
+  const int64_t perRange = elementCount(shape.part(1, shape.size()));
+  if (channels >= kShortRow && elementCount(shape) <= kRangeRowsElements) return true;
+  return perRange <= kShortRangeBytes / size && perRange <= kFewRows * channels;
+}
+
 bool suitsRows(const Program& program, const View& table) {
   const auto views = program.views();
   const Dims shape = views[Program::kTarget].shape;
   const int64_t channels = shape[shape.size() - 1];
   const size_t conversions = program.instructions().size() - 1;
   const size_t rows = program.instructions().back().inputs[0];
-  if (channels < kShortRow || elementCount(shape) > kRangeRowsElements || !holdsRows(table)) return false;
+  if (!holdsRows(table) || !callsAreCheaper(shape, table.size())) return false;
   if (conversions > kMostConversions || (conversions > 0 && channels > kTileElements)) return false;
   if (rows >= views.size() || views[rows].shape != shape || !holdsRows(views[rows])) return false;
   for (size_t view = 1; view < views.size(); ++view) {

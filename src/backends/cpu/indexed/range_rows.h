@@ -5,8 +5,8 @@
 
 namespace foothill::backends::cpu {
 
-// A decoding step's few updates, as one kernel call a row. Does nothing and returns false unless they are few, and the
-// program's last kernel reads rows of updates beside operands that are the same for every row.
+// Updates that are few, as in decoding, or in short ranges, as one kernel call a row. Does nothing and returns false
+// unless the program's last kernel reads rows of updates beside operands that are the same for every row.
 bool writeRangeRows(const Program& updates, const View& table, const Ranges& ranges, int axis);
 
 }  // namespace foothill::backends::cpu

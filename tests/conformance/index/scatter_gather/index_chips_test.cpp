@@ -30,6 +30,7 @@ std::vector<IndexChipRow> indexChipRows() {
   Args secondVersion = quantizing({1, 1, 32}, {1});
   secondVersion.emplace_back("rint");
   return {
+      {kByBoth, "index has rank 2", OP(Gather), {row, 0, blank(kI64, {2, 0}), blank(kF32, {2, 0})}},
       {kByNone, "", OP(Scatter), {bf16({1}), 0, zero, bf16({1}), 5, blank(kBF16, {})}},
       {kByNone, "", OP(InplaceScatter), {lone, 0, i32({0}, {}), lone, 0}},
       {kBy910B, "index has rank 1", OP(InplaceScatter), {lone, 0, zero, row, 0}},

@@ -46,6 +46,17 @@ TEST(IndexPutImpl, Rows) {
                 {"values", "[1, 2]"});
 }
 
+TEST(IndexPutImpl, CopiesNoViewOfSelf) {
+  if (isReferenceBackend() || isPlugInBackend()) GTEST_SKIP() << "only the cpu backend promises this";
+  const Arg places = listOf({i64({1, 63}), blank(kF32, {0}), i64({-1, 0})});
+  const HostTensor self = full(kF32, {64, 4, 64}, 1);
+  for (const Layout layout : {kDense, kStrided}) {
+    Call call(OP(IndexPutImpl), {self, places, f32({2}), true, false}, {layout});
+    call.run();
+    EXPECT_LT(call.workspaceSize(), self.bytes.size() / 16) << layout;
+  }
+}
+
 TEST(Coordinates, Rows) {
   const HostTensor square = counting(kF32, {2, 2});
   const HostTensor places = i32({1, 0, 0, 1}, {2, 2});
