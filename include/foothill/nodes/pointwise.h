@@ -40,7 +40,7 @@
   X(POW, Pow) X(ATAN2, Atan2) \
   /* (x): within 3 ulps. */ \
   X(ERFC, Erfc) \
-  /* (x): within 1 ulp, or for a negative x within 4 ulps of the result or of 1, whichever is greater. */ \
+  /* (x): within 2 ulps, or for a negative x within 4 ulps of the result or of 1, whichever is greater. */ \
   X(LGAMMA, Lgamma)
 
 /* Elementwise composites of one input, of the class Function, for F16, BF16 and F32. */

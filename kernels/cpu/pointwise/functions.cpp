@@ -1,4 +1,7 @@
 // Transcendental functions: inline where models spend time in them, and else from SLEEF.
+#include <limits>
+#include <numbers>
+
 #include "kernels/cpu/pointwise/families.h"
 #include "kernels/cpu/targets.h"
 
@@ -16,6 +19,7 @@ namespace functors {
 FOOTHILL_SLEEF_UNARY(SleefExp, exp, 10);
 FOOTHILL_SLEEF_UNARY(SleefTanh, tanh, 10);
 FOOTHILL_SLEEF_UNARY(SleefLog1p, log1p, 10);
+FOOTHILL_SLEEF_UNARY(SleefLgamma, lgamma, 10);
 FOOTHILL_SLEEF_UNARY(Expm1, expm1, 10);
 FOOTHILL_SLEEF_UNARY(Log, log, 10);
 FOOTHILL_SLEEF_UNARY(Log2, log2, 10);
@@ -27,7 +31,6 @@ FOOTHILL_SLEEF_UNARY(Asin, asin, 10);
 FOOTHILL_SLEEF_UNARY(Acos, acos, 10);
 FOOTHILL_SLEEF_UNARY(Erf, erf, 10);
 FOOTHILL_SLEEF_UNARY(Erfc, erfc, 15);
-FOOTHILL_SLEEF_UNARY(Lgamma, lgamma, 10);
 FOOTHILL_SLEEF_BINARY(Pow, pow, 10);
 FOOTHILL_SLEEF_BINARY(Atan2, atan2, 10);
 
@@ -38,6 +41,16 @@ struct Log1p : SleefLog1p {
     const auto huge = hn::Gt(x, splatLike(x, 1e37F));
     const V result = SleefLog1p::apply(x);
     return hn::AllFalse(hn::DFromV<V>(), huge) ? result : chosen(huge, Log::apply(x), result);
+  }
+};
+
+// SLEEF's overflows before its result does. That far out, lgamma(x) = 2 lgamma(x / 2) + x ln 2 to the last digit.
+struct Lgamma : SleefLgamma {
+  template <class V>
+  static HWY_INLINE V apply(V x) {
+    const auto huge = hn::Gt(x, splatLike(x, std::numeric_limits<LaneOf<V>>::max() / 1024));
+    const V result = SleefLgamma::apply(chosen(huge, hn::Mul(x, splatLike(x, 0.5F)), x));
+    return chosen(huge, hn::MulAdd(x, splatLike(x, std::numbers::ln2_v<LaneOf<V>>), hn::Add(result, result)), result);
   }
 };
 

@@ -65,8 +65,9 @@ Value geluSlope(Value x, GeluForm form) {
   if (form == GeluForm::kErf) {
     return normalCdf(x) + x * exp(-0.5 * squared) * (std::numbers::inv_sqrtpi / std::numbers::sqrt2);
   }
-  const Value gate = sigmoid(x * (kGeluLinear + kGeluCubic * squared));
-  return gate + gate * (1 - gate) * x * (kGeluLinear + 3 * kGeluCubic * squared);
+  const Value argument = x * (kGeluLinear + kGeluCubic * squared);
+  const Value gate = sigmoid(argument);
+  return gate + gate * sigmoid(-argument) * x * (kGeluLinear + 3 * kGeluCubic * squared);
 }
 
 Value siluSlope(Value x) {
