@@ -119,7 +119,9 @@ bool rotateApart(DenseMatrix<T>& a, DenseMatrix<T>& v, int64_t i, int64_t j) {
     shared += conjugateOf(a(row, i)) * a(row, j);
   }
   const double size = std::abs(shared);
-  if (!(size > std::numeric_limits<double>::epsilon() * std::sqrt(first) * std::sqrt(second))) return false;
+  // A column that is only rounding errors would shrink until its phase, and so the turn, lost all precision.
+  constexpr double kNegligible = 1e-200;
+  if (!(size > std::numeric_limits<double>::epsilon() * std::sqrt(first) * std::sqrt(second) + kNegligible)) return false;
   const double cotangentOfDouble = (second - first) / (2 * size);
   const double tangent = 1 / (cotangentOfDouble + std::copysign(std::hypot(1, cotangentOfDouble), cotangentOfDouble));
   const double cosine = 1 / std::hypot(1, tangent);
