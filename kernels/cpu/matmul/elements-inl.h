@@ -133,20 +133,33 @@ HWY_INLINE auto sumOfBlocks(V v) {
 }
 #endif
 
-// Adds the sum of the lanes of v[i] to sums[i], for the first `count` of the four.
-HWY_INLINE void addLaneSums(Vector (&v)[4], int64_t count, float* sums) {
-  float totals[4];
+// Memory is read fastest as a few long streams, each of which is prefetched this far ahead.
+inline constexpr int64_t kAheadLines = 8;
+
+// Dot products are taken four at a time, one from each quarter of the columns, which makes four such streams.
+struct Quarters {
+  explicit Quarters(int64_t columns) : columns(columns), length((columns + 3) / 4) {}
+
+  // The last column stands in for any past the end.
+  int64_t column(int quarter, int64_t place) const { return std::min(quarter * length + place, columns - 1); }
+
+  // Adds the lanes of each vector to the sum of its column.
+  HWY_INLINE void addLanes(Vector (&v)[4], int64_t place, float* sums) const {
+    float totals[4];
 #if HWY_TARGET == HWY_SCALAR
-  for (int i = 0; i < 4; ++i) totals[i] = hn::GetLane(v[i]);
+    for (int i = 0; i < 4; ++i) totals[i] = hn::GetLane(v[i]);
 #else
-  transposeSquares(v);
-  const auto four = sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3])));
-  const hn::DFromV<decltype(four)> d;
-  if (count >= 4) return hn::StoreU(hn::Add(four, hn::LoadU(d, sums)), d, sums);
-  hn::StoreU(four, d, totals);
+    transposeSquares(v);
+    hn::StoreU(sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3]))), hn::FixedTag<float, 4>(), totals);
 #endif
-  for (int64_t i = 0; i < std::min<int64_t>(count, 4); ++i) sums[i] += totals[i];
-}
+    FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
+      if (i * length + place < columns) sums[i * length + place] += totals[i];
+    }
+  }
+
+  int64_t columns;
+  int64_t length;
+};
 
 // A vector's worth of memory that begins with `count` bytes and ends in zeros.
 struct PaddedBytes {

@@ -28,15 +28,14 @@ HWY_INLINE void forRowGroups(int64_t rows, const Visit& visit) {
 
 // ---- Weights that lie along the depth: each sum is a dot product.
 
-// For the first four of `columns`.
 template <class Source, int kRows>
-HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, int64_t columns, FloatRows sums) {
-  constexpr int64_t kAheadBytes = 4096;
+HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, Quarters quarters, int64_t place,
+                            FloatRows sums) {
   const Floats d;
   const std::byte* source[4];
   Vector dots[kRows][4];
   FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-    source[i] = Source::at(w.data, std::min<int64_t>(i, columns - 1) * w.columnStride);
+    source[i] = Source::at(w.data, quarters.column(i, place) * w.columnStride);
     FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) dots[row][i] = hn::Zero(d);
   }
   const auto step = [&](const auto& loadLeft, const auto& loadRight) HWY_ATTR {
@@ -51,7 +50,8 @@ HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, int64_t
     step([&](int row) HWY_ATTR { return hn::LoadU(d, x[row] + k); },
          [&](int i) HWY_ATTR { return Source::load(d, source[i], k); });
   };
-  const int64_t ahead = (depth * 4 * kCacheLine < kAheadBytes * Source::kPerLine ? 16 : 4) * w.columnStride;
+  constexpr int64_t kAhead = kAheadLines * Source::kPerLine;
+  const int64_t ahead = depth >= kAhead ? kAhead : 4 * w.columnStride;
   int64_t k = 0;
   for (; k + Source::kPerLine <= depth; k += Source::kPerLine) {
     FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) __builtin_prefetch(Source::at(source[i], k + ahead));
@@ -63,25 +63,22 @@ HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, int64_t
     step([&](int row) HWY_ATTR { return Singles::load(d, PaddedBytes(x[row] + k, (depth - k) * 4).bytes, 0); },
          [&](int i) HWY_ATTR { return Source::load(d, PaddedBytes(Source::at(source[i], k), bytes).bytes, 0); });
   }
-  FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) addLaneSums(dots[row], columns, sums[row]);
+  FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) quarters.addLanes(dots[row], place, sums[row]);
 }
 
 template <class Source>
 void addDots(const FewRows& p) {
-  const Matrix first = p.weights.codes.from(p.block.row, p.block.column);
-  for (int64_t column = 0; column < p.block.columns; column += 4) {
-    const Matrix w{Source::at(first.data, column * first.columnStride), first.dtype, 1, first.columnStride};
+  const Matrix w = p.weights.codes.from(p.block.row, p.block.column);
+  const Quarters quarters(p.block.columns);
+  for (int64_t place = 0; place < quarters.length; ++place) {
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {
-      addFourDots<Source, count.value>(p.x.from(row, 0), w, p.block.depth, p.block.columns - column,
-                                       p.sums.from(row, column));
+      addFourDots<Source, decltype(count)::value>(p.x.from(row, 0), w, p.block.depth, quarters, place,
+                                                  p.sums.from(row, 0));
     });
   }
 }
 
 // ---- Weights that lie along their rows: the sums are a combination of those.
-
-// This many rows are read side by side.
-constexpr int64_t kStreams = 16;
 
 struct Combination {
   FloatRows x;
@@ -95,6 +92,9 @@ struct Combination {
 template <class Source, int kRows, int kVectors, class D>
 HWY_INLINE void combineColumns(D d, const Combination& c, int64_t column) {
   constexpr int64_t kWidth = hn::MaxLanes(D());
+  // Near the end of these rows, the next ones are prefetched.
+  const int64_t reach = std::min(kAheadLines * Source::kPerLine, c.columns);
+  const int64_t ahead = column + reach + (column + reach < c.columns ? 0 : c.depth * c.w.rowStride - c.columns);
   hn::Vec<D> sums[kRows][kVectors];
   FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
     FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[row][v] = hn::Zero(d);
@@ -104,9 +104,7 @@ HWY_INLINE void combineColumns(D d, const Combination& c, int64_t column) {
     hn::Vec<D> left[kRows];
     FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) left[row] = hn::Set(d, c.x[row][k]);
     FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-      if (v * kWidth % Source::kPerLine == 0) {
-        __builtin_prefetch(Source::at(source, kStreams * c.w.rowStride + column + v * kWidth), 0, 2);
-      }
+      if (v * kWidth % Source::kPerLine == 0) __builtin_prefetch(Source::at(source, ahead + v * kWidth));
       const auto right = Source::load(d, source, column + v * kWidth);
       FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) sums[row][v] = hn::MulAdd(left[row], right, sums[row][v]);
     }
@@ -131,6 +129,8 @@ HWY_NOINLINE void combine(Combination c) {
 template <class Source>
 void addCombinations(const FewRows& p) {
   const Weights& w = p.weights;
+  // Rows that are far apart are each a stream of their own, so only a few are read side by side.
+  const int64_t rowsAtOnce = std::abs(w.codes.rowStride) > 2 * kAheadLines * Source::kPerLine ? 8 : 32;
   float scales[kMaxFewRowsColumns];
   for (int64_t k = 0, groupEnd = w.scale ? 0 : p.block.depth, depth = 0; k < p.block.depth; k += depth) {
     if (k == groupEnd) {
@@ -138,10 +138,10 @@ void addCombinations(const FewRows& p) {
       groupEnd = std::min(p.block.depth, (group + 1) * w.group - p.block.row);
       widenMatrix(w.scale.from(group, p.block.column), 1, p.block.columns, {scales, 0});
     }
-    depth = std::min(kStreams, groupEnd - k);
+    depth = std::min(rowsAtOnce, groupEnd - k);
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {
-      combine<Source, count.value>({p.x.from(row, k), w.codes.from(p.block.row + k, p.block.column), depth,
-                                    p.block.columns, w.scale ? scales : nullptr, p.sums.from(row, 0)});
+      combine<Source, decltype(count)::value>({p.x.from(row, k), w.codes.from(p.block.row + k, p.block.column), depth,
+                                               p.block.columns, w.scale ? scales : nullptr, p.sums.from(row, 0)});
     });
   }
 }

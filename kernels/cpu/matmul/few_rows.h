@@ -12,7 +12,7 @@ struct FewRows {
   FloatRows x;
   int64_t rows;
   const Weights& weights;
-  WeightBlock block;  // within the limits above, and beginning at multiples of 64
+  WeightBlock block;  // within the limits above; if quantised, it begins at multiples of 64
   FloatRows sums;
 };
 

@@ -96,39 +96,36 @@ struct QuantizedDots {
                    sumOfBytes(hn::And(words, upperNibbles), x + kLanes));
   }
 
-  // For the first four of `columns`, whose codes are `pitch` bytes apart.
+  // Each column's codes are `pitch` bytes after the last one's. `scales` has a row for each quarter.
   static HWY_INLINE void addFour(const float* x, const std::byte* codes, int64_t pitch, FloatRows scales,
-                                 const uint8_t* groupOfRun, int64_t depth, int64_t columns, float* sums) {
-    constexpr int64_t kColumnsAhead = 8;
+                                 const uint8_t* groupOfRun, int64_t depth, Quarters quarters, int64_t place,
+                                 float* sums) {
     const Floats d;
     const std::byte* source[4];
-    const float* scale[4];
     Vector dots[4];
     FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-      const int64_t column = std::min<int64_t>(i, columns - 1);
-      source[i] = codes + column * pitch;
-      scale[i] = scales[column];
+      source[i] = codes + quarters.column(i, place) * pitch;
       dots[i] = hn::Zero(d);
     }
     size_t k = 0;
     const auto add = [&](int i, const std::byte* step) HWY_ATTR {
       dots[i] =
-          hn::MulAdd(stepOf(step, x + k), spreadScales<kRunsPerStep>(d, scale[i], groupOfRun + k / kRun), dots[i]);
+          hn::MulAdd(stepOf(step, x + k), spreadScales<kRunsPerStep>(d, scales[i], groupOfRun + k / kRun), dots[i]);
     };
     for (; k + kStep <= static_cast<size_t>(depth); k += kStep) {
       FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-        __builtin_prefetch(source[i] + k / kPerByte + kColumnsAhead * pitch);
+        __builtin_prefetch(source[i] + k / kPerByte + kAheadLines * kCacheLine);
         add(i, source[i] + k / kPerByte);
       }
     }
     if (const int64_t bytes = (depth - static_cast<int64_t>(k)) / kPerByte; bytes > 0) {
       FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) add(i, PaddedBytes(source[i] + k / kPerByte, bytes).bytes);
     }
-    addLaneSums(dots, columns, sums);
+    quarters.addLanes(dots, place, sums);
   }
 
   static void add(const FewRows& p) {
-    constexpr int64_t kColumnsAtOnce = 32;
+    constexpr int64_t kPlacesAtOnce = 16;
     const Weights& w = p.weights;
     const WeightBlock& block = p.block;
     const int64_t firstGroup = block.row / w.group;
@@ -140,18 +137,26 @@ struct QuantizedDots {
     }
 
     HWY_ALIGN float x[kMaxFewRowsDepth];
-    float scaleValues[kColumnsAtOnce * kMaxRuns];
-    const FloatRows scales{scaleValues, groups};
-    const int64_t pitch = w.codes.columnStride / kPerByte;
-    for (int64_t column = 0; column < block.columns; column += kColumnsAtOnce) {
-      const int64_t columns = std::min(kColumnsAtOnce, block.columns - column);
-      widenMatrix(w.scale.from(firstGroup, block.column + column).transposed(), columns, groups, scales);
-      const std::byte* codes = w.codes.from(block.row, block.column + column).data;
+    float scaleValues[4][kPlacesAtOnce * kMaxRuns];
+    const FloatRows scales{scaleValues[0], kPlacesAtOnce * kMaxRuns};
+    const Matrix scalesOfColumns = w.scale.from(firstGroup, block.column).transposed();
+    const std::byte* codes = w.codes.from(block.row, block.column).data;
+    const Quarters quarters(block.columns);
+    for (int64_t first = 0; first < quarters.length; first += kPlacesAtOnce) {
+      const int64_t places = std::min(kPlacesAtOnce, quarters.length - first);
+      for (int i = 0; i < 4; ++i) {
+        const int64_t column = quarters.column(i, first);
+        const int64_t count = std::min(places, block.columns - column);
+        widenMatrix(scalesOfColumns.from(column, 0), count, groups, {scales[i], groups});
+        std::fill(scales[i] + count * groups, scales[i] + places * groups, 0.0F);
+        const auto* next = scalesOfColumns.from(column + places, 0).data;
+        prefetchToSecondLevel(next, places * groups * sizeOf(w.scale.dtype));
+      }
       for (int64_t row = 0; row < p.rows; ++row) {
-        if (column == 0 || p.rows > 1) reorder(p.x[row], block.depth, x);
-        for (int64_t i = 0; i < columns; i += 4) {
-          addFour(x, codes + i * pitch, pitch, scales.from(i, 0), groupOfRun, block.depth, columns - i,
-                  p.sums[row] + column + i);
+        if (first == 0 || p.rows > 1) reorder(p.x[row], block.depth, x);
+        for (int64_t i = 0; i < places; ++i) {
+          addFour(x, codes, w.codes.columnStride / kPerByte, scales.from(0, i * groups), groupOfRun, block.depth,
+                  quarters, first + i, p.sums[row]);
         }
       }
     }

@@ -12,6 +12,12 @@ HeadLayout::HeadLayout(std::string_view name) : name_(name) {
   }
 }
 
+int64_t HeadLayout::headsOf(Input x, int64_t size) const {
+  require::rankIs(x, static_cast<int>(name_.size()));
+  if (!joinsHeads()) return std::max<int64_t>(x.shape()[static_cast<int>(name_.find('N'))], 1);
+  return size == 0 ? 1 : std::max<int64_t>(x.shape()[2] / size, 1);
+}
+
 Value HeadLayout::asHeads(Value x, Input operand, int64_t heads) const {
   require::rankIs(operand, static_cast<int>(name_.size()));
   if (joinsHeads() ? x.extent(2) % heads != 0 : x.extent(static_cast<int>(name_.find('N'))) != heads) {

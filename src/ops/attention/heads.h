@@ -15,13 +15,15 @@ class HeadLayout {
  public:
   explicit HeadLayout(std::string_view name);
 
-  bool joinsHeads() const { return name_.size() == 3; }
+  // The N of a tensor whose heads are `size` long, or 1 if it has none.
+  int64_t headsOf(Input x, int64_t size) const;
   // As [B, N, S, D]. `heads` is positive, and must be its N.
   Value load(Graph& g, Input x, int64_t heads) const;
   // Stores a [B, N, S, D] to an output of just that shape.
   void store(Value x, Output out) const;
 
  private:
+  bool joinsHeads() const { return name_.size() == 3; }
   // Only moves strides.
   Value asHeads(Value x, Input operand, int64_t heads) const;
 

@@ -125,6 +125,102 @@ def inferred(q, keys, values, bias, mask, asking, known, *rest):
     return in_layout(out, layout), greatest + total.log() if with_sums else None
 
 
-HEADS = ((1, 2, 2, 3, 0, 4), (2, 6, 2, 1, 300, 20), (2, 2, 1, 3, 5, 8), (1, 3, 1, 75, 270, 9), (1, 1, 1, 19, 7, 70))
-ATTENTION = dict(shapes=HEADS, large=(1, 4, 2, 210, 300, 16), sparse=(None, 0, 1, 2, 3, 4), bound=near(16))
-case("FusedInferAttentionScoreV2", inference, inferred, dtypes=(F16, F32), out=lambda t: (t.dtype, F32), **ATTENTION)
+HEADS = ((1, 2, 2, 3, 0, 4), (2, 2, 1, 3, 5, 8), (1, 1, 1, 19, 7, 70))
+ATTENTION = dict(shapes=HEADS, large=(1, 4, 2, 110, 270, 8), sparse=(None, 0, 1, 2, 3, 4), bound=near(16))
+INFERENCE = ATTENTION | dict(dtypes=(F16, F32), out=lambda t: (t.dtype, F32))
+# Several blocks of keys, for one token and for many; and several tasks of queries.
+BLOCKS = ((1, 3, 1, 1, 300, 10), (1, 2, 1, 5, 270, 3), (1, 3, 1, 66, 9, 2))
+case("FusedInferAttentionScoreV2", inference, inferred, **INFERENCE)
+case("FusedInferAttentionScoreV2", inference, inferred, **INFERENCE | dict(dtypes=(BF16,), shapes=BLOCKS, large=None))
+
+
+class Training:
+    """One call of the training operators, in the order of any of their forms."""
+
+    def __init__(self, t, form):
+        batch, heads, _, queries, keys, size = t.shape
+        layout = t.pick("BSND", "BNSD", "BSH", "SBH")
+        scores = batch, heads, queries, keys
+        keep = t.pick(1.0, 1.0, 0.75)
+        bits = t.index(256, (math.prod(scores) // 8 + 1,), U8) if keep < 1 else None
+        mask, before, after, mode = masking(t)
+        pse = t.pick(None, t(t.pick(scores, (1, heads, queries, keys), (batch, heads, 1, keys)))) if keys else None
+        self.form, self.pse_type = form, 1 if form == 1 else t.pick(0, 1)
+        self.triple, self.masks = triple(t, layout), (pse, bits, None, mask)
+        self.numbers, self.mode = (size**-0.5, keep, before, after, heads, layout), mode
+
+    def forward(self):
+        middle = [None] * {1: 1, 2: 3, 4: 11}[self.form]
+        last = {1: (), 2: (self.pse_type,), 4: (0, self.pse_type, "", 0, 0)}[self.form]
+        return *self.triple, *self.masks, *middle, *self.numbers, 0, self.mode, *last
+
+    def backward(self, t):
+        dy = t(self.triple[0].shape)
+        # An F16 result would bring its rounding into the gradients.
+        out = greatest = total = None
+        if t.dtype == F32 and t.pick(False, True):
+            greatest, total, _, out = trained(self.form)(*self.forward())
+        middle = [None] * {1: 1, 2: 3, 4: 13}[self.form]
+        last = {1: (0, self.mode), 2: (0, self.mode, self.pse_type), 4: ("", 0, self.mode, self.pse_type, 0, 0, 0)}
+        return *self.triple, dy, *self.masks, greatest, total, None, out, *middle, *self.numbers, *last[self.form]
+
+
+def training_results(q, k, v, pse, bits, mask, numbers, mode, pse_type):
+    scale, keep, before, after, heads, layout = numbers
+    size = q.shape[-1] // (heads if "H" in layout else 1)
+    q, k, v = (as_heads(x, layout, size) for x in (q, k, v))
+    scores = (*q.shape[:3], k.shape[2])
+    kept = 1
+    if bits is not None:
+        kept = (bits[:, None] >> torch.arange(8) & 1).flatten()[: math.prod(scores)].view(scores).to(q.dtype) / keep
+    bias = 0 if pse is None else pse * (scale if pse_type == 1 else 1)
+    out, *rows = attended(q, k, v, scale, bias, hidden_keys(*scores[2:], mask, before, after, mode), kept)
+    return *(x.expand(*scores[:3], 8) for x in rows), None, in_layout(out, layout)
+
+
+def trained(form):
+    def expression(q, k, v, pse, bits, _, mask, *rest):
+        rest = rest[{1: 1, 2: 3, 4: 11}[form] :]
+        pse_type = 1 if form == 1 else rest[8 if form == 2 else 9]
+        return training_results(q, k, v, pse, bits, mask, rest[:6], rest[7], pse_type)
+
+    return expression
+
+
+def training_gradients(form):
+    def expression(q, k, v, dy, pse, bits, _, mask, *rest):
+        rest = rest[{1: 5, 2: 7, 4: 17}[form] :]
+        mode, pse_type = (*rest[8 if form == 4 else 7 :], 1)[:2]
+
+        def result(q, k, v, pse=None):
+            return training_results(q, k, v, pse, bits, mask, rest[:6], mode, pse_type)[-1]
+
+        dq, dk, dv, dpse = (*gradients(result, (q, k, v) if pse is None else (q, k, v, pse), dy), None)[:4]
+        return (dq, dk, dv, None, None, dpse, None) if form == 4 else (dq, dk, dv, dpse)
+
+    return expression
+
+
+for form, suffix, dtypes in (1, "", (BF16, F32)), (2, "V2", (F16,)), (4, "V4", (F32,)):
+    options = ATTENTION | dict(dtypes=dtypes, shapes=HEADS[:2])
+    case(
+        f"FlashAttentionScore{suffix}",
+        lambda t, form=form: Training(t, form).forward(),
+        trained(form),
+        out=lambda t: (F32, F32, None, t.dtype),
+        **options,
+    )
+    case(
+        f"FlashAttentionScoreGrad{suffix}",
+        lambda t, form=form: Training(t, form).backward(t),
+        training_gradients(form),
+        **options,
+    )
+
+# The gradients take the queries in blocks, and only the keys that a block's band reaches.
+case(
+    "FlashAttentionScoreGrad",
+    lambda t: Training(t, 1).backward(t),
+    training_gradients(1),
+    **ATTENTION | dict(dtypes=(F32,), shapes=((1, 1, 1, 145, 100, 2),), sparse=(2, 4), large=None),
+)

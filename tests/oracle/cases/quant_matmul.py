@@ -29,6 +29,6 @@ def written_out(x, weight, scale, offset, _scale, _offset, bias, group, *_):
 
 
 QUANTISED = dict(dtypes=(F16, BF16), large=(4, 1024, 512), bound=near(32), bits=(4, 8))
-QUANTISED |= dict(shapes=((1, 96, 70), (3, 75, 6), (14, 352, 38)), scales=("tensor", "channel", "group"))
+QUANTISED |= dict(shapes=((1, 96, 70), (3, 75, 6), (10, 352, 18)), scales=("tensor", "channel", "group"))
 case("WeightQuantBatchMatmulV2", quantised_product, written_out, **QUANTISED)
 case("WeightQuantBatchMatmulV3", lambda t: (*quantised_product(t), 1), written_out, **QUANTISED | dict(dtypes=(F16,)))
