@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/settings.h"
+#include "check/report.h"
+#include "hccl/environment.h"
 #include "runtime/this_thread.h"
 
 namespace foothill::hccl {
@@ -16,6 +18,13 @@ Call Call::current(const std::string& arguments) {
   call.site = check::here(name);
   call.stack = check::stackOf(*call.site);
   return call;
+}
+
+void warnOfLongWait(const Call& call, int rank) {
+  const runtime::Lock lock;
+  check::warn(check::Warning::kLongWaitForRank, call.site,
+              format("rank {} has been in {} for {} s; this hangs unless the other ranks make the matching call", rank,
+                     call.text, inSeconds(kLongWait)));
 }
 
 Statement::Statement(const Call& call, const std::string& terms, uint64_t sends, uint64_t expects)

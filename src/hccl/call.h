@@ -21,6 +21,10 @@ struct Call {
   std::string stack;
 };
 
+// Checking mode says where a rank is once it has waited this long, since a late rank cannot be told from an absent one.
+inline constexpr Duration kLongWait = std::chrono::seconds(10);
+void warnOfLongWait(const Call& call, int rank);
+
 // A call as another rank is told of it.
 class Statement {
  public:

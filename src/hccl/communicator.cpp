@@ -9,15 +9,12 @@
 #include "base/settings.h"
 #include "check/report.h"
 #include "hccl/engine.h"
-#include "hccl/environment.h"
 
 namespace foothill::hccl {
 namespace {
 
 // What a rank sent before it left may still be on its way for this long.
 constexpr Duration kDepartureGrace = std::chrono::seconds(2);
-// Checking mode says where a rank is waiting after this long.
-constexpr Duration kLongWait = std::chrono::seconds(10);
 
 bool isSettled(const Departure& departure) { return Clock::now() > departure.time + kDepartureGrace; }
 
@@ -38,7 +35,7 @@ void requireSameNetwork(const std::string& own, const std::string& hub) {
 
 std::shared_ptr<Communicator> Communicator::join(const Invitation& invitation, Options options) {
   requireEngine();
-  requireSameNetwork(ownHost(), invitation.hub.host);
+  requireSameNetwork(options.host, invitation.hub.host);
   blockBrokenPipeSignal();
   auto communicator = std::make_shared<Communicator>(invitation, std::move(options));
   startThread([communicator] { guarded("the watch over a communicator", [&] { communicator->watch(); }); });
@@ -46,16 +43,14 @@ std::shared_ptr<Communicator> Communicator::join(const Invitation& invitation, O
 }
 
 Communicator::Communicator(const Invitation& invitation, Options options)
-    : options_(std::move(options)),
-      timeout_(options_.timeout ? *options_.timeout : execTimeout()),
-      process_(getpid()),
-      membership_(invitation, rank(), size(), connectTimeout()) {
+    : options_(std::move(options)), process_(getpid()), membership_(invitation, rank(), size(), options_.connectLimit) {
   const std::string mode = settings().check != CheckMode::kOff ? "checked" : "";
   const std::vector<std::string> modes = membership_.round(std::vector(size(), mode));
   isChecked_ = std::count(modes.begin(), modes.end(), "checked") == size();
   if (options_.name.empty()) options_.name = format("{}_{}", invitation.hub.host, invitation.hub.port);
-  const Duration patience = std::clamp<Duration>(connectTimeout(), std::chrono::seconds(2), std::chrono::seconds(10));
-  mesh_ = connectRanks(membership_, {ownHost(), rank(), size(), patience, timeout_});
+  const Duration patience =
+      std::clamp<Duration>(options_.connectLimit, std::chrono::seconds(2), std::chrono::seconds(10));
+  mesh_ = connectRanks(membership_, {options_.host, rank(), size(), patience, timeout()});
 }
 
 bool Communicator::isInherited() const { return getpid() != process_; }
@@ -83,10 +78,7 @@ void Communicator::warnOfLongWaits() {
   if (running_.empty() || Clock::now() < running_.front().since + kLongWait) return;
   const Call call = *running_.front().call;
   held.unlock();
-  const runtime::Lock lock;
-  check::warn(check::Warning::kLongWaitForRank, call.site,
-              format("rank {} has been in {} for {} s; this hangs unless the other ranks make the matching call",
-                     rank(), call.text, inSeconds(kLongWait)));
+  warnOfLongWait(call, rank());
 }
 
 std::optional<Failure> Communicator::failure() const {
@@ -108,7 +100,7 @@ Failure Communicator::explain(const Call& call, const Stalled& stalled) const {
   if (stalled.timedOut) {
     return {HCCL_E_TIMEOUT,
             format("rank {} called {}, but {} did not take part within HCCL_EXEC_TIMEOUT, {} s", rank(), call.text,
-                   nameRanks(stalled.peers), inSeconds(timeout_)),
+                   nameRanks(stalled.peers), inSeconds(timeout())),
             own};
   }
   membership_.awaitNewsOf(stalled.peers);
@@ -173,7 +165,7 @@ void Communicator::leave(const Call& call) {
 }
 
 void Communicator::close(const Call& call) {
-  turns_->awaitAllFinished(timeout_);
+  turns_->awaitAllFinished(timeout());
   leave(call);
   std::unique_lock held(mutex_);
   const std::shared_ptr<Mesh> last = std::move(mesh_);

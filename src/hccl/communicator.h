@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "hccl/call.h"
+#include "hccl/environment.h"
 #include "hccl/turns.h"
 
 namespace foothill::hccl {
@@ -16,8 +17,10 @@ class Communicator {
     int rank = 0;
     int size = 1;
     int32_t device = 0;
-    std::string name = {};                 // made up if empty
-    std::optional<Duration> timeout = {};  // in place of HCCL_EXEC_TIMEOUT
+    std::string name = {};  // made up if empty
+    Duration timeout = execTimeout();
+    Duration connectLimit = connectTimeout();
+    std::string host = ownHost();
   };
 
   // Blocks until all ranks are connected. Call it on a thread of the library's own.
@@ -29,7 +32,7 @@ class Communicator {
   int size() const { return options_.size; }
   int32_t device() const { return options_.device; }
   const std::string& name() const { return options_.name; }
-  Duration timeout() const { return timeout_; }
+  Duration timeout() const { return options_.timeout; }
   // Whether every rank is in checking mode.
   bool isChecked() const { return isChecked_; }
   // A forked child has none of its threads, and must leave its connections alone.
@@ -61,7 +64,6 @@ class Communicator {
   std::shared_ptr<Mesh> mesh() const;
 
   Options options_;
-  const Duration timeout_;
   const pid_t process_;
   const std::shared_ptr<Turns> turns_ = std::make_shared<Turns>();
   Membership membership_;

@@ -9,15 +9,16 @@
 namespace foothill::hccl {
 namespace {
 
-Joining inBackground(std::function<std::shared_ptr<Communicator>()> join) {
+Joining inBackground(const Call& call, int rank, std::function<std::shared_ptr<Communicator>()> join) {
   const auto task = std::make_shared<std::packaged_task<std::shared_ptr<Communicator>()>>(std::move(join));
-  Joining result = task->get_future();
+  Joining joining{call, rank, task->get_future()};
   startThread([task] { (*task)(); });
-  return result;
+  return joining;
 }
 
 // The first member opens a hub, and tells the others of it over the parent's connections.
-Invitation inviteWithin(Communicator& parent, const Call& call, const std::vector<int>& members, uint64_t id) {
+Invitation inviteWithin(Communicator& parent, const Call& call, const std::vector<int>& members, uint64_t id,
+                        Duration limit) {
   const bool invites = parent.rank() == members[0];
   HcclRootInfo rootInfo = invites ? toRootInfo(openHub()) : HcclRootInfo{};
   std::string identity = std::to_string(id);
@@ -27,7 +28,6 @@ Invitation inviteWithin(Communicator& parent, const Call& call, const std::vecto
   for (const int member : members) {
     if (invites != (member == members[0])) messages.push_back({member, invites, slot, &rootInfo, sizeof rootInfo});
   }
-  const Duration limit = connectTimeout();
   parent.perform(call, [&](Mesh& mesh) {
     try {
       exchangeAll(mesh, messages, limit);
@@ -43,8 +43,14 @@ Invitation inviteWithin(Communicator& parent, const Call& call, const std::vecto
 
 }  // namespace
 
+std::shared_ptr<Communicator> Joining::get() const {
+  if (call.site != nullptr && result.wait_for(kLongWait) == std::future_status::timeout) warnOfLongWait(call, rank);
+  return result.get();
+}
+
 Joining joinByInvitation(const Invitation& invitation, const Communicator::Options& options) {
-  return inBackground([=] { return Communicator::join(invitation, options); });
+  return inBackground(Call::current(format("{} ranks", options.size)), options.rank,
+                      [=] { return Communicator::join(invitation, options); });
 }
 
 Joining joinByRankTable(const char* path, Communicator::Options options) {
@@ -56,7 +62,9 @@ Joining joinByRankTable(const char* path, Communicator::Options options) {
 Joining joinWithin(const std::shared_ptr<Communicator>& parent, const std::vector<int>& members, uint64_t id,
                    const Communicator::Options& options) {
   const Call call = Call::current(format("{}, subCommId {}", nameRanks(members), id));
-  return inBackground([=] { return Communicator::join(inviteWithin(*parent, call, members, id), options); });
+  return inBackground(call, options.rank, [=] {
+    return Communicator::join(inviteWithin(*parent, call, members, id, options.connectLimit), options);
+  });
 }
 
 }  // namespace foothill::hccl

@@ -7,7 +7,14 @@
 // The ways in which ranks find each other. Each goes on in the background, so that one thread can start several.
 namespace foothill::hccl {
 
-using Joining = std::shared_future<std::shared_ptr<Communicator>>;
+struct Joining {
+  // Waits for the other ranks.
+  std::shared_ptr<Communicator> get() const;
+
+  Call call;
+  int rank;
+  std::shared_future<std::shared_ptr<Communicator>> result;
+};
 
 Joining joinByInvitation(const Invitation& invitation, const Communicator::Options& options);
 // The size comes from the table.

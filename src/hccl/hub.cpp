@@ -144,6 +144,8 @@ class Hub {
   void giveUp(const Note& failure) {
     if (failure_) return;
     failure_ = failure;
+    // Ranks that have timed out may try again at once, and then need the port.
+    if (failure.number == HCCL_E_TIMEOUT) stopListening();
     tellAll(failure);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "hccl/engine.h"
 
 namespace foothill::hccl {
@@ -67,6 +68,7 @@ std::unique_ptr<Mesh> connectRanks(Membership& membership, const MeshOptions& op
     const std::vector<std::string> verdicts = membership.round(std::vector(options.size, trouble));
     trouble = *std::max_element(verdicts.begin(), verdicts.end());
     if (trouble.empty()) return mesh;
+    writeLog(LogLevel::kWarning, format("an attempt to connect the ranks failed: {}", trouble));
   }
   fail(HCCL_E_TCP_CONNECT, "{}", trouble);
 }

@@ -191,6 +191,21 @@ TEST(Disagreements, AreReportedInCheckingModeWithEachRanksStack) {
   }
 }
 
+TEST(Disagreements, ALongWaitDrawsAWarningInCheckingMode) {
+  for (const Ending& ending :
+       runRanks(3, {"FOOTHILL_CHECK=1", "HCCL_CONNECT_TIMEOUT=12", "HCCL_EXEC_TIMEOUT=12"}, [](Rank& rank) {
+         rank.join();
+         const HcclRootInfo rootInfo = rank.shareRootInfo();
+         HcclComm lonely = nullptr;
+         float* data = rank.upload(std::vector<float>(1));
+         if (rank.id == 0) HcclCommInitRootInfo(2, &rootInfo, 0, &lonely);
+         if (rank.id != 0) HcclRecv(data, 1, kFp32, 3 - rank.id, rank.comm, rank.stream);
+         aclrtSynchronizeStream(rank.stream);
+       })) {
+    expectHolds(ending.output, {"for 10 s; this hangs unless", "runRanks"});
+  }
+}
+
 TEST(Refusals, NameTheArgumentAndLeaveTheCommunicatorUsable) {
   onRanks(1, {"FOOTHILL_DEVICE_COUNT=2", "FOOTHILL_SOC=Ascend910B3"}, [](Rank& rank) {
     rank.join();

@@ -191,6 +191,17 @@ TEST(RankTables, ThatAreWrongGetAMessage) {
   });
 }
 
+TEST(RankTables, CanBeTriedAgainAfterATimeout) {
+  const ReservedPort port;
+  const ScratchFile table(R"({"rank_list": [{"rank_id": 0}, {"rank_id": 1}]})");
+  onRanks(1, {"HCCL_IF_BASE_PORT=" + port.text(), "HCCL_CONNECT_TIMEOUT=0.05"}, [&](Rank& rank) {
+    rank.openDevice();
+    for (int again = 0; again < 3; ++again) {
+      expectFailure(HcclCommInitClusterInfo(table.path(), 0, &rank.comm), HCCL_E_TIMEOUT, {"rank 1 did not arrive"});
+    }
+  });
+}
+
 TEST(Strangers, FindOnlyLoopbackAndCannotJoinOrDisturb) {
   onRanks(2, {}, [](Rank& rank) {
     const HcclRootInfo rootInfo = rank.shareRootInfo();
@@ -217,24 +228,32 @@ TEST(Strangers, FindOnlyLoopbackAndCannotJoinOrDisturb) {
   });
 }
 
-TEST(Strangers, ThatTakeAPortOfTheEngineCostOnlyAnotherAttempt) {
-  onThreads(3, {}, [](Rank& rank) {
-    const HcclRootInfo rootInfo = rank.shareRootInfo();
-    std::atomic<bool> hasJoined = false;
-    std::thread stranger([&] {
-      for (bool hasStruck = rank.id != 0; !hasStruck && !hasJoined;) {
-        for (const sockaddr_in& listener : listenersOfThisProcess()) {
-          if (std::strstr(rootInfo.internal, std::to_string(ntohs(listener.sin_port)).c_str()) != nullptr) continue;
-          close(intrude(listener, "GET / HTTP/1.1\r\nHost: localhost\r\nUser-Agent: a port scanner\r\n\r\n"));
-          hasStruck = true;
-        }
+// While the ranks join, connects to the first ports that appear besides the one in the root info.
+void joinBesideAStranger(Rank& rank) {
+  const HcclRootInfo rootInfo = rank.shareRootInfo();
+  std::atomic<bool> hasJoined = false;
+  std::thread stranger([&] {
+    for (bool hasStruck = rank.id != 0; !hasStruck && !hasJoined;) {
+      for (const sockaddr_in& listener : listenersOfThisProcess()) {
+        if (std::strstr(rootInfo.internal, std::to_string(ntohs(listener.sin_port)).c_str()) != nullptr) continue;
+        close(intrude(listener, "GET / HTTP/1.1\r\nHost: localhost\r\nUser-Agent: a port scanner\r\n\r\n"));
+        hasStruck = true;
       }
-    });
-    must(HcclCommInitRootInfo(3, &rootInfo, rank.id, &rank.comm));
-    hasJoined = true;
-    stranger.join();
-    EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 6);
+    }
   });
+  must(HcclCommInitRootInfo(rank.size, &rootInfo, rank.id, &rank.comm));
+  hasJoined = true;
+  stranger.join();
+  EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 6);
+}
+
+TEST(Strangers, ThatTakeAPortOfTheEngineCostOnlyAnotherAttempt) {
+  for (int run = 0; run < 20; ++run) {
+    const std::vector<Ending> endings = runRanks(3, {"ASCEND_GLOBAL_LOG_LEVEL=2"}, joinBesideAStranger);
+    for (const Ending& ending : endings) ASSERT_EQ(ending.status, 0) << ending.output;
+    if (endings[0].output.find("an attempt to connect the ranks failed") != std::string::npos) return;
+  }
+  GTEST_SKIP() << "the stranger was never quick enough";
 }
 
 // Puts each of two ranks in a network namespace of its own, with a cable between the two and to nowhere else.

@@ -8,7 +8,6 @@
 #include "runtime/device.h"
 #include "runtime/hardware.h"
 #include "runtime/memory.h"
-#include "runtime/routine_failure.h"
 
 using namespace foothill;
 using abi::runtimeCall;
@@ -22,16 +21,21 @@ constexpr int32_t kToolkitVersionNumber = 90100000;
 
 constexpr aclCannAttr kCannAttributes[] = {ACL_CANN_ATTR_INF_NAN, ACL_CANN_ATTR_BF16, ACL_CANN_ATTR_JIT_COMPILE};
 
-void requirePackage(const char* pkgName) {
+// Clients probe for packages, so an absent one leaves no message that would turn up beside a later failure.
+template <class Result, class Answer>
+aclError packageQuery(const char* call, const char* pkgName, const char* resultName, Result* result, Answer answer) {
   constexpr std::string_view kPackages[] = {"runtime",         "opbase", "ops_math", "ops_nn",
                                             "ops_transformer", "ops_cv", "hccl",     "hcomm"};
-  runtime::requireGiven("pkgName", pkgName);
-  std::string name = pkgName;
-  std::replace(name.begin(), name.end(), '-', '_');
-  if (std::find(std::begin(kPackages), std::end(kPackages), name) == std::end(kPackages)) {
-    runtime::failRoutinely(ACL_ERROR_INVALID_FILE, "pkgName is {}, a package that Foothill does not stand in for",
-                           quoted(pkgName));
-  }
+  bool isAbsent = false;
+  const aclError status = runtimeCall(call, [&] {
+    runtime::requireGiven("pkgName", pkgName);
+    runtime::requireGiven(resultName, result);
+    std::string name = pkgName;
+    std::replace(name.begin(), name.end(), '-', '_');
+    isAbsent = std::find(std::begin(kPackages), std::end(kPackages), name) == std::end(kPackages);
+    if (!isAbsent) answer();
+  });
+  return isAbsent ? ACL_ERROR_INVALID_FILE : status;
 }
 
 int64_t deviceAttribute(int32_t device, aclrtDevAttr attr) {
@@ -74,18 +78,12 @@ aclError aclsysGetCANNVersion(aclCANNPackageName name, aclCANNPackageVersion* ve
 }
 
 aclError aclsysGetVersionStr(char* pkgName, char* versionStr) {
-  return runtimeCall(__func__, [&] {
-    runtime::requireGiven("versionStr", versionStr);
-    requirePackage(pkgName);
-    std::snprintf(versionStr, ACL_PKG_VERSION_MAX_SIZE, "%s", kToolkitVersion.version);
-  });
+  return packageQuery(__func__, pkgName, "versionStr", versionStr,
+                      [&] { std::snprintf(versionStr, ACL_PKG_VERSION_MAX_SIZE, "%s", kToolkitVersion.version); });
 }
 
 aclError aclsysGetVersionNum(char* pkgName, int32_t* versionNum) {
-  return runtimeQuery(__func__, "versionNum", versionNum, [&] {
-    requirePackage(pkgName);
-    return kToolkitVersionNumber;
-  });
+  return packageQuery(__func__, pkgName, "versionNum", versionNum, [&] { *versionNum = kToolkitVersionNumber; });
 }
 
 aclError aclGetCannAttributeList(const aclCannAttr** cannAttrList, size_t* num) {

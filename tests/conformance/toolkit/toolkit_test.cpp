@@ -27,7 +27,7 @@ TEST(Toolkit, GivesOneVersionInThreeForms) {
 
   char absent[] = "ge-compiler";
   EXPECT_EQ(aclsysGetVersionStr(absent, text), ACL_ERROR_INVALID_FILE);
-  expectMentions(recentError(), {"ge-compiler"});
+  EXPECT_EQ(recentError().find("ge-compiler"), std::string::npos) << "a probe must leave no message behind";
 }
 
 TEST(Toolkit, DescribesTheChipThatItStandsInFor) {
