@@ -66,10 +66,10 @@ void readChoice(const char* name, const Choice<T> (&choices)[kCount], T& result,
   refuseSetting(name, valid + otherValues);
 }
 
-std::optional<int> countIn(std::string_view text, int most) {
-  int count = 0;
+std::optional<int> countIn(std::string_view text, int most, int least = 1) {
+  int count = -1;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) return {};
+  if (std::from_chars(text.data(), end, count).ptr != end || count < least || count > most) return {};
   return count;
 }
 
@@ -124,6 +124,9 @@ Settings readSettings() {
   readChoice("FOOTHILL_CHECK", kCheckChoices, result.check);
   readChip(result);
   result.tracePath = variable("FOOTHILL_TRACE");
+  // Programs set this for the vendor, so a value that does not fit is passed over.
+  if (const std::optional<int> limit = countIn(variable("ACLNN_CACHE_LIMIT"), 10'000'000, 0))
+    result.cacheLimit = *limit;
   result.suppressionsPath = variable("FOOTHILL_SUPPRESSIONS");
   result.visibleDevices = variable("ASCEND_RT_VISIBLE_DEVICES");
   return result;

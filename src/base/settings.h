@@ -27,6 +27,7 @@ struct Settings {
   Chip chip = Chip::kAny;
   std::string socName = "Ascend950PR_9599";
   std::string tracePath;
+  size_t cacheLimit = 1024;  // ACLNN_CACHE_LIMIT
 };
 
 // Read from the environment by the first call that finds it valid. Until then, throws an Error that lists the valid

@@ -65,7 +65,7 @@ class Checker final : public Observer {
 
   void deviceUsedAfterFork(const Lock& /*lock*/) override {
     if (!isNews(Warning::kUsedAfterFork)) return;
-    warn(Warning::kUsedAfterFork, thisCall(*currentCall() != '\0' ? currentCall() : "an operator"),
+    warn(Warning::kUsedAfterFork, thisCall(currentCall()),
          "this process was forked after its parent had started the runtime, so on a chip it cannot use a device; "
          "fork earlier, or start a new program");
   }

@@ -60,6 +60,7 @@ void closeStream(Lock& lock, const StreamRef& stream, bool force) {
 }
 
 [[gnu::noinline]] void submitUnderLock(aclrtStream stream, const Launch& launch) {
+  thisThread.call = launch.executor->graph().name;
   try {
     Lock lock;
     dispatch(lock, *ownStream(lock, stream), {launch.executor->graph().name, launch});
