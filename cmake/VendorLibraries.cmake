@@ -72,6 +72,7 @@ foothill_add_vendor_library(opapi_nn EXPORTS opapi_nn NEEDS nnopbase)
 foothill_add_vendor_library(opapi_transformer EXPORTS opapi_transformer NEEDS nnopbase)
 foothill_add_vendor_library(opapi_cv EXPORTS opapi_cv NEEDS nnopbase)
 foothill_add_vendor_library(hccl EXPORTS hccl NEEDS ascendcl)
+foothill_add_vendor_library(hcomm EXPORTS hccl NEEDS ascendcl)  # where newer toolkits have the communicators
 
 include(${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake)
 

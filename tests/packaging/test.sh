@@ -95,7 +95,7 @@ EOF
 case_torch_npu_layout() {
   local name
   for name in opp runtime compiler; do [[ -d $toolkit/$name ]] || fail "there is no folder $name"; done
-  for name in hccl ge_runner graph acl_tdt_channel; do
+  for name in hccl hcomm ge_runner graph acl_tdt_channel; do
     expect "SONAME" "$(dynamic_entries SONAME "$lib/lib$name.so")" "lib$name.so"
   done
   dynamic_entries NEEDED "$lib/libacl_op_compiler.so" | grep -x libascendcl.so

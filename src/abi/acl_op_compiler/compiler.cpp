@@ -1,7 +1,6 @@
 #include <acl/acl_op_compiler.h>
 
 #include "abi/ascendcl/entry.h"
-#include "base/settings.h"
 
 using namespace foothill;
 using abi::runtimeCall;
@@ -13,11 +12,8 @@ aclError refuseToCompile(const char* call, const char* opType) {
     runtime::requireGiven("opType", opType);
     fail(ACL_ERROR_API_NOT_SUPPORT,
          "the operator {} cannot run this way, since Foothill has aclnn operators only and no operator compiler. "
-         "PyTorch comes here {}",
-         quoted(opType),
-         settings().socName == "Ascend910B"
-             ? "because it takes the name Ascend910B for a first-generation chip: set FOOTHILL_SOC=Ascend910B3"
-             : "when it finds no aclnn operator, or when jit_compile is on");
+         "PyTorch comes here when it finds no aclnn operator, or when jit_compile is on",
+         quoted(opType));
   });
 }
 

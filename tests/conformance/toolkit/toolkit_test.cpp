@@ -129,13 +129,6 @@ TEST(Toolkit, AnOlderCallCanBePreparedAndIsThenRefusedByName) {
   expectMentions(recentError(), {"destroyed"});
 }
 
-TEST(Toolkit, TheBareName910BGetsAdvice) {
-  inChild({"FOOTHILL_SOC=Ascend910B"}, [] {
-    EXPECT_EQ(compileAndExecute("Mul"), ACL_ERROR_API_NOT_SUPPORT);
-    expectMentions(recentError(), {"FOOTHILL_SOC=Ascend910B3"});
-  });
-}
-
 TEST(Toolkit, AProgramsOwnLogShowsOnlyWhenAskedFor) {
   const auto write = [] {
     ACL_APP_LOG(ACL_ERROR, "step %d of %s", 3, "five");
