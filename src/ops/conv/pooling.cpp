@@ -30,12 +30,19 @@ Value reduceWindows(FoothillReduction reduction, Value x, const Window& window, 
   if (elementCount(window.shape({}, &Slide::count)) == 1 && elementCount(window.shape({}, &Slide::dilation)) == 1) {
     return reduce(reduction, paddedFor(x, window, fill), Axes::range(first, rank));
   }
-  // Whole rows are combined first, which leaves fewer for the slower walk along them.
-  x = paddedFor(x, window, fill);
+  // Whole rows are combined first, which leaves fewer for the slower walk along them. But a maximum with no padding is
+  // one step, which needs no workspace: ggml's padded input overruns its buffer, into where the workspace would lie.
+  const bool atOnce = reduction == FOOTHILL_REDUCTION_MAX &&
+                      std::all_of(window.slides, window.slides + window.axes, [](const Slide& slide) {
+                        return slide.before == 0 && slide.reach() <= slide.extent;
+                      });
+  if (!atOnce) x = paddedFor(x, window, fill);
   for (int i = 0; i < window.axes; ++i) {
     const Slide& slide = window[i];
-    x = pick(reduce(reduction, windows(x, first + i, slide.size, slide.stride, slide.dilation), -1), -1, 0);
+    x = windows(x, first + i, slide.size, slide.stride, slide.dilation);
+    if (!atOnce) x = pick(reduce(reduction, x, -1), -1, 0);
   }
+  if (atOnce) return reshape(reduce(reduction, x, Axes::range(rank, x.rank())), x.shape().part(0, rank));
   return x;
 }
 
