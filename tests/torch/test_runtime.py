@@ -1,0 +1,104 @@
+"""What scripts use besides operators."""
+
+import pytest
+import small_models as small
+import torch
+from small_models import moved
+from torch.testing import assert_close
+
+
+def test_saving_and_loading(tmp_path):
+    model, inputs = small.gpt2()
+    model.to("npu").save_pretrained(tmp_path)
+    torch.save(model.state_dict(), tmp_path / "state.pt")
+    on_device, on_host = torch.load(tmp_path / "state.pt"), torch.load(tmp_path / "state.pt", map_location="cpu")
+    assert {value.device.type for value in on_device.values()} == {"npu"}
+    assert_close(moved(on_device, "cpu"), on_host, rtol=0, atol=0)
+    assert_close(on_host, moved(model.state_dict(), "cpu"), rtol=0, atol=0)
+    inputs = moved(inputs, "npu")
+    assert type(model).from_pretrained(tmp_path).to("npu")(**inputs).loss.item() == model(**inputs).loss.item()
+
+
+@pytest.mark.parametrize("count", [6, 1 << 18])
+def test_pinned_copies_that_do_not_block(count):
+    source = torch.arange(float(count)).pin_memory()
+    assert source.is_pinned()
+    result = (source.to("npu", non_blocking=True) * 2).to("cpu", non_blocking=True)
+    torch.npu.synchronize()
+    assert torch.equal(result, source * 2)
+
+
+def test_streams_and_events():
+    side = torch.npu.Stream()
+    start, end = torch.npu.Event(enable_timing=True), torch.npu.Event(enable_timing=True)
+    x = torch.ones(256, 256, device="npu")
+    side.wait_stream(torch.npu.current_stream())
+    with torch.npu.stream(side):
+        start.record()
+        y = x @ x
+        end.record()
+    end.wait()
+    y.record_stream(torch.npu.current_stream())
+    assert (y + 1).unique().tolist() == [257]
+    end.synchronize()
+    assert end.query() and side.query()
+    assert start.elapsed_time(end) > 0
+
+
+@torch.no_grad()
+def test_a_graph_replays_on_new_inputs():
+    layer = torch.nn.Sequential(torch.nn.Linear(16, 32), torch.nn.GELU(), torch.nn.LayerNorm(32))
+    batches = torch.randn(3, 4, 16)
+    want = layer(batches)
+    layer.to("npu")
+    x = torch.zeros(4, 16, device="npu")
+    graph = torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        y = layer(x)
+    for batch, expected in zip(batches, want, strict=True):
+        x.copy_(batch)
+        graph.replay()
+        assert_close(y.cpu(), expected)
+
+
+def test_a_graph_draws_new_random_values():
+    x = torch.ones(4096, device="npu")
+    graph = torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        y = torch.rand_like(x)
+    draws = []
+    for _ in range(2):
+        graph.replay()
+        draws.append(y.cpu())
+        assert draws[-1].mean().item() == pytest.approx(0.5, abs=0.03)
+    assert not torch.equal(*draws)
+
+
+def test_data_loader_workers_after_the_device_has_started():
+    total = torch.zeros(3, device="npu")
+    rows = torch.arange(96.0).view(32, 3)
+    for batch in torch.utils.data.DataLoader(rows, batch_size=4, num_workers=2, pin_memory=True, timeout=120):
+        assert batch.is_pinned()
+        total += batch.to("npu", non_blocking=True).sum(0)
+    assert total.tolist() == rows.sum(0).tolist()
+
+
+def test_two_devices():
+    assert torch.npu.device_count() == 2
+    x = torch.arange(4.0, device="npu:0", requires_grad=True)
+    y = (x * 2).to("npu:1").square()
+    y.sum().backward()
+    assert y.device == torch.device("npu:1")
+    assert y.tolist() == [0, 4, 16, 36]
+    assert x.grad.tolist() == [0, 8, 16, 24]
+    torch.npu.synchronize(1)
+
+
+def test_printing():
+    assert str(torch.tensor([1.5, 0, -2], device="npu")) == "tensor([ 1.5000,  0.0000, -2.0000], device='npu:0')"
+
+
+def test_running_out_of_memory_is_survived():
+    with pytest.raises(torch.OutOfMemoryError):
+        torch.empty(1 << 40, device="npu")
+    assert torch.ones(3, device="npu").sum().item() == 3
