@@ -21,12 +21,13 @@ Value timesOfGroup(Value heads, Value groups, DType result = DType::kF32) {
   return flatten(matmul(grouped, unsqueeze(groups, 2), result), 1, 2);
 }
 
-// a^T b for [B, H, S, n] and [B, H, S, m], summed over the heads of each of `count` groups.
-Value productOverGroup(Value a, Value b, int64_t count) {
+// `earlier` + a^T b for [B, H, S, n] and [B, H, S, m], summed over the heads of each group.
+Value addOverGroup(Value earlier, Value a, Value b) {
+  const int64_t count = earlier.extent(1);
   const auto stacked = [&](Value x) {
     return reshape(x, Shape{x.extent(0), count, x.extent(1) / count * x.extent(2), x.extent(3)});
   };
-  return matmul(transpose(stacked(a)), stacked(b), DType::kF32);
+  return matmul(transpose(stacked(a)), stacked(b), DType::kF32, earlier);
 }
 
 Value scoresOf(const Scoring& s) {
@@ -69,13 +70,10 @@ struct ScoreBlock {
     const Band band{s.band.lowest + firstQuery - firstKey, s.band.highest + firstQuery - firstKey};
     return {ofQueries(s.query), ofKeys(s.key), s.scale, ofScores(s.bias), ofScores(s.hidden), band};
   }
-  // With zeros for the other keys, which lie along `axis`.
-  Value amongAllKeys(Value x, int axis) const {
-    Shape before{0, 0, 0, 0};
-    Shape after = before;
-    before[axis] = firstKey;
-    after[axis] = shape[3] - firstKey - keys;
-    return pad(x, before, after, Scalar::ofInteger(0));
+  // `all`, with `some` in place of this block's keys, which lie along `axis`.
+  Value amongKeys(Value all, Value some, int axis) const {
+    const int64_t end = firstKey + keys;
+    return concat({slice(all, axis, 0, firstKey), some, slice(all, axis, end, shape[3] - end)}, axis);
   }
 
   Shape shape;
@@ -85,15 +83,16 @@ struct ScoreBlock {
   int64_t keys;
 };
 
+// Those of the keys, which still lack the scale, and of the values are added to the earlier ones by their products. A
+// chain of sums would be fused, and keep all of its terms in memory.
 AttentionGradients gradientsAtOnce(const Scoring& s, Value value, const WeightDropout& dropout, Attended forward,
-                                   Value outGradient) {
+                                   Value outGradient, Value earlierOfKeys, Value earlierOfValues) {
   const Value weights = weightsOf(s, forward.max, forward.sum);
   const Value ofWeights = afterDropout(timesOfGroup(outGradient, transpose(value)), dropout);
   const Value common = sum(forward.out ? wide(outGradient) * wide(forward.out) : weights * ofWeights, -1);
   const Value ofScores = weights * (ofWeights - common);
-  const int64_t groups = value.extent(1);
-  return {timesOfGroup(ofScores, s.key) * s.scale, productOverGroup(ofScores, s.query, groups) * s.scale,
-          productOverGroup(afterDropout(weights, dropout), outGradient, groups), ofScores};
+  return {timesOfGroup(ofScores, s.key) * s.scale, addOverGroup(earlierOfKeys, ofScores, s.query),
+          addOverGroup(earlierOfValues, afterDropout(weights, dropout), outGradient), ofScores};
 }
 
 }  // namespace
@@ -136,15 +135,13 @@ Attended attention(const Scoring& s, Value value, const WeightDropout& dropout) 
 AttentionGradients attentionGradients(const Scoring& s, Value value, const WeightDropout& dropout,
                                       const Attended& forward, Value outGradient) {
   const Shape scores = s.shape();
-  if (isEmpty(scores)) {
-    const auto zeros = [&](Dims shape) { return full(*value.graph, shape, 0, DType::kF32); };
-    return {zeros(s.query.shape()), zeros(s.key.shape()), zeros(value.shape()), zeros(scores)};
-  }
+  const auto zeros = [&](Dims shape) { return full(*value.graph, shape, 0, DType::kF32); };
+  AttentionGradients total{zeros(s.query.shape()), zeros(s.key.shape()), zeros(value.shape()), zeros(scores)};
+  if (isEmpty(scores)) return total;
   // Enough queries at a time for their products to run at full speed.
   constexpr int64_t kLeastQueries = 96;
   constexpr int64_t kMostBlocks = 1024;
   const int64_t step = std::max(kLeastQueries, scores[2] / kMostBlocks);
-  AttentionGradients total;
   std::vector<Value> ofQueries;
   std::vector<Value> ofBias;
   for (int64_t first = 0, count = 0; first < scores[2]; first += count) {
@@ -153,17 +150,13 @@ AttentionGradients attentionGradients(const Scoring& s, Value value, const Weigh
     const AttentionGradients part =
         gradientsAtOnce(block.of(s), block.ofKeys(value), {block.ofScores(dropout.kept), dropout.factor},
                         {block.ofQueries(forward.out), block.ofQueries(forward.max), block.ofQueries(forward.sum)},
-                        block.ofQueries(outGradient));
-    const auto add = [&](Value& all, Value some) {
-      some = block.amongAllKeys(some, 2);
-      all = all ? all + some : some;
-    };
-    add(total.key, part.key);
-    add(total.value, part.value);
+                        block.ofQueries(outGradient), block.ofKeys(total.key), block.ofKeys(total.value));
+    total.key = block.amongKeys(total.key, part.key, 2);
+    total.value = block.amongKeys(total.value, part.value, 2);
     ofQueries.push_back(part.query);
-    ofBias.push_back(block.amongAllKeys(part.bias, 3));
+    ofBias.push_back(block.amongKeys(block.ofQueries(total.bias), part.bias, 3));
   }
-  return {concat(ofQueries, 2), total.key, total.value, concat(ofBias, 2)};
+  return {concat(ofQueries, 2), total.key * s.scale, total.value, concat(ofBias, 2)};
 }
 
 }  // namespace foothill

@@ -30,7 +30,7 @@ struct Inference {
 
   [[nodiscard]] Args args() const {
     Args all{query, listOf({key}), listOf({value}), bias, mask};
-    all.resize(15, nullptr);
+    all.resize(14, nullptr);
     all.push_back(blockTable);
     all.resize(24, nullptr);
     all.insert(all.end(), {heads, 0.5, 65535, 65535, layout, 1, sparseMode, 0, 0, 0, false, 0, 0, out, nullptr});
