@@ -32,18 +32,18 @@ function(resolve_parameter name)
   elseif(kind STREQUAL "OptionalInputList")
     set(expression "given.tensors(\"${name}\", ${name}, true)")
   elseif(kind MATCHES "^(ScalarInput|OptionalScalar)$")
-    set(expression "Parameters::scalar(\"${name}\", ${name})")
+    set(expression "given.scalar(\"${name}\", ${name})")
   elseif(kind STREQUAL "ScalarList")
     set(expression "given.scalars(\"${name}\", ${name})")
   elseif(kind MATCHES "^(Optional)?(Int|Float|Bool)Array$")
     set(expression "given.array(\"${name}\", ${name})")
   elseif(kind MATCHES "^(Optional)?Text$")
-    set(expression "${name}")
+    set(expression "given.text(${name})")
   elseif(kind STREQUAL "DType" AND type MATCHES "aclDataType$")
-    set(expression "std::bit_cast<DType>(${name})")
+    set(expression "given.number(std::bit_cast<DType>(${name}))")
     set(kind Number)
   elseif(type STREQUAL kind OR type STREQUAL "const ${kind}")
-    set(expression "${name}")
+    set(expression "given.number(${name})")
     set(kind Number)
   else()
     message(FATAL_ERROR "${operator}: ${name} is '${type}' in the header, but '${kind}' in the definition")
@@ -90,8 +90,8 @@ function(add_operator operator kinds family exists)
   append_to(declarations "void ${operator}(Graph&${types});\n")
   append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ${exists}};
 aclnnStatus ${operator}GetWorkspaceSize(${phase_one}) {
-  return k${operator}.prepare(workspaceSize, executor, [&](const Parameters& given) {
-${null_checks}${resolutions}    ops::${operator}(given.graph()${arguments});
+  return k${operator}.prepare(workspaceSize, executor, [&](Parameters& given) {
+${null_checks}${resolutions}    if (Graph* const g_ = given.graphToBuild()) ops::${operator}(*g_${arguments});
   });
 }
 aclnnStatus ${operator}(${phase_two}) {

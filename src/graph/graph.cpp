@@ -161,6 +161,12 @@ void Graph::finish() {
            nodes_.size(), arguments_.begin(), values_.begin(),   nodes_.begin()};
 }
 
+void Graph::copyArgumentNames() {
+  for (FoothillArgument& argument : arguments_) {
+    argument.name = arena_.copy<char>({argument.name, std::strlen(argument.name) + 1}).data();
+  }
+}
+
 void Graph::dropUnused() {
   constexpr int32_t kDropped = -1;
   const std::span<int32_t> newIds = arena_.filled<int32_t>(values_.size(), kDropped);

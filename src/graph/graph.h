@@ -136,6 +136,8 @@ class Graph {
   // ---- The finished graph
 
   void finish();
+  // For names that do not last, as those of a list's members.
+  void copyArgumentNames();
   const FoothillGraph& data() const { return data_; }
   const Binding& binding(int argument) const { return bindings_[argument]; }
   std::span<const Resize> resizes() const { return {resizes_.begin(), resizes_.end()}; }

@@ -26,6 +26,8 @@ class Tensor {
   Tensor& operator=(const Tensor&) = delete;
 
   const TensorView& view() const { return view_; }
+  // The extents, the strides and the storage extents.
+  const std::vector<int64_t>& numbers() const { return numbers_; }
   // The shapes may be this tensor's own.
   void describeAs(const TensorView& view, const int64_t* strides);
 
@@ -34,7 +36,7 @@ class Tensor {
 
  private:
   TensorView view_;
-  std::vector<int64_t> numbers_;  // the extents, strides and storage extents that view_ points to
+  std::vector<int64_t> numbers_;  // which view_ points into
   std::atomic<FoothillAddress> address_;
 };
 

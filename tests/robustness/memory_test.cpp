@@ -111,7 +111,8 @@ int starveEveryOperator() {
 
 TEST(OutOfMemory, IsAStatusFromEveryOperatorAndLeaksNothing) {
   for (const char* backend : {"FOOTHILL_BACKEND=cpu", "FOOTHILL_BACKEND=reference"}) {
-    inChild({backend, "ASCEND_GLOBAL_LOG_LEVEL=4"}, [] {
+    // A call that found its plan in the cache would allocate almost nothing.
+    inChild({backend, "ASCEND_GLOBAL_LOG_LEVEL=4", "ACLNN_CACHE_LIMIT=0"}, [] {
       // The first round fills the library's pools.
       EXPECT_GE(starveEveryOperator(), sampleCalls().size());
       const int64_t blocks = liveAllocations();

@@ -2,28 +2,58 @@
 
 #include <aclnn/acl_meta.h>
 
+#include <cstring>
+
 #include "ops/parameters.h"
 #include "runtime/executor.h"
+#include "runtime/plan_cache.h"
 
 namespace foothill::abi {
 
-// Turns the pointers of phase one into the parameters of a definition, and a null one into an absent parameter.
+// One pass through phase one. It turns the C parameters into those of a definition, a null pointer into an absent one,
+// and notes in the call's key all that a definition can see of each.
 class Parameters {
  public:
-  explicit Parameters(runtime::Executor& executor) : executor_(executor) {}
+  Parameters(runtime::Executor& executor, const char* call, Chip chip, bool expandsComposites)
+      : executor_(executor), call_(call), chip_(chip), expandsComposites_(expandsComposites) {
+    key_.add(std::bit_cast<uint64_t>(call));
+  }
 
-  Graph& graph() const { return executor_.builder(); }
+  Operand tensor(const char* name, const aclTensor* handle);
+  ops::NamedArray<Operand> tensors(const char* name, const aclTensorList* handle, bool membersMayBeNull);
+  ops::NamedScalar scalar(const char* name, const aclScalar* handle);
+  ops::NamedArray<ops::NamedScalar> scalars(const char* name, const aclScalarList* handle);
+  ops::NamedArray<int64_t> array(const char* name, const aclIntArray* handle);
+  ops::NamedArray<float> array(const char* name, const aclFloatArray* handle);
+  ops::NamedArray<uint8_t> array(const char* name, const aclBoolArray* handle);
+  const char* text(const char* characters);
+  template <class T>
+  T number(T value) {
+    uint64_t word = 0;
+    std::memcpy(&word, &value, sizeof value);
+    key_.add(word);
+    return value;
+  }
 
-  Operand tensor(const char* name, const aclTensor* handle) const;
-  ops::NamedArray<Operand> tensors(const char* name, const aclTensorList* handle, bool membersMayBeNull) const;
-  static ops::NamedScalar scalar(const char* name, const aclScalar* handle);
-  ops::NamedArray<ops::NamedScalar> scalars(const char* name, const aclScalarList* handle) const;
-  ops::NamedArray<int64_t> array(const char* name, const aclIntArray* handle) const;
-  ops::NamedArray<float> array(const char* name, const aclFloatArray* handle) const;
-  ops::NamedArray<uint8_t> array(const char* name, const aclBoolArray* handle) const;
+  // After the last parameter. Null if an equal call was planned lately, and the executor has that one.
+  Graph* graphToBuild();
+  // After the definition. False if the backend declined its composites.
+  bool plan();
 
  private:
+  template <class Member, class Table, class Resolve>
+  ops::NamedArray<Member> list(Table& table, const char* name, const void* handle, Resolve resolve);
+  template <class Item, class Table>
+  ops::NamedArray<Item> items(Table& table, const char* name, const void* handle);
+  void noteOverlaps();
+
   runtime::Executor& executor_;
+  const char* call_;
+  Chip chip_;
+  bool expandsComposites_;
+  bool isNew_ = false;
+  bool hasLists_ = false;
+  runtime::CallKey key_;
 };
 
 }  // namespace foothill::abi

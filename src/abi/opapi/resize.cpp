@@ -23,8 +23,8 @@ void submitAndResize(aclrtStream stream, const runtime::Launch& launch) {
   const size_t bytes = counts.size() * sizeof(int64_t);
   aclError status = aclrtSynchronizeStream(stream);
   if (status == ACL_SUCCESS) {
-    status = aclrtMemcpy(counts.data(), bytes, std::bit_cast<void*>(executor.countsIn(launch.workspace)), bytes,
-                         ACL_MEMCPY_DEVICE_TO_HOST);
+    status = aclrtMemcpy(counts.data(), bytes, std::bit_cast<void*>(executor.planned().countsIn(launch.workspace)),
+                         bytes, ACL_MEMCPY_DEVICE_TO_HOST);
   }
   if (status != ACL_SUCCESS) fail(kStatusRuntime, "waiting for the output's shape failed with {}", status);
 

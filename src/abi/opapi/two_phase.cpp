@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "abi/opapi/resize.h"
-#include "backends/select.h"
 #include "base/float_mode.h"
 #include "base/settings.h"
 #include "runtime/submit.h"
@@ -38,15 +37,10 @@ aclnnStatus reportRefusal(const char* call) noexcept {
   });
 }
 
-runtime::Launch bound(runtime::ExecutorTable::Ref executor, FoothillAddress workspace) {
-  const runtime::Executor& planned = *executor;
-  return {std::move(executor), workspace, planned.addresses(workspace)};
-}
-
 }  // namespace
 
 aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
-                              FunctionRef<void(const Parameters&)> define) const noexcept {
+                              FunctionRef<void(Parameters&)> define) const noexcept {
   try {
     const Chip chip = settings().chip;
     if (!exists[chip]) refuse("this chip has no {} operator", family.name);
@@ -54,9 +48,10 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
     requireNonNull("executor", executor);
     const StandardFloatMode mode;
     for (bool expandsComposites = false;; expandsComposites = true) {
-      const runtime::ExecutorTable::Ref built = runtime::executors.create(name, &family, chip, expandsComposites);
-      define(Parameters(*built));
-      if (!built->plan(backends::active())) continue;
+      const runtime::ExecutorTable::Ref built = runtime::executors.create(&family);
+      Parameters parameters(*built, name, chip, expandsComposites);
+      define(parameters);
+      if (!parameters.plan()) continue;
       *workspaceSize = built->workspaceBytes();
       *executor = static_cast<aclOpExecutor*>(openHandle(name, built));
       return 0;
@@ -69,12 +64,11 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
 aclnnStatus Operator::launch(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                              aclrtStream stream) const noexcept {
   return enter(name, {kStatusRuntime, kStatusInternal}, [&] {
-    const runtime::Launch launch =
-        bound(lookUp(runtime::executors, "executor", executor), std::bit_cast<FoothillAddress>(workspace));
-    const runtime::Executor& planned = *launch.executor;
+    runtime::ExecutorTable::Ref found = lookUp(runtime::executors, "executor", executor);
+    const runtime::Executor& planned = *found;
     // The vendor frees even a repeatable executor over a null workspace.
     const bool lacksWorkspace = workspace == nullptr && workspaceSize > 0;
-    if (lacksWorkspace || !planned.repeatable()) closeHandle(name, "executor", launch.executor);
+    if (lacksWorkspace || !planned.repeatable()) closeHandle(name, "executor", found);
     if (lacksWorkspace) {
       failAs(MistakeKind::kShortWorkspace, kStatusNull, "workspace is null, but workspaceSize is {}", workspaceSize);
     }
@@ -86,6 +80,8 @@ aclnnStatus Operator::launch(void* workspace, uint64_t workspaceSize, aclOpExecu
       failAs(MistakeKind::kShortWorkspace, kStatusInvalid, "workspaceSize is {}, but the first phase asked for {}",
              workspaceSize, planned.workspaceBytes());
     }
+    const auto place = std::bit_cast<FoothillAddress>(workspace);
+    const runtime::Launch launch{std::move(found), place, planned.addresses(place)};
     requireAddresses(launch);
     runtime::tell(&runtime::Observer::launching, launch);
     planned.resizes().empty() ? runtime::submit(stream, launch) : submitAndResize(stream, launch);

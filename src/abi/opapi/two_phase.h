@@ -21,7 +21,7 @@ struct Operator {
 
   // Phase one. `define` refuses nulls and runs the definition; it runs twice if the backend declines composites.
   aclnnStatus prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
-                      FunctionRef<void(const Parameters&)> define) const noexcept;
+                      FunctionRef<void(Parameters&)> define) const noexcept;
   // Phase two.
   aclnnStatus launch(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                      aclrtStream stream) const noexcept;
