@@ -21,7 +21,6 @@ find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(spdlog 1.10 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)
-find_package(TBB 2021.8 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_subdirectory(kernels)

@@ -49,12 +49,28 @@ target_link_libraries(foothill_internal INTERFACE Threads::Threads ${CMAKE_DL_LI
 # Linking this brings in the objects of every layer.
 add_library(foothill_layers INTERFACE)
 
+# Parsing the standard library's headers is a third of the time that most folders take. The target `name` holds them
+# precompiled, with those in HEADERS, for targets that have the same OPTIONS.
+function(foothill_add_precompiled name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;OPTIONS;LIBRARIES")
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_compile_options(${name} PRIVATE ${arg_OPTIONS})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+  target_precompile_headers(${name} PRIVATE
+    <algorithm> <array> <atomic> <chrono> <cmath> <memory> <optional> <span> <string> <vector> ${arg_HEADERS})
+endfunction()
+
+# The layers loop over a few axes at a time, which -O3 only makes slower.
+set(foothill_layer_options $<$<CONFIG:Release>:-O2>)
+foothill_add_precompiled(foothill_precompiled OPTIONS ${foothill_layer_options} LIBRARIES foothill_internal)
+
 # One layer of the library: the sources under `folder`, as the object library foothill_<name>.
 function(foothill_add_layer name folder)
   add_library(foothill_${name} OBJECT)
   foothill_add_sources(foothill_${name} ${folder})
-  # The layers loop over a few axes at a time, which -O3 only makes slower.
-  target_compile_options(foothill_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_compile_options(foothill_${name} PRIVATE ${foothill_layer_options})
+  target_precompile_headers(foothill_${name} REUSE_FROM foothill_precompiled)
   target_link_libraries(foothill_${name} PUBLIC foothill_internal ${ARGN})
   target_link_libraries(foothill_layers INTERFACE foothill_${name} $<TARGET_OBJECTS:foothill_${name}>)
 endfunction()

@@ -9,8 +9,8 @@ foothill_add_layer(kernels_cpu cpu hwy::hwy ${FOOTHILL_SLEEF_LIBRARY})
 
 # Highway includes each source once per instruction set, which a unity build would break. Unoptimised, its wrappers
 # are too slow to test with.
-set_target_properties(foothill_kernels_cpu PROPERTIES UNITY_BUILD OFF)
-target_compile_options(foothill_kernels_cpu PRIVATE -O2 -Wno-psabi)
+set_target_properties(foothill_kernels_cpu PROPERTIES UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS ON)
+target_compile_options(foothill_kernels_cpu PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O2> -Wno-psabi)
 
 set(known_isas avx512 avx2 sse4 neon)
 foreach(isa IN LISTS FOOTHILL_ISAS)

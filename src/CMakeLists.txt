@@ -1,7 +1,7 @@
 foothill_add_layer(base base)
 foothill_add_layer(graph graph)
 foothill_add_layer(ops ops)
-foothill_add_layer(backends backends TBB::tbb nlohmann_json::nlohmann_json)
+foothill_add_layer(backends backends nlohmann_json::nlohmann_json)
 include(../cmake/Backtrace.cmake)
 foothill_add_layer(check check foothill_backtrace)
 foothill_add_layer(runtime runtime nlohmann_json::nlohmann_json)
