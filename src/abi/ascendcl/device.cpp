@@ -7,6 +7,15 @@ using namespace foothill;
 using abi::runtimeCall;
 using abi::runtimeQuery;
 
+// Programs ask these to learn whether there is a context, so "there is none" is an answer and not their last error.
+template <class Result, class Compute>
+static aclError contextQuery(const char* call, const char* name, Result* result, Compute compute) {
+  const aclError earlier = runtime::thisThread.lastError;
+  const aclError status = runtimeQuery(call, name, result, compute);
+  if (status == ACL_ERROR_RT_CONTEXT_NULL) runtime::thisThread.lastError = earlier;
+  return status;
+}
+
 aclError aclrtGetDeviceCount(uint32_t* count) { return runtimeQuery(__func__, "count", count, runtime::deviceCount); }
 
 aclError aclrtSetDevice(int32_t deviceId) {
@@ -22,7 +31,7 @@ aclError aclrtResetDeviceForce(int32_t deviceId) {
 }
 
 aclError aclrtGetDevice(int32_t* deviceId) {
-  return runtimeQuery(__func__, "deviceId", deviceId, [] { return runtime::askForContext()->device; });
+  return contextQuery(__func__, "deviceId", deviceId, [] { return runtime::askForContext()->device; });
 }
 
 aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
@@ -71,11 +80,11 @@ aclError aclrtSetCurrentContext(aclrtContext context) {
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {
-  return runtimeQuery(__func__, "context", context, [] { return runtime::askForContext().handle(); });
+  return contextQuery(__func__, "context", context, [] { return runtime::askForContext().handle(); });
 }
 
 aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
-  return runtimeQuery(__func__, "stream", stream, [] { return runtime::askForContext()->defaultStream; });
+  return contextQuery(__func__, "stream", stream, [] { return runtime::askForContext()->defaultStream; });
 }
 
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
