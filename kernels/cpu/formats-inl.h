@@ -115,7 +115,7 @@ struct BFloat16 : Half {
 };
 using BF16 = BFloat16<false>;
 
-struct BF16Twins;
+struct BF16Twins;  // NOLINT(bugprone-forward-declaration-namespace): only vector targets define it
 
 #if HWY_TARGET != HWY_SCALAR
 template <class V>

@@ -58,7 +58,8 @@ std::string namesOnPage(const std::string& family) {
 }
 
 TEST(Manual, HasARowForEachOperatorOnItsFamilysPage) {
-  std::map<std::string, std::string> pages;
+  // The largest family has two pages.
+  std::map<std::string, std::string> pages{{"pointwise", namesOnPage("pointwise") + namesOnPage("functions")}};
   for (const Op& op : everyOp()) {
     if (!pages.contains(op.family)) pages[op.family] = namesOnPage(op.family);
     const auto isNamed = [&](const std::string& name) {

@@ -14,6 +14,11 @@ namespace {
 // The operators that the table lacks. Their prototypes come from the clients that call them.
 const std::set<std::string> kNotInTheTable{
     "aclnnAmpUpdateScale",
+    "aclnnAngleV2",
+    "aclnnFlashAttentionScoreGradV4",
+    "aclnnFlashAttentionScoreV4",
+    "aclnnRepeatInterleaveGrad",
+    "aclnnRotaryPositionEmbeddingGrad",
     "aclnnForeachNonFiniteCheckAndUnscale",
     "aclnnSimThreadExponential",
 };

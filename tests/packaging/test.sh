@@ -226,10 +226,11 @@ case_archives() {
 }
 
 case_backend() {
-  mkdir -p only/foothill
-  cp "$toolkit/include/foothill/backend.h" only/foothill
+  mkdir only
+  cp -r "$toolkit/include/foothill" only
   "$CC" -shared -fPIC -Ionly "$toolkit/share/doc/foothill/examples/backend/toy_backend.c" -o libtoy.so -lm
-  FOOTHILL_BACKEND=./libtoy.so "$toolkit/bin/foothill-conformance" --gtest_filter='Mul*' --gtest_brief=1 | tee log | tail -3
+  FOOTHILL_BACKEND=./libtoy.so CONFORMANCE_CLAIMS=Mul:FLOAT \
+    "$toolkit/bin/foothill-conformance" --gtest_filter='Mul*' --gtest_brief=1 | tee log | tail -3
   grep -qE '^\[  PASSED  \] [1-9]' log || fail "no test passed on the toy backend"
   grep -qE '^\[  SKIPPED \] [1-9]' log || fail "no declined graph was counted as skipped"
 }

@@ -254,12 +254,16 @@ TEST(OutOfMemory, GivesNullDescriptors) {
       tensor = aclCreateTensor(shape.data(), shape.size(), kF32, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr);
       if (tensor == nullptr) break;
     }
+  }
+  expectMentions(recentError(), {"aclCreateTensor", "memory"});
+  {
+    const AllocationFailure failure(0, true);
     for (aclScalar*& scalar : scalars) {
       scalar = aclCreateScalar(&one, kF32);
       if (scalar == nullptr) break;
     }
   }
-  expectMentions(recentError(), {"aclCreateTensor", "aclCreateScalar", "memory"});
+  expectMentions(recentError(), {"aclCreateScalar", "memory"});
   for (const aclTensor* tensor : tensors) EXPECT_EQ(aclDestroyTensor(tensor), 0);
   for (const aclScalar* scalar : scalars) EXPECT_EQ(aclDestroyScalar(scalar), 0);
 }

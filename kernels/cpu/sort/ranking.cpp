@@ -70,7 +70,7 @@ HWY_INLINE RankEntry leastEntry(const LineKeys<Key>& keys, int64_t length) {
   RankEntry least{keys.at(0), 0};
   int64_t place = 1;
   for (; place < length && place < kOneByOne; ++place) {
-    const int64_t key = keys.at(place);
+    const int64_t key = keys.at(place);  // NOLINT(bugprone-signed-char-misuse): I8 is a number
     least.place += (place - least.place) & -static_cast<int64_t>(key < least.key);
     least.key = key < least.key ? key : least.key;
   }

@@ -6,6 +6,7 @@
 #include "base/float_mode.h"
 #include "base/settings.h"
 #include "runtime/submit.h"
+#include "runtime/this_thread.h"
 
 namespace foothill::abi {
 namespace {
@@ -25,6 +26,8 @@ void requireAddresses(const runtime::Launch& launch) {
 
 // Inside a catch block. Under a profile, a refusal names the chip.
 aclnnStatus reportRefusal(const char* call) noexcept {
+  // This is now the thread's last failure. torch_npu would report an older status of the runtime's in its place.
+  runtime::thisThread.lastError = 0;
   return enter(call, kAclnnFallback, [] {
     try {
       throw;

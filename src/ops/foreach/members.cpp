@@ -47,11 +47,11 @@ void requireAlike(DTypeSet dtypes, List<const NamedArray<Operand>*> lists) {
 void storeMember(Graph& g, Value result, Output out) {
   out.checkRank();
   if (out.count() == result.count()) return g.store(reshape(result, out.shape()), out);
-  if (out.count() < result.count() || !out.contiguous()) {
-    refuse("{} has shape {}, but must have as many elements as {}, or more if it is contiguous", out.name(),
-           out.shape(), result.shape());
+  if (out.count() < result.count()) {
+    refuse("{} has shape {}, but must have at least as many elements as {}", out.name(), out.shape(), result.shape());
   }
-  g.store(result, Rearranged(out, result.shape(), denseStrides(result.shape())));
+  const Value rest = slice(flatten(g.load(out)), 0, result.count(), out.count() - result.count());
+  g.store(reshape(concat({cast(flatten(result), out.dtype()), rest}, 0), out.shape()), out);
 }
 
 void forEach(Graph& g, DTypeSet dtypes, List<const NamedArray<Operand>*> lists, const Factors& factors, OutputList out,

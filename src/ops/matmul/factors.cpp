@@ -23,7 +23,10 @@ Factors::Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSe
   // Under a profile, both sides are first promoted, as on a chip.
   const auto load = [&](Input side) {
     const Value x = g.strided(side);
-    return g.chip() == Chip::kAny ? asFactorOf(dtype_, x) : roundedForCube(cast(x, dtype_), cubeMathType);
+    if (g.chip() == Chip::kAny) return asFactorOf(dtype_, x);
+    const Value rounded = roundedForCube(cast(x, dtype_), cubeMathType);
+    // Widening weights and rounding them back would only copy them.
+    return isHalf(x.dtype()) && rounded.dtype() == x.dtype() ? x : rounded;
   };
   left_ = left.rank() == 1 ? unsqueeze(load(left), 0) : load(left);
   right_ = right.rank() == 1 ? unsqueeze(load(right), 1) : load(right);

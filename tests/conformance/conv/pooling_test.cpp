@@ -43,8 +43,8 @@ TEST(MaxPool, PadsAreTopLeftBottomRight) {
 TEST(MaxPool, NeedsNoWorkspaceWithoutPadding) {
   expectRow(OP(MaxPool), {f32({1, 9, 2, 3, 4, 5, 8, 6, 7}, {1, 3, 3}), ints({2}), ints({}), 0, ints({}), ints({}), 0,
                           f32({9, 9, 8, 7}, {1, 2, 2})});
-  const char* backend = std::getenv("FOOTHILL_BACKEND");
-  if (backend != nullptr && std::string(backend) != "cpu") return;
+  // In checking mode every call asks for a workspace.
+  if (isReferenceBackend() || isPlugInBackend() || isCheckingMode()) return;
   for (const int64_t stride : {1, 2}) {
     const int64_t count = 9 / stride + 1;
     Call call(OP(MaxPool), {blank(kF32, {1, 3, 12, 12}), ints({3}), ints({stride}), 0, ints({0, 0, 0, 0}), ints({1, 1}),

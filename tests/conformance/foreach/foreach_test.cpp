@@ -101,7 +101,7 @@ TEST(Foreach, NormsAndMoves) {
   expectRow(OP(ForeachNorm), {listOf({f16({300, -400})}), 2, listOf({f16({500})})}, "squares do not overflow");
   expectRow(OP(ForeachCopy), {listOf({f32({1, 2}), i64({3})}), listOf({f16({1, 2}), i64({3})})});
   expectRow(OP(ForeachZeroInplace), {listOf({becomes(f32({kNaN, 2}), f32({0, 0}))})});
-  expectRowIn(kDense, OP(ForeachNeg), {listOf({f32({1})}), listOf({becomes(f32({7, 8}), f32({-1, 8}))})});
+  expectRow(OP(ForeachNeg), {listOf({f32({1})}), listOf({becomes(f32({7, 8}), f32({-1, 8}))})});
 }
 
 TEST(Foreach, EveryInputIsReadBeforeAnyOutputIsWritten) {
