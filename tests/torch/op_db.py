@@ -21,12 +21,11 @@ import op_db_entry as entry
 import torch
 from fallback import FALLBACK
 
-FEW = 3
 BATCH = 40
 SECONDS_FOR_A_SAMPLE = 120
 TARGETS = {"forward": 0.9, "backward": 0.8}
 # An entry's outcome is the last of these that any of its samples had.
-OUTCOMES = ["untested", "passed", "fell back", "refused", "crashed", "wrong"]
+OUTCOMES = ["untested", "passed", "fell back", "other dtype", "refused", "crashed", "wrong"]
 FAILURES = OUTCOMES[3:]
 
 Record = namedtuple("Record", "name direction sample outcome detail")
@@ -50,12 +49,13 @@ def device_works():
         return False
 
 
-def chosen_samples(name, every_sample, expected):
+def chosen_samples(name, most, expected):
     op = entry.ENTRIES[name]
     for direction in entry.directions(op):
         samples = entry.samples_of(op, direction)
-        few = {i * (len(samples) - 1) // (FEW - 1) for i in range(FEW)} | {expected.get((name, direction), ("", 0))[1]}
-        yield from ((direction, i, sample) for i, sample in enumerate(samples) if every_sample or i in few)
+        spread = {i * (len(samples) - 1) // max(most - 1, 1) for i in range(most)}
+        known = expected.get((name, direction), ("", 0))[1]
+        yield from ((direction, i, sample) for i, sample in enumerate(samples) if not most or i in spread or i == known)
 
 
 def use_device(names, choose, done, sender):
@@ -74,9 +74,9 @@ def use_device(names, choose, done, sender):
             signal.alarm(SECONDS_FOR_A_SAMPLE)
             start = log.tell()
             try:
-                outcome, message = "passed" if entry.compare(entry.ENTRIES[name], sample, direction) else "untested", ""
+                outcome, message = entry.compare(entry.ENTRIES[name], sample, direction)
             except Exception as error:
-                outcome, message = "wrong" if isinstance(error, entry.Wrong) else "refused", str(error)
+                outcome, message = "refused", str(error)
             log.seek(start)
             said = log.read().decode(errors="replace")
             fell_back = fell_back or bool(FALLBACK.search(said))
@@ -137,7 +137,7 @@ def print_share(worst, direction):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="run only the entries whose whole name matches")
-    parser.add_argument("--all", action="store_true", help=f"run every sample, and not {FEW} of each entry")
+    parser.add_argument("--samples", type=int, default=3, help="the most of each entry to run; 0 for all")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--log", default=os.devnull, help="write each sample's outcome to this file, as a line of JSON")
     options = parser.parse_args()
@@ -151,7 +151,7 @@ def main():
     torch.set_num_threads(1)
     warnings.simplefilter("default")
     gc.freeze()
-    choose = partial(chosen_samples, every_sample=options.all, expected=expected)
+    choose = partial(chosen_samples, most=options.samples, expected=expected)
     batches = [names[i : i + BATCH] for i in range(0, len(names), BATCH)]
     records = []
     with ProcessPoolExecutor(options.jobs) as pool, open(options.log, "w") as log:

@@ -16,10 +16,6 @@ UNREPEATABLE = set(
 )
 
 
-class Wrong(Exception):
-    """The device gave another result, and no error."""
-
-
 def directions(op):
     differentiable = op.supports_autograd and torch.float32 in op.supported_backward_dtypes("cpu")
     return ("forward", "backward") if differentiable else ("forward",)
@@ -33,6 +29,8 @@ def samples_of(op, direction):
 def is_repeatable(op, sample):
     if op.name == "nn.functional.rrelu":
         return not sample.kwargs.get("training")
+    if op.name.startswith("nn.functional.fractional_max_pool"):
+        return "_random_samples" in sample.kwargs
     if op.name == "nn.functional.multi_head_attention_forward":
         return not (sample.args[9] and sample.kwargs.get("training", True))
     return op.full_name not in UNREPEATABLE and not sample.kwargs.get("dropout_p")
@@ -77,6 +75,11 @@ def on_host(value):
     return value if value.layout == torch.strided else value.to_dense()
 
 
+def weight_for(output, generator):
+    drawn = torch.randn(output.shape, dtype=torch.cfloat if output.is_complex() else torch.float, generator=generator)
+    return drawn.to(output.dtype).to(output.device)
+
+
 def evaluate(op, sample, direction, device):
     first, args, kwargs = arguments = arguments_on(op, sample, device)
     # This takes out what is not unique, such as the signs of singular vectors.
@@ -87,7 +90,7 @@ def evaluate(op, sample, direction, device):
             return []
         generator = torch.Generator().manual_seed(0)
         outputs = [out if out.layout == torch.strided else out.to_dense() for out in outputs]
-        weights = [torch.randn(out.shape, dtype=out.dtype, generator=generator).to(out.device) for out in outputs]
+        weights = [weight_for(out, generator) for out in outputs]
         gradients = torch.autograd.grad(outputs, inputs, weights, allow_unused=True)
         results = [
             torch.zeros(x.shape, dtype=x.dtype) if g is None else g for x, g in zip(inputs, gradients, strict=True)
@@ -95,18 +98,40 @@ def evaluate(op, sample, direction, device):
     return [on_host(value) for value in tree_leaves(results)]
 
 
+def difference(got, want):
+    try:
+        torch.testing.assert_close(got, want, equal_nan=True, check_dtype=False, **TOLERANCE)
+    except (AssertionError, TypeError) as error:
+        return str(error)
+    return None
+
+
+def agrees_with_f64(op, sample, direction, got):
+    """Whether the rounding error was the CPU's."""
+
+    def widened(value):
+        if isinstance(value, torch.Tensor) and value.dtype == torch.float32:
+            return value.double().requires_grad_(value.requires_grad)
+        return value
+
+    try:
+        return not difference(got, evaluate(op, sample.transform(widened), direction, "cpu"))
+    except Exception:
+        return False
+
+
 def compare(op, sample, direction):
-    """Returns False if "cpu" cannot run the sample. Raises Wrong, or the device's own error."""
+    """Returns an outcome and what differs. Raises the device's own errors."""
     try:
         want = evaluate(op, sample, direction, "cpu")
     except Exception:
-        return False
+        return "untested", ""
     got = evaluate(op, sample, direction, "npu")
     torch.npu.synchronize()
     if not is_repeatable(op, sample):
         got, want = ([torch.zeros_like(value) for value in each if value is not None] for each in (got, want))
-    try:
-        torch.testing.assert_close(got, want, equal_nan=True, **TOLERANCE)
-    except (AssertionError, TypeError) as error:
-        raise Wrong(str(error)) from None
-    return True
+    problem = difference(got, want)
+    if problem and not agrees_with_f64(op, sample, direction, got):
+        return "wrong", problem
+    dtypes = [[getattr(value, "dtype", None) for value in each] for each in (got, want)]
+    return ("passed", "") if dtypes[0] == dtypes[1] else ("other dtype", "{} for {}".format(*dtypes))

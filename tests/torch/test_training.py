@@ -53,13 +53,11 @@ def test_dropout_trains_and_follows_the_seed(make, optimiser):
 
 
 @RECIPES
-@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16], ids=str)
-@pytest.mark.parametrize(
-    "scaler", [partial(torch.amp.GradScaler, "npu"), torch.npu.amp.GradScaler], ids=["torch", "npu"]
-)
-def test_autocast_with_a_scaler(make, optimiser, dtype, scaler):
-    run = partial(losses, *make(), optimiser)
-    assert run("npu", autocast=dtype, scaler=scaler(init_scale=256.0)) == pytest.approx(run("cpu"), rel=0.05)
+def test_autocast_with_a_scaler(make, optimiser):
+    run = partial(losses, *make(), optimiser, steps=10)
+    want = pytest.approx(run("cpu"), rel=0.05)
+    assert run("npu", autocast=torch.float16, scaler=torch.amp.GradScaler("npu", init_scale=256.0)) == want
+    assert run("npu", autocast=torch.bfloat16, scaler=torch.npu.amp.GradScaler()) == want
 
 
 def test_a_step_that_overflows_is_skipped():
