@@ -31,14 +31,13 @@ FAILURES = OUTCOMES[3:]
 Record = namedtuple("Record", "name direction sample outcome detail")
 
 
-def expected_failures(chip):
+def expected_failures():
     """Maps (entry, direction) to (outcome, a sample that shows it)."""
     expected = {}
     for group in tomllib.loads(Path(__file__).with_name("op_db_failures.toml").read_text())["failure"]:
-        if group.get("chip", chip) == chip:
-            for direction in TARGETS:
-                for name, sample in (each.split("#") for each in group.get(direction, "").split()):
-                    expected[name, direction] = group["outcome"], int(sample)
+        for direction in TARGETS:
+            for name, sample in (each.split("#") for each in group.get(direction, "").split()):
+                expected[name, direction] = group["outcome"], int(sample)
     return expected
 
 
@@ -144,7 +143,7 @@ def main():
     names = [name for name in entry.ENTRIES if re.fullmatch(options.pattern or ".*", name)]
     if not names:
         parser.error(f"no entry matches {options.pattern}")
-    expected = expected_failures("910" if "910" in os.environ.get("FOOTHILL_SOC", "") else "950")
+    expected = expected_failures()
 
     # Forks of this process do the work, so it starts neither the device nor OpenMP.
     multiprocessing.set_start_method("fork")

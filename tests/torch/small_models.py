@@ -49,7 +49,9 @@ def qwen2():
 
 
 def gemma2():
-    return hf.Gemma2ForCausalLM(hf.Gemma2Config(head_dim=16, sliding_window=8, **DECODER)), text()
+    # Not Gemma's own form with tanh, which the wheel replaces by this one on a 910B.
+    config = hf.Gemma2Config(head_dim=16, sliding_window=8, hidden_activation="gelu", **DECODER)
+    return hf.Gemma2ForCausalLM(config), text()
 
 
 def mixtral():

@@ -102,3 +102,11 @@ def test_running_out_of_memory_is_survived():
     with pytest.raises(torch.OutOfMemoryError):
         torch.empty(1 << 40, device="npu")
     assert torch.ones(3, device="npu").sum().item() == 3
+
+
+def test_a_refusal_names_only_its_own_cause():
+    x = torch.ones(2, 2, dtype=torch.complex64).to("npu")
+    with pytest.raises(RuntimeError, match="aclnnFloor: self has dtype COMPLEX64") as refusal:
+        torch.ops.aten.floor(x).cpu()
+    assert "161002" in str(refusal.value)
+    assert "context" not in str(refusal.value)
