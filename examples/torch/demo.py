@@ -4,6 +4,7 @@ import argparse
 import copy
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -101,6 +102,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_arguments()
+    warnings.filterwarnings("ignore", "TypedStorage is deprecated")  # the wheel uses it in deepcopy
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     torch.manual_seed(0)
