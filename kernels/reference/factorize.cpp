@@ -121,7 +121,8 @@ bool rotateApart(DenseMatrix<T>& a, DenseMatrix<T>& v, int64_t i, int64_t j) {
   const double size = std::abs(shared);
   // A column that is only rounding errors would shrink until its phase, and so the turn, lost all precision.
   constexpr double kNegligible = 1e-200;
-  if (!(size > std::numeric_limits<double>::epsilon() * std::sqrt(first) * std::sqrt(second) + kNegligible)) return false;
+  if (!(size > std::numeric_limits<double>::epsilon() * std::sqrt(first) * std::sqrt(second) + kNegligible))
+    return false;
   const double cotangentOfDouble = (second - first) / (2 * size);
   const double tangent = 1 / (cotangentOfDouble + std::copysign(std::hypot(1, cotangentOfDouble), cotangentOfDouble));
   const double cosine = 1 / std::hypot(1, tangent);

@@ -15,7 +15,8 @@ namespace {
 // All values are I32 and square, so that every node is exact and any two can meet.
 class RandomGraph : public Job {
  public:
-  explicit RandomGraph(uint32_t seed) : choices_(seed), side_(below(2) == 0 ? 4 : 18), memory_(tensor(DType::kI32, {4 * side_ * side_})) {
+  explicit RandomGraph(uint32_t seed)
+      : choices_(seed), side_(below(2) == 0 ? 4 : 18), memory_(tensor(DType::kI32, {4 * side_ * side_})) {
     for (int64_t inputs = 1 + below(16); inputs > 0; --inputs) values_.push_back(g.load(someView()));
     for (int64_t nodes = below(60); nodes > 0; --nodes) values_.push_back(broadcastTo(someNode(), Shape{side_, side_}));
     g.store(values_.back(), someView());

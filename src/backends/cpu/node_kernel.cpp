@@ -40,7 +40,7 @@ Kernel kernelWithCast(const FoothillGraph& graph, const FoothillNode& node, DTyp
 }
 
 #define FOOTHILL_FUSABLE(camel, bytes) \
-  const NodeTraits traits::k##camel{.role = NodeTraits::Role::kFusable, .cost = bytes};
+  const NodeTraits traits::k##camel{.role = NodeTraits::Role::kFusable, .cost = (bytes)};
 #define FOOTHILL_EXACT(upper, camel) FOOTHILL_FUSABLE(camel, runsLaneByLane(FOOTHILL_OP_##upper) ? 100 : 1)
 #define FOOTHILL_FUNCTION(upper, camel) FOOTHILL_FUSABLE(camel, isInline(FOOTHILL_OP_##upper) ? 12 : 40)
 #define FOOTHILL_COMPOSITE(upper, camel) FOOTHILL_FUSABLE(camel, 16)

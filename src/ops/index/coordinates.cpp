@@ -16,6 +16,7 @@ Selection atCoordinates(Graph& g, Input self, Input indices, NegativeIndices neg
   const Value coordinates = g.strided(indices);
   require::within("the last extent of indices", coordinates.extent(-1), 1, self.rank());
   std::vector<Selection::Index> each;
+  each.reserve(coordinates.extent(-1));
   for (int axis = 0; axis < coordinates.extent(-1); ++axis) each.push_back({axis, pick(coordinates, -1, axis)});
   return {self.shape(), std::move(each), negatives};
 }

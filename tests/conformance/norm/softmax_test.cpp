@@ -19,8 +19,8 @@ TEST(Softmax, FindsTheGreatestInTheTailOfALongLine) {
   // 1 / (1 + 4096 exp(-10)), and that times exp(-10).
   std::vector<Number> x(4096, -330);
   std::vector<Number> shares(4096, 3.828123e-5);
-  x.push_back(-320);
-  shares.push_back(0.8432001);
+  x.emplace_back(-320);
+  shares.emplace_back(0.8432001);
   expectRow(OP(Softmax), {f32(x), 0, f32(shares)}, within(0, 1e-6));
 }
 
