@@ -60,7 +60,9 @@ add_test(NAME check.seam COMMAND sh -c "grep -rhE '#include \"(runtime|backends)
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/src/check)
 set_tests_properties(check.seam PROPERTIES PASS_REGULAR_EXPRESSION "^#include \"runtime/observer.h\"\n$")
 find_program(FOOTHILL_ANY_PYTHON python3)
-if(FOOTHILL_ANY_PYTHON AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
+# A sanitised library loads only into a program that has the sanitiser's runtime.
+string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
+if(FOOTHILL_ANY_PYTHON AND NOT CMAKE_CROSSCOMPILING AND NOT "${CMAKE_CXX_FLAGS} ${${type_flags}}" MATCHES "sanitize")
   add_test(NAME check.python
     COMMAND ${FOOTHILL_ANY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check/python_frames.py $<TARGET_FILE:foothill_ascendcl>)
 endif()
