@@ -26,7 +26,7 @@ the folder that cmake/install-pytorch prints when building. For oneDNN, install 
   -s, --short         --quick, with the groups products, rows, layers, attention and calls
   -a, --against DIR   time Foothill alone, in turns with the libraries in DIR; Ratio is their time over ours
   -l, --list          name the groups and cases
-  -r, --record DIR    write the tables into DIR/performance.md and the chart to DIR/performance.svg
+  -r, --record DIR    write the tables into DIR/results.md and the chart to DIR/performance.svg
 )";
 
 struct Options {
@@ -123,7 +123,7 @@ class Benchmark {
     if (!anyChosen_) quit("No case has such a name and group; --list names them.\n", 2);
     if (failed_) return 1;
     if (!options_.recordFolder.empty()) {
-      recordTables(options_.recordFolder + "/performance.md", text_);
+      recordTables(options_.recordFolder + "/results.md", text_);
       writeFile(options_.recordFolder + "/performance.svg", chart_);
     }
     return 0;
