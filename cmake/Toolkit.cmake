@@ -32,6 +32,7 @@ if(FOOTHILL_GLOO AND FOOTHILL_GLOO_HEADERS AND FOOTHILL_GLOO_LIBRARY)
   add_library(foothill_gloo MODULE ${PROJECT_SOURCE_DIR}/src/engines/gloo_mesh.cpp)
   target_include_directories(foothill_gloo PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(foothill_gloo SYSTEM PRIVATE ${FOOTHILL_GLOO_HEADERS})
+  target_compile_options(foothill_gloo PRIVATE -idirafter ${PROJECT_SOURCE_DIR}/src/engines/unpackaged)
   target_link_libraries(foothill_gloo PRIVATE ${FOOTHILL_GLOO_LIBRARY} Threads::Threads)
   set_target_properties(foothill_gloo PROPERTIES
     DEBUG_POSTFIX ""

@@ -229,14 +229,14 @@ TEST(Strangers, FindOnlyLoopbackAndCannotJoinOrDisturb) {
 }
 
 // While the ranks join, connects to the first ports that appear besides the one in the root info.
-void joinBesideAStranger(Rank& rank) {
+void joinBesideAStranger(Rank& rank, void (*strike)(sockaddr_in)) {
   const HcclRootInfo rootInfo = rank.shareRootInfo();
   std::atomic<bool> hasJoined = false;
   std::thread stranger([&] {
     for (bool hasStruck = rank.id != 0; !hasStruck && !hasJoined;) {
       for (const sockaddr_in& listener : listenersOfThisProcess()) {
         if (std::strstr(rootInfo.internal, std::to_string(ntohs(listener.sin_port)).c_str()) != nullptr) continue;
-        close(intrude(listener, "GET / HTTP/1.1\r\nHost: localhost\r\nUser-Agent: a port scanner\r\n\r\n"));
+        strike(listener);
         hasStruck = true;
       }
     }
@@ -247,13 +247,30 @@ void joinBesideAStranger(Rank& rank) {
   EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 6);
 }
 
-TEST(Strangers, ThatTakeAPortOfTheEngineCostOnlyAnotherAttempt) {
+void expectAnotherAttempt(void (*strike)(sockaddr_in)) {
   for (int run = 0; run < 20; ++run) {
-    const std::vector<Ending> endings = runRanks(3, {"ASCEND_GLOBAL_LOG_LEVEL=2"}, joinBesideAStranger);
+    const std::vector<Ending> endings =
+        runRanks(3, {"ASCEND_GLOBAL_LOG_LEVEL=2"}, [&](Rank& rank) { joinBesideAStranger(rank, strike); });
     for (const Ending& ending : endings) ASSERT_EQ(ending.status, 0) << ending.output;
     if (endings[0].output.find("an attempt to connect the ranks failed") != std::string::npos) return;
   }
   GTEST_SKIP() << "the stranger was never quick enough";
+}
+
+TEST(Strangers, ThatTakeAPortOfTheEngineCostOnlyAnotherAttempt) {
+  expectAnotherAttempt([](sockaddr_in port) {
+    close(intrude(port, "GET / HTTP/1.1\r\nHost: localhost\r\nUser-Agent: a port scanner\r\n\r\n"));
+  });
+}
+
+TEST(Strangers, ThatResetAPortOfTheEngineCostOnlyAnotherAttempt) {
+  expectAnotherAttempt([](sockaddr_in port) {
+    const int client = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    const linger reset{1, 0};
+    setsockopt(client, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+    std::ignore = connect(client, asAddress(port), sizeof port);
+    close(client);
+  });
 }
 
 // Puts each of two ranks in a network namespace of its own, with a cable between the two and to nowhere else.
