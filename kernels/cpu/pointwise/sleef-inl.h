@@ -35,6 +35,34 @@ namespace foothill::kernels::cpu::HWY_NAMESPACE {
 using RawF32 = decltype(hn::Vec<hn::ScalableTag<float>>::raw);
 using RawF64 = decltype(hn::Vec<hn::ScalableTag<double>>::raw);
 
+#if HWY_COMPILER_CLANG && (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2)
+// Clang passes vectors that are wider than the file's baseline on the stack, and SLEEF takes them in registers.
+#undef FOOTHILL_REGISTER
+#if HWY_TARGET == HWY_AVX3
+#define FOOTHILL_REGISTER "%zmm"
+#else
+#define FOOTHILL_REGISTER "%ymm"
+#endif
+[[gnu::naked, gnu::noinline]] static void callInRegisters(void* /*firstAndResult*/, const void* /*second*/,
+                                                          void (* /*function*/)()) {
+  asm("push %rdi; vmovups (%rdi), " FOOTHILL_REGISTER "0; vmovups (%rsi), " FOOTHILL_REGISTER
+      "1; call *%rdx;"
+      "pop %rdi; vmovups " FOOTHILL_REGISTER "0, (%rdi); ret");
+}
+
+template <class Function, class V, class... Rest>
+HWY_INLINE V callSleef(Function* function, V x, Rest... rest) {
+  V operands[] = {x, rest...};
+  callInRegisters(&operands[0], &operands[sizeof...(rest)], reinterpret_cast<void (*)()>(function));
+  return operands[0];
+}
+#else
+template <class Function, class V, class... Rest>
+HWY_INLINE V callSleef(Function* function, V x, Rest... rest) {
+  return V{function(x.raw, rest.raw...)};
+}
+#endif
+
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -45,9 +73,9 @@ HWY_AFTER_NAMESPACE();
     template <class V, class... Rest>                                      \
     static HWY_INLINE V apply(V x, Rest... rest) {                         \
       if constexpr (std::is_same_v<LaneOf<V>, float>) {                    \
-        return V{FOOTHILL_SLEEF_F32(function, bound)(x.raw, rest.raw...)}; \
+        return callSleef(FOOTHILL_SLEEF_F32(function, bound), x, rest...); \
       } else {                                                             \
-        return V{FOOTHILL_SLEEF_F64(function, bound)(x.raw, rest.raw...)}; \
+        return callSleef(FOOTHILL_SLEEF_F64(function, bound), x, rest...); \
       }                                                                    \
     }                                                                      \
   }
