@@ -86,7 +86,7 @@ void visitRows(const IndexedLoops loops) {
   const int64_t indexStep = kConsecutive ? sizeof(Index) : loops.index.columnStep;
   const int64_t valueStep = kConsecutive ? Meeting::kSize : loops.values.columnStep;
   const int64_t aheadStep = nextLineStep(loops);
-  const int64_t columnsAhead = aheadStep > 0 ? 64 : 0;
+  const int64_t columnsAhead = aheadStep > 0 ? kIndicesAhead : 0;
   for (int64_t row = 0; row < loops.rows; ++row) {
     prefetchLaterRow(loops.index, row, loops.rows, loops.columns);
     prefetchLaterRow(loops.values, row, loops.rows, loops.columns);

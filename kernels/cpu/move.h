@@ -23,11 +23,10 @@ struct Grid {
 // Short rows that lie far apart defeat the hardware's prefetching. They often share sets of the first-level cache too,
 // so they are fetched only into the second.
 inline void prefetchLaterRow(const Grid& grid, int64_t row, int64_t rows, int64_t columns) {
-  constexpr int64_t kRowsAhead = 12;
-  constexpr int64_t kLongestRow = 1024;
   const int64_t bytes = columns * grid.columnStep;
-  if (bytes <= 0 || bytes > kLongestRow || std::abs(grid.rowStep) <= 2 * bytes || row + kRowsAhead >= rows) return;
-  prefetchToSecondLevel(grid.from(row + kRowsAhead, 0).data, bytes);
+  if (bytes <= 0 || bytes > kLongestShortRow || std::abs(grid.rowStep) <= 2 * bytes || row + kShortRowsAhead >= rows)
+    return;
+  prefetchToSecondLevel(grid.from(row + kShortRowsAhead, 0).data, bytes);
 }
 
 // Copies elements of `size` bytes in row-major order.

@@ -3,10 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/cpu/prefetch.h"
+
 namespace foothill::kernels::cpu {
 
 inline constexpr int kMaxRowInputs = 4;
-inline constexpr int64_t kCacheLine = 64;
 
 // A run of consecutive elements. `out` may be the very same memory as an input.
 struct Row {
@@ -52,20 +53,5 @@ inline void runRow(const Kernel& kernel, Row& row) {
 inline void runRow(const Kernel& kernel, Row&& row) { runRow(kernel, row); }
 
 void finishStreaming();
-
-inline void prefetchLine(const std::byte* address) {
-  __builtin_prefetch(address);
-  asm volatile("");  // g++ deletes a loop or function that does nothing but prefetch
-}
-
-inline void prefetchToSecondLevel(const std::byte* address) {
-  __builtin_prefetch(address, 0, 2);
-  asm volatile("");
-}
-
-inline void prefetchToSecondLevel(const std::byte* begin, int64_t bytes) {
-  const auto first = -static_cast<int64_t>(reinterpret_cast<uintptr_t>(begin) % kCacheLine);
-  for (int64_t offset = first; offset < bytes; offset += kCacheLine) prefetchToSecondLevel(begin + offset);
-}
 
 }  // namespace foothill::kernels::cpu

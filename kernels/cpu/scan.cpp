@@ -92,14 +92,14 @@ void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t colu
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = 16 / kSize;
   // The hardware does not foresee the jump to the next columns. Each square prefetches its share of them.
-  constexpr int64_t kColumnsAhead = 16;
   constexpr int64_t kSquaresPerLine = kCacheLine / 16;
   constexpr int64_t kShare = (kSide + kSquaresPerLine - 1) / kSquaresPerLine;
   const int64_t wholeRows = rows / kSide * kSide;
   const int64_t wholeColumns = columns / kSide * kSide;
   for (int64_t column = 0; column < wholeColumns; column += kSide) {
     const std::byte* source = from.data + column * from.columnStep;
-    const std::byte* ahead = source + (column + kColumnsAhead < wholeColumns ? kColumnsAhead * from.columnStep : 0);
+    const std::byte* ahead =
+        source + (column + kTransposedColumnsAhead < wholeColumns ? kTransposedColumnsAhead * from.columnStep : 0);
     for (int64_t row = 0, square = 0; row < wholeRows; row += kSide, ++square) {
       for (int64_t line = 0; line < kShare; ++line) {
         prefetchToSecondLevel(ahead + ((square * kShare + line) & (kSide - 1)) * from.columnStep + row * kSize);

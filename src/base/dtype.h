@@ -78,6 +78,7 @@ inline constexpr DTypeSet kFloat8{DType::kHiFloat8, DType::kE5M2, DType::kE4M3};
 inline constexpr DTypeSet kIndices{DType::kI32, DType::kI64};
 // The twelve types that most operators take.
 inline constexpr DTypeSet kCore = DTypeSet{DType::kBool} | (kIntegers - kWide) | kFloats | kComplex;
+inline constexpr DTypeSet kCoreReals = kCore - kComplex;
 // The types that arithmetic is defined on.
 inline constexpr DTypeSet kNumbers = kCore | kWide;
 inline constexpr DTypeSet kReals = kNumbers - kComplex;

@@ -133,10 +133,8 @@ HWY_INLINE auto sumOfBlocks(V v) {
 }
 #endif
 
-// Memory is read fastest as a few long streams, each of which is prefetched this far ahead.
-inline constexpr int64_t kAheadLines = 8;
-
-// Dot products are taken four at a time, one from each quarter of the columns, which makes four such streams.
+// Memory is read fastest as a few long streams. So dot products are taken four at a time, one from each quarter of the
+// columns.
 struct Quarters {
   explicit Quarters(int64_t columns) : columns(columns), length((columns + 3) / 4) {}
 

@@ -50,7 +50,7 @@ HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, Quarter
     step([&](int row) HWY_ATTR { return hn::LoadU(d, x[row] + k); },
          [&](int i) HWY_ATTR { return Source::load(d, source[i], k); });
   };
-  constexpr int64_t kAhead = kAheadLines * Source::kPerLine;
+  constexpr int64_t kAhead = kWeightLinesAhead * Source::kPerLine;
   const int64_t ahead = depth >= kAhead ? kAhead : 4 * w.columnStride;
   int64_t k = 0;
   for (; k + Source::kPerLine <= depth; k += Source::kPerLine) {
@@ -93,7 +93,7 @@ template <class Source, int kRows, int kVectors, class D>
 HWY_INLINE void combineColumns(D d, const Combination& c, int64_t column) {
   constexpr int64_t kWidth = hn::MaxLanes(D());
   // Near the end of these rows, the next ones are prefetched.
-  const int64_t reach = std::min(kAheadLines * Source::kPerLine, c.columns);
+  const int64_t reach = std::min(kWeightLinesAhead * Source::kPerLine, c.columns);
   const int64_t ahead = column + reach + (column + reach < c.columns ? 0 : c.depth * c.w.rowStride - c.columns);
   hn::Vec<D> sums[kRows][kVectors];
   FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
@@ -130,7 +130,7 @@ template <class Source>
 void addCombinations(const FewRows& p) {
   const Weights& w = p.weights;
   // Rows that are far apart are each a stream of their own, so only a few are read side by side.
-  const int64_t rowsAtOnce = std::abs(w.codes.rowStride) > 2 * kAheadLines * Source::kPerLine ? 8 : 32;
+  const int64_t rowsAtOnce = std::abs(w.codes.rowStride) > 2 * kWeightLinesAhead * Source::kPerLine ? 8 : 32;
   float scales[kMaxFewRowsColumns];
   for (int64_t k = 0, groupEnd = w.scale ? 0 : p.block.depth, depth = 0; k < p.block.depth; k += depth) {
     if (k == groupEnd) {

@@ -44,7 +44,6 @@ std::pair<int64_t, int64_t> widenAlongColumns([[maybe_unused]] Matrix from, [[ma
 #if HWY_TARGET == HWY_SCALAR
   return {0, 0};
 #else
-  constexpr int64_t kColumnsAhead = 8;
   const hn::CappedTag<float, 8> d;
   const hn::FixedTag<float, 4> four;
   constexpr int64_t kRows = hn::MaxLanes(decltype(d)());
@@ -57,7 +56,7 @@ std::pair<int64_t, int64_t> widenAlongColumns([[maybe_unused]] Matrix from, [[ma
       hn::Vec<decltype(d)> v[4];
       FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
         v[i] = Source::load(d, source[i], row);
-        __builtin_prefetch(Source::at(source[i], row + kColumnsAhead * from.columnStride));
+        __builtin_prefetch(Source::at(source[i], row + kPackedColumnsAhead * from.columnStride));
       }
       transposeSquares(v);
       FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {

@@ -114,7 +114,7 @@ struct QuantizedDots {
     };
     for (; k + kStep <= static_cast<size_t>(depth); k += kStep) {
       FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-        __builtin_prefetch(source[i] + k / kPerByte + kAheadLines * kCacheLine);
+        __builtin_prefetch(source[i] + k / kPerByte + kWeightLinesAhead * kCacheLine);
         add(i, source[i] + k / kPerByte);
       }
     }

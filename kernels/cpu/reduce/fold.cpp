@@ -58,8 +58,6 @@ struct Extreme {
 };
 
 constexpr int64_t kFoldUnroll = 4;
-// The hardware's own prefetching stops at the end of each page.
-constexpr int64_t kFoldAheadBytes = 2048;
 
 // Complex numbers are taken one by one.
 template <class T>

@@ -1,10 +1,12 @@
 // The nodes that only place elements.
+#include <algorithm>
 #include <cstring>
 
 #include "backends/cpu/map.h"
 #include "backends/cpu/ordered_copy.h"
 #include "backends/cpu/threads.h"
 #include "backends/cpu/traits.h"
+#include "backends/cpu/tuning.h"
 #include "kernels/cpu/convert.h"
 
 namespace foothill::backends::cpu {
@@ -29,7 +31,35 @@ const char* reshape(const Job& job) {
   return copy({job.outputs[0].data, source.dtype, source.shape, denseStrides(source.shape)}, source);
 }
 
+// Dense parts are runs of bytes that take turns in a dense result, and need no loops of their own. Returns false, with
+// nothing done, if the runs are too short to be worth a call, or so long that they should be streamed or shared out.
+bool joinRuns(const Job& job) {
+  const View& whole = job.outputs[0];
+  const int64_t bytes = saturatedProduct(elementCount(whole.shape), whole.size());
+  const int64_t rows = elementCount(whole.shape.part(0, job.axis(0)));
+  if (bytes == 0 || bytes >= kStreamingFromBytes) return false;
+  const int64_t usualRun = bytes / rows / std::ssize(job.inputs);
+  const auto isDense = [&](const View& view) {
+    return view.dtype == whole.dtype && isContiguous(view.shape, view.strides);
+  };
+  if (usualRun < kShortRowBytes || 2 * usualRun >= kParallelFromBytes) return false;
+  if (!isDense(whole) || !std::all_of(job.inputs.begin(), job.inputs.end(), isDense)) return false;
+
+  const int64_t placeBytes = bytes / rows / whole.shape[job.axis(0)];
+  forRanges(rows, 2 * bytes, [&](int64_t begin, int64_t end) {
+    std::byte* next = whole.data + bytes / rows * begin;
+    for (int64_t row = begin; row < end; ++row) {
+      for (const View& part : job.inputs) {
+        const int64_t run = part.shape[job.axis(0)] * placeBytes;
+        next = std::copy_n(part.data + row * run, run, next);
+      }
+    }
+  });
+  return true;
+}
+
 const char* concatenate(const Job& job) {
+  if (joinRuns(job)) return "joined runs";
   int64_t first = 0;
   for (const View& part : job.inputs) {
     Shape shape;

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "backends/cpu/lookahead.h"
+#include "backends/cpu/machine.h"
 #include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
@@ -110,7 +110,7 @@ void Tiling::chooseBlocks(const Program& program) {
       if (isTransposed(view)) widest = std::max(widest, program.views()[view].size());
     }
     blockColumns = std::min(columns.extent, kPanelColumns);
-    blockRows = kPanelBytes / (blockColumns * widest);
+    blockRows = machine().panelBytes / (blockColumns * widest);
   } else {
     blockColumns = std::min(columns.extent, blockCapacity(program));
     blockRows = blockCapacity(program) / blockColumns;
@@ -132,7 +132,7 @@ void Tiling::choosePrefetching(const Program& program) {
   const int64_t tileElements = tileRows * std::min(tileColumns, blockColumns);
   // Between kernels that take turns, a stream rests for most of each tile.
   const bool takesTurns = program.instructions().size() > 1 && tileRows == 1;
-  const Lookahead& bytes = lookahead();
+  const Lookahead& bytes = machine().lookahead;
   prefetchesToSecondLevel =
       bytes.secondLevel > 0 && beyondCache && (takesTurns || transposed != 0 || (streams > 1 && !streaming));
 
@@ -148,8 +148,8 @@ int64_t Tiling::aheadOf(int view, int64_t usual) const {
   if (!isStream(view)) return 0;
   const int64_t runBytes = blockColumns * columns.steps[view];
   // What follows a short run in memory is not what is read next.
-  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * lookahead().alone) {
-    return rows.steps[view] * std::min(divideUp(lookahead().alone, runBytes), rows.extent - 1);
+  if (rows.extent > 1 && rows.steps[view] != runBytes && runBytes < 2 * machine().lookahead.alone) {
+    return rows.steps[view] * std::min(divideUp(machine().lookahead.alone, runBytes), rows.extent - 1);
   }
   return usual;
 }

@@ -2,12 +2,17 @@
 
 #include <cstdint>
 
-// Where one way of running gives way to another. None of these changes a result.
+#include "kernels/cpu/matmul/tiles.h"
+
+// Where one way of running gives way to another, and the sizes of tiles and blocks. Those that decide the order of a
+// sum are the same everywhere; machine.h has the ones that follow the processor.
 namespace foothill::backends::cpu {
+
+// ---- Pointwise work
 
 // A smaller result is likely to be read again from the cache, and is written faster through it.
 inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
-// Work that moves this much is prefetched even if it does not stream; lookahead.h says how far.
+// Work that moves this much is prefetched even if it does not stream; machine.h says how far.
 inline constexpr int64_t kBeyondCacheBytes = int64_t{32} << 20;
 
 inline constexpr int64_t kTileElements = 1024;
@@ -26,9 +31,10 @@ inline constexpr int64_t kRangeRowsElements = 64 << 10;
 inline constexpr int64_t kShortRangeBytes = 1024;
 
 inline constexpr int64_t kTransposeFromExtent = 8;
-// A panel stays in the second-level cache while both sides are read in runs long enough to prefetch.
+// Both sides of a transposed panel are read in runs long enough to prefetch.
 inline constexpr int64_t kPanelColumns = 512;
-inline constexpr int64_t kPanelBytes = 256 << 10;
+
+// ---- Scatter and gather
 
 // Indexed nodes move whole rows from this many elements.
 inline constexpr int64_t kIndexedRowFromElements = 8;
@@ -38,7 +44,62 @@ inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
 inline constexpr int64_t kWithinRowAheadBytes = 256;
 // An element that is reached by its own index takes as long as this many bytes in a row.
 inline constexpr int64_t kBytesPerScatteredElement = 32;
-// The part of a destination that a scatter keeps packed in the second-level cache.
-inline constexpr int64_t kStripBytes = 512 << 10;
+// A scatter packs its strips if the destination spans more than this.
+inline constexpr int64_t kSpreadFromBytes = 512 << 10;
+
+// ---- Reductions, scans and sorts
+
+// A tile that is computed or packed, and a row of partial results, each fill a quarter of a first-level cache.
+inline constexpr int64_t kFoldTileBytes = 8 << 10;
+// A tile that is read where it lies needs no room, and is larger so that its call costs little.
+inline constexpr int64_t kFoldDirectTileBytes = 64 << 10;
+// The most terms that are added in order: within a row, and then across tiles or down a column.
+inline constexpr int64_t kFoldChainTerms = 128;
+inline constexpr int64_t kFoldLeafTerms = 32;
+// An axis shorter than this leaves vectors mostly empty.
+inline constexpr int64_t kFoldShortAxis = 16;
+// A reduction with fewer independent parts than this is also cut along its terms, into pieces of at least that size.
+inline constexpr int64_t kFoldParts = 64;
+inline constexpr int64_t kFoldPieceBytes = 128 << 10;
+
+// Strided lines are packed together until they fill this much, and until they use whole cache lines if that takes no
+// more than the limit.
+inline constexpr int64_t kPackedLinesBytes = 16 << 10;
+inline constexpr int64_t kPackedLinesLimitBytes = 4 << 20;
+
+// ---- Products
+
+// Up to this many rows, reading the weights where they lie beats packing them.
+inline constexpr int64_t kFewRows = 8;
+// What few rows keep in the first-level cache: their own elements, and their sums.
+inline constexpr int64_t kFewRowsElements = 4096;
+inline constexpr int64_t kFewRowsSums = 2048;
+
+// A tile's rows of this depth take a quarter of the smallest first-level cache.
+inline constexpr int64_t kPackedDepth = 320;
+// The left side is converted this many rows at a time.
+inline constexpr int64_t kWidenedRows = 8 * kernels::cpu::kTileRows;
+// Packing a block again for this many rows costs under 1% of their time.
+inline constexpr int64_t kMostRowsOfTask = 16 * kWidenedRows;
+
+// This many multiply-adds in a tile take as long as moving a byte.
+inline constexpr int64_t kMultiplyAddsPerByte = 2;
+
+// ---- Attention
+
+// Packing the keys and values again for this many queries costs about 3% of their time.
+inline constexpr int64_t kQueriesOfTask = 32 * kernels::cpu::kTileRows;
+// A block of keys and their values has about this many elements, so it fits half of the smallest second-level cache.
+inline constexpr int64_t kKeyBlockElements = 32 << 10;
+inline constexpr int64_t kMostKeysOfBlock = 256;
+
+// ---- Convolution
+
+// With fewer filters in a group, packing the patches costs more than it saves.
+inline constexpr int64_t kPackedFromFilters = 4;
+// An image with fewer results would leave much of its last panel empty, so the batch shares its panels.
+inline constexpr int64_t kOwnPanelsFromResults = 512;
+// Without packing, a task has about this many results, so that its rows of the image stay in the cache.
+inline constexpr int64_t kFilteredResults = 4096;
 
 }  // namespace foothill::backends::cpu

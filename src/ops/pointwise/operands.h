@@ -10,7 +10,6 @@ using Takes = PerChip<DTypeSet>;
 constexpr Takes takes(DTypeSet any, DTypeSet onChips) { return {any, onChips, onChips}; }
 constexpr Takes takes(DTypeSet everywhere) { return takes(everywhere, everywhere); }
 
-inline constexpr DTypeSet kCoreReals = kCore - kComplex;
 inline constexpr DTypeSet kCoreArithmetic = kCoreReals - DTypeSet{DType::kBool};
 // What most activations and their gradients take.
 inline constexpr Takes kActivated = takes(kFloats, kSingleOrHalf);

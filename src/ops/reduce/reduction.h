@@ -9,7 +9,6 @@ namespace foothill::ops {
 // For an operator whose two chips take the same dtypes, and fewer than PyTorch sends.
 constexpr PerChip<DTypeSet> onChipsOnly(DTypeSet chips, DTypeSet any) { return {any, chips, chips}; }
 
-inline constexpr DTypeSet kCoreReals = kCore - kComplex;
 inline constexpr PerChip<DTypeSet> kStatisticTypes = onChipsOnly(kSingleOrHalf, kFloats);
 
 // The axes of `self` that a call reduces, and whether its outputs keep them.

@@ -9,7 +9,6 @@ namespace foothill::ops {
 inline constexpr DTypeSet kByteFloats = kFloat8 | DTypeSet{DType::kE8M0};
 inline constexpr DTypeSet kMovable = kNumbers | kByteFloats | DTypeSet{DType::kC32};
 // Sets that recur in the chips' lists.
-inline constexpr DTypeSet kCoreReals = kCore - kComplex;
 inline constexpr DTypeSet kCommonReals = kCoreReals - DTypeSet{DType::kF64, DType::kI16};
 inline constexpr DTypeSet kCoreLessC128 = kCore - DTypeSet{DType::kC128};
 

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "backends/cpu/attention/tuning.h"
 #include "backends/cpu/matmul/float_buffer.h"
 #include "backends/cpu/matmul/product.h"
-#include "backends/cpu/matmul/tuning.h"
 #include "backends/cpu/threads.h"
 #include "backends/cpu/traits.h"
+#include "backends/cpu/tuning.h"
 #include "kernels/cpu/attention/rows.h"
 #include "kernels/cpu/matmul/few_rows.h"
 

@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "backends/cpu/conv/staged_images.h"
-#include "backends/cpu/conv/tuning.h"
 #include "backends/cpu/map.h"
 #include "backends/cpu/matmul/product.h"
 #include "backends/cpu/threads.h"
+#include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "backends/cpu/lookahead.h"
+#include "backends/cpu/machine.h"
 #include "backends/cpu/nest.h"
 #include "backends/cpu/tuning.h"
 #include "kernels/cpu/indexed.h"
@@ -79,7 +79,7 @@ inline void prefetchFarRow(const std::byte* row, int64_t rowBytes) {
 inline int64_t aheadOfRow(const std::byte* row, const std::byte* later, int64_t rowBytes) {
   const int64_t distance = later - row;
   if (rowBytes > 2 * kIndexedRowsAheadBytes) return kWithinRowAheadBytes;
-  return distance > 0 && distance <= kIndexedRowsAheadBytes ? lookahead().cached : distance;
+  return distance > 0 && distance <= kIndexedRowsAheadBytes ? machine().lookahead.cached : distance;
 }
 
 }  // namespace foothill::backends::cpu

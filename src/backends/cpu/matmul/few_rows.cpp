@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "backends/cpu/matmul/product.h"
-#include "backends/cpu/matmul/tuning.h"
 #include "backends/cpu/threads.h"
+#include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
 namespace {

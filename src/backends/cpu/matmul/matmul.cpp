@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "backends/cpu/matmul/product.h"
-#include "backends/cpu/matmul/tuning.h"
 #include "backends/cpu/threads.h"
 #include "backends/cpu/traits.h"
+#include "backends/cpu/tuning.h"
 #include "kernels/cpu/matmul/plain_product.h"
 
 namespace foothill::backends::cpu {

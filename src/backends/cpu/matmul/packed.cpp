@@ -1,13 +1,12 @@
 // A task is a rectangle of one result. For each slab of the depth it packs a block of the right side into the
 // second-level cache, and runs all of its rows past that.
-#include <unistd.h>
-
 #include <algorithm>
 
+#include "backends/cpu/machine.h"
 #include "backends/cpu/matmul/float_buffer.h"
 #include "backends/cpu/matmul/product.h"
-#include "backends/cpu/matmul/tuning.h"
 #include "backends/cpu/threads.h"
+#include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
 namespace {
@@ -15,7 +14,8 @@ namespace {
 struct PackedBlocking {
   PackedBlocking(const ProductSize& size, int threads)
       : depth(std::min(size.depth, evenPiece(size.depth, divideUp(size.depth, kPackedDepth), 16))) {
-    const int64_t widest = std::max(width, packedBlockElements() / std::max(depth, kPackedDepth / 2) / width * width);
+    const int64_t resident = machine().residentBytes / int64_t{sizeof(float)};
+    const int64_t widest = std::max(width, resident / std::max(depth, kPackedDepth / 2) / width * width);
     int64_t down = divideUp(size.rows, kMostRowsOfTask);
     int64_t across = divideUp(size.columns, widest);
     // Cuts further until the threads have equal shares, or so many tasks that one more hardly counts.
@@ -94,12 +94,6 @@ class PackedWorker {
 };
 
 }  // namespace
-
-int64_t packedBlockElements() {
-  // The C library answers 0 where it does not know.
-  static const int64_t kBytes = std::clamp<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 256 << 10, 2 << 20);
-  return kBytes / 2 / int64_t{sizeof(float)};
-}
 
 void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pack) {
   const int64_t bytes = size.multiplyAdds() / kMultiplyAddsPerByte;

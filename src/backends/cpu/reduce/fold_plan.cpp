@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "backends/cpu/reduce/tuning.h"
+#include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
 namespace {

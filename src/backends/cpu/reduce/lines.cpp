@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "backends/cpu/nest.h"
-#include "backends/cpu/reduce/tuning.h"
 #include "backends/cpu/threads.h"
+#include "backends/cpu/tuning.h"
 #include "kernels/cpu/scan.h"
 
 namespace foothill::backends::cpu {

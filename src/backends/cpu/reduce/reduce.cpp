@@ -3,8 +3,8 @@
 
 #include "backends/cpu/map.h"
 #include "backends/cpu/reduce/fold_plan.h"
-#include "backends/cpu/reduce/tuning.h"
 #include "backends/cpu/threads.h"
+#include "backends/cpu/tuning.h"
 
 namespace foothill::backends::cpu {
 namespace {
