@@ -159,6 +159,22 @@ struct Quarters {
   int64_t length;
 };
 
+// The bytes that are read from a quarter: `length` > 0 of each column, which are `pitch` apart.
+struct Stream {
+  static constexpr int64_t kAhead = kWeightLinesAhead * kCacheLine;
+
+  Stream(int64_t length, int64_t pitch)
+      : pitch(pitch), gap(pitch - length), ahead(kAhead + kAhead / length * gap), gapFrom(length - kAhead % length) {}
+
+  // The offset to prefetch while this one of a column is read.
+  int64_t aheadOf(int64_t offset) const { return offset + ahead + (offset < gapFrom ? 0 : gap); }
+
+  int64_t pitch;
+  int64_t gap;
+  int64_t ahead;
+  int64_t gapFrom;
+};
+
 // A vector's worth of memory that begins with `count` bytes and ends in zeros.
 struct PaddedBytes {
   PaddedBytes(const void* from, int64_t count) { std::memcpy(bytes, from, static_cast<size_t>(count)); }

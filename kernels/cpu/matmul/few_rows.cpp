@@ -29,8 +29,8 @@ HWY_INLINE void forRowGroups(int64_t rows, const Visit& visit) {
 // ---- Weights that lie along the depth: each sum is a dot product.
 
 template <class Source, int kRows>
-HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, Quarters quarters, int64_t place,
-                            FloatRows sums) {
+HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, Quarters quarters, const Stream& stream,
+                            int64_t place, FloatRows sums) {
   const Floats d;
   const std::byte* source[4];
   Vector dots[kRows][4];
@@ -50,11 +50,10 @@ HWY_INLINE void addFourDots(FloatRows x, const Matrix& w, int64_t depth, Quarter
     step([&](int row) HWY_ATTR { return hn::LoadU(d, x[row] + k); },
          [&](int i) HWY_ATTR { return Source::load(d, source[i], k); });
   };
-  constexpr int64_t kAhead = kWeightLinesAhead * Source::kPerLine;
-  const int64_t ahead = depth >= kAhead ? kAhead : 4 * w.columnStride;
   int64_t k = 0;
   for (; k + Source::kPerLine <= depth; k += Source::kPerLine) {
-    FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) __builtin_prefetch(Source::at(source[i], k + ahead));
+    const int64_t ahead = stream.aheadOf(k * int64_t{sizeof(typename Source::Stored)});
+    FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) __builtin_prefetch(source[i] + ahead);
     _Pragma("GCC unroll 2") for (int64_t part = 0; part < Source::kPerLine; part += kLanes) wholeStep(k + part);
   }
   for (; k + kLanes <= depth; k += kLanes) wholeStep(k);
@@ -70,9 +69,10 @@ template <class Source>
 void addDots(const FewRows& p) {
   const Matrix w = p.weights.codes.from(p.block.row, p.block.column);
   const Quarters quarters(p.block.columns);
+  const Stream stream(std::max<int64_t>(p.block.depth, 1) * sizeOf(w.dtype), w.columnStride * sizeOf(w.dtype));
   for (int64_t place = 0; place < quarters.length; ++place) {
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {
-      addFourDots<Source, decltype(count)::value>(p.x.from(row, 0), w, p.block.depth, quarters, place,
+      addFourDots<Source, decltype(count)::value>(p.x.from(row, 0), w, p.block.depth, quarters, stream, place,
                                                   p.sums.from(row, 0));
     });
   }
@@ -130,7 +130,8 @@ template <class Source>
 void addCombinations(const FewRows& p) {
   const Weights& w = p.weights;
   // Rows that are far apart are each a stream of their own, so only a few are read side by side.
-  const int64_t rowsAtOnce = std::abs(w.codes.rowStride) > 2 * kWeightLinesAhead * Source::kPerLine ? 8 : 32;
+  const int64_t rowsAtOnce =
+      std::abs(w.codes.rowStride) > 2 * kWeightLinesAhead * Source::kPerLine ? (p.rows == 1 ? 4 : 8) : 32;
   float scales[kMaxFewRowsColumns];
   for (int64_t k = 0, groupEnd = w.scale ? 0 : p.block.depth, depth = 0; k < p.block.depth; k += depth) {
     if (k == groupEnd) {

@@ -18,7 +18,8 @@ using Words = hn::RebindToUnsigned<Floats>;
 
 // Groups are made of runs of this many codes.
 constexpr int64_t kRun = 32;
-constexpr int64_t kMaxRuns = kMaxFewRowsDepth / kRun;
+// How many scales of each quarter are widened at once. The extra line keeps the quarters in different cache sets.
+constexpr int64_t kScalesOfQuarter = 8 * kMaxFewRowsDepth / kRun + Singles::kPerLine;
 
 // The signed byte number `byte` of each lane, times 2^24.
 HWY_INLINE Vector byteAtTop(hn::Vec<Words> words, int byte) {
@@ -36,16 +37,14 @@ HWY_INLINE Vector byteAtTop(hn::Vec<Words> words, int byte) {
 }
 
 // The scales of kRuns runs, each over its share of the lanes.
-template <int kRuns, class D>
-HWY_INLINE hn::Vec<D> spreadScales(D d, const float* scales, const uint8_t* groupOfRun) {
-#if HWY_TARGET != HWY_SCALAR
-  if constexpr (kRuns > 1) {
-    const hn::Half<D> half;
-    return hn::Combine(d, spreadScales<kRuns / 2>(half, scales, groupOfRun + kRuns / 2),
-                       spreadScales<kRuns / 2>(half, scales, groupOfRun));
+template <int kRuns>
+HWY_INLINE Vector spreadScales(const float* scales) {
+  const Floats d;
+  Vector spread = hn::Set(d, scales[kRuns - 1]);
+  FOOTHILL_UNROLLED for (int run = kRuns - 1; run > 0; --run) {
+    spread = hn::IfThenElse(hn::FirstN(d, run * kLanes / kRuns), hn::Set(d, scales[run - 1]), spread);
   }
-#endif
-  return hn::Set(d, scales[*groupOfRun]);
+  return spread;
 }
 
 template <int kPerByte>
@@ -79,84 +78,92 @@ struct QuantizedDots {
     }
   }
 
-  // One vector of codes times its elements of x, lane by lane.
-  static HWY_INLINE Vector stepOf(const std::byte* codes, const float* x) {
+  // One vector of codes from each of four columns, times their elements of x. The columns take turns, so that no
+  // instruction waits for the one before it.
+  static HWY_INLINE void addStep(const float* x, const std::byte* const (&codes)[4], int64_t offset,
+                                 const float* scales, Vector (&dots)[4]) {
     const Floats d;
-    const auto words = hn::LoadU(Words(), reinterpret_cast<const uint32_t*>(codes));
-    const auto sumOfBytes = [&](hn::Vec<Words> bytes, const float* first) HWY_ATTR {
-      Vector sum = hn::Mul(byteAtTop(bytes, 0), hn::Load(d, first));
-      FOOTHILL_UNROLLED for (int byte = 1; byte < 4; ++byte) {
-        sum = hn::MulAdd(byteAtTop(bytes, byte), hn::Load(d, first + kLanes * byte * kPerByte), sum);
+    Vector sums[4];
+    FOOTHILL_UNROLLED for (int part = 0; part < kPerByte; ++part) {
+      hn::Vec<Words> bytes[4];
+      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
+        bytes[i] = hn::LoadU(Words(), reinterpret_cast<const uint32_t*>(codes[i] + offset));
+        if constexpr (kPerByte == 2) {
+          bytes[i] = hn::And(part == 0 ? hn::ShiftLeft<4>(bytes[i]) : bytes[i], hn::Set(Words(), 0xF0F0F0F0));
+        }
       }
-      return sum;
-    };
-    if constexpr (kPerByte == 1) return sumOfBytes(words, x);
-    const auto upperNibbles = hn::Set(Words(), 0xF0F0F0F0);
-    return hn::Add(sumOfBytes(hn::And(hn::ShiftLeft<4>(words), upperNibbles), x),
-                   sumOfBytes(hn::And(words, upperNibbles), x + kLanes));
+      FOOTHILL_UNROLLED for (int byte = 0; byte < 4; ++byte) {
+        const Vector left = hn::Load(d, x + kLanes * (byte * kPerByte + part));
+        FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
+          const Vector right = byteAtTop(bytes[i], byte);
+          sums[i] = part + byte == 0 ? hn::Mul(right, left) : hn::MulAdd(right, left, sums[i]);
+        }
+      }
+    }
+    FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
+      dots[i] = hn::MulAdd(sums[i], spreadScales<kRunsPerStep>(scales + i * kScalesOfQuarter), dots[i]);
+    }
   }
 
-  // Each column's codes are `pitch` bytes after the last one's. `scales` has a row for each quarter.
-  static HWY_INLINE void addFour(const float* x, const std::byte* codes, int64_t pitch, FloatRows scales,
-                                 const uint8_t* groupOfRun, int64_t depth, Quarters quarters, int64_t place,
-                                 float* sums) {
-    const Floats d;
+  // `scales` are those of the first quarter's runs.
+  static HWY_INLINE void addFour(const float* x, const std::byte* codes, const Stream& stream, const float* scales,
+                                 int64_t depth, Quarters quarters, int64_t place, float* sums) {
     const std::byte* source[4];
     Vector dots[4];
     FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-      source[i] = codes + quarters.column(i, place) * pitch;
-      dots[i] = hn::Zero(d);
+      source[i] = codes + quarters.column(i, place) * stream.pitch;
+      dots[i] = hn::Zero(Floats());
     }
     size_t k = 0;
-    const auto add = [&](int i, const std::byte* step) HWY_ATTR {
-      dots[i] =
-          hn::MulAdd(stepOf(step, x + k), spreadScales<kRunsPerStep>(d, scales[i], groupOfRun + k / kRun), dots[i]);
-    };
     for (; k + kStep <= static_cast<size_t>(depth); k += kStep) {
-      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-        __builtin_prefetch(source[i] + k / kPerByte + kWeightLinesAhead * kCacheLine);
-        add(i, source[i] + k / kPerByte);
-      }
+      const int64_t ahead = stream.aheadOf(k / kPerByte);
+      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) __builtin_prefetch(source[i] + ahead);
+      addStep(x + k, source, k / kPerByte, scales + k / kRun, dots);
     }
     if (const int64_t bytes = (depth - static_cast<int64_t>(k)) / kPerByte; bytes > 0) {
-      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) add(i, PaddedBytes(source[i] + k / kPerByte, bytes).bytes);
+      const auto rest = [&](int i) HWY_ATTR { return PaddedBytes(source[i] + k / kPerByte, bytes); };
+      addStep(x + k, {rest(0).bytes, rest(1).bytes, rest(2).bytes, rest(3).bytes}, 0, scales + k / kRun, dots);
     }
     quarters.addLanes(dots, place, sums);
   }
 
-  static void add(const FewRows& p) {
-    constexpr int64_t kPlacesAtOnce = 16;
-    const Weights& w = p.weights;
-    const WeightBlock& block = p.block;
+  // Gives each of `count` columns a scale for each run, and the runs past the depth a finite one.
+  static void widenScales(const Weights& w, const WeightBlock& block, int64_t column, int64_t count, FloatRows to) {
     const int64_t firstGroup = block.row / w.group;
     const int64_t groups = (block.row + block.depth - 1) / w.group - firstGroup + 1;
-    uint8_t groupOfRun[kMaxRuns];
-    for (int64_t run = 0, group = 0; run * kRun < block.depth + kStep && run < kMaxRuns; ++run) {
-      if (group + 1 < groups && block.row + run * kRun == (firstGroup + group + 1) * w.group) ++group;
-      groupOfRun[run] = static_cast<uint8_t>(group);
+    const int64_t runs = (block.depth - 1) / kRun + 1;
+    const Matrix scales = w.scale.from(firstGroup, block.column + column).transposed();
+    widenMatrix(scales, count, groups, to);
+    prefetchToSecondLevel(scales.from(count, 0).data, count * groups * sizeOf(w.scale.dtype));
+    for (int64_t run = to.stride - 1; run > 0 && run >= (groups < runs ? 0 : runs); --run) {
+      const int64_t group = std::min((block.row + run * kRun) / w.group - firstGroup, groups - 1);
+      for (int64_t i = 0; i < count; ++i) to[i][run] = to[i][group];
     }
+  }
 
+  static void add(const FewRows& p) {
+    const Weights& w = p.weights;
+    const WeightBlock& block = p.block;
+    const int64_t runs = ((block.depth - 1) / (kRunsPerStep * kRun) + 1) * kRunsPerStep;
+    const int64_t placesAtOnce = kScalesOfQuarter / runs;
     HWY_ALIGN float x[kMaxFewRowsDepth];
-    float scaleValues[4][kPlacesAtOnce * kMaxRuns];
-    const FloatRows scales{scaleValues[0], kPlacesAtOnce * kMaxRuns};
-    const Matrix scalesOfColumns = w.scale.from(firstGroup, block.column).transposed();
+    float scales[4 * kScalesOfQuarter];
     const std::byte* codes = w.codes.from(block.row, block.column).data;
     const Quarters quarters(block.columns);
-    for (int64_t first = 0; first < quarters.length; first += kPlacesAtOnce) {
-      const int64_t places = std::min(kPlacesAtOnce, quarters.length - first);
+    const Stream stream(block.depth / kPerByte, w.codes.columnStride / kPerByte);
+    for (int64_t first = 0; first < quarters.length; first += placesAtOnce) {
+      const int64_t places = std::min(placesAtOnce, quarters.length - first);
       for (int i = 0; i < 4; ++i) {
+        const FloatRows ofQuarter{scales + i * kScalesOfQuarter, runs};
         const int64_t column = quarters.column(i, first);
         const int64_t count = std::min(places, block.columns - column);
-        widenMatrix(scalesOfColumns.from(column, 0), count, groups, {scales[i], groups});
-        std::fill(scales[i] + count * groups, scales[i] + places * groups, 0.0F);
-        const auto* next = scalesOfColumns.from(column + places, 0).data;
-        prefetchToSecondLevel(next, places * groups * sizeOf(w.scale.dtype));
+        widenScales(w, block, column, count, ofQuarter);
+        std::fill(ofQuarter[count], ofQuarter[places], 0.0F);
       }
       for (int64_t row = 0; row < p.rows; ++row) {
         if (first == 0 || p.rows > 1) reorder(p.x[row], block.depth, x);
         for (int64_t i = 0; i < places; ++i) {
-          addFour(x, codes, w.codes.columnStride / kPerByte, scales.from(0, i * groups), groupOfRun, block.depth,
-                  quarters, first + i, p.sums[row]);
+          addFour(x, codes, stream, scales + i * runs, block.depth, quarters, first + i, p.sums[row]);
         }
       }
     }
