@@ -24,7 +24,7 @@ struct Machine {
   explicit Machine(const Processor& processor);
 
   Lookahead lookahead;
-  // What stays in the second-level cache while other data streams past: a product's packed block, or a scatter's strip.
+  // What stays in the second-level cache while other data streams past, such as a product's packed block.
   int64_t residentBytes;
   // A transposed panel, which shares that room with the lines that it is made from.
   int64_t panelBytes;

@@ -44,8 +44,9 @@ inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
 inline constexpr int64_t kWithinRowAheadBytes = 256;
 // An element that is reached by its own index takes as long as this many bytes in a row.
 inline constexpr int64_t kBytesPerScatteredElement = 32;
-// A scatter packs its strips if the destination spans more than this.
-inline constexpr int64_t kSpreadFromBytes = 512 << 10;
+// The part of a destination that a scatter keeps packed. Narrower strips are slower even where only they fit the
+// second-level cache.
+inline constexpr int64_t kStripBytes = 512 << 10;
 
 // ---- Reductions, scans and sorts
 

@@ -5,7 +5,6 @@
 
 #include "backends/cpu/indexed/scatter_job.h"
 #include "backends/cpu/indexed/slot_map.h"
-#include "backends/cpu/machine.h"
 #include "backends/cpu/map.h"
 #include "backends/cpu/threads.h"
 #include "kernels/cpu/scan.h"
@@ -42,7 +41,7 @@ StripPlan::StripPlan(const ScatterJob& job)
   const bool dense = !job.hasGaps && job.extent / 8 <= job.along.extent;
   // A table with long rows maps a strip onto few cache sets and many pages.
   const bool spread =
-      !byLines && saturatedProduct(job.extent, std::abs(job.indexedStep)) > kSpreadFromBytes && job.across.extent > 16;
+      !byLines && saturatedProduct(job.extent, std::abs(job.indexedStep)) > kStripBytes && job.across.extent > 16;
   if (job.reduce == FOOTHILL_REDUCE_MEAN || (job.widens() && !dense)) {
     method = StripMethod::kCompact;
   } else if (job.widens() || (spread && dense)) {
@@ -52,7 +51,7 @@ StripPlan::StripPlan(const ScatterJob& job)
   if (byLines || method == StripMethod::kCompact) {
     width = std::max<int64_t>(1, (method == StripMethod::kInPlace ? kBlockElements : kBlockElements / 16) / height);
   } else {
-    width = std::max<int64_t>(1, machine().residentBytes / sizeOf(workType) / height / 16) * 16;
+    width = std::max<int64_t>(1, kStripBytes / sizeOf(workType) / height / 16) * 16;
   }
   width = std::min(width, job.across.extent);
 }
