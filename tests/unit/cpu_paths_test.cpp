@@ -4,6 +4,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/reference/backend.h"
+#include "graph/layout.h"
 #include "tests/unit/job.h"
 
 namespace foothill {
@@ -60,6 +61,20 @@ TEST(CpuPaths, ElementwiseAroundTheCache) {
   expectPath("transposed panels, streaming", [](Job& j) {
     j.multiply(j.tensor(kF32, {701, 751}, {1, 701}), j.tensor(kC128, {}), j.tensor(kC128, {701, 751}));
   });
+}
+
+template <int64_t kRows, int64_t kFirstStride>
+void joinThree(Job& j) {
+  const auto part = [&](int64_t count, int64_t stride) {
+    return j.g.strided(j.tensor(kF16, {kRows, count, 70}, {count * 70 * stride, 70 * stride, stride}));
+  };
+  j.g.store(concat({part(5, kFirstStride), part(1, 1), part(3, 1)}, 1), j.tensor(kF16, {kRows, 9, 70}));
+}
+
+TEST(CpuPaths, Concatenation) {
+  expectPath("joined runs", joinThree<1, 1>);
+  expectPath("joined runs", joinThree<701, 1>);
+  expectPath("concatenate", joinThree<7, 2>);
 }
 
 TEST(CpuPaths, ScatterElements) {

@@ -52,6 +52,8 @@ TEST(WeightQuantBatchMatmul, CodesAlongTheDepth) {
     expectTransposedCodes(dtype, 1, 32, 1, 32);
     expectTransposedCodes(dtype, 1, 576, 67, 32);
     expectTransposedCodes(dtype, 3, 2150, 5, 96);
+    expectTransposedCodes(dtype, 2, 2112, 39, 128);
+    expectTransposedCodes(dtype, 1, 96, 9, 64);
     expectTransposedCodes(dtype, 10, 354, 19, 32);
   }
 }
