@@ -59,7 +59,7 @@ inline const void* asPointer(FoothillAddress address) { return std::bit_cast<con
 
 // Runs `giveBack` when the last copy of the result goes, or at once if making it fails.
 template <class GiveBack>
-std::shared_ptr<void> leaseOf(GiveBack giveBack) {
+std::shared_ptr<void> leaseOf(const GiveBack& giveBack) {
   return {nullptr, [giveBack](void* /*nothing*/) { giveBack(); }};
 }
 

@@ -35,6 +35,7 @@ class Ranges {
   bool areApart() const {
     if (!namesBatches_) return true;
     std::vector<std::pair<int64_t, int64_t>> places;
+    places.reserve(static_cast<size_t>(count()));
     for (int64_t range = 0; range < count(); ++range) places.emplace_back(batch(range), start(range));
     std::sort(places.begin(), places.end());
     const auto meet = [&](const auto& a, const auto& b) { return a.first == b.first && b.second - a.second < length_; };
