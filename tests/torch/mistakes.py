@@ -8,6 +8,8 @@ import torch
 def early_read():
     x = torch.arange(6.0, device="npu") * 2
     host = x.to("cpu", non_blocking=True)
+    # Taking the raw handle empties the wheel's own queue, in which the copy would be out of Foothill's sight.
+    assert torch.npu.current_stream().npu_stream
     print(host.tolist())  # early_read
 
 
