@@ -100,15 +100,24 @@ void Panels::padAfter(int64_t columns) const {
 
 void packPanels(const Weights& from, const WeightBlock& block, const Panels& to) {
   to.padAfter(block.columns);
-  // Where rows are consecutive in memory, a few are read to their ends before the next few.
-  constexpr int64_t kRowsAtOnce = 8;
-  const int64_t rows = from.codes.columnStride == 1 && !from.scale ? kRowsAtOnce : block.depth;
-  for (int64_t row = 0; row < block.depth; row += rows) {
-    for (int64_t column = 0; column < block.columns; column += to.width) {
-      const WeightBlock part{block.row + row, block.column + column, std::min(rows, block.depth - row),
-                             std::min(to.width, block.columns - column)};
-      widenWeights(from, part, to.at(column).from(row, 0));
+  const auto pack = [&](int64_t row, int64_t rows, int64_t column) {
+    const WeightBlock part{block.row + row, block.column + column, std::min(rows, block.depth - row),
+                           std::min(to.width, block.columns - column)};
+    widenWeights(from, part, to.at(column).from(row, 0));
+  };
+  if (from.codes.columnStride == 1 && !from.scale) {
+    // Rows are consecutive in memory, so a few are read to their ends before the next few.
+    constexpr int64_t kRows = 8;
+    for (int64_t row = 0; row < block.depth; row += kRows) {
+      for (int64_t column = 0; column < block.columns; column += to.width) pack(row, kRows, column);
     }
+    return;
+  }
+  // Transposing and scaling come back to each line of a part, which must still be in the first-level cache.
+  constexpr int64_t kPartElements = 6 << 10;
+  const int64_t rows = kPartElements / to.width;
+  for (int64_t column = 0; column < block.columns; column += to.width) {
+    for (int64_t row = 0; row < block.depth; row += rows) pack(row, rows, column);
   }
 }
 
