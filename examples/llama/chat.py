@@ -9,7 +9,9 @@ import models
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./run llama", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="./run llama", description=__doc__, epilog="./run llama --compare measures perplexity or speed instead."
+    )
     parser.add_argument("prompt", nargs="?", default="Why is the sky blue? Answer in a few sentences.")
     parser.add_argument("--model", type=Path, help=f"a GGUF file (default: {models.SMOLLM2}, from Hugging Face)")
     parser.add_argument(

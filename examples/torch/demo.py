@@ -88,7 +88,9 @@ def positive(text: str) -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="./run torch", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="./run torch", description=__doc__, epilog="./run torch --speed times whole models instead."
+    )
     parser.add_argument("prompt", nargs="?", default="Why is the sky blue?")
     parser.add_argument(
         "--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a name on Hugging Face, or a folder"
