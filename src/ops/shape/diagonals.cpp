@@ -11,29 +11,36 @@ constexpr auto kDiagTypes = dtypesOf(kMovable, kCoreLessC128);
 constexpr auto kEyeTypes = dtypesOf(kNumbers, kCoreReals - DTypeSet{DType::kF64});
 constexpr auto kFillDiagonalTypes = dtypesOf(kNumbers, kCoreReals);
 
-// Each column's number, and for each row that of the column where a diagonal crosses it.
-struct Crossing {
-  Value columns;
-  Value diagonal;
-};
-Crossing crossingOf(Graph& g, int64_t rows, int64_t columns, int64_t offset) {
+enum class Part { kOn, kOnOrBelow, kOnOrAbove };
+
+// Whether each element of a matrix, which is not empty, lies in that relation to a diagonal. Each row is a window of
+// one line, so only the line is computed.
+Value maskOf(Graph& g, Part part, int64_t offset, int64_t rows, int64_t columns) {
   const DType dtype = std::max(rows, columns) < INT32_MAX / 2 ? DType::kI32 : DType::kI64;
-  return {iota(g, columns, dtype), unsqueeze(iota(g, rows, dtype), 1) + std::clamp(offset, -rows, columns)};
+  const Value numbers = iota(g, extentSum("the diagonals", rows - 1, columns), dtype);
+  const int64_t chosen = rows - 1 + std::clamp(offset, -rows, columns);
+  const Value line = part == Part::kOn          ? equal(numbers, chosen)
+                     : part == Part::kOnOrBelow ? numbers <= chosen
+                                                : numbers >= chosen;
+  return flip(windows(line, 0, columns, 1), 0);
 }
 
-void keepTriangle(Graph& g, Input self, int64_t offset, bool lower, Output out) {
+void keepTriangle(Graph& g, Input self, int64_t offset, Part part, Output out) {
   const Value x = elementsOf(g, kTriangleTypes, self, out);
   require::sameShape(out, self);
   require::rankIn(self, 2);
   if (self.empty()) return;
-  const auto [columns, diagonal] = crossingOf(g, x.extent(-2), x.extent(-1), offset);
-  storeElements(g, where(lower ? columns <= diagonal : columns >= diagonal, x, g.constant(0, x.dtype())), out);
+  storeElements(g, where(maskOf(g, part, offset, x.extent(-2), x.extent(-1)), x, g.constant(0, x.dtype())), out);
 }
 
 }  // namespace
 
-void aclnnTril(Graph& g, Input self, int64_t diagonal, Output out) { keepTriangle(g, self, diagonal, true, out); }
-void aclnnTriu(Graph& g, Input self, int64_t diagonal, Output out) { keepTriangle(g, self, diagonal, false, out); }
+void aclnnTril(Graph& g, Input self, int64_t diagonal, Output out) {
+  keepTriangle(g, self, diagonal, Part::kOnOrBelow, out);
+}
+void aclnnTriu(Graph& g, Input self, int64_t diagonal, Output out) {
+  keepTriangle(g, self, diagonal, Part::kOnOrAbove, out);
+}
 void aclnnInplaceTril(Graph& g, Output selfRef, int64_t diagonal) { aclnnTril(g, selfRef, diagonal, selfRef); }
 void aclnnInplaceTriu(Graph& g, Output selfRef, int64_t diagonal) { aclnnTriu(g, selfRef, diagonal, selfRef); }
 
@@ -43,8 +50,7 @@ void aclnnEye(Graph& g, int64_t n, int64_t m, Output out) {
   require::within("m", m, 0);
   require::shapeIs(out, Shape{n, m});
   if (out.empty()) return;
-  const auto [columns, diagonal] = crossingOf(g, n, m, 0);
-  g.store(equal(columns, diagonal), out);
+  g.store(maskOf(g, Part::kOn, 0, n, m), out);
 }
 
 void aclnnDiagFlat(Graph& g, Input self, int64_t diagonal, Output out) {
@@ -52,10 +58,10 @@ void aclnnDiagFlat(Graph& g, Input self, int64_t diagonal, Output out) {
   require::within("diagonal", diagonal, -INT64_MAX);
   const int64_t size = extentSum("diagonal", entries.count(), std::abs(diagonal));
   require::shapeIs(out, Shape{size, size});
+  if (out.empty()) return;
 
   const Value byColumn = padAlong(entries, 0, std::max<int64_t>(diagonal, 0), std::max<int64_t>(-diagonal, 0));
-  const Crossing crossing = crossingOf(g, size, size, diagonal);
-  storeElements(g, where(equal(crossing.columns, crossing.diagonal), byColumn, g.constant(0, entries.dtype())), out);
+  storeElements(g, where(maskOf(g, Part::kOn, diagonal, size, size), byColumn, g.constant(0, entries.dtype())), out);
 }
 
 void aclnnDiag(Graph& g, Input self, int64_t diagonal, Output out) {
