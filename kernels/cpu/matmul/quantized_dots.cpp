@@ -120,7 +120,12 @@ struct QuantizedDots {
       FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) __builtin_prefetch(source[i] + ahead);
       addStep(x + k, source, k / kPerByte, scales + k / kRun, dots);
     }
-    if (const int64_t bytes = (depth - static_cast<int64_t>(k)) / kPerByte; bytes > 0) {
+    const int64_t bytes = (depth - static_cast<int64_t>(k)) / kPerByte;
+    const int64_t bytesOfLaterColumns = (quarters.columns - 1 - quarters.column(3, place)) * stream.pitch;
+    if (bytes > 0 && bytesOfLaterColumns >= kStep / kPerByte) {
+      // What lies past a column's end meets zeros of x.
+      addStep(x + k, source, k / kPerByte, scales + k / kRun, dots);
+    } else if (bytes > 0) {
       const auto rest = [&](int i) HWY_ATTR { return PaddedBytes(source[i] + k / kPerByte, bytes); };
       addStep(x + k, {rest(0).bytes, rest(1).bytes, rest(2).bytes, rest(3).bytes}, 0, scales + k / kRun, dots);
     }
