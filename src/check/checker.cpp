@@ -23,7 +23,8 @@ class Checker final : public Observer {
  public:
   Checker() {
     prepareReports();
-    catchPageFaults([](FoothillAddress address) { return immortal<Checker>().pageFault(address); });
+    catchPageFaults(
+        {inquiry::isShadow, [](FoothillAddress address) { return immortal<Checker>().pageFault(address); }});
   }
 
   void refused(const char* call, const Mistake& mistake) override {
@@ -197,7 +198,6 @@ class Checker final : public Observer {
   }
 
   bool pageFault(FoothillAddress address) {
-    if (!inquiry::isShadow(address)) return false;
     const Lock lock;
     // By its page, since the rest of a pinned allocation's last page is protected with it.
     const Allocation* allocation = allocations_.at(address - address % getpagesize());

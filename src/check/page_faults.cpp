@@ -1,19 +1,53 @@
 #include "check/page_faults.h"
 
+#include <ucontext.h>
+
 #include <bit>
 #include <cerrno>
 #include <csignal>
+#include <utility>
 
 namespace foothill::check {
 namespace {
 
-PageFaultHandler ownHandler = nullptr;
+// Another thread's handler may turn the signal stacks back on before a fault has come again. Code that itself runs on
+// such a stack never leaves it.
+constexpr int kMostRepeats = 16;
+
+PageFaultHandler ownHandler;
 struct sigaction earlierAction;
+
+bool liesOnSignalStack(const ucontext_t& context) {
+  return std::bit_cast<uintptr_t>(&context) - std::bit_cast<uintptr_t>(context.uc_stack.ss_sp) <
+         context.uc_stack.ss_size;
+}
+
+void useSignalStacks(bool uses) {
+  struct sigaction action = {};
+  sigaction(SIGSEGV, nullptr, &action);
+  action.sa_flags = uses ? action.sa_flags | SA_ONSTACK : action.sa_flags & ~SA_ONSTACK;
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
+// The earlier handler needs the thread's signal stack, to tell of a stack overflow, but that is too small for a report.
+// So a fault of ours is left to happen again, and is then taken on the thread's ordinary stack.
+bool handleOnOrdinaryStack(FoothillAddress address, const ucontext_t& context) {
+  thread_local int repeats = 0;
+  if (liesOnSignalStack(context) && repeats < kMostRepeats) {
+    ++repeats;
+    useSignalStacks(false);
+    return true;
+  }
+  if (std::exchange(repeats, 0) > 0) useSignalStacks(true);
+  return ownHandler.handle(address);
+}
 
 void onSegmentationFault(int number, siginfo_t* info, void* context) {
   const int savedErrno = errno;
   const bool isFault = info->si_code > 0;  // and not sent by kill
-  const bool handled = isFault && ownHandler(std::bit_cast<FoothillAddress>(info->si_addr));
+  const auto address = std::bit_cast<FoothillAddress>(info->si_addr);
+  const bool handled =
+      isFault && ownHandler.covers(address) && handleOnOrdinaryStack(address, *static_cast<ucontext_t*>(context));
   errno = savedErrno;
   if (handled) return;
   if (earlierAction.sa_handler == SIG_DFL || earlierAction.sa_handler == SIG_IGN) {
