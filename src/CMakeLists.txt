@@ -1,5 +1,6 @@
 foothill_add_layer(base base)
-foothill_add_layer(graph graph)
+foothill_add_layer(ir ir)
+foothill_add_layer(math math)
 foothill_add_layer(ops ops)
 foothill_add_layer(backends backends nlohmann_json::nlohmann_json)
 include(../cmake/Backtrace.cmake)

@@ -67,13 +67,11 @@ if(FOOTHILL_ANY_PYTHON AND NOT CMAKE_CROSSCOMPILING AND NOT "${CMAKE_CXX_FLAGS} 
     COMMAND ${FOOTHILL_ANY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check/python_frames.py $<TARGET_FILE:foothill_ascendcl>)
 endif()
 
-foreach(plugin IN ITEMS probe_backend recording_backend)
-  add_library(${plugin} MODULE plugins/${plugin}.cpp)
-  target_compile_options(${plugin} PRIVATE ${test_options})
-  target_compile_definitions(${plugin} PRIVATE TOY_BACKEND="$<TARGET_FILE:toy_backend>")
-  target_link_libraries(${plugin} PRIVATE Foothill::backend ${CMAKE_DL_LIBS})
-  add_dependencies(${plugin} toy_backend)
-endforeach()
+add_library(probe_backend MODULE plugins/probe_backend.cpp)
+target_compile_options(probe_backend PRIVATE ${test_options})
+target_compile_definitions(probe_backend PRIVATE TOY_BACKEND="$<TARGET_FILE:toy_backend>")
+target_link_libraries(probe_backend PRIVATE Foothill::backend ${CMAKE_DL_LIBS})
+add_dependencies(probe_backend toy_backend)
 target_compile_definitions(backends_tests PRIVATE
   TOY_BACKEND="$<TARGET_FILE:toy_backend>" PROBE_BACKEND="$<TARGET_FILE:probe_backend>")
 add_dependencies(backends_tests probe_backend)

@@ -186,7 +186,7 @@ constexpr auto formatOf() {
     return Pairs<float>();
   else if constexpr (kType == kC128)
     return Pairs<double>();
-  else if constexpr (kWraps || kType == kU8 || kWide.contains(kType))
+  else if constexpr (kWraps || kType == kU8 || kLargeUnsigned.contains(kType))
     return Plain<hwy::UnsignedFromSize<sizeOf(kType)>>();
   else
     return Plain<hwy::SignedFromSize<sizeOf(kType)>>();

@@ -67,8 +67,9 @@ class DTypeSet {
 };
 
 // The unsigned types that promote with nothing else.
-inline constexpr DTypeSet kWide{DType::kU16, DType::kU32, DType::kU64};
-inline constexpr DTypeSet kIntegers = kWide | DTypeSet{DType::kU8, DType::kI8, DType::kI16, DType::kI32, DType::kI64};
+inline constexpr DTypeSet kLargeUnsigned{DType::kU16, DType::kU32, DType::kU64};
+inline constexpr DTypeSet kIntegers =
+    kLargeUnsigned | DTypeSet{DType::kU8, DType::kI8, DType::kI16, DType::kI32, DType::kI64};
 inline constexpr DTypeSet kHalves{DType::kF16, DType::kBF16};
 // The types that are computed in F32.
 inline constexpr DTypeSet kSingleOrHalf = kHalves | DTypeSet{DType::kF32};
@@ -77,10 +78,10 @@ inline constexpr DTypeSet kComplex{DType::kC64, DType::kC128};
 inline constexpr DTypeSet kFloat8{DType::kHiFloat8, DType::kE5M2, DType::kE4M3};
 inline constexpr DTypeSet kIndices{DType::kI32, DType::kI64};
 // The twelve types that most operators take.
-inline constexpr DTypeSet kCore = DTypeSet{DType::kBool} | (kIntegers - kWide) | kFloats | kComplex;
+inline constexpr DTypeSet kCore = DTypeSet{DType::kBool} | (kIntegers - kLargeUnsigned) | kFloats | kComplex;
 inline constexpr DTypeSet kCoreReals = kCore - kComplex;
 // The types that arithmetic is defined on.
-inline constexpr DTypeSet kNumbers = kCore | kWide;
+inline constexpr DTypeSet kNumbers = kCore | kLargeUnsigned;
 inline constexpr DTypeSet kReals = kNumbers - kComplex;
 
 constexpr bool isInteger(DType dtype) { return kIntegers.contains(dtype); }

@@ -25,7 +25,7 @@ DType promoteReal(DType a, DType b) {
 DType promote(DType a, DType b) {
   using enum DType;
   if (a == b) return a;
-  if (kWide.contains(a) && kComplex.contains(b)) return a == kU64 ? kC128 : b;
+  if (kLargeUnsigned.contains(a) && kComplex.contains(b)) return a == kU64 ? kC128 : b;
   constexpr DTypeSet kMixing = kCore | DTypeSet{kC32};
   if (!kMixing.contains(a) || !kMixing.contains(b)) return kUndefined;
   const DType part = promoteReal(partOf(a), partOf(b));
@@ -40,7 +40,7 @@ DType promoteWithScalar(DType tensor, DType scalar) {
   if (isComplex(tensor)) return tensor;
   if (isComplex(scalar)) return tensor == kF64 ? kC128 : kC64;
   if (isFloating(tensor)) return tensor;
-  if (isFloating(scalar)) return kWide.contains(tensor) ? kUndefined : kF32;
+  if (isFloating(scalar)) return kLargeUnsigned.contains(tensor) ? kUndefined : kF32;
   return tensor == kBool ? promote(tensor, scalar) : tensor;
 }
 

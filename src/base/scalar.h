@@ -23,7 +23,7 @@ class Scalar {
 
   // Converts by the rules for scalars, which are not those for tensor elements: F16 is reached in one rounding, BF16
   // through F32, and a floating value is true only from its type's epsilon up. Nothing is checked for overflow.
-  // Both types must be among kCore and kWide. Complex to real drops the imaginary part.
+  // Both types must be among kCore and kLargeUnsigned. Complex to real drops the imaginary part.
   Scalar to(DType target) const;
 
   // The nearest doubles.

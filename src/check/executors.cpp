@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "check/footprint_index.h"
-#include "graph/overlap.h"
+#include "ir/overlap.h"
 
 namespace foothill::check {
 namespace {

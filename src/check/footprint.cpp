@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "graph/overlap.h"
+#include "ir/overlap.h"
 
 namespace foothill::check {
 namespace {

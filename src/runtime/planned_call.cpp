@@ -6,7 +6,7 @@
 #include "backends/report.h"
 #include "base/error.h"
 #include "base/log.h"
-#include "graph/mermaid.h"
+#include "ir/mermaid.h"
 
 namespace foothill::runtime {
 

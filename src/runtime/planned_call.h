@@ -5,7 +5,7 @@
 #include <atomic>
 #include <memory>
 
-#include "graph/graph.h"
+#include "ir/graph.h"
 
 namespace foothill::runtime {
 

@@ -1,5 +1,5 @@
 // What keeps a task that runs later from touching memory that has gone.
-#include "graph/overlap.h"
+#include "ir/overlap.h"
 #include "runtime/state.h"
 #include "runtime/virtual_memory.h"
 

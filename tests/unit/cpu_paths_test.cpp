@@ -4,7 +4,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/reference/backend.h"
-#include "graph/layout.h"
+#include "ir/layout.h"
 #include "tests/unit/job.h"
 
 namespace foothill {

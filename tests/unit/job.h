@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "backends/report.h"
-#include "graph/graph.h"
+#include "ir/graph.h"
 
 namespace foothill {
 

@@ -1,4 +1,4 @@
-#include "graph/overlap.h"
+#include "ir/overlap.h"
 
 #include <gtest/gtest.h>
 

@@ -4,9 +4,9 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/reference/backend.h"
-#include "graph/axis.h"
-#include "graph/layout.h"
-#include "graph/pointwise.h"
+#include "ir/layout.h"
+#include "math/axis.h"
+#include "math/pointwise.h"
 #include "tests/unit/job.h"
 
 namespace foothill {

@@ -1,4 +1,4 @@
-#include "graph/workspace.h"
+#include "ir/workspace.h"
 
 #include <gtest/gtest.h>
 

@@ -154,7 +154,7 @@ Ranking::Ranking(DType dtype, bool descending, bool nanFirst, int64_t length, in
       infinity(infinityBits(dtype)),
       nanFirst(nanFirst),
       kernel(FOOTHILL_DISPATCH(findRanking)(sizeOf(dtype))) {
-  if (dtype == DType::kU8 || kWide.contains(dtype)) flip ^= INT64_MIN >> (64 - 8 * sizeOf(dtype));
+  if (dtype == DType::kU8 || kLargeUnsigned.contains(dtype)) flip ^= INT64_MIN >> (64 - 8 * sizeOf(dtype));
 }
 
 int64_t Ranking::entryCount() const { return 2 * (selects() ? kept : length); }

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "ops/parameters.h"
+#include "ops/common/parameters.h"
 #include "runtime/executor.h"
 #include "runtime/plan_cache.h"
 

@@ -3,7 +3,7 @@
 #include "backends/cpu/map.h"
 #include "backends/cpu/node_kernel.h"
 #include "base/error.h"
-#include "graph/workspace.h"
+#include "ir/workspace.h"
 
 namespace foothill::backends::cpu {
 namespace {

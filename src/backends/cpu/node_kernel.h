@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/view.h"
-#include "graph/values.h"
+#include "ir/values.h"
 
 namespace foothill::backends::cpu {
 

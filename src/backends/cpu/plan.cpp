@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "graph/workspace.h"
+#include "ir/workspace.h"
 
 namespace foothill::backends::cpu {
 namespace {

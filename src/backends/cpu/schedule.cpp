@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backends/cpu/tuning.h"
-#include "graph/overlap.h"
+#include "ir/overlap.h"
 #include "kernels/cpu/cast_route.h"
 
 // Nodes are visited last to first, so that all the readers of a value are known when its own node is reached.

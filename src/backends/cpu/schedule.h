@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/traits.h"
-#include "graph/meetings.h"
+#include "ir/meetings.h"
 
 namespace foothill::backends::cpu {
 

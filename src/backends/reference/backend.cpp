@@ -9,7 +9,7 @@
 #include "backends/reference/nodes.h"
 #include "backends/report.h"
 #include "base/float_mode.h"
-#include "graph/workspace.h"
+#include "ir/workspace.h"
 
 // Arguments may overlap, so the ViewCopy nodes run last and read no argument: one that would is given a snapshot.
 namespace foothill::backends {

@@ -10,7 +10,7 @@
 #include "backends/report.h"
 #include "backends/shadow/ranges.h"
 #include "base/fork.h"
-#include "graph/values.h"
+#include "ir/values.h"
 
 namespace foothill::backends {
 namespace {

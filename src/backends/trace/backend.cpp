@@ -14,7 +14,7 @@
 #include "base/float_mode.h"
 #include "base/fork.h"
 #include "base/recent_errors.h"
-#include "graph/values.h"
+#include "ir/values.h"
 
 namespace foothill::backends {
 namespace {

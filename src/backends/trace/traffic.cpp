@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "graph/values.h"
+#include "ir/values.h"
 
 namespace foothill::backends {
 namespace {

@@ -1,7 +1,7 @@
 // Attention for training. Its forms differ only in which options they have.
 #include <optional>
 
-#include "graph/random.h"
+#include "math/random.h"
 #include "ops/attention/heads.h"
 
 namespace foothill::ops {

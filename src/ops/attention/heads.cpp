@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/axis.h"
+#include "math/axis.h"
 
 namespace foothill::ops {
 

@@ -3,8 +3,8 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "graph/attention.h"
-#include "ops/definition.h"
+#include "math/attention.h"
+#include "ops/common/definition.h"
 
 // What the attention operators share.
 namespace foothill::ops {

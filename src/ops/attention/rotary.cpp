@@ -1,4 +1,4 @@
-#include "graph/attention.h"
+#include "math/attention.h"
 #include "ops/attention/heads.h"
 
 namespace foothill::ops {

@@ -1,8 +1,8 @@
-#include "graph/convolution.h"
+#include "math/convolution.h"
 
-#include "graph/axis.h"
-#include "graph/products.h"
-#include "ops/conv/images.h"
+#include "math/axis.h"
+#include "math/products.h"
+#include "ops/common/images.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/conv/taps.h"
+#include "ops/common/taps.h"
 
 namespace foothill::ops {
 namespace {

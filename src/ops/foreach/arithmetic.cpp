@@ -1,5 +1,5 @@
 // Arithmetic on the members of lists, with scalars in each of the forms that the vendor has.
-#include "ops/foreach/members.h"
+#include "ops/common/members.h"
 
 namespace foothill::ops {
 namespace {
@@ -157,11 +157,11 @@ void aclnnForeachMinimumScalarList(Graph& g, InputList x, ScalarList scalars, Ou
 }
 
 void aclnnForeachAddcmulList(Graph& g, InputList x1, InputList x2, InputList x3, Input scalars, OutputList out) {
-  forEach(g, kForeachNumbers, {&x1, &x2, &x3}, Factors::eachOf(scalars), out, kAddcmul);
+  forEach(g, kForeachNumbers, {&x1, &x2, &x3}, MemberNumbers::eachOf(scalars), out, kAddcmul);
 }
 
 void aclnnForeachAddcmulScalarList(Graph& g, InputList x1, InputList x2, InputList x3, Input scalars, OutputList out) {
-  forEach(g, kForeachNumbers, {&x1, &x2, &x3}, Factors::eachOf(scalars), out, kAddcmul);
+  forEach(g, kForeachNumbers, {&x1, &x2, &x3}, MemberNumbers::eachOf(scalars), out, kAddcmul);
 }
 
 void aclnnForeachAddcmulScalar(Graph& g, InputList x1, InputList x2, InputList x3, Input scalar, OutputList out) {
@@ -174,11 +174,11 @@ void aclnnForeachAddcmulScalarV2(Graph& g, InputList x1, InputList x2, InputList
 }
 
 void aclnnForeachAddcdivList(Graph& g, InputList x1, InputList x2, InputList x3, Input scalars, OutputList out) {
-  forEach(g, kSingleOrHalf, {&x1, &x2, &x3}, Factors::eachOf(scalars), out, kAddcdiv);
+  forEach(g, kSingleOrHalf, {&x1, &x2, &x3}, MemberNumbers::eachOf(scalars), out, kAddcdiv);
 }
 
 void aclnnForeachAddcdivScalarList(Graph& g, InputList x1, InputList x2, InputList x3, Input scalars, OutputList out) {
-  forEach(g, kSingleOrHalf, {&x1, &x2, &x3}, Factors::eachOf(scalars), out, kAddcdiv);
+  forEach(g, kSingleOrHalf, {&x1, &x2, &x3}, MemberNumbers::eachOf(scalars), out, kAddcdiv);
 }
 
 void aclnnForeachAddcdivScalar(Graph& g, InputList x1, InputList x2, InputList x3, Input scalar, OutputList out) {

@@ -1,6 +1,6 @@
 // Functions of each member of one list.
-#include "graph/norms.h"
-#include "ops/foreach/members.h"
+#include "math/norms.h"
+#include "ops/common/members.h"
 
 namespace foothill::ops {
 namespace {

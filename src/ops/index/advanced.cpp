@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "graph/axis.h"
+#include "math/axis.h"
 #include "ops/index/selection.h"
 
 namespace foothill::ops {

@@ -1,6 +1,6 @@
-#include "graph/indexed.h"
-#include "graph/norms.h"
-#include "ops/shape/elements.h"
+#include "math/indexed.h"
+#include "math/norms.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "graph/axis.h"
-#include "graph/indexed.h"
-#include "ops/shape/elements.h"
+#include "math/axis.h"
+#include "math/indexed.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {
@@ -50,7 +50,7 @@ void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, boo
                        bool /*sparse*/, OptionalInput perSampleWeights, bool includeLastOffset, int64_t paddingIdx,
                        Output output, Output offset2bag, Output bagSize, Output maxIndices) {
   const Value table = elementsOf(g, dtypesOf(kFloats, kSingleOrHalf), weight, output);
-  require::dtypeIn(kIntegers - kWide, indices, offsets);
+  require::dtypeIn(kIntegers - kLargeUnsigned, indices, offsets);
   require::dtypeIn(kIndices, offset2bag, bagSize, maxIndices);
   require::rankIs(weight, 2);
   require::rankIn(indices, 0, includeLastOffset ? 1 : 2);

@@ -1,10 +1,10 @@
-#include "ops/definition.h"
-#include "ops/index/indexing.h"
+#include "ops/common/definition.h"
+#include "ops/common/indexing.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kGatherBasicTypes = (kCore - kComplex) | kWide;
+constexpr DTypeSet kGatherBasicTypes = (kCore - kComplex) | kLargeUnsigned;
 constexpr DTypeSet kGatherTypes = kGatherBasicTypes | DTypeSet{DType::kE5M2, DType::kE4M3, DType::kE8M0};
 constexpr PerChip<DTypeSet> kGatherRules{
     .any = kGatherTypes, .ascend910B = kGatherBasicTypes, .ascend950 = kGatherTypes};

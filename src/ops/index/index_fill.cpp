@@ -1,8 +1,8 @@
 #include <vector>
 
-#include "graph/axis.h"
-#include "graph/indexed.h"
-#include "ops/shape/elements.h"
+#include "math/axis.h"
+#include "math/indexed.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,5 +1,5 @@
-#include "ops/definition.h"
-#include "ops/index/indexing.h"
+#include "ops/common/definition.h"
+#include "ops/common/indexing.h"
 
 namespace foothill::ops {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "graph/indexed.h"
-#include "ops/shape/elements.h"
+#include "math/indexed.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 

@@ -1,7 +1,7 @@
 #include <vector>
 
-#include "graph/indexed.h"
-#include "ops/shape/elements.h"
+#include "math/indexed.h"
+#include "ops/common/elements.h"
 
 // Operators whose indices count the elements of self in row-major order.
 namespace foothill::ops {

@@ -1,8 +1,8 @@
 #include <strings.h>
 
-#include "graph/axis.h"
-#include "graph/indexed.h"
-#include "graph/norms.h"
+#include "math/axis.h"
+#include "math/indexed.h"
+#include "math/norms.h"
 #include "ops/loss/reduction.h"
 
 // Losses for scores of classes.

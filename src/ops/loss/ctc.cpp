@@ -2,8 +2,8 @@
 #include <cmath>
 #include <vector>
 
-#include "graph/axis.h"
-#include "graph/indexed.h"
+#include "math/axis.h"
+#include "math/indexed.h"
 #include "ops/loss/reduction.h"
 
 // Connectionist temporal classification. A sample's states are its labels with a blank before, between and after them.

@@ -1,4 +1,4 @@
-#include "graph/axis.h"
+#include "math/axis.h"
 #include "ops/loss/reduction.h"
 
 // Losses that compare each element with its target.

@@ -1,6 +1,6 @@
 #include "ops/loss/reduction.h"
 
-#include "graph/axis.h"
+#include "math/axis.h"
 
 namespace foothill::ops {
 

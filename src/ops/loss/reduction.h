@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/definition.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 

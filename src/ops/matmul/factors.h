@@ -1,7 +1,7 @@
 #pragma once
 
-#include "graph/products.h"
-#include "ops/definition.h"
+#include "math/products.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 

@@ -1,6 +1,6 @@
-#include "graph/linear_algebra.h"
+#include "math/linear_algebra.h"
 
-#include "ops/definition.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 namespace {

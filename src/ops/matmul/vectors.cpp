@@ -1,8 +1,8 @@
 // Products of vectors.
 #include <string_view>
 
-#include "graph/products.h"
-#include "ops/definition.h"
+#include "math/products.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 namespace {

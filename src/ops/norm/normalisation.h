@@ -1,7 +1,7 @@
 #pragma once
 
-#include "graph/norms.h"
-#include "ops/reduce/reduction.h"
+#include "math/norms.h"
+#include "ops/common/reduction.h"
 
 // What the normalisations and their gradients share.
 namespace foothill::ops {

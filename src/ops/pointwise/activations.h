@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "graph/pointwise.h"
+#include "math/pointwise.h"
 
 // What the activations share with the gates.
 namespace foothill::ops {

@@ -1,9 +1,9 @@
-#include "ops/definition.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kAddcmulOnChips = (kIntegers | kFloats) - kWide - DTypeSet{DType::kI16};
+constexpr DTypeSet kAddcmulOnChips = (kIntegers | kFloats) - kLargeUnsigned - DTypeSet{DType::kI16};
 constexpr PerChip<DTypeSet> kAddcmulInputs{
     .any = kIntegers | kFloats, .ascend910B = kAddcmulOnChips, .ascend950 = kAddcmulOnChips};
 constexpr DTypeSet kAddcdivInputs = kFloats | DTypeSet{DType::kI64};

@@ -6,7 +6,7 @@ namespace {
 
 constexpr DTypeSet kBitTypes = kReals - kFloats;
 constexpr DTypeSet kBitTypesToU16 = kBitTypes - DTypeSet{DType::kU32, DType::kU64};
-constexpr Takes kWideOnlyOn950{.any = kBitTypes, .ascend910B = kBitTypes - kWide, .ascend950 = kBitTypes};
+constexpr Takes kWideOnlyOn950{.any = kBitTypes, .ascend910B = kBitTypes - kLargeUnsigned, .ascend950 = kBitTypes};
 
 struct BitOperation {
   FoothillOp op;

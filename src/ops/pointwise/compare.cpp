@@ -1,4 +1,4 @@
-#include "ops/definition.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 namespace {
@@ -69,7 +69,8 @@ DType promoteCompared(Input a, Input b, const RankZeroRules& rules) {
 }
 
 DType promoteCompared(Input self, ScalarInput other, const ComparisonRules& rules) {
-  if (rules.wideMeetsDouble && kWide.contains(self.dtype()) && other.dtype() == DType::kF64) return DType::kF32;
+  if (rules.wideMeetsDouble && kLargeUnsigned.contains(self.dtype()) && other.dtype() == DType::kF64)
+    return DType::kF32;
   if (!rules.meetAnyScalar.contains(self.dtype())) require::promotableAsTensors(self, other);
   return require::promotable(self, other);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/parameters.h"
+#include "ops/common/parameters.h"
 
 namespace foothill::ops {
 

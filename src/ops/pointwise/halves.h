@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "ops/definition.h"
+#include "ops/common/definition.h"
 
 // How F16 and BF16 tensors meet scalars.
 namespace foothill::ops {

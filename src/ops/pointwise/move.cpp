@@ -1,5 +1,5 @@
-#include "ops/definition.h"
-#include "ops/packed.h"
+#include "ops/common/definition.h"
+#include "ops/common/packed.h"
 
 namespace foothill::ops {
 namespace {

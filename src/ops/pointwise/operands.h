@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/definition.h"
+#include "ops/common/definition.h"
 
 // The checks and loads that begin a pointwise operator. Each holds `out` to the shape to which the inputs broadcast.
 namespace foothill::ops {

@@ -1,5 +1,5 @@
 // Activations made of straight pieces, and their gradients. At a corner the slope is the one that PyTorch takes.
-#include "graph/axis.h"
+#include "math/axis.h"
 #include "ops/pointwise/operands.h"
 
 namespace foothill::ops {

@@ -76,8 +76,9 @@ void aclnnRemainderScalarTensor(Graph& g, ScalarInput self, Input other, Output 
 }
 
 void aclnnGcd(Graph& g, Input self, Input other, Output out) {
-  constexpr Takes kDivisible{
-      .any = kCoreReals - kFloats, .ascend910B = kIndices | DTypeSet{DType::kI16}, .ascend950 = kIntegers - kWide};
+  constexpr Takes kDivisible{.any = kCoreReals - kFloats,
+                             .ascend910B = kIndices | DTypeSet{DType::kI16},
+                             .ascend950 = kIntegers - kLargeUnsigned};
   const auto [a, b] = operands(g, kDivisible, self, other, out);
   g.store(pointwise(FOOTHILL_OP_GCD, {a, b}), out);
 }

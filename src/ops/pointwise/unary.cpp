@@ -1,4 +1,4 @@
-#include "ops/definition.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 namespace {

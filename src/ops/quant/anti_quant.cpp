@@ -1,6 +1,6 @@
-#include "ops/definition.h"
-#include "ops/index/indexing.h"
-#include "ops/packed.h"
+#include "ops/common/definition.h"
+#include "ops/common/indexing.h"
+#include "ops/common/packed.h"
 
 namespace foothill::ops {
 namespace {

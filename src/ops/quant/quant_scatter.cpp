@@ -1,6 +1,6 @@
 #include <string_view>
 
-#include "ops/index/scatter_ranges.h"
+#include "ops/common/scatter_ranges.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,5 +1,5 @@
-#include "graph/products.h"
-#include "ops/definition.h"
+#include "math/products.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,8 +1,8 @@
 // Random places.
 #include <bit>
 
-#include "graph/axis.h"
-#include "graph/indexed.h"
+#include "math/axis.h"
+#include "math/indexed.h"
 #include "ops/random/seeds.h"
 
 namespace foothill::ops {

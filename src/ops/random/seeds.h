@@ -1,7 +1,7 @@
 #pragma once
 
-#include "graph/random.h"
-#include "ops/definition.h"
+#include "math/random.h"
+#include "ops/common/definition.h"
 
 namespace foothill::ops {
 

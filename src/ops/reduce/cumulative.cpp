@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "ops/reduce/reduction.h"
+#include "ops/common/reduction.h"
 
 namespace foothill::ops {
 namespace {

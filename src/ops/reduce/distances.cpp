@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "graph/indexed.h"
-#include "graph/norms.h"
-#include "ops/reduce/reduction.h"
+#include "math/indexed.h"
+#include "math/norms.h"
+#include "ops/common/reduction.h"
 
 namespace foothill::ops {
 namespace {

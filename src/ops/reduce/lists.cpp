@@ -1,4 +1,4 @@
-#include "ops/reduce/reduction.h"
+#include "ops/common/reduction.h"
 
 namespace foothill::ops {
 namespace {

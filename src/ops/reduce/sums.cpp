@@ -1,5 +1,5 @@
-#include "graph/norms.h"
-#include "ops/reduce/reduction.h"
+#include "math/norms.h"
+#include "ops/common/reduction.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "graph/axis.h"
-#include "ops/shape/elements.h"
+#include "math/axis.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {

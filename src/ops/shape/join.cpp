@@ -1,11 +1,11 @@
 #include <vector>
 
-#include "ops/shape/elements.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr auto kCatTypes = dtypesOf(kMovable, kCoreLessC128, kCoreLessC128 | kWide | kByteFloats);
+constexpr auto kCatTypes = dtypesOf(kMovable, kCoreLessC128, kCoreLessC128 | kLargeUnsigned | kByteFloats);
 constexpr auto kStackTypes = dtypesOf(kMovable, kNumbers);
 constexpr auto kChunkCatTypes = dtypesOf(kMovable, kSingleOrHalf);
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "graph/indexed.h"
-#include "ops/shape/elements.h"
+#include "math/indexed.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/shape/elements.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {

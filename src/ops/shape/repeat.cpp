@@ -1,6 +1,6 @@
-#include "graph/axis.h"
-#include "graph/indexed.h"
-#include "ops/shape/elements.h"
+#include "math/axis.h"
+#include "math/indexed.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 constexpr auto kExpandTypes = dtypesOf(kMovable, kCommonReals);
 constexpr auto kRepeatTypes = dtypesOf(kMovable, kNumbers, kNumbers | kFloat8);
 constexpr DTypeSet kInterleaveOn910B = kCoreReals - DTypeSet{DType::kF64};
-constexpr auto kInterleaveTypes = dtypesOf(kMovable, kInterleaveOn910B, kInterleaveOn910B | kWide);
+constexpr auto kInterleaveTypes = dtypesOf(kMovable, kInterleaveOn910B, kInterleaveOn910B | kLargeUnsigned);
 constexpr auto kInterleaveGradTypes = dtypesOf(kFloats | kComplex, kSingleOrHalf);
 
 // x with `axis` that many times as long, because each block of the axes from `firstRepeated` on comes `times` times.

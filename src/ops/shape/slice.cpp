@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "ops/shape/elements.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,5 +1,5 @@
-#include "graph/indexed.h"
-#include "ops/shape/elements.h"
+#include "math/indexed.h"
+#include "ops/common/elements.h"
 
 namespace foothill::ops {
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "graph/indexed.h"
-#include "ops/reduce/reduction.h"
+#include "math/indexed.h"
+#include "ops/common/reduction.h"
 
 namespace foothill::ops {
 namespace {
@@ -13,7 +13,7 @@ Value totalsByBin(Value bins, Value weights, int64_t binCount) {
 }  // namespace
 
 void aclnnBincount(Graph& g, Input self, OptionalInput weights, int64_t minlength, Output out) {
-  require::dtypeIn(kIntegers - kWide, self);
+  require::dtypeIn(kIntegers - kLargeUnsigned, self);
   require::dtypeIn(kIndices | DTypeSet{DType::kF32, DType::kF64}, out);
   require::rankIs(self, 1);
   require::rankIs(out, 1);

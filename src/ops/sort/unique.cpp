@@ -1,7 +1,7 @@
 #include <optional>
 
-#include "graph/indexed.h"
-#include "ops/reduce/reduction.h"
+#include "math/indexed.h"
+#include "ops/common/reduction.h"
 
 namespace foothill::ops {
 namespace {

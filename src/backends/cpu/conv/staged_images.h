@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/traits.h"
-#include "graph/window.h"
+#include "ir/window.h"
 #include "kernels/cpu/conv/patches.h"
 
 namespace foothill::backends::cpu {

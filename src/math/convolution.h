@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/graph.h"
+#include "ir/window.h"
+
+// A convolution from images [N, G * C, extent...] to features [N, G * M, count...] with weights [G * M, C, size...],
+// and its two gradients. Inputs are F16, BF16 or F32 with any strides, and may be empty. Results are F32.
+namespace foothill {
+
+Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups);
+
+// The gradient for the images, which is also the transposed convolution.
+Value convolveTransposed(Value features, Value weights, const Window& window, int64_t groups);
+
+Value convolutionWeightGradient(Value images, Value features, const Window& window, int64_t groups);
+
+}  // namespace foothill

@@ -1,0 +1,103 @@
+#include "math/norms.h"
+
+#include <bit>
+#include <cmath>
+
+#include "ir/layout.h"
+#include "math/pointwise.h"
+
+namespace foothill {
+namespace {
+
+bool isFusable(Value x) { return kSingleOrHalf.contains(x.dtype()) && x.count() > 0 && x.graph->keepsComposites(); }
+
+Value softmaxOrLog(Value x, int axis, bool logarithm) {
+  if (x.rank() > 0 && isFusable(x)) {
+    return x.graph->node(FOOTHILL_OP_SOFTMAX, {x}, x.dtype(), x.shape(), {fromEnd(axis, x.rank()), logarithm});
+  }
+  const Value shifted = wide(x) - amax(wide(x), axis);
+  const Value powers = exp(shifted);
+  const Value total = sum(powers, axis);
+  return cast(logarithm ? shifted - log(total) : powers / total, x.dtype());
+}
+
+Value squaredMagnitude(Value x) {
+  if (!isComplex(x.dtype())) return x * x;
+  return squaredMagnitude(realPart(x)) + squaredMagnitude(imaginaryPart(x));
+}
+
+// Along the last axis, as the composites are.
+Normalised normalisedLines(Value x, Value weight, Value bias, double epsilon, bool centres) {
+  const Axes last = Axes::only(x.rank() - 1);
+  if (isFusable(x)) {
+    const Shape statistics = reduced(x.shape(), last, true);
+    const Value inputs[] = {x, weight, bias};
+    const Result results[] = {{x.dtype(), x.shape()}, {DType::kF32, statistics}, {DType::kF32, statistics}};
+    const size_t inputCount = 1 + (weight ? 1 : 0) + (bias ? 1 : 0);
+    const Outputs outputs =
+        x.graph->node(centres ? FOOTHILL_OP_LAYER_NORM : FOOTHILL_OP_RMS_NORM, List<Value>(inputs, inputCount),
+                      List<Result>(results, centres ? 3 : 2), {std::bit_cast<int64_t>(epsilon)});
+    return {outputs[0], outputs[1], centres ? outputs[2] : Value()};
+  }
+  Value centre;
+  // As in PyTorch, an empty line is centred on 0.
+  if (centres) centre = x.extent(-1) == 0 ? sum(wide(x), last) : mean(wide(x), last);
+  Value y = centres ? wide(x) - centre : wide(x);
+  const Value scale = 1 / sqrt(mean(y * y, last) + epsilon);
+  y = y * scale;
+  if (weight) y = y * cast(weight, y.dtype());
+  if (bias) y = y + cast(bias, y.dtype());
+  return {cast(y, x.dtype()), scale, centre};
+}
+
+Normalised normalised(Value x, int axisCount, Value weight, Value bias, double epsilon, bool centres) {
+  const Value lines = axisCount == 0 ? unsqueeze(x, x.rank()) : flatten(x, x.rank() - axisCount);
+  const auto asLine = [](Value v) { return v ? flatten(v) : v; };
+  if (bias && !weight) weight = full(*x.graph, Shape{lines.extent(-1)}, 1, DType::kF32);
+  const Normalised result = normalisedLines(lines, asLine(weight), asLine(bias), epsilon, centres);
+  const Shape statistics = reduced(x.shape(), Axes::range(x.rank() - axisCount, x.rank()), true);
+  return {reshape(result.values, x.shape()), reshape(result.reciprocalDeviation, statistics),
+          centres ? reshape(result.mean, statistics) : Value()};
+}
+
+}  // namespace
+
+Value softmax(Value x, int axis) { return softmaxOrLog(x, axis, false); }
+
+Value logSoftmax(Value x, int axis) { return softmaxOrLog(x, axis, true); }
+
+Value logSumExp(Value x, Axes axes) {
+  const Value greatest = amax(wide(x), axes);
+  const Value shift = where(isFinite(greatest), greatest, 0);
+  return cast(log(sum(exp(wide(x) - shift), axes)) + shift, x.dtype());
+}
+
+Value vectorNorm(Value x, double p, Axes axes) {
+  if (isComplex(x.dtype())) return vectorNorm(hypot(realPart(x), imaginaryPart(x)), p, axes);
+  const Value terms = wide(x);
+  const Value norm = [&] {
+    // The square of a lone term could overflow for nothing.
+    if (p == 1 || (p != 0 && termCount(x.shape(), axes) == 1)) return sum(abs(terms), axes);
+    if (p == 2) return sqrt(sum(terms * terms, axes));
+    if (p == 0) return sum(cast(notEqual(terms, 0), terms.dtype()), axes);
+    if (std::isinf(p)) return p > 0 ? amax(abs(terms), axes) : amin(abs(terms), axes);
+    return pow(sum(pow(abs(terms), p), axes), 1 / p);
+  }();
+  return cast(norm, x.dtype());
+}
+
+Moments moments(Value x, Axes axes, double correction) {
+  const Value centre = mean(wide(x), axes);
+  const double freedom = static_cast<double>(termCount(x.shape(), axes)) - correction;
+  return {centre, sum(squaredMagnitude(wide(x) - centre), axes) / std::fmax(freedom, 0)};
+}
+
+Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon) {
+  return normalised(x, axisCount, weight, {}, epsilon, false);
+}
+
+Normalised layerNorm(Value x, int axisCount, Value weight, Value bias, double epsilon) {
+  return normalised(x, axisCount, weight, bias, epsilon, true);
+}
+
+}  // namespace foothill

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "math/axis.h"
+
+// Softmax, norms and normalisation, of floating values. Each result has the dtype of x unless its line says otherwise,
+// and is rounded to F16 or BF16 only once. A reduced axis keeps an extent of 1.
+namespace foothill {
+
+// A line that is all -inf gives NaN.
+Value softmax(Value x, int axis);
+Value logSoftmax(Value x, int axis);
+// log(sum(exp(x))), without overflow. It is -inf for no terms.
+Value logSumExp(Value x, Axes axes);
+
+// sum(|x|^p)^(1/p), where p = 0 counts the elements that are not 0, and p = inf or -inf gives the greatest or least
+// magnitude. x may be complex, and the result is then real.
+Value vectorNorm(Value x, double p, Axes axes);
+
+struct Moments {
+  Value mean;
+  Value variance;  // real
+};
+// In widened(x.dtype()), which may be complex. The squares are divided by their number less `correction`, or by 0.
+Moments moments(Value x, Axes axes, double correction = 0);
+
+// The statistics are in widened(x.dtype()).
+struct Normalised {
+  Value values;
+  Value reciprocalDeviation;
+  Value mean;  // absent from rmsNorm
+};
+// Over the last `axisCount` axes. A weight or a bias may be absent, and otherwise has as many elements as those axes.
+Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon);
+Normalised layerNorm(Value x, int axisCount, Value weight, Value bias, double epsilon);
+
+}  // namespace foothill

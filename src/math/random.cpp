@@ -1,0 +1,95 @@
+#include "math/random.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "base/error.h"
+#include "ir/layout.h"
+#include "math/axis.h"
+#include "math/pointwise.h"
+
+namespace foothill {
+namespace {
+
+constexpr int64_t kBitsPerByte = 8;
+
+// U32, of shape [planes, count].
+Value randomBits(const Seed& seed, int64_t planes, int64_t count) {
+  if (count > INT64_MAX / planes) refuse("{} random numbers are too many", count);
+  const Value bits =
+      seed.seed.graph->node(FOOTHILL_OP_RANDOM_BITS, {seed.seed, seed.offset}, DType::kU32, Shape{planes * count});
+  return reshape(bits, Shape{planes, count});
+}
+
+// Independent fractions in [0, 1), for draws 0 to `draws` - 1.
+class Fractions {
+ public:
+  Fractions(const Seed& seed, Dims shape, DType dtype, int64_t draws)
+      : shape_(shape),
+        wordsEach_(dtype == DType::kF64 ? 2 : 1),
+        bits_(randomBits(seed, draws * wordsEach_, elementCount(shape))) {}
+
+  Value word(int64_t plane) const { return reshape(pick(bits_, 0, plane), shape_); }
+  Value longWord(int64_t plane) const {
+    return cast(word(plane), DType::kU64) << 32 | cast(word(plane + 1), DType::kU64);
+  }
+
+  // Multiples of 2^-digits.
+  Value draw(int64_t number, int digits) const {
+    const Value whole = wordsEach_ == 1 ? cast(cast(word(number) >> (32 - digits), DType::kI32), DType::kF32)
+                                        : cast(cast(longWord(2 * number) >> (64 - digits), DType::kI64), DType::kF64);
+    return whole * std::ldexp(1.0, -digits);
+  }
+
+  // Neither 0 nor 1.
+  Value drawInside(int64_t number) const {
+    const int digits = wordsEach_ == 1 ? 23 : 52;
+    return draw(number, digits) + std::ldexp(0.5, -digits);
+  }
+
+ private:
+  Dims shape_;
+  int64_t wordsEach_;
+  Value bits_;
+};
+
+// 1, 2, 4 and so on, as U8.
+Value bitsOfAByte(Graph& g) { return cast(1 << iota(g, kBitsPerByte, DType::kI32), DType::kU8); }
+
+}  // namespace
+
+Value randomWords(const Seed& seed, Dims shape) { return Fractions(seed, shape, DType::kF64, 1).longWord(0); }
+
+Value uniform(const Seed& seed, Dims shape, DType dtype) {
+  return Fractions(seed, shape, dtype, 1).draw(0, significandDigits(dtype));
+}
+
+// By the Box-Muller transform.
+Value normal(const Seed& seed, Dims shape, DType dtype) {
+  const Fractions fractions(seed, shape, dtype, 2);
+  const Value radius = sqrt(-2 * log(fractions.drawInside(0)));
+  return radius * cos(2 * std::numbers::pi * fractions.drawInside(1));
+}
+
+Value exponential(const Seed& seed, Dims shape, DType dtype) {
+  return -log(Fractions(seed, shape, dtype, 1).drawInside(0));
+}
+
+int64_t maskBytes(Dims shape) {
+  constexpr int64_t kPaddedBits = 128;
+  const int64_t count = elementCount(shape);
+  return (count / kPaddedBits + (count % kPaddedBits != 0 ? 1 : 0)) * (kPaddedBits / kBitsPerByte);
+}
+
+Value packedMask(const Seed& seed, Dims shape, double keepProbability) {
+  const Value fractions = cast(randomBits(seed, kBitsPerByte, maskBytes(shape)) >> 2, DType::kI32);
+  const Value kept = fractions < std::llround(std::ldexp(keepProbability, 30));
+  return flatten(sum(where(kept, unsqueeze(bitsOfAByte(*kept.graph), 1), 0), 0));
+}
+
+Value unpackMask(Value bytes, Dims shape) {
+  const Value bits = notEqual(unsqueeze(flatten(bytes), 1) & bitsOfAByte(*bytes.graph), 0);
+  return reshape(slice(flatten(bits), 0, 0, elementCount(shape)), shape);
+}
+
+}  // namespace foothill

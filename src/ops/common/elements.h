@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ops/common/definition.h"
+
+// What the operators share that move elements without computing on them.
+namespace foothill::ops {
+
+// The floating types of one byte.
+inline constexpr DTypeSet kByteFloats = kFloat8 | DTypeSet{DType::kE8M0};
+inline constexpr DTypeSet kMovable = kNumbers | kByteFloats | DTypeSet{DType::kC32};
+// Sets that recur in the chips' lists.
+inline constexpr DTypeSet kCommonReals = kCoreReals - DTypeSet{DType::kF64, DType::kI16};
+inline constexpr DTypeSet kCoreLessC128 = kCore - DTypeSet{DType::kC128};
+
+// The dtypes of an operator. The default profile takes all that it can serve, which may be more than either chip.
+constexpr PerChip<DTypeSet> dtypesOf(DTypeSet served, DTypeSet on910B, DTypeSet on950) {
+  return {.any = served, .ascend910B = on910B, .ascend950 = on950};
+}
+constexpr PerChip<DTypeSet> dtypesOf(DTypeSet served, DTypeSet onChips) { return dtypesOf(served, onChips, onChips); }
+
+// The operand as it lies in memory, with a dtype that is no number relabelled as an integer of its size.
+Value elementsOf(Graph& g, Input operand);
+// The same, once its dtype is among `dtypes` and `other` has it too.
+Value elementsOf(Graph& g, const PerChip<DTypeSet>& dtypes, Input operand, Input other);
+Value elementsTarget(Graph& g, Output out);
+// Refuses an output of another shape.
+void storeElements(Graph& g, Value elements, Output out);
+
+// Rank 0 as shape [1].
+inline Value atLeastRank1(Value x) { return x.rank() == 0 ? unsqueeze(x, 0) : x; }
+inline Shape withExtent(Dims shape, int axis, int64_t extent) { return spliced(shape, axis, Shape{extent}); }
+// A count of 0 for each axis, as `pad` takes them.
+Shape noMargins(int rank);
+// With zeros, along one axis.
+Value padAlong(Value x, int axis, int64_t before, int64_t after);
+
+// Arithmetic on the caller's extents. Each refuses the parameter `name` if the result passes 63 bits.
+int64_t extentSum(const char* name, int64_t a, int64_t b);
+int64_t extentProduct(const char* name, int64_t a, int64_t b);
+
+namespace require {
+
+void lengthIs(IntArray array, int length);
+void countIs(Input operand, int64_t count);
+// A complex scalar needs a complex tensor.
+void realUnlessComplex(ScalarInput scalar, Input tensor);
+
+}  // namespace require
+}  // namespace foothill::ops

@@ -1,0 +1,71 @@
+#include "ops/common/members.h"
+
+namespace foothill::ops {
+
+MemberNumbers MemberNumbers::eachOf(Input tensor) {
+  MemberNumbers factors(tensor);
+  factors.each_ = tensor.name();
+  return factors;
+}
+
+void MemberNumbers::check(InputList members) const {
+  for (ScalarInput scalar : scalars_) require::dtypeIn(kReals, scalar);
+  if (tensor_ != nullptr) require::dtypeIn(kReals, *tensor_);
+  if (tensor_ != nullptr && each_ == nullptr) require::oneElement(*tensor_);
+  const auto count = tensor_ != nullptr ? tensor_->count() : static_cast<int64_t>(scalars_.size());
+  if (each_ != nullptr && count != members.count()) {
+    refuse("{} has {} numbers, but must have one for each of the {} members of {}", each_, count, members.count(),
+           members.name());
+  }
+}
+
+Value MemberNumbers::of(Graph& g, int member, DType dtype) const {
+  const int place = each_ != nullptr ? member : 0;
+  if (tensor_ == nullptr) return scalars_.empty() ? Value() : g.constant(scalars_[place], dtype);
+  // One element is picked axis by axis, since flattening a strided tensor for each member would copy all of it.
+  Value element = g.load(*tensor_);
+  for (int64_t rest = place; element.rank() > 0;) {
+    const int64_t extent = element.extent(-1);
+    element = pick(element, -1, rest % extent);
+    rest /= extent;
+  }
+  return cast(element, dtype);
+}
+
+void requireAlike(DTypeSet dtypes, List<const NamedArray<Operand>*> lists) {
+  InputList model = *lists[0];
+  for (const NamedArray<Operand>* list : lists) {
+    require::sameSize(*list, model);
+    for (int member = 0; member < model.count(); ++member) {
+      require::dtypeIn(dtypes, (*list)[member]);
+      require::sameDType((*list)[member], model[0]);
+      require::sameShape((*list)[member], model[member]);
+    }
+  }
+}
+
+void storeMember(Graph& g, Value result, Output out) {
+  out.checkRank();
+  if (out.count() == result.count()) return g.store(reshape(result, out.shape()), out);
+  if (out.count() < result.count()) {
+    refuse("{} has shape {}, but must have at least as many elements as {}", out.name(), out.shape(), result.shape());
+  }
+  const Value rest = slice(flatten(g.load(out)), 0, result.count(), out.count() - result.count());
+  g.store(reshape(concat({cast(flatten(result), out.dtype()), rest}, 0), out.shape()), out);
+}
+
+void forEach(Graph& g, DTypeSet dtypes, List<const NamedArray<Operand>*> lists, const MemberNumbers& factors,
+             OutputList out, FunctionRef<Value(const Members&)> formula) {
+  InputList first = *lists[0];
+  requireAlike(dtypes, lists);
+  require::sameSize(out, first);
+  factors.check(first);
+  for (int member = 0; member < first.count(); ++member) {
+    require::sameDType(out[member], first[0]);
+    const auto load = [&](size_t list) { return list < lists.size() ? g.loadWide((*lists[list])[member]) : Value(); };
+    const Members members{load(0), load(1), load(2), factors.of(g, member, widened(first[0].dtype()))};
+    storeMember(g, formula(members), out[member]);
+  }
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/function_ref.h"
+#include "ops/common/definition.h"
+
+// One formula for each member of some lists.
+namespace foothill::ops {
+
+inline constexpr DTypeSet kForeachNumbers =
+    kSingleOrHalf | DTypeSet{DType::kU8, DType::kI8, DType::kI16, DType::kI32, DType::kI64};
+
+// The numbers that go with the members: one for all or one for each, on the host or in a tensor.
+class MemberNumbers {
+ public:
+  MemberNumbers() = default;
+  MemberNumbers(ScalarInput scalar) : scalars_(&scalar, 1) {}             // NOLINT(google-explicit-constructor)
+  MemberNumbers(ScalarList list) : scalars_(list), each_(list.name()) {}  // NOLINT(google-explicit-constructor)
+  MemberNumbers(Input single) : tensor_(&single) {}                       // NOLINT(google-explicit-constructor)
+  static MemberNumbers eachOf(Input tensor);
+
+  void check(InputList members) const;
+  // Absent if there are none.
+  Value of(Graph& g, int member, DType dtype) const;
+
+ private:
+  std::span<const NamedScalar> scalars_;
+  const Operand* tensor_ = nullptr;
+  const char* each_ = nullptr;  // their name, if there is one for each member
+};
+
+// What a formula is given: a member of each list, with F16 and BF16 as F32, and its factor in that dtype.
+struct Members {
+  Value x;
+  Value y;
+  Value z;
+  Value factor;
+};
+
+// A tensor of one element, as a value of rank 0.
+inline Value loadNumber(Graph& g, Input single, DTypeSet dtypes = kSingleOrHalf, DType as = DType::kF32) {
+  require::dtypeIn(dtypes, single);
+  require::oneElement(single);
+  return reshape(g.load(single, as), {});
+}
+
+// The lists have one length, and their members one dtype. Members at one place have one shape.
+void requireAlike(DTypeSet dtypes, List<const NamedArray<Operand>*> lists);
+
+// An output may be larger than its result, which then fills its first elements.
+void storeMember(Graph& g, Value result, Output out);
+
+void forEach(Graph& g, DTypeSet dtypes, List<const NamedArray<Operand>*> lists, const MemberNumbers& factors,
+             OutputList out, FunctionRef<Value(const Members&)> formula);
+
+}  // namespace foothill::ops

@@ -1,0 +1,97 @@
+#include "ops/common/members.h"
+
+namespace foothill::ops {
+namespace {
+
+// All are F32 of rank 0.
+struct AdamRates {
+  Value lr, weightDecay, beta1, beta2, eps;
+  Value correction1, correction2;  // 1 - beta^step
+};
+
+struct AdamMoments {
+  Value first;
+  Value second;
+};
+
+AdamMoments adamMoments(Graph& g, Input var, Input m, Input v, Input grad, Input greatest, bool amsgrad, bool maximize,
+                        const AdamRates& rates) {
+  require::dtypeIn(kSingleOrHalf, var);
+  if (amsgrad && !greatest) fail(kStatusNull, "{} is null, but amsgrad needs it", greatest.name());
+  for (const Operand* state : {&m, &v, &grad, amsgrad ? &greatest : &v}) {
+    require::dtypeIn(kSingleOrHalf, *state);
+    require::sameShape(*state, var);
+  }
+  const Value slope = maximize ? -g.loadWide(grad) : g.loadWide(grad);
+  return {pointwise(FOOTHILL_OP_LERP, {g.loadWide(m), slope, 1 - rates.beta1}),
+          pointwise(FOOTHILL_OP_ADDCMUL, {g.loadWide(v) * rates.beta2, slope, slope, 1 - rates.beta2})};
+}
+
+void adamStep(Graph& g, Output var, Value first, Value second, const AdamRates& rates) {
+  const Value decayed = g.loadWide(var) * (1 - rates.lr * rates.weightDecay);
+  const Value spread = sqrt(second / rates.correction2) + rates.eps;
+  g.store(pointwise(FOOTHILL_OP_ADDCDIV, {decayed, first, spread, -rates.lr / rates.correction1}), var);
+}
+
+}  // namespace
+
+void aclnnApplyAdamW(Graph& g, Output varRef, Output mRef, Output vRef, Input beta1Power, Input beta2Power, Input lr,
+                     Input weightDecay, Input beta1, Input beta2, Input eps, Input grad, OptionalInput maxGradNorm,
+                     bool amsgrad, bool maximize) {
+  AdamRates rates{loadNumber(g, lr), loadNumber(g, weightDecay), loadNumber(g, beta1), loadNumber(g, beta2),
+                  loadNumber(g, eps)};
+  rates.correction1 = 1 - loadNumber(g, beta1Power) * rates.beta1;
+  rates.correction2 = 1 - loadNumber(g, beta2Power) * rates.beta2;
+  AdamMoments moments = adamMoments(g, varRef, mRef, vRef, grad, maxGradNorm, amsgrad, maximize, rates);
+  if (amsgrad) moments.second = maximum(g.loadWide(maxGradNorm), moments.second);
+  g.store(moments.first, mRef);
+  g.store(moments.second, vRef);
+  adamStep(g, varRef, moments.first, moments.second, rates);
+}
+
+void aclnnApplyAdamWV2(Graph& g, Output varRef, Output mRef, Output vRef, OptionalOutput maxGradNorm, Input grad,
+                       Input step, float lr, float beta1, float beta2, float weightDecay, float eps, bool amsgrad,
+                       bool maximize) {
+  const auto number = [&](float value) { return g.constant(value, DType::kF32); };
+  // In F32, 1 - beta^step would keep only half of its digits in the first steps.
+  const Value steps = loadNumber(g, step, {DType::kI64, DType::kF32}, DType::kF64) + 1;
+  const AdamRates rates{number(lr),
+                        number(weightDecay),
+                        number(beta1),
+                        number(beta2),
+                        number(eps),
+                        cast(1 - pow(beta1, steps), DType::kF32),
+                        cast(1 - pow(beta2, steps), DType::kF32)};
+  const AdamMoments moments = adamMoments(g, varRef, mRef, vRef, grad, maxGradNorm, amsgrad, maximize, rates);
+  const Value greatest = amsgrad ? maximum(g.loadWide(maxGradNorm), moments.second) : moments.second;
+  g.store(moments.first, mRef);
+  g.store(moments.second, vRef);
+  if (amsgrad) g.store(greatest, maxGradNorm);
+  adamStep(g, varRef, moments.first, greatest, rates);
+}
+
+void aclnnFusedSgd(Graph& g, OutputList params, OutputList grads, OptionalOutputList velocities,
+                   OptionalInput gradScale, float weightDecay, float momentum, float lr, float dampening, bool nesterov,
+                   bool maximize, bool isFirstStep) {
+  requireAlike(kSingleOrHalf, {&params, &grads, velocities.empty() ? &params : &velocities});
+  if (!(weightDecay >= 0 && momentum >= 0 && lr >= 0 && dampening >= 0)) {
+    refuse("weightDecay, momentum, lr and dampening are {}, {}, {} and {}, but must be at least 0", weightDecay,
+           momentum, lr, dampening);
+  }
+  const Value scale = gradScale && !gradScale.empty() ? loadNumber(g, gradScale) : Value();
+  for (int member = 0; member < params.count(); ++member) {
+    const Value weights = g.loadWide(params[member]);
+    Value slope = g.loadWide(grads[member]);
+    if (scale) g.store(slope = slope / scale, grads[member]);
+    if (maximize) slope = -slope;
+    if (weightDecay != 0) slope = slope + weights * weightDecay;
+    if (!velocities.empty()) {
+      const Value velocity = isFirstStep ? slope : g.loadWide(velocities[member]) * momentum + slope * (1 - dampening);
+      g.store(velocity, velocities[member]);
+      slope = nesterov ? slope + velocity * momentum : velocity;
+    }
+    g.store(weights - slope * lr, params[member]);
+  }
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,140 @@
+#include "math/axis.h"
+#include "ops/pool/pooling.h"
+
+namespace foothill::ops {
+namespace {
+
+// What the sum of each window is divided by.
+struct Divisor {
+  bool countsPadding = true;
+  int64_t fixed = 0;  // if not 0
+
+  Value of(Graph& g, const Window& window) const {
+    Value product = g.constant(fixed != 0 ? static_cast<double>(fixed) : 1, DType::kF32);
+    for (int axis = 0; axis < window.axes && fixed == 0; ++axis) {
+      const Slide& slide = window[axis];
+      const Value start = iota(g, slide.count) * slide.stride - slide.before;
+      const Value length = countsPadding ? minimum(slide.extent + slide.after - start, slide.size)
+                                         : minimum(start + slide.size, slide.extent) - maximum(start, 0);
+      product = withUnitAxes(product, 1) * cast(length, DType::kF32);
+    }
+    return product;
+  }
+};
+
+Value windowMeans(Value x, const Window& window, const Divisor& divisor) {
+  return reduceWindows(FOOTHILL_REDUCTION_SUM, wide(x), window, Scalar::ofInteger(0)) / divisor.of(*x.graph, window);
+}
+
+// Each element sums the shares of the windows that cover it, so nothing is scattered.
+Value windowMeansBackward(Value grad, const Window& window, const Divisor& divisor) {
+  Graph& g = *grad.graph;
+  Taps taps[Window::kMaxAxes];
+  for (int axis = 0; axis < window.axes; ++axis) {
+    const Slide& slide = window[axis];
+    const Value at = iota(g, slide.extent) + slide.before;
+    const int64_t most = std::min((slide.size - 1) / slide.stride + 1, slide.count);
+    const Value covering = minimum(at / slide.stride, slide.count - 1) - unsqueeze(iota(g, most), 1);
+    const Value covers = (covering >= 0) & (at < covering * slide.stride + slide.size);
+    taps[axis] = {maximum(covering, 0), cast(covers, DType::kF32), true};
+  }
+  return applyTaps(wide(grad) / divisor.of(g, window), List<Taps>(taps, static_cast<size_t>(window.axes)));
+}
+
+Window averagingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, bool ceilMode,
+                       Input pooled) {
+  require::dtypeIn(kSingleOrHalf, image.operand());
+  require::sameDType(pooled, image.operand());
+  const Window window = poolingWindow(image, kernelSize, stride, padding, repeated(1, image.axes()), ceilMode);
+  image.requireLike(pooled, window.shape({}, &Slide::count));
+  return window;
+}
+
+void requireGradientOf(Input self, Output out) {
+  require::sameDType(out, self);
+  require::sameShape(out, self);
+}
+
+// Between an image and its adaptive average, in either direction.
+Value adaptiveMeans(Value x, Dims extents, Dims counts, bool backward) {
+  if (const auto window = evenBins(extents, counts)) {
+    const Divisor divisor{.fixed = elementCount(window->shape({}, &Slide::size))};
+    if (!backward) return windowMeans(x, *window, divisor);
+    if (elementCount(counts) == 1) return wide(x) / divisor.fixed;
+    return windowMeansBackward(x, *window, divisor);
+  }
+  Taps taps[Window::kMaxAxes];
+  for (int axis = 0; axis < extents.size(); ++axis) {
+    const Bins bins(*x.graph, extents[axis], counts[axis]);
+    taps[axis] = {bins.places(), where(bins.offsets < bins.lengths, 1 / cast(bins.lengths, DType::kF32), 0), true};
+  }
+  const List<Taps> list(taps, static_cast<size_t>(extents.size()));
+  return backward ? applyTapsBackward(wide(x), list, extents) : applyTaps(wide(x), list);
+}
+
+void adaptiveAveragePool(Graph& g, const Image& image, IntArray outputSize, Output out) {
+  require::dtypeIn(kSingleOrHalf, image.operand());
+  require::sameDType(out, image.operand());
+  image.requirePixels();
+  const Shape counts = perAxis(outputSize, image.axes(), 0);
+  image.requireLike(out, counts);
+  if (!out.empty()) g.store(adaptiveMeans(image.load(g), image.extents(), counts, false), out);
+}
+
+void adaptiveAveragePoolBackward(Graph& g, const Image& grad, Input self, Output out) {
+  const Image image(self, grad.axes());
+  require::dtypeIn(kSingleOrHalf, grad.operand(), self);
+  requireGradientOf(self, out);
+  image.requirePixels();
+  image.requireLike(grad.operand(), grad.extents());
+  if (grad.operand().empty()) return g.store(g.constant(0, out.dtype()), out);
+  g.store(adaptiveMeans(grad.load(g), image.extents(), grad.extents(), true), out);
+}
+
+}  // namespace
+
+void aclnnAvgPool2d(Graph& g, Input self, IntArray kernelSize, IntArray strides, IntArray paddings, bool ceilMode,
+                    bool countIncludePad, int64_t divisorOverride, int8_t /*cubeMathType*/, Output out) {
+  const Window window = averagingWindow({self, 2}, kernelSize, strides, paddings, ceilMode, out);
+  g.store(windowMeans(g.load(self), window, {countIncludePad, divisorOverride}), out);
+}
+
+void aclnnAvgPool3d(Graph& g, Input self, IntArray kernelSize, IntArray stride, IntArray padding, bool ceilMode,
+                    bool countIncludePad, int64_t divisorOverride, Output out) {
+  const Window window = averagingWindow({self, 3}, kernelSize, stride, padding, ceilMode, out);
+  g.store(windowMeans(g.load(self), window, {countIncludePad, divisorOverride}), out);
+}
+
+void aclnnAvgPool2dBackward(Graph& g, Input gradOutput, Input self, IntArray kernelSize, IntArray stride,
+                            IntArray padding, bool ceilMode, bool countIncludePad, int64_t divisorOverride,
+                            int8_t /*cubeMathType*/, Output gradInput) {
+  const Window window = averagingWindow({self, 2}, kernelSize, stride, padding, ceilMode, gradOutput);
+  requireGradientOf(self, gradInput);
+  g.store(windowMeansBackward(g.load(gradOutput), window, {countIncludePad, divisorOverride}), gradInput);
+}
+
+void aclnnAvgPool3dBackward(Graph& g, Input gradOutput, Input self, IntArray kernelSize, IntArray stride,
+                            IntArray padding, bool ceilMode, bool countIncludePad, int64_t divisorOverride,
+                            Output output) {
+  const Window window = averagingWindow({self, 3}, kernelSize, stride, padding, ceilMode, gradOutput);
+  requireGradientOf(self, output);
+  g.store(windowMeansBackward(g.load(gradOutput), window, {countIncludePad, divisorOverride}), output);
+}
+
+void aclnnAdaptiveAvgPool2d(Graph& g, Input self, IntArray outputSize, Output out) {
+  adaptiveAveragePool(g, {self, 2}, outputSize, out);
+}
+
+void aclnnAdaptiveAvgPool3d(Graph& g, Input self, IntArray outputSize, Output out) {
+  adaptiveAveragePool(g, {self, 3}, outputSize, out);
+}
+
+void aclnnAdaptiveAvgPool2dBackward(Graph& g, Input gradOutput, Input self, Output out) {
+  adaptiveAveragePoolBackward(g, {gradOutput, 2}, self, out);
+}
+
+void aclnnAdaptiveAvgPool3dBackward(Graph& g, Input gradOutput, Input self, Output out) {
+  adaptiveAveragePoolBackward(g, {gradOutput, 3}, self, out);
+}
+
+}  // namespace foothill::ops

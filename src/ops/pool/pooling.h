@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "ops/common/taps.h"
+
+// What average and maximum pooling share.
+namespace foothill::ops {
+
+// PyTorch's parameters: an empty stride means the window's size, and the padding is at most half of the window.
+Window poolingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, Dims dilation,
+                     bool ceilMode);
+Window poolingWindow(const Image& image, const WindowNumbers& numbers, bool ceilMode);
+
+// The greatest or the sum of each window of x, which is padded with `fill`.
+Value reduceWindows(FoothillReduction reduction, Value x, const Window& window, const Scalar& fill);
+
+// The window of an adaptive pool, if its bins are all alike.
+std::optional<Window> evenBins(Dims extents, Dims counts);
+
+// The `count` bins of an adaptive pool along one axis. They may differ in length, and overlap.
+struct Bins {
+  Bins(Graph& g, int64_t extent, int64_t count);
+
+  Value starts;   // [O]
+  Value lengths;  // [O]
+  Value offsets;  // [T, 1], for the longest
+  // A shorter bin repeats its last element.
+  Value places() const { return starts + minimum(offsets, lengths - 1); }
+};
+
+}  // namespace foothill::ops

@@ -1,0 +1,100 @@
+#include "ops/resize/sampler.h"
+
+#include "math/axis.h"
+#include "math/indexed.h"
+#include "ops/common/taps.h"
+
+namespace foothill::ops {
+namespace {
+
+// A coordinate, and its derivative by the one that it was made from.
+struct Coordinate {
+  Value at;
+  Value slope;
+};
+
+Coordinate broughtInside(Value at, int64_t extent, const Sampler::Method& method) {
+  Value slope = at.graph->constant(1, at.dtype());
+  if (method.outside == Sampler::kZeros) return {at, slope};
+  if (method.outside == Sampler::kReflection && extent > 1) {
+    const double edge = method.alignCorners ? 0 : -0.5, width = static_cast<double>(extent - 1) - 2 * edge;
+    const Value phase = abs(at - edge) % (2 * width), mirrored = phase >= width;
+    slope = where(mirrored ^ (at < edge), -1, slope);
+    at = where(mirrored, 2 * width - phase, phase) + edge;
+  }
+  // NaN goes to the first element.
+  return {where(at > 0, minimum(at, extent - 1), 0), where((at > 0) & (at < extent - 1), slope, 0)};
+}
+
+}  // namespace
+
+Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : extents_(extents) {
+  const int axes = extents.size();
+  for (int axis = 0; axis < axes; ++axis) {
+    Value at = coordinates[static_cast<size_t>(axis)];
+    Graph& g = *at.graph;
+    while (at.rank() < axes + 3) at = unsqueeze(at, 1);
+    const auto offsets = [&](int64_t count) { return withUnitAxes(cast(iota(g, count), at.dtype()), axes - axis); };
+    Value near;
+    if (method.interpolation == kCubic) {
+      near = floor(at) + (offsets(4) - 1);
+      const Value distance = abs(at - near), slope = cubicSlope(distance, kSharpCubic);
+      weights_[axis] = cubicWeight(distance, kSharpCubic);
+      slopes_[axis] = where(at < near, -slope, slope);
+      near = broughtInside(near, extents[axis], method).at;
+    } else if (const Coordinate inner = broughtInside(at, extents[axis], method); method.interpolation == kLinear) {
+      near = floor(inner.at) + offsets(2);
+      weights_[axis] = 1 - abs(inner.at - near);
+      slopes_[axis] = (2 * offsets(2) - 1) * inner.slope;
+    } else {
+      near = round(inner.at);
+      weights_[axis] = g.constant(1, at.dtype());
+      slopes_[axis] = g.constant(0, at.dtype());
+    }
+    const Value inside = (near >= 0) & (near <= extents[axis] - 1);
+    const Value place = minimum(cast(where(inside, near, 0), DType::kI64), extents[axis] - 1);
+    places_ = axis == 0 ? place : places_ * extents[axis] + place;
+    inside_ = axis == 0 ? inside : inside_ & inside;
+  }
+}
+
+Value Sampler::indexFor(int64_t channels) const {
+  const Value places = flatten(places_, 2);
+  return broadcastTo(places, Shape{places.extent(0), channels, places.extent(2)});
+}
+
+Value Sampler::neighbours(Value images) const {
+  const Value values = gather(flatten(images, 2), 2, indexFor(images.extent(1)));
+  return where(inside_, splitAxis(values, 2, places_.shape().part(2, places_.rank())), 0);
+}
+
+Value Sampler::weights(int axis) const {
+  Value product = axis == 0 ? slopes_[0] : weights_[0];
+  for (int other = 1; other < extents_.size(); ++other) product = product * (other == axis ? slopes_ : weights_)[other];
+  return product;
+}
+
+Value Sampler::sample(Value images) const {
+  const Value sums = sum(neighbours(images) * weights(), Axes::range(2, 2 + extents_.size()));
+  return flatten(sums, 2);
+}
+
+Value Sampler::imageGradient(Value grad) const {
+  const Shape leading(grad.shape().part(0, 2));
+  while (grad.rank() < places_.rank()) grad = unsqueeze(grad, 2);
+  const Value zeros = full(*grad.graph, joined(leading, Shape{elementCount(extents_)}), 0, grad.dtype());
+  const Value shares = flatten(where(inside_, grad * weights(), 0), 2);
+  return splitAxis(scatter(zeros, 2, indexFor(leading[1]), shares, FOOTHILL_REDUCE_ADD), 2, extents_);
+}
+
+std::array<Value, Window::kMaxAxes> Sampler::coordinateGradients(Value images, Value grad) const {
+  while (grad.rank() < places_.rank()) grad = unsqueeze(grad, 2);
+  const Value pulls = sum(neighbours(images) * grad, 1);
+  std::array<Value, Window::kMaxAxes> gradients;
+  for (int axis = 0; axis < extents_.size(); ++axis) {
+    gradients[static_cast<size_t>(axis)] = flatten(sum(pulls * weights(axis), Axes::range(2, 2 + extents_.size())), 1);
+  }
+  return gradients;
+}
+
+}  // namespace foothill::ops
