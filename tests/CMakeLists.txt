@@ -58,7 +58,7 @@ endforeach()
 target_compile_options(check_tests PRIVATE -g1)
 add_test(NAME check.seam COMMAND sh -c "grep -rhE '#include \"(runtime|backends)/' . | sort -u | paste -s"
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/src/check)
-set_tests_properties(check.seam PROPERTIES PASS_REGULAR_EXPRESSION "^#include \"runtime/observer.h\"\n$")
+set_tests_properties(check.seam PROPERTIES PASS_REGULAR_EXPRESSION "^#include \"runtime/inquiry.h\"\n$")
 find_program(FOOTHILL_ANY_PYTHON python3)
 # A sanitised library loads only into a program that has the sanitiser's runtime.
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)

@@ -3,8 +3,9 @@
 #include "base/recent_errors.h"
 #include "base/settings.h"
 #include "check/checker.h"
-#include "runtime/mistake.h"
-#include "runtime/routine_failure.h"
+#include "runtime/state/mistake.h"
+#include "runtime/state/routine_failure.h"
+#include "runtime/streams/workers.h"
 
 namespace foothill::abi {
 namespace {
@@ -19,14 +20,15 @@ int32_t codeFor(Status status, FallbackStatuses family) {
 
 }  // namespace
 
-void chooseObserver() {
+void prepareLibrary() {
+  runtime::workers::prepareForFork();
   try {
     settings();
   } catch (const std::exception&) {
     return;  // A bad setting is reported by the calls that need the settings. The next call tries again.
   }
   if (settings().check != CheckMode::kOff) runtime::observer = &check::checker();
-  observerIsChosen = true;
+  libraryIsPrepared = true;
 }
 
 int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept {

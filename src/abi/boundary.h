@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "runtime/observer.h"
+#include "runtime/state/observer.h"
 
 // What happens where a call enters the library and where a failure leaves it.
 namespace foothill::abi {
@@ -12,8 +12,9 @@ struct FallbackStatuses {
   Status internal;
 };
 
-inline constinit std::atomic<bool> observerIsChosen = false;
-void chooseObserver();
+inline constinit std::atomic<bool> libraryIsPrepared = false;
+// Sets the fork handlers and the observer.
+void prepareLibrary();
 
 // Inside a catch block: shows a Mistake to the observer, records the failure and returns its status.
 int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept;
@@ -21,7 +22,7 @@ int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept;
 template <class Body>
 int32_t enter(const char* call, FallbackStatuses fallback, Body&& body) noexcept {
   try {
-    if (!observerIsChosen.load(std::memory_order_acquire)) chooseObserver();
+    if (!libraryIsPrepared.load(std::memory_order_acquire)) prepareLibrary();
     body();
     return 0;
   } catch (...) {

@@ -2,7 +2,7 @@
 
 #include "abi/boundary.h"
 #include "base/recent_errors.h"
-#include "runtime/mistake.h"
+#include "runtime/state/mistake.h"
 
 // Turning the caller's pointers into objects, for the aclnn entry points.
 namespace foothill::abi {

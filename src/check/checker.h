@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/observer.h"
+#include "runtime/inquiry.h"
 
 namespace foothill::check {
 

@@ -4,7 +4,7 @@
 #include <compare>
 #include <vector>
 
-#include "runtime/observer.h"
+#include "runtime/inquiry.h"
 
 namespace foothill::check {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "check/call_site.h"
-#include "runtime/observer.h"
+#include "runtime/inquiry.h"
 
 // How findings reach the user. These functions, like nearly all of src/check, run under the runtime's lock.
 namespace foothill::check {

@@ -6,7 +6,7 @@
 
 #include "backends/select.h"
 #include "base/settings.h"
-#include "runtime/fault.h"
+#include "runtime/state/fault.h"
 
 namespace foothill::hccl {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hccl/elements.h"
-#include "runtime/task.h"
+#include "runtime/state/task.h"
 
 namespace foothill::hccl {
 

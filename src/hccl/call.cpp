@@ -7,7 +7,7 @@
 #include "base/settings.h"
 #include "check/report.h"
 #include "hccl/environment.h"
-#include "runtime/this_thread.h"
+#include "runtime/state/this_thread.h"
 
 namespace foothill::hccl {
 

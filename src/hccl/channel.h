@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/lock.h"
+#include "runtime/state/lock.h"
 
 // The connections over which ranks meet and tell each other of failures. No tensor's data passes over them.
 namespace foothill::hccl {

@@ -1,6 +1,6 @@
 #include "hccl/submission.h"
 
-#include "runtime/stream_calls.h"
+#include "runtime/streams/stream_calls.h"
 
 namespace foothill::hccl {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hccl/communicator.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 namespace foothill::hccl {
 

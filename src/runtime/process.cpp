@@ -3,10 +3,9 @@
 #include "backends/select.h"
 #include "base/recent_errors.h"
 #include "runtime/config.h"
-#include "runtime/device.h"
-#include "runtime/routine_failure.h"
-#include "runtime/state.h"
-#include "runtime/workers.h"
+#include "runtime/device/device.h"
+#include "runtime/state/routine_failure.h"
+#include "runtime/state/state.h"
 
 namespace foothill::runtime {
 namespace {
@@ -29,7 +28,6 @@ void refuseRepeatedInit(Session& session) {
 
 void initialise(const char* configPath) {
   backends::active();
-  workers::prepareForFork();
   refuseRepeatedInit(Lock().state().session);
   Config config = readConfig(configPath);
   if (config.defaultDevice) requireDevice("default_device", *config.defaultDevice);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/lock.h"
-#include "runtime/options.h"
+#include "runtime/state/lock.h"
+#include "runtime/state/options.h"
 
 // aclInit's count and configuration. Nothing else in the runtime needs them.
 namespace foothill::runtime {

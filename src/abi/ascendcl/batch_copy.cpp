@@ -1,4 +1,4 @@
-#include "runtime/batch_copy.h"
+#include "runtime/streams/batch_copy.h"
 
 #include "abi/ascendcl/entry.h"
 

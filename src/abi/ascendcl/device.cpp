@@ -1,7 +1,7 @@
-#include "runtime/device.h"
+#include "runtime/device/device.h"
 
 #include "abi/ascendcl/entry.h"
-#include "runtime/stream_calls.h"
+#include "runtime/streams/stream_calls.h"
 
 using namespace foothill;
 using abi::runtimeCall;
@@ -59,12 +59,12 @@ aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int3
 aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
   return runtimeCall(__func__, [&] {
     abi::requireZero("flags", flags, ACL_ERROR_FEATURE_UNSUPPORTED);
-    runtime::setPeerAccess(peerDeviceId, true);
+    runtime::setPeerAccess(runtime::currentDevice(), peerDeviceId, true);
   });
 }
 
 aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {
-  return runtimeCall(__func__, [&] { runtime::setPeerAccess(peerDeviceId, false); });
+  return runtimeCall(__func__, [&] { runtime::setPeerAccess(runtime::currentDevice(), peerDeviceId, false); });
 }
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {

@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "abi/boundary.h"
-#include "runtime/lookup.h"
-#include "runtime/this_thread.h"
+#include "runtime/state/lookup.h"
+#include "runtime/state/this_thread.h"
 
 // What every entry point of the runtime does around its own line or two.
 namespace foothill::abi {

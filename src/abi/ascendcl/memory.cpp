@@ -1,8 +1,8 @@
 #include "abi/ascendcl/entry.h"
-#include "runtime/copy.h"
-#include "runtime/registered_memory.h"
-#include "runtime/stream_calls.h"
-#include "runtime/virtual_memory.h"
+#include "runtime/memory/registered_memory.h"
+#include "runtime/memory/virtual_memory.h"
+#include "runtime/streams/copy.h"
+#include "runtime/streams/stream_calls.h"
 
 using namespace foothill;
 using abi::runtimeCall;
@@ -15,7 +15,8 @@ using runtime::Spare;
 namespace {
 
 aclError mallocDevice(const char* call, void** devPtr, size_t size, Spare spare) {
-  return runtimeQuery(call, "devPtr", devPtr, [&] { return toPointer(runtime::allocateDevice(size, spare)); });
+  return runtimeQuery(call, "devPtr", devPtr,
+                      [&] { return toPointer(runtime::allocateDevice(runtime::currentDevice(), size, spare)); });
 }
 
 aclError freeAfterSynchronise(const char* call, Block::Kind kind, const char* name, void* pointer) {
@@ -45,7 +46,8 @@ aclError aclrtFree(void* devPtr) {
 }
 
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
-  return runtimeQuery(__func__, "hostPtr", hostPtr, [&] { return toPointer(runtime::allocatePinned(size)); });
+  return runtimeQuery(__func__, "hostPtr", hostPtr,
+                      [&] { return toPointer(runtime::allocatePinned(runtime::currentDevice(), size)); });
 }
 
 aclError aclrtFreeHost(void* hostPtr) {
@@ -67,6 +69,7 @@ aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type,
       fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "type is {}, but must be an aclrtHostRegisterType",
            static_cast<int>(type));
     }
+    runtime::currentDevice();
     runtime::registerHostMemory(toAddress(ptr), size, true);
     return ptr;
   });
@@ -80,6 +83,7 @@ aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t flag) {
       fail(ACL_ERROR_RT_PARAM_INVALID,
            "flag is {:#x}, but must combine ACL_HOST_REG_PINNED, _MAPPED, _IOMEMORY and _READONLY", flag);
     }
+    runtime::currentDevice();
     runtime::registerHostMemory(toAddress(ptr), size, (flag & kMapping) != 0);
   });
 }
@@ -88,6 +92,7 @@ aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag) {
   return runtimeQuery(__func__, "pDevice", pDevice, [&] {
     runtime::requireGiven("pHost", pHost);
     abi::requireZero("flag", flag);
+    runtime::currentDevice();
     return toPointer(runtime::deviceAddressOf(toAddress(pHost)));
   });
 }
@@ -95,6 +100,7 @@ aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag) {
 aclError aclrtHostUnregister(void* ptr) {
   return runtimeCall(__func__, [&] {
     runtime::requireGiven("ptr", ptr);
+    runtime::currentDevice();
     runtime::unregisterHostMemory(toAddress(ptr));
   });
 }
@@ -106,7 +112,7 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
     if (attr < ACL_DDR_MEM || attr > ACL_MEM_P2P_HUGE1G) {
       fail(ACL_ERROR_RT_PARAM_INVALID, "attr is {}, but must be an aclrtMemAttr, from 0 to 17", static_cast<int>(attr));
     }
-    const runtime::MemoryInfo info = runtime::currentMemoryInfo();
+    const runtime::MemoryInfo info = runtime::memoryInfoOf(runtime::currentDevice());
     *free = runtime::isDdr(attr) ? 0 : info.free;
     *total = runtime::isDdr(attr) ? 0 : info.total;
   });

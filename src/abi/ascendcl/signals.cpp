@@ -1,4 +1,4 @@
-#include "runtime/signals.h"
+#include "runtime/streams/signals.h"
 
 #include "abi/ascendcl/entry.h"
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "abi/ascendcl/entry.h"
-#include "runtime/callbacks.h"
-#include "runtime/capture.h"
-#include "runtime/stream_calls.h"
+#include "runtime/streams/callbacks.h"
+#include "runtime/streams/capture.h"
+#include "runtime/streams/stream_calls.h"
 
 using namespace foothill;
 using abi::runtimeCall;

@@ -5,9 +5,9 @@
 #include <cstdio>
 
 #include "abi/ascendcl/entry.h"
-#include "runtime/device.h"
-#include "runtime/hardware.h"
-#include "runtime/memory.h"
+#include "runtime/device/device.h"
+#include "runtime/device/hardware.h"
+#include "runtime/memory/memory.h"
 
 using namespace foothill;
 using abi::runtimeCall;

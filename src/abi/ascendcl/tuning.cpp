@@ -4,10 +4,10 @@
 
 #include "abi/ascendcl/entry.h"
 #include "base/settings.h"
-#include "runtime/device.h"
-#include "runtime/event.h"
-#include "runtime/hardware.h"
-#include "runtime/stream_calls.h"
+#include "runtime/device/device.h"
+#include "runtime/device/hardware.h"
+#include "runtime/streams/event.h"
+#include "runtime/streams/stream_calls.h"
 
 using namespace foothill;
 using abi::runtimeCall;

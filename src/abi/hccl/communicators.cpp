@@ -11,9 +11,9 @@
 #include "hccl/environment.h"
 #include "hccl/group.h"
 #include "hccl/hub.h"
-#include "runtime/device.h"
-#include "runtime/lookup.h"
-#include "runtime/workers.h"
+#include "runtime/device/device.h"
+#include "runtime/state/lookup.h"
+#include "runtime/streams/workers.h"
 
 using namespace foothill;
 using abi::communicatorOf;

@@ -4,7 +4,7 @@
 
 #include "abi/boundary.h"
 #include "hccl/communicator.h"
-#include "runtime/this_thread.h"
+#include "runtime/state/this_thread.h"
 
 // What every entry point of HCCL does around its own lines.
 namespace foothill::abi {

@@ -1,5 +1,5 @@
 #include "abi/nnopbase/lifetime.h"
-#include "runtime/descriptors.h"
+#include "runtime/calls/descriptors.h"
 
 using namespace foothill;
 using namespace foothill::abi;

@@ -1,4 +1,4 @@
-#include "runtime/executor.h"
+#include "runtime/calls/executor.h"
 
 #include <aclnn/aclnn_base.h>
 

@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "abi/nnopbase/lifetime.h"
-#include "runtime/descriptors.h"
+#include "runtime/calls/descriptors.h"
 
 using namespace foothill;
 using namespace foothill::abi;

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "ops/common/parameters.h"
-#include "runtime/executor.h"
-#include "runtime/plan_cache.h"
+#include "runtime/calls/executor.h"
+#include "runtime/calls/plan_cache.h"
 
 namespace foothill::abi {
 

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "base/error.h"
-#include "runtime/submit.h"
+#include "runtime/streams/submit.h"
 
 namespace foothill::abi {
 

@@ -2,7 +2,7 @@
 
 #include <acl/acl_base.h>
 
-#include "runtime/executor.h"
+#include "runtime/calls/executor.h"
 
 namespace foothill::abi {
 

@@ -5,8 +5,8 @@
 #include "abi/opapi/resize.h"
 #include "base/float_mode.h"
 #include "base/settings.h"
-#include "runtime/submit.h"
-#include "runtime/this_thread.h"
+#include "runtime/state/this_thread.h"
+#include "runtime/streams/submit.h"
 
 namespace foothill::abi {
 namespace {

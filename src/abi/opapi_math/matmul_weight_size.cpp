@@ -4,7 +4,7 @@
 
 #include "abi/handles.h"
 #include "base/error.h"
-#include "runtime/descriptors.h"
+#include "runtime/calls/descriptors.h"
 
 using namespace foothill;
 using namespace foothill::abi;

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <acl/acl_rt.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/calls/executor.h"
+#include "runtime/state/lock.h"
+
+namespace foothill::runtime {
+
+// A point in a stream's order. Events and synchronise calls are made of these.
+struct Mark {
+  aclrtStream stream = nullptr;  // null until a Record of it is enqueued
+  bool reached = false;
+  bool followsFault = false;
+  Clock::time_point time;
+  std::vector<aclrtStream> waiters;  // whose queues hold a Wait for it
+  std::shared_ptr<void> notes;       // the observer's
+};
+
+// A FoothillCopy kind that never reaches a backend.
+inline constexpr int32_t kCopyWithinHost = 0;
+
+struct Fill {
+  FoothillAddress address;
+  uint64_t count;
+  uint8_t byte;
+  bool pinned;
+};
+
+struct Record {
+  std::shared_ptr<Mark> mark;
+};
+
+struct WordWrite {
+  FoothillAddress address;
+  uint64_t value;
+};
+
+struct WordCondition {
+  FoothillAddress address;
+  uint64_t value;
+  uint32_t comparison;  // ACL_STREAM_WAIT_VALUE_GEQ or one of its kin
+
+  bool holdsFor(uint64_t word) const {
+    if (comparison == ACL_STREAM_WAIT_VALUE_GEQ) return static_cast<int64_t>(word - value) >= 0;
+    if (comparison == ACL_STREAM_WAIT_VALUE_EQ) return word == value;
+    return (comparison == ACL_STREAM_WAIT_VALUE_AND ? word & value : ~(word | value)) != 0;
+  }
+};
+
+struct Wait {
+  std::shared_ptr<Mark> mark;              // null once the stream has given up
+  std::shared_ptr<Mark> waitsOver = {};    // an event's, which counts as reached while no Wait holds it
+  uint32_t seconds = 0;                    // after which it faults; 0 for never
+  std::optional<WordCondition> word = {};  // if there is one, the waiting stream reaches the mark when this holds
+};
+
+// Runs on the stream's worker.
+struct HostFunction {
+  aclrtHostFunc function;
+  void* argument;
+};
+
+// Runs on the thread that subscribed to the stream.
+struct Callback {
+  aclrtCallback function;
+  void* argument;
+  bool blocks;
+};
+
+// Work with other processes or threads, such as a collective. It runs on the stream's worker, and may block there.
+struct Exchange {
+  struct Span {
+    const char* name;
+    FoothillAddress address;
+    uint64_t bytes;
+    bool writes;
+  };
+
+  std::vector<Span> spans;    // the device memory that it uses; none is empty
+  std::string details;        // for the trace
+  std::function<void()> run;  // what it throws becomes the stream's fault
+};
+
+using Leases = std::vector<std::shared_ptr<void>>;
+
+struct Task {
+  const char* call;
+  std::variant<Launch, FoothillCopy, Fill, WordWrite, Record, Wait, HostFunction, Callback, Exchange> work;
+  Leases leases = {};
+  std::vector<std::pair<FoothillAddress, FoothillAddress>> inReservations = {};  // the spans that must be mapped
+  uint64_t position = 0;  // among the tasks of its stream, from 1
+
+  template <class Work>
+  const Work* as() const {
+    return std::get_if<Work>(&work);
+  }
+
+  bool isReady() const { return as<Wait>() == nullptr || !as<Wait>()->mark || as<Wait>()->mark->reached; }
+  bool holdsUpForHost() const {
+    return as<HostFunction>() != nullptr || (as<Callback>() != nullptr && as<Callback>()->blocks);
+  }
+
+  // The backend's share of the task. Any task that the host can observe first waits for the backend's queue.
+  FoothillStatus runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept;
+};
+
+}  // namespace foothill::runtime
