@@ -65,13 +65,6 @@ Value withUnitAxes(Value x, int count) {
   return x;
 }
 
-bool isWanted(BoolArray mask, size_t place, OptionalOutput out, Dims shape) {
-  if (mask[place] == 0) return false;
-  if (!out) fail(kStatusNull, "{} is null, but {}[{}] asks for it", out.name(), mask.name(), place);
-  require::shapeIs(out, shape);
-  return true;
-}
-
 Shape perAxis(IntArray numbers, int axes, int64_t least, Dims fallback) {
   if (numbers.empty() && fallback.size() == axes) return Shape(fallback);
   if (numbers.count() != 1 && numbers.count() != axes) {

@@ -43,9 +43,6 @@ Shape repeated(int64_t number, int count);
 // With `count` more axes of extent 1 at the end.
 Value withUnitAxes(Value x, int count);
 
-// Whether `mask` asks for the gradient at `place`. If so, `out` must be there and have this shape.
-bool isWanted(BoolArray mask, size_t place, OptionalOutput out, Dims shape);
-
 // One number for all axes or one for each, none below `least`. An empty array means `fallback`, if there is one.
 Shape perAxis(IntArray numbers, int axes, int64_t least, Dims fallback = {});
 

@@ -18,9 +18,4 @@ void requireDTypeOfOutput(DType dtype, Output out) {
   if (dtype != out.dtype()) refuse("dtype is {}, but must be that of {}, {}", dtype, out.name(), out.dtype());
 }
 
-Operand outputIf(bool wanted, const char* name, OptionalOutput out) {
-  if (wanted && !out) fail(kStatusNull, "{} is null, but the call asks for it", name);
-  return wanted ? out : Operand();
-}
-
 }  // namespace foothill::ops

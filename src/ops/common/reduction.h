@@ -41,9 +41,6 @@ class Reduction {
 // Refuses a `dtype` parameter that is not the output's.
 void requireDTypeOfOutput(DType dtype, Output out);
 
-// `out` if the call asks for it, and else an absent output.
-Operand outputIf(bool wanted, const char* name, OptionalOutput out);
-
 // With an axis, even at rank 0.
 inline Value loadLines(Graph& g, Input self) { return self.rank() == 0 ? unsqueeze(g.load(self), 0) : g.load(self); }
 

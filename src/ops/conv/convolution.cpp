@@ -3,6 +3,7 @@
 #include "math/axis.h"
 #include "math/products.h"
 #include "ops/common/images.h"
+#include "ops/common/optional_outputs.h"
 
 namespace foothill::ops {
 namespace {
@@ -167,20 +168,20 @@ void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input wei
   requireConvolvable(g, {&gradOutput, &input, &weight}, cubeMathType);
   const Convolution convolution(input, weight, stride, padding, dilation, transposed, outputPadding, groups);
   require::shapeIs(gradOutput, convolution.resultShape());
-  require::within("the length of outputMask", outputMask.count(), 3, 3);
-  const auto wanted = [&](size_t place, Output out, Dims shape) {
-    if (!isWanted(outputMask, place, out, shape)) return false;
+  const auto [ofInput, ofWeight, ofBias] = outputsIf(outputMask, gradInput, gradWeight, gradBias);
+  const auto wanted = [&](OptionalOutput out, Dims shape) {
+    if (!out) return false;
+    require::shapeIs(out, shape);
     require::dtypeIn(kConvolved[g.chip()], out);
     return true;
   };
 
   const Value grad = loadFactor(g, gradOutput, cubeMathType);
-  if (wanted(0, gradInput, input.shape()))
+  if (wanted(ofInput, input.shape()))
     g.store(convolution.inputGradient(grad, loadFactor(g, weight, cubeMathType)), gradInput);
-  if (wanted(1, gradWeight, weight.shape()))
+  if (wanted(ofWeight, weight.shape()))
     g.store(convolution.weightGradient(grad, loadFactor(g, input, cubeMathType)), gradWeight);
-  if (wanted(2, gradBias, Shape{convolution.channels()}))
-    g.store(channelSums(loadConvolvable(g, gradOutput)), gradBias);
+  if (wanted(ofBias, Shape{convolution.channels()})) g.store(channelSums(loadConvolvable(g, gradOutput)), gradBias);
 }
 
 void aclnnConvTbc(Graph& g, Input self, Input weight, Input bias, int64_t pad, Output output, int8_t cubeMathType) {

@@ -28,8 +28,8 @@ void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput 
                             OptionalInput runningVar, OptionalInput saveMean, OptionalInput saveInvstd, bool training,
                             double eps, BoolArray outputMask, OptionalOutput gradInput, OptionalOutput gradWeight,
                             OptionalOutput gradBias) {
-  const Operand wanted = masked(outputMask, 0, "gradInput", gradInput);
-  const Channels channels(g, input, wanted);
+  const auto [ofInput, ofWeight, ofBias] = outputsIf(outputMask, gradInput, gradWeight, gradBias);
+  const Channels channels(g, input, ofInput);
   if (training && !(saveMean && saveInvstd))
     fail(kStatusNull, "saveMean or saveInvstd is null, but training needs both");
   const Value spread = channels.load(training ? saveInvstd : runningVar, 1);
@@ -40,12 +40,12 @@ void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput 
   const Value gradSum = sum(grad, channels.others);
   // No samples give no gradient, whatever the statistics hold.
   const Value unitSum = input.empty() ? gradSum : sum(grad * (channels.x() - mean), channels.others) * scale;
-  storeShaped(unitSum, masked(outputMask, 1, "gradWeight", gradWeight));
-  storeShaped(gradSum, masked(outputMask, 2, "gradBias", gradBias));
+  storeShaped(unitSum, ofWeight);
+  storeShaped(gradSum, ofBias);
   const int64_t samples = channels.samples();
   const Value across =
       training ? grad - affine(channels.x() - mean, unitSum * scale / samples, gradSum / samples) : grad;
-  g.store(across * affine(scale, channels.load(weight), {}), wanted);
+  g.store(across * affine(scale, channels.load(weight), {}), ofInput);
 }
 
 }  // namespace foothill::ops

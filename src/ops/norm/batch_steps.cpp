@@ -57,10 +57,10 @@ void aclnnBatchNormReduceBackward(Graph& g, Input gradOut, Input input, Input me
   const Value grad = channels.gradient(gradOut);
   const Value gradSum = sum(grad, channels.others);
   const Value centredSum = sum(grad * (channels.x() - channels.load(mean)), channels.others);
-  storeShaped(gradSum, outputIf(inputG, "sumDy", sumDy));
-  storeShaped(centredSum, outputIf(inputG, "sumDyXmu", sumDyXmu));
-  storeShaped(centredSum * channels.load(invstd), outputIf(weightG, "gradWeight", gradWeight));
-  storeShaped(gradSum, outputIf(biasG, "gradBias", gradBias));
+  storeShaped(gradSum, outputIf(inputG, sumDy));
+  storeShaped(centredSum, outputIf(inputG, sumDyXmu));
+  storeShaped(centredSum * channels.load(invstd), outputIf(weightG, gradWeight));
+  storeShaped(gradSum, outputIf(biasG, gradBias));
 }
 
 void aclnnBatchNormElemtBackward(Graph& g, Input gradOut, Input input, Input mean, Input invstd, OptionalInput weight,

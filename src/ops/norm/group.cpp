@@ -46,8 +46,8 @@ void aclnnGroupNorm(Graph& g, Input self, OptionalInput gamma, OptionalInput bet
 void aclnnGroupNormBackward(Graph& g, Input gradOut, Input input, Input mean, Input rstd, OptionalInput gamma,
                             int64_t N, int64_t C, int64_t HxW, int64_t group, BoolArray outputMask,
                             OptionalOutput gradInput, OptionalOutput gradGammaOut, OptionalOutput gradBetaOut) {
-  const Operand wanted = masked(outputMask, 0, "gradInput", gradInput);
-  requireNormalisable(g, input, wanted);
+  const auto [ofInput, ofGamma, ofBeta] = outputsIf(outputMask, gradInput, gradGammaOut, gradBetaOut);
+  requireNormalisable(g, input, ofInput);
   const ChannelGroups groups(input, N, C, HxW, group);
   const DType dtype = widened(input.dtype());
   const Value grad = loadShaped(g, gradOut, groups.shape, dtype);
@@ -55,10 +55,10 @@ void aclnnGroupNormBackward(Graph& g, Input gradOut, Input input, Input mean, In
   const Value unit =
       (loadShaped(g, input, groups.shape, dtype) - loadShaped(g, mean, groups.perGroup(), dtype)) * scale;
   const Axes withinChannel = Axes::only(0) | Axes::only(3);
-  storeShaped(sum(grad * unit, withinChannel), masked(outputMask, 1, "gradGammaOut", gradGammaOut));
-  storeShaped(sum(grad, withinChannel), masked(outputMask, 2, "gradBetaOut", gradBetaOut));
+  storeShaped(sum(grad * unit, withinChannel), ofGamma);
+  storeShaped(sum(grad, withinChannel), ofBeta);
   const Value weighted = affine(grad, loadShaped(g, gamma, groups.perChannel(), dtype), {});
-  storeShaped(normalisationGradient(weighted, unit, scale, Axes::range(2, 4), true), wanted);
+  storeShaped(normalisationGradient(weighted, unit, scale, Axes::range(2, 4), true), ofInput);
 }
 
 void aclnnInstanceNorm(Graph& g, Input x, Input gamma, Input beta, Text dataFormat, double eps, Output y, Output mean,

@@ -107,8 +107,8 @@ void aclnnLayerNormWithImplMode(Graph& g, Input input, IntArray normalizedShape,
 void aclnnLayerNormBackward(Graph& g, Input gradOut, Input input, IntArray normalizedShape, Input mean, Input rstd,
                             OptionalInput weightOptional, OptionalInput biasOptional, BoolArray outputMask,
                             OptionalOutput gradInputOut, OptionalOutput gradWeightOut, OptionalOutput gradBiasOut) {
-  const Operand gradInput = masked(outputMask, 0, "gradInputOut", gradInputOut);
-  requireNormalisable(g, input, gradInput);
+  const auto [ofInput, ofWeight, ofBias] = outputsIf(outputMask, gradInputOut, gradWeightOut, gradBiasOut);
+  requireNormalisable(g, input, ofInput);
   require::dtypeIn(kFloats, gradOut);
   require::sameShape(gradOut, input);
   const SplitAxes axes(input, trailingAxisCount(input, normalizedShape.name(), normalizedShape.dims()));
@@ -118,9 +118,9 @@ void aclnnLayerNormBackward(Graph& g, Input gradOut, Input input, IntArray norma
   const Value scale = loadShaped(g, rstd, axes.statistics, dtype);
   const Value unit = (g.loadWide(input) - loadShaped(g, mean, axes.statistics, dtype)) * scale;
   const Value weight = loadShaped(g, weightOptional, axes.factors, dtype);
-  storeShaped(sum(grad * unit, axes.outer), masked(outputMask, 1, "gradWeightOut", gradWeightOut));
-  storeShaped(sum(grad, axes.outer), masked(outputMask, 2, "gradBiasOut", gradBiasOut));
-  g.store(normalisationGradient(affine(grad, weight, {}), unit, scale, axes.inner, true), gradInput);
+  storeShaped(sum(grad * unit, axes.outer), ofWeight);
+  storeShaped(sum(grad, axes.outer), ofBias);
+  g.store(normalisationGradient(affine(grad, weight, {}), unit, scale, axes.inner, true), ofInput);
 }
 
 }  // namespace foothill::ops

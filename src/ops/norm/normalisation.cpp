@@ -33,11 +33,6 @@ void requireNormalisable(Graph& g, Input input, OptionalOutput out) {
   require::sameShape(out, input);
 }
 
-Operand masked(BoolArray mask, int which, const char* name, OptionalOutput out) {
-  if (mask.size() != 3) refuse("{} has {} members, but must have 3", mask.name(), mask.size());
-  return outputIf(mask[which] != 0, name, out);
-}
-
 Value affine(Value x, Value weight, Value bias) {
   if (weight && bias && x.dtype() == DType::kF32) return pointwise(FOOTHILL_OP_AXPY, {bias, x, weight});
   if (weight) x = x * weight;

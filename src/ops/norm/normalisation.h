@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/norms.h"
+#include "ops/common/optional_outputs.h"
 #include "ops/common/reduction.h"
 
 // What the normalisations and their gradients share.
@@ -15,9 +16,6 @@ void storeShaped(Value value, OptionalOutput out);
 
 // Refuses an input that is not floating, and an output of another dtype or shape.
 void requireNormalisable(Graph& g, Input input, OptionalOutput out);
-
-// `out` if the mask wants gradient number `which` of three, and else an absent output.
-Operand masked(BoolArray mask, int which, const char* name, OptionalOutput out);
 
 // x * weight + bias, either of which may be absent.
 Value affine(Value x, Value weight, Value bias);

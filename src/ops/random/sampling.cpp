@@ -1,23 +1,10 @@
 // Random places.
-#include <bit>
-
 #include "math/axis.h"
-#include "math/indexed.h"
+#include "math/bisection.h"
 #include "ops/random/seeds.h"
 
 namespace foothill::ops {
 namespace {
-
-// For each target, the first place along the last axis whose total is above it. There is one.
-Value firstAbove(Value totals, Value targets) {
-  const int64_t last = totals.extent(-1) - 1;
-  Value passed = full(*totals.graph, targets.shape(), 0, DType::kI64);
-  for (auto step = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(last))); step > 0; step /= 2) {
-    const Value next = minimum(passed + step, last);
-    passed = where(gather(totals, -1, next - 1) <= targets, next, passed);
-  }
-  return passed;
-}
 
 void drawPlaces(Graph& g, Input self, int64_t samples, bool replacement, const Seed& seed, Output out) {
   require::dtypeIn(kFloats, self);
@@ -35,7 +22,8 @@ void drawPlaces(Graph& g, Input self, int64_t samples, bool replacement, const S
   }
   const Value totals = scan(FOOTHILL_REDUCTION_SUM, g.load(self, DType::kF64), last);
   const Value whole = slice(totals, last, totals.extent(last) - 1, 1);
-  g.store(firstAbove(totals, uniform(seed, out.shape(), DType::kF64) * whole), out);
+  const Value between = slice(totals, last, 0, totals.extent(last) - 1);
+  g.store(placesAmong(between, uniform(seed, out.shape(), DType::kF64) * whole, AmongEquals::kLast), out);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "ops/common/images.h"
+#include "ops/common/optional_outputs.h"
 #include "ops/resize/sampler.h"
 
 namespace foothill::ops {
@@ -27,14 +28,16 @@ class GridSampling {
   void forward(Output out) const { image_.store(splitAxis(sampler().sample(wide(image_.load(g_))), 2, points()), out); }
 
   void backward(Input gradOutput, BoolArray outputMask, OptionalOutput inputGrad, OptionalOutput gridGrad) const {
-    require::within("the length of outputMask", outputMask.count(), 2, 2);
+    const auto [ofImage, ofGrid] = outputsIf(outputMask, inputGrad, gridGrad);
     const Sampler at = sampler();
     const Value grad = flatten(wide(image_.load(g_, gradOutput)), 2);
-    if (isWanted(outputMask, 0, inputGrad, image_.operand().shape())) {
+    if (ofImage) {
+      require::sameShape(inputGrad, image_.operand());
       require::sameDType(inputGrad, image_.operand());
       image_.store(at.imageGradient(grad), inputGrad);
     }
-    if (!isWanted(outputMask, 1, gridGrad, grid_.shape())) return;
+    if (!ofGrid) return;
+    require::sameShape(gridGrad, grid_);
     require::sameDType(gridGrad, grid_);
     const auto gradients = at.coordinateGradients(wide(image_.load(g_)), grad);
     Value parts[Window::kMaxAxes];

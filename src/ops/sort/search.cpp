@@ -1,22 +1,9 @@
-#include <bit>
-
+#include "math/bisection.h"
 #include "math/indexed.h"
 #include "ops/common/reduction.h"
 
 namespace foothill::ops {
 namespace {
-
-// For each of a row of `values`, how many of the same row of `sorted` come before it. All are bisected at once.
-Value placesAmong(Value sorted, Value values, bool right) {
-  const int64_t length = sorted.extent(1);
-  Value before = full(*values.graph, values.shape(), 0, DType::kI64);
-  for (auto step = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(length))); step > 0; step /= 2) {
-    const Value further = minimum(before + step, length);
-    const Value probe = gather(sorted, 1, further - 1);
-    before = where((right ? probe <= values : probe < values) | isNaN(values), further, before);
-  }
-  return before;
-}
 
 void storePlacesAmong(Graph& g, Input sequence, Value values, bool outInt32, bool right, OptionalInput sorter,
                       Output out) {
@@ -38,7 +25,8 @@ void storePlacesAmong(Graph& g, Input sequence, Value values, bool outInt32, boo
   if (out.empty()) return;
   const int64_t rows = elementCount(batch);
   const Value places = placesAmong(reshape(sorted, Shape{rows, sequence.shape()[last]}),
-                                   reshape(values, Shape{rows, values.count() / rows}), right);
+                                   reshape(values, Shape{rows, values.count() / rows}),
+                                   right ? AmongEquals::kLast : AmongEquals::kFirst);
   g.store(reshape(places, out.shape()), out);
 }
 

@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "math/indexed.h"
+#include "ops/common/optional_outputs.h"
 #include "ops/common/reduction.h"
 
 namespace foothill::ops {
@@ -100,29 +101,27 @@ void storeUnique(Graph& g, Input self, std::optional<int64_t> dim, bool sorts, c
 }  // namespace
 
 void aclnnUnique(Graph& g, Input self, bool /*sorted*/, bool returnInverse, Output valueOut, Output inverseOut) {
-  storeUnique(g, self, {}, true, {valueOut, outputIf(returnInverse, "inverseOut", inverseOut), {}});
+  storeUnique(g, self, {}, true, {valueOut, outputIf(returnInverse, inverseOut), {}});
 }
 
 void aclnnUnique2(Graph& g, Input self, bool /*sorted*/, bool returnInverse, bool returnCounts, Output valueOut,
                   Output inverseOut, Output countsOut) {
   const bool inverse = returnInverse || (returnCounts && inverseOut.shape() == self.shape());
-  storeUnique(g, self, {}, true,
-              {valueOut, outputIf(inverse, "inverseOut", inverseOut), outputIf(returnCounts, "countsOut", countsOut)});
+  storeUnique(g, self, {}, true, {valueOut, outputIf(inverse, inverseOut), outputIf(returnCounts, countsOut)});
 }
 
 void aclnnUniqueDim(Graph& g, Input self, bool /*sorted*/, bool returnInverse, int64_t dim, Output valueOut,
                     Output inverseOut, Output countsOut) {
   // PyTorch's adapter returns the inverse whether or not it asked for it.
   const bool inverse = returnInverse || !inverseOut.empty();
-  storeUnique(g, self, dim, true, {valueOut, outputIf(inverse, "inverseOut", inverseOut), countsOut});
+  storeUnique(g, self, dim, true, {valueOut, outputIf(inverse, inverseOut), countsOut});
 }
 
 void aclnnUniqueConsecutive(Graph& g, Input self, bool returnInverse, bool returnCounts, int64_t dim, Output valueOut,
                             Output inverseOut, Output countsOut) {
   constexpr int64_t kNoDim = 1000;
-  storeUnique(
-      g, self, dim == kNoDim ? std::nullopt : std::optional(dim), false,
-      {valueOut, outputIf(returnInverse, "inverseOut", inverseOut), outputIf(returnCounts, "countsOut", countsOut)});
+  storeUnique(g, self, dim == kNoDim ? std::nullopt : std::optional(dim), false,
+              {valueOut, outputIf(returnInverse, inverseOut), outputIf(returnCounts, countsOut)});
 }
 
 }  // namespace foothill::ops
