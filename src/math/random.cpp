@@ -82,9 +82,8 @@ int64_t maskBytes(Dims shape) {
 }
 
 Value packedMask(const Seed& seed, Dims shape, double keepProbability) {
-  const Value fractions = cast(randomBits(seed, kBitsPerByte, maskBytes(shape)) >> 2, DType::kI32);
-  const Value kept = fractions < std::llround(std::ldexp(keepProbability, 30));
-  return flatten(sum(where(kept, unsqueeze(bitsOfAByte(*kept.graph), 1), 0), 0));
+  const Value kept = uniform(seed, Shape{maskBytes(shape), kBitsPerByte}, DType::kF32) < keepProbability;
+  return flatten(sum(where(kept, bitsOfAByte(*kept.graph), 0), 1));
 }
 
 Value unpackMask(Value bytes, Dims shape) {

@@ -32,7 +32,8 @@ Value exponential(const Seed& seed, Dims shape, DType dtype);
 
 // A dropout mask has a bit for each element, the lowest first, and is padded to 128 bits. 1 keeps the element.
 int64_t maskBytes(Dims shape);
-// U8 of rank 1.
+// U8 of rank 1. Bit i is whether element i of `uniform` in F32 is below the probability, whatever the shape. Bernoulli
+// draws in the same way, so PyTorch's dropout in place, which calls it, drops the same elements.
 Value packedMask(const Seed& seed, Dims shape, double keepProbability);
 // BOOL, from U8 of any shape.
 Value unpackMask(Value bytes, Dims shape);

@@ -69,6 +69,17 @@ TEST(Dropout, TheMaskDependsOnlyOnSeedAndOffset) {
   EXPECT_NE(run(OP(DropoutGenMask), {ints({300}), 0.5, 8, 12, blank(kU8, {48})}), mask);
 }
 
+// PyTorch's dropout draws a mask, but in place it calls Bernoulli with the probability of keeping.
+TEST(Dropout, KeepsWhatBernoulliDraws) {
+  constexpr int64_t kCount = 1100;
+  for (const aclDataType dtype : {kF32, kF16, kBF16}) {
+    const HostTensor kept = run(OP(InplaceBernoulli), {blank(dtype, {kCount}), 1 - 0.3, 2, 10});
+    const HostTensor mask = run(OP(DropoutGenMaskV2), {ints({kCount}), 0.3, 2, 10, dtype, blank(kU8, {144})});
+    expectRowIn(kDense, OP(DropoutBackward), {full(dtype, {kCount}, 1), mask, 1, kept});
+    expectRowIn(kDense, OP(Dropout), {full(dtype, {kCount}, 0), 0.3, true, 2, 10, full(dtype, {kCount}, 0), mask});
+  }
+}
+
 TEST(Random, Refusals) {
   expectRefusal(OP(InplaceUniform), {any(kF32), 2, 1, 0, 0}, kInvalid, {"from is 2"});
   expectRefusal(OP(InplaceRandom), {any(kI32), 2, 2, 0, 0}, kInvalid, {"from is 2"});
