@@ -7,6 +7,13 @@
 #include "ir/views.h"
 
 namespace foothill {
+namespace {
+
+int bitsOf(DType dtype) {
+  return DTypeSet{DType::kI4, DType::kE2M1, DType::kE1M2}.contains(dtype) ? 4 : 8 * sizeOf(dtype);
+}
+
+}  // namespace
 
 Graph::Graph(Arena& arena, const char* name, Chip chip, bool expandsComposites)
     : arena_(arena),
@@ -86,6 +93,25 @@ Value Graph::view(Value base, Dims shape, Dims strides, int64_t offset) {
   int64_t attributes[1 + kMaxRank] = {offset};
   for (int axis = 0; axis < shape.size(); ++axis) attributes[1 + axis] = empty || shape[axis] == 1 ? 0 : strides[axis];
   return node(FOOTHILL_OP_VIEW, {base}, base.dtype(), shape, {attributes, attributes + 1 + shape.size()});
+}
+
+Value Graph::reinterpret(Value argument, DType dtype, int axis) {
+  const int32_t index = argument.data().argument;
+  if (index < 0) fail(kStatusInternal, "only an argument can be read as {}", dtype);
+  Binding binding = bindings_[index];
+  Shape shape(argument.shape());
+  Shape strides(stridesOf(argument.data()));
+  if (const int from = bitsOf(argument.dtype()), to = bitsOf(dtype); from != to) {
+    const auto recounted = [&](int64_t elements) {
+      return from > to ? elements * (from / to) : elements / (to / from);
+    };
+    axis = fromEnd(axis, shape.size());
+    for (int other = 0; other < shape.size(); ++other) strides[other] = other == axis ? 1 : recounted(strides[other]);
+    shape[axis] = recounted(shape[axis]);
+    // An argument's offset gave each 4-bit element a byte.
+    if (from == 4) binding.byteOffset /= 2;
+  }
+  return addArgument(arguments_[index].name, arguments_[index].access, binding, dtype, shape, strides);
 }
 
 [[gnu::always_inline]] inline void Graph::use(int32_t value) {

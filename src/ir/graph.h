@@ -132,6 +132,9 @@ class Graph {
   }
   // Other strides over an argument's memory or a value's elements, from `offset` elements on.
   Value view(Value base, Dims shape, Dims strides, int64_t offset);
+  // An argument's memory as elements of another dtype. If their size differs, the elements lie side by side along
+  // `axis`, whose extent changes, and the caller has checked that every stride and the offset still count whole ones.
+  Value reinterpret(Value argument, DType dtype, int axis = -1);
 
   // ---- The finished graph
 

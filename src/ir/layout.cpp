@@ -81,6 +81,22 @@ Value flip(Value x, int axis) { return slice(x, axis, x.extent(axis) - 1, x.exte
 
 Value unsqueeze(Value x, int axis) { return reshape(x, inserted(x.shape(), fromEnd(axis, x.rank() + 1), 1)); }
 
+Value withUnitAxes(Value x, int count) {
+  Shape shape(x.shape());
+  for (int added = 0; added < count; ++added) shape.push(1);
+  return reshape(x, shape);
+}
+
+Dims atLeastRank1(Dims shape) {
+  static constexpr int64_t kOne = 1;
+  return shape.size() == 0 ? Dims(&kOne, 1) : shape;
+}
+
+Value cropped(Value x, Dims extents) {
+  for (int axis = 0; axis < extents.size(); ++axis) x = slice(x, axis, 0, extents[axis]);
+  return x;
+}
+
 Value broadcastTo(Value x, Dims shape) {
   if (x.shape() == shape) return x;
   if (!broadcastsTo(x.shape(), shape)) refuse("the shape {} does not broadcast to {}", x.shape(), shape);
@@ -134,7 +150,7 @@ Value reshape(Value x, Dims shape) {
 }
 
 Value flatten(Value x, int first, int last) {
-  if (x.rank() == 0) return reshape(x, Shape{1});
+  if (x.rank() == 0) return atLeastRank1(x);
   first = fromEnd(first, x.rank());
   last = fromEnd(last, x.rank());
   const int64_t joined = elementCount(x.shape().part(first, last + 1));
@@ -190,6 +206,16 @@ Value pad(Value x, Dims before, Dims after, const Scalar& fill) {
   const Value filler = x.graph->constant(fill, x.dtype());
   if (x.count() == 0) return broadcastTo(filler, shape);
   return x.graph->node(FOOTHILL_OP_PAD, {x, filler}, x.dtype(), shape, {Dims(shifts).begin(), Dims(shifts).end()});
+}
+
+Value padAlong(Value x, int axis, int64_t before, int64_t after) {
+  if (before == 0 && after == 0) return x;
+  const auto onAxis = [&](int64_t count) {
+    Shape counts;
+    for (int other = 0; other < x.rank(); ++other) counts.push(other == fromEnd(axis, x.rank()) ? count : 0);
+    return counts;
+  };
+  return pad(x, onAxis(before), onAxis(after), Scalar::ofInteger(0));
 }
 
 }  // namespace foothill

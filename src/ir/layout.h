@@ -18,6 +18,13 @@ Value pick(Value x, int axis, int64_t index);
 Value flip(Value x, int axis);
 // A new axis of extent 1, which has the number `axis` in the result.
 Value unsqueeze(Value x, int axis);
+// With `count` more axes of extent 1 at the end.
+Value withUnitAxes(Value x, int count);
+// Rank 0 as shape [1], for operators that need an axis.
+Dims atLeastRank1(Dims shape);
+inline Value atLeastRank1(Value x) { return x.rank() == 0 ? unsqueeze(x, 0) : x; }
+// The first `extents` elements along each axis.
+Value cropped(Value x, Dims extents);
 Value broadcastTo(Value x, Dims shape);
 // `axis` counts windows that begin `step` apart, and a new last axis holds each one's `size` elements.
 Value windows(Value x, int axis, int64_t size, int64_t step, int64_t dilation = 1);
@@ -44,5 +51,7 @@ Value iotaAlong(Graph& g, Dims shape, int axis, DType dtype = DType::kI64);
 Value concat(List<Value> parts, int axis);
 // With a count for each axis. A negative one cuts elements off.
 Value pad(Value x, Dims before, Dims after, const Scalar& fill);
+// With zeros, along one axis.
+Value padAlong(Value x, int axis, int64_t before, int64_t after);
 
 }  // namespace foothill

@@ -49,30 +49,4 @@ class Operand {
   bool bounded_ = true;
 };
 
-// The same memory as an operand in another arrangement: cropped, with axes added or dropped, or as another dtype.
-// It must stay within the original's elements, and outlive its use as an Operand.
-class Rearranged {
- public:
-  Rearranged(const Operand& original, Dims shape, Dims strides)
-      : Rearranged(original, shape, strides, original.dtype(), original.view().offset) {}
-  Rearranged(const Operand& original, Dims shape, Dims strides, DType dtype, int64_t offset)
-      : shape_(shape),
-        strides_(strides),
-        view_{dtype, original.view().format, shape_, strides_, offset, {}},
-        operand_(original.name(), &view_, original.slot()) {
-    original.checkAddressable();
-    view_.examine();
-  }
-  Rearranged(const Rearranged&) = delete;
-  Rearranged& operator=(const Rearranged&) = delete;
-
-  operator const Operand&() const { return operand_; }  // NOLINT(google-explicit-constructor)
-
- private:
-  Shape shape_;
-  Shape strides_;
-  TensorView view_;
-  Operand operand_;
-};
-
 }  // namespace foothill

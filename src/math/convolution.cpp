@@ -48,14 +48,7 @@ Value convolutionNode(Value x, Value w, Value bias, const Window& window) {
 }
 
 // With zeros at the end of `axis`, up to `extent`.
-Value zeroFilled(Value x, int axis, int64_t extent) {
-  if (x.extent(axis) == extent) return x;
-  Shape none(x.shape());
-  for (int other = 0; other < x.rank(); ++other) none[other] = 0;
-  Shape after = none;
-  after[axis] = extent - x.extent(axis);
-  return pad(x, none, after, Scalar::ofInteger(0));
-}
+Value zeroFilled(Value x, int axis, int64_t extent) { return padAlong(x, axis, 0, extent - x.extent(axis)); }
 
 // The axes `axis` and `axis + 1` as one, in which the former's elements lie `period` apart amid zeros.
 Value interleaved(Value x, int axis, int64_t period) {

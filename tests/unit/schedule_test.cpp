@@ -17,10 +17,10 @@ class RandomGraph : public Job {
  public:
   explicit RandomGraph(uint32_t seed)
       : choices_(seed), side_(below(2) == 0 ? 4 : 18), memory_(tensor(DType::kI32, {4 * side_ * side_})) {
-    for (int64_t inputs = 1 + below(16); inputs > 0; --inputs) values_.push_back(g.load(someView()));
+    for (int64_t inputs = 1 + below(16); inputs > 0; --inputs) values_.push_back(someInput());
     for (int64_t nodes = below(60); nodes > 0; --nodes) values_.push_back(broadcastTo(someNode(), Shape{side_, side_}));
-    g.store(values_.back(), someView());
-    for (int64_t outputs = below(4); outputs > 0; --outputs) g.store(someValue(), someView());
+    g.store(values_.back(), someViewOf(g.target(memory_)));
+    for (int64_t outputs = below(4); outputs > 0; --outputs) g.store(someValue(), someViewOf(g.target(memory_)));
   }
 
  private:
@@ -28,10 +28,17 @@ class RandomGraph : public Job {
   Value someValue() { return values_[below(3) == 0 ? below(std::ssize(values_)) : values_.size() - 1]; }
 
   // Mostly one of a few whole tiles of the memory, so that arguments often coincide.
-  Rearranged someView() {
+  Value someViewOf(Value memory) {
     const int64_t offset = below(3) * side_ * side_ + (below(6) == 0 ? below(side_) : 0);
     const Shape strides[] = {{side_, 1}, {side_, 1}, {side_, 1}, {side_, 1}, {1, side_}, {2, 1}};
-    return {memory_, Shape{side_, side_}, strides[below(std::ssize(strides))], DType::kI32, offset};
+    return g.view(memory, Shape{side_, side_}, strides[below(std::ssize(strides))], offset);
+  }
+
+  // As Graph::load gives it.
+  Value someInput() {
+    const Value view = someViewOf(g.strided(memory_));
+    if (isContiguous(view.shape(), stridesOf(view.data()))) return view;
+    return g.node(FOOTHILL_OP_CONTIGUOUS, {view}, view.dtype(), view.shape());
   }
 
   Value someNode() {

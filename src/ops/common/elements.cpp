@@ -3,9 +3,9 @@
 namespace foothill::ops {
 namespace {
 
-Rearranged asIntegers(Input operand) {
-  const DType integer = sizeOf(operand.dtype()) == 1 ? DType::kI8 : DType::kI32;
-  return {operand, operand.shape(), operand.strides(), integer, operand.view().offset};
+Value asNumbers(Value argument) {
+  if (kNumbers.contains(argument.dtype())) return argument;
+  return argument.graph->reinterpret(argument, sizeOf(argument.dtype()) == 1 ? DType::kI8 : DType::kI32);
 }
 
 [[noreturn]] void refuseExtent(const char* name) { refuse("{} gives an extent that does not fit in 63 bits", name); }
@@ -15,7 +15,7 @@ Rearranged asIntegers(Input operand) {
 Value elementsOf(Graph& g, Input operand) {
   operand.checkRank();
   operand.checkAddressable();
-  return kNumbers.contains(operand.dtype()) ? g.strided(operand) : g.strided(asIntegers(operand));
+  return asNumbers(g.strided(operand));
 }
 
 Value elementsOf(Graph& g, const PerChip<DTypeSet>& dtypes, Input operand, Input other) {
@@ -24,9 +24,7 @@ Value elementsOf(Graph& g, const PerChip<DTypeSet>& dtypes, Input operand, Input
   return elementsOf(g, operand);
 }
 
-Value elementsTarget(Graph& g, Output out) {
-  return kNumbers.contains(out.dtype()) ? g.target(out) : g.target(asIntegers(out));
-}
+Value elementsTarget(Graph& g, Output out) { return asNumbers(g.target(out)); }
 
 void storeElements(Graph& g, Value elements, Output out) {
   require::shapeIs(out, elements.shape());
@@ -37,12 +35,6 @@ Shape noMargins(int rank) {
   Shape zeros;
   while (zeros.size() < rank) zeros.push(0);
   return zeros;
-}
-
-Value padAlong(Value x, int axis, int64_t before, int64_t after) {
-  if (before == 0 && after == 0) return x;
-  const Shape none = noMargins(x.rank());
-  return pad(x, withExtent(none, axis, before), withExtent(none, axis, after), Scalar::ofInteger(0));
 }
 
 int64_t extentSum(const char* name, int64_t a, int64_t b) {

@@ -26,13 +26,9 @@ Value elementsTarget(Graph& g, Output out);
 // Refuses an output of another shape.
 void storeElements(Graph& g, Value elements, Output out);
 
-// Rank 0 as shape [1].
-inline Value atLeastRank1(Value x) { return x.rank() == 0 ? unsqueeze(x, 0) : x; }
 inline Shape withExtent(Dims shape, int axis, int64_t extent) { return spliced(shape, axis, Shape{extent}); }
 // A count of 0 for each axis, as `pad` takes them.
 Shape noMargins(int rank);
-// With zeros, along one axis.
-Value padAlong(Value x, int axis, int64_t before, int64_t after);
 
 // Arithmetic on the caller's extents. Each refuses the parameter `name` if the result passes 63 bits.
 int64_t extentSum(const char* name, int64_t a, int64_t b);

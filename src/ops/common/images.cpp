@@ -60,11 +60,6 @@ Shape repeated(int64_t number, int count) {
   return numbers;
 }
 
-Value withUnitAxes(Value x, int count) {
-  for (int added = 0; added < count; ++added) x = unsqueeze(x, x.rank());
-  return x;
-}
-
 Shape perAxis(IntArray numbers, int axes, int64_t least, Dims fallback) {
   if (numbers.empty() && fallback.size() == axes) return Shape(fallback);
   if (numbers.count() != 1 && numbers.count() != axes) {

@@ -40,8 +40,6 @@ class Image {
 
 Shape joined(Dims first, Dims second);
 Shape repeated(int64_t number, int count);
-// With `count` more axes of extent 1 at the end.
-Value withUnitAxes(Value x, int count);
 
 // One number for all axes or one for each, none below `least`. An empty array means `fallback`, if there is one.
 Shape perAxis(IntArray numbers, int axes, int64_t least, Dims fallback = {});

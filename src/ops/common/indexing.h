@@ -6,21 +6,11 @@
 // What the indexed operators share. They all treat a tensor of rank 0 as one of shape [1].
 namespace foothill::ops {
 
-// The operand's shape, or [1]. Refuses a rank past the limit.
-Dims extentsOf(Input operand);
-
-// The first `extents` elements along each axis. An operand of one element takes extents of 1 at any rank.
-Rearranged cropped(Input operand, Dims extents);
-inline Rearranged withAnAxis(Input operand) { return cropped(operand, extentsOf(operand)); }
-
-// `index` with its axes from `firstAxis` on, and repeated along all other `extents`.
-Rearranged spread(Input index, Dims extents, int firstAxis);
-
 // out = self, for a call with nothing to update. The two have one shape, or one element each.
 void copyThrough(Graph& g, Input self, Output out);
 
 // out = self, with `updates` combined into it at `index`; both have the same extents, unless `updates` is a constant.
-void scatterElements(Graph& g, Input self, int axis, Input index, Value updates, FoothillReduce reduce,
+void scatterElements(Graph& g, Input self, int axis, Value index, Value updates, FoothillReduce reduce,
                      NegativeIndices wrap, Output out);
 
 namespace require {

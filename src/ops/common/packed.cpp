@@ -3,8 +3,9 @@
 #include "base/error.h"
 
 namespace foothill::ops {
+namespace {
 
-Rearranged packedPairs(Input packed) {
+void requireWholeBytes(Input packed) {
   const int last = packed.rank() - 1;
   if (last < 0 || packed.shape()[last] % 2 != 0) {
     refuse("{} has shape {}, but the last extent of a tensor of {} must be even", packed.name(), packed.shape(),
@@ -14,11 +15,18 @@ Rearranged packedPairs(Input packed) {
     refuse("{} has strides {} and offset {}, but a tensor of {} must be contiguous and begin at an even offset",
            packed.name(), packed.strides(), packed.view().offset, packed.dtype());
   }
-  Shape extents(packed.shape());
-  Shape strides(packed.strides());
-  extents[last] /= 2;
-  for (int axis = 0; axis < last; ++axis) strides[axis] /= 2;
-  return {packed, extents, strides, DType::kI8, packed.view().offset / 2};
+}
+
+}  // namespace
+
+Value loadPairs(Graph& g, Input packed) {
+  requireWholeBytes(packed);
+  return g.reinterpret(g.strided(packed), DType::kI8);
+}
+
+Value pairsTarget(Graph& g, Output packed) {
+  requireWholeBytes(packed);
+  return g.reinterpret(g.target(packed), DType::kI8);
 }
 
 }  // namespace foothill::ops

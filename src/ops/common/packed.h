@@ -8,7 +8,8 @@ namespace foothill::ops {
 inline constexpr DTypeSet kFloat4{DType::kE2M1, DType::kE1M2};
 inline constexpr DTypeSet kPacked = kFloat4 | DTypeSet{DType::kI4};
 
-// The bytes that hold such a tensor, as I8. Refuses a view that is not made of whole bytes in order.
-Rearranged packedPairs(Input packed);
+// The bytes that hold such a tensor, as I8. Each refuses a view that is not made of whole bytes in order.
+Value loadPairs(Graph& g, Input packed);
+Value pairsTarget(Graph& g, Output packed);
 
 }  // namespace foothill::ops

@@ -41,7 +41,4 @@ class Reduction {
 // Refuses a `dtype` parameter that is not the output's.
 void requireDTypeOfOutput(DType dtype, Output out);
 
-// With an axis, even at rank 0.
-inline Value loadLines(Graph& g, Input self) { return self.rank() == 0 ? unsqueeze(g.load(self), 0) : g.load(self); }
-
 }  // namespace foothill::ops

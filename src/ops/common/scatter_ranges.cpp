@@ -16,7 +16,8 @@ int rangeAxis(Input self, int64_t axis, int lowestRank, int highestRank, int las
 
 void checkRanges(Input self, Input indices, Input updates, int axis) {
   const int64_t count = updates.shape()[0];
-  if (extentsOf(indices) != Dims(Shape{count}) && indices.shape() != Dims(Shape{count, 2})) {
+  indices.checkRank();
+  if (atLeastRank1(indices.shape()) != Dims(Shape{count}) && indices.shape() != Dims(Shape{count, 2})) {
     refuse("indices has shape {}, but must have shape [{}] or [{}, 2], since updates has shape {}", indices.shape(),
            count, count, updates.shape());
   }
@@ -28,7 +29,7 @@ void checkRanges(Input self, Input indices, Input updates, int axis) {
 
 void scatterRanges(Graph& g, Output self, Input indices, Value updates, int axis) {
   const Value target = g.contiguous(self);
-  const Value starts = g.strided(withAnAxis(indices));
+  const Value starts = atLeastRank1(elementsOf(g, indices));
   g.store(g.node(FOOTHILL_OP_SCATTER_RANGES, {target, starts, updates}, self.dtype(), self.shape(), {axis}), self);
 }
 

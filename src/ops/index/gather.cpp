@@ -12,18 +12,14 @@ constexpr PerChip<DTypeSet> kGatherRules{
 constexpr DTypeSet kGatherV2Types = kCore | DTypeSet{DType::kU16};
 constexpr PerChip<DTypeSet> kGatherV2Rules{.any = kGatherV2Types, .ascend910B = kCore, .ascend950 = kGatherV2Types};
 
-void gatherElements(Graph& g, Input self, int axis, Input index, NegativeIndices wrap, Output out) {
-  const Value table = g.strided(self);
-  g.store(gather(table, axis, g.strided(index), wrap), cropped(out, index.shape()));
-}
-
 // The extents of self, with those of index in place of `axis`.
 Shape extentsOfSlices(Input self, int axis, Input index) {
-  if (self.rank() + extentsOf(index).size() - 1 > kMaxRank) {
+  index.checkRank();
+  if (self.rank() + atLeastRank1(index.shape()).size() - 1 > kMaxRank) {
     refuse("self has rank {} and index has rank {}, but out can have at most rank {}", self.rank(), index.rank(),
            kMaxRank);
   }
-  return spliced(extentsOf(self), axis, extentsOf(index));
+  return spliced(atLeastRank1(self.shape()), axis, atLeastRank1(index.shape()));
 }
 
 // For each index, the whole slice of self at that place on `axis`.
@@ -38,15 +34,11 @@ void gatherSlices(Graph& g, Input self, int axis, Input index, NegativeIndices w
   }
 
   // To reach the rank of the result, self repeats along every axis of index but the first.
-  const Rearranged whole = withAnAxis(self);
-  const Operand& table = whole;
-  index.checkAddressable();
-  Shape tableExtents = extents;
-  tableExtents[axis] = table.shape()[axis];
-  Shape steps{table.strides()[axis]};
-  while (steps.size() < index.rank()) steps.push(0);
-  gatherElements(g, Rearranged(table, tableExtents, spliced(table.strides(), axis, steps)), axis,
-                 spread(index, extents, axis), wrap, out);
+  Value table = atLeastRank1(elementsOf(g, self));
+  for (int added = 1; added < index.rank(); ++added) table = unsqueeze(table, axis + 1);
+  table = broadcastTo(table, withExtent(extents, axis, table.extent(axis)));
+  const Value places = withUnitAxes(elementsOf(g, index), std::max(self.rank() - 1 - axis, 0));
+  g.store(gather(table, axis, broadcastTo(places, extents), wrap), atLeastRank1(elementsTarget(g, out)));
 }
 
 }  // namespace
@@ -63,7 +55,9 @@ void aclnnGather(Graph& g, Input self, int64_t dim, Input index, Output out) {
   require::fitsWithin(index, self, axis);
   require::notEmpty(self);
 
-  gatherElements(g, withAnAxis(self), axis, withAnAxis(index), NegativeIndices::kWrap, out);
+  const Value table = atLeastRank1(elementsOf(g, self));
+  g.store(gather(table, axis, atLeastRank1(elementsOf(g, index)), NegativeIndices::kWrap),
+          atLeastRank1(elementsTarget(g, out)));
 }
 
 void aclnnGatherV2(Graph& g, Input self, int64_t dim, Input index, Output out) {

@@ -20,11 +20,17 @@ int checkSliceUpdate(DTypeSet dtypes, Input self, int64_t dim, Input index, Inpu
   for (int other = 0; other < self.rank(); ++other) {
     if (other != axis) require::sameExtent(source, self, other);
   }
-  if (index.count() != extentsOf(source)[axis]) {
+  if (index.count() != atLeastRank1(source.shape())[axis]) {
     refuse("index has shape {}, but must have {} elements, the extent of source on axis {}", index.shape(),
-           extentsOf(source)[axis], axis);
+           atLeastRank1(source.shape())[axis], axis);
   }
   return axis;
+}
+
+// out = self, with each of `slices` combined into the one that the index names.
+void updateSlices(Graph& g, Input self, int axis, Input index, Value slices, FoothillReduce reduce, Output out) {
+  const Value places = broadcastTo(withUnitAxes(elementsOf(g, index), slices.rank() - 1 - axis), slices.shape());
+  scatterElements(g, self, axis, places, slices, reduce, NegativeIndices::kFault, out);
 }
 
 }  // namespace
@@ -36,9 +42,7 @@ void aclnnIndexCopy(Graph& g, Input selfRef, int64_t dim, Input index, Input sou
   }
   if (source.empty()) return copyThrough(g, selfRef, outRef);
 
-  const Value slices = g.strided(withAnAxis(source));
-  scatterElements(g, selfRef, axis, spread(index, extentsOf(source), axis), slices, FOOTHILL_REDUCE_REPLACE,
-                  NegativeIndices::kFault, outRef);
+  updateSlices(g, selfRef, axis, index, atLeastRank1(elementsOf(g, source)), FOOTHILL_REDUCE_REPLACE, outRef);
 }
 
 void aclnnInplaceIndexCopy(Graph& g, Output selfRef, int64_t dim, Input index, Input source) {
@@ -50,12 +54,11 @@ void aclnnIndexAdd(Graph& g, Input self, int64_t dim, Input index, Input source,
   require::realUnlessComplex(alpha, self);
   if (source.empty()) return copyThrough(g, self, out);
 
-  Value terms = g.strided(withAnAxis(source));
+  Value terms = atLeastRank1(elementsOf(g, source));
   if (alpha.to(self.dtype()).real() != 1) {
     terms = terms * g.constant(alpha, self.dtype());
   }
-  scatterElements(g, self, axis, spread(index, extentsOf(source), axis), terms, FOOTHILL_REDUCE_ADD,
-                  NegativeIndices::kFault, out);
+  updateSlices(g, self, axis, index, terms, FOOTHILL_REDUCE_ADD, out);
 }
 
 // The mode chooses between the chip's kernels.

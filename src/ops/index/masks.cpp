@@ -16,7 +16,7 @@ Value roomIn(Graph& g, Output out, Dims shape) {
     refuse("out has shape {}, but must have room for the largest result, {}", out.shape(), shape);
   }
   if (!out.empty() && !out.contiguous()) refuse("out has strides {}, but must be contiguous", out.strides());
-  return elementsTarget(g, Rearranged(out, shape, denseStrides(shape)));
+  return reshape(cropped(flatten(elementsTarget(g, out)), Shape{elementCount(shape)}), shape);
 }
 
 struct Nonzeros {

@@ -20,8 +20,9 @@ void checkScatterRank(const ScatterRules& rules, Input operand, Input self) {
 int checkScatter(const ScatterRules& rules, Input self, int64_t dim, Input index, Output out) {
   require::dtypeIn(kIndices, index);
   checkScatterRank(rules, index, self);
-  const bool outHoldsLoneElement = (out.rank() == 0 && self.count() == 1) ||
-                                   (self.rank() == 0 && out.shape() == extentsOf(self) && rules.rank0SelfFillsRank1Out);
+  const bool outHoldsLoneElement =
+      (out.rank() == 0 && self.count() == 1) ||
+      (self.rank() == 0 && out.shape() == atLeastRank1(self.shape()) && rules.rank0SelfFillsRank1Out);
   if (!outHoldsLoneElement) require::sameShape(out, self);
   const int axis = require::axisOf(self, "dim", dim);
   require::fitsWithin(index, self, axis);
@@ -49,7 +50,6 @@ int checkScatterFrom(Graph& g, Input self, int64_t dim, Input index, Input src, 
   const int axis = checkScatter(rules, self, dim, index, out);
   checkScatterRank(rules, src, self);
   require::fitsWithin(index, src, require::kNoAxis);
-  index.checkAddressable();  // before its extents crop src
   return axis;
 }
 
@@ -87,8 +87,9 @@ void aclnnScatter(Graph& g, Input self, int64_t dim, Input index, Input src, int
   const int axis = checkScatterFrom(g, self, dim, index, src, out);
   const FoothillReduce reduction = scatterReduction(reduce, self.dtype());
 
-  const Value updates = g.strided(cropped(src, extentsOf(index)));
-  scatterElements(g, self, axis, withAnAxis(index), updates, reduction, NegativeIndices::kWrap, out);
+  const Value places = atLeastRank1(elementsOf(g, index));
+  const Value updates = cropped(atLeastRank1(elementsOf(g, src)), places.shape());
+  scatterElements(g, self, axis, places, updates, reduction, NegativeIndices::kWrap, out);
 }
 
 void aclnnInplaceScatter(Graph& g, Output selfRef, int64_t dim, Input index, Input src, int64_t reduce) {
@@ -104,7 +105,7 @@ void aclnnScatterValue(Graph& g, Input self, int64_t dim, Input index, ScalarInp
   const FoothillReduce reduction = scatterReduction(reduce, self.dtype());
 
   const Value update = g.constant(value, self.dtype());
-  scatterElements(g, self, axis, withAnAxis(index), update, reduction, NegativeIndices::kWrap, out);
+  scatterElements(g, self, axis, atLeastRank1(elementsOf(g, index)), update, reduction, NegativeIndices::kWrap, out);
 }
 
 void aclnnInplaceScatterValue(Graph& g, Output selfRef, int64_t dim, Input index, ScalarInput value, int64_t reduce) {
@@ -127,9 +128,9 @@ void aclnnScatterReduce(Graph& g, Input self, int64_t dim, Input index, Input sr
   if (includeSelf || index.empty()) return aclnnScatter(g, self, dim, index, src, reduction, out);
 
   const int axis = checkScatterFrom(g, self, dim, index, src, out);
-  const Value updates = g.strided(cropped(src, extentsOf(index)));
-  g.store(reducedWithoutSelf(g.load(withAnAxis(self)), axis, g.strided(withAnAxis(index)), updates, reduction),
-          cropped(out, extentsOf(self)));
+  const Value x = atLeastRank1(g.load(self)), places = atLeastRank1(elementsOf(g, index));
+  const Value updates = cropped(atLeastRank1(elementsOf(g, src)), places.shape());
+  g.store(reducedWithoutSelf(x, axis, places, updates, reduction), reshape(g.target(out), x.shape()));
 }
 
 void aclnnInplaceScatterReduce(Graph& g, Output selfRef, int64_t dim, Input index, Input src, int64_t reduce,

@@ -24,7 +24,7 @@ void aclnnInplacePut(Graph& g, Output selfRef, Input index, Input source, bool a
   const FoothillReduce reduce = accumulate ? FOOTHILL_REDUCE_ADD : FOOTHILL_REDUCE_REPLACE;
   if (selfRef.contiguous() || x.rank() == 1) {
     return g.store(updateAlong(flatten(x), 0, places, updates, reduce, NegativeIndices::kWrap),
-                   g.target(Rearranged(selfRef, Shape{x.count()}, x.rank() == 1 ? selfRef.strides() : Shape{1})));
+                   flatten(g.target(selfRef)));
   }
   // By coordinates, since flattening would copy all of self.
   const Value checked = checkedIndex(places, x.count(), NegativeIndices::kWrap);

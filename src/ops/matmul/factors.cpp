@@ -12,7 +12,7 @@ Value asFactorOf(DType dtype, Value x) {
 
 }  // namespace
 
-Factors::Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip)
+Factors::Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip, Transposed transposed)
     : g_(g), allowed_(g.chip() == Chip::kAny ? kNumbers : onChip) {
   require::dtypeIn(allowed_, left, right);
   dtype_ = require::promotable(left, right);
@@ -30,6 +30,8 @@ Factors::Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSe
   };
   left_ = left.rank() == 1 ? unsqueeze(load(left), 0) : load(left);
   right_ = right.rank() == 1 ? unsqueeze(load(right), 1) : load(right);
+  if (transposed.left) left_ = transpose(left_);
+  if (transposed.right) right_ = transpose(right_);
   if (left_.extent(-1) != right_.extent(-2)) {
     refuse("{} has shape {} and {} has shape {}, but the axes that are summed over must be equally long", left.name(),
            left.shape(), right.name(), right.shape());

@@ -5,11 +5,18 @@
 
 namespace foothill::ops {
 
+// Which sides of a product are given as their transposes.
+struct Transposed {
+  bool left = false;
+  bool right = false;
+};
+
 // The two sides of a product, checked and loaded as matrices: a vector is a row on the left and a column on the right.
 class Factors {
  public:
   // A chip profile allows only `onChip`.
-  Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip = kSingleOrHalf);
+  Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip = kSingleOrHalf,
+          Transposed transposed = {});
 
   // Makes one matrix of a batch of products, as their sum.
   void joinBatch();

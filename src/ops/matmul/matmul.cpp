@@ -13,16 +13,6 @@ void storeScaledSum(const Factors& factors, Input self, ScalarInput beta, Scalar
   factors.storeSum(self, beta, alpha, out);
 }
 
-Rearranged maybeTransposed(Input operand, bool transposed) {
-  Shape shape(operand.shape());
-  Shape strides(operand.strides());
-  if (transposed) {
-    std::swap(shape[0], shape[1]);
-    std::swap(strides[0], strides[1]);
-  }
-  return {operand, shape, strides};
-}
-
 }  // namespace
 
 void aclnnMatmul(Graph& g, Input self, Input mat2, Output out, int8_t cubeMathType) {
@@ -110,7 +100,7 @@ void aclnnInplaceAddbmm(Graph& g, Output selfRef, Input batch1, Input batch2, Sc
 void aclnnGemm(Graph& g, Input a, Input b, Input c, float alpha, float beta, int64_t transA, int64_t transB, Output out,
                int8_t cubeMathType) {
   requireRanks(a, 2, b, 2);
-  Factors(g, maybeTransposed(a, transA != 0), maybeTransposed(b, transB != 0), cubeMathType)
+  Factors(g, a, b, cubeMathType, kSingleOrHalf, {.left = transA != 0, .right = transB != 0})
       .storeSum(c, Scalar::ofDouble(beta), Scalar::ofDouble(alpha), out);
 }
 

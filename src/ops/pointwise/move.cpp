@@ -1,4 +1,4 @@
-#include "ops/common/definition.h"
+#include "ops/common/elements.h"
 #include "ops/common/packed.h"
 
 namespace foothill::ops {
@@ -42,36 +42,23 @@ void checkConvertible(DTypeSet known, Input from, Output to) {
   }
 }
 
-// For types of a byte or less, where only the bits matter.
-Rearranged asBytes(Input operand) {
-  if (kPacked.contains(operand.dtype())) return packedPairs(operand);
-  return {operand, operand.shape(), operand.strides(), DType::kI8, operand.view().offset};
-}
-
 // The first or the second element of each pair along the last axis, as 4-bit codes of `dtype`.
 Value halfOfEachPair(Graph& g, Input self, int half, DType dtype) {
-  self.checkAddressable();
-  const int last = self.rank() - 1;
-  Shape extents(self.shape());
-  Shape strides(self.strides());
-  const int64_t offset = self.view().offset + half * strides[last];
-  extents[last] /= 2;
-  strides[last] *= extents[last] == 1 ? 0 : 2;
-  const Value elements = g.contiguous(Rearranged(self, extents, strides, self.dtype(), offset));
+  const Value elements = slice(g.load(self), -1, half, self.shape()[self.rank() - 1] / 2, 2);
   if (dtype == DType::kI4) return g.cast(elements, DType::kI8);
   // The chip rounds to BF16 on the way.
   return g.cast(g.cast(g.cast(elements, DType::kBF16), DType::kF32), dtype);
 }
 
 void pack(Graph& g, Input self, Output out) {
-  const Rearranged pairs = packedPairs(out);
+  const Value pairs = pairsTarget(g, out);
   const Value low = halfOfEachPair(g, self, 0, out.dtype());
   const Value high = halfOfEachPair(g, self, 1, out.dtype());
   g.store(g.elementwise(FOOTHILL_OP_PACK_INT4, {low, high}, DType::kI8), pairs);
 }
 
 void unpack(Graph& g, Input self, Output out) {
-  const Value codes = g.node(FOOTHILL_OP_UNPACK_INT4, {g.contiguous(packedPairs(self))}, self.dtype(), self.shape());
+  const Value codes = g.node(FOOTHILL_OP_UNPACK_INT4, {loadPairs(g, self)}, self.dtype(), self.shape());
   g.store(g.cast(codes, DType::kF32), out);
 }
 
@@ -90,7 +77,7 @@ void aclnnCast(Graph& g, Input self, DType dtype, Output out) {
   }
 
   if (!kPacked.contains(self.dtype()) && !kPacked.contains(dtype)) return g.store(g.contiguous(self), out);
-  if (self.dtype() == dtype) return g.store(g.contiguous(asBytes(self)), asBytes(out));
+  if (self.dtype() == dtype) return g.store(loadPairs(g, self), pairsTarget(g, out));
   return kPacked.contains(dtype) ? pack(g, self, out) : unpack(g, self, out);
 }
 
@@ -101,7 +88,7 @@ void aclnnInplaceCopy(Graph& g, Output selfRef, Input src) {
   if (selfRef.empty()) return;
 
   // Backends do not know E8M0.
-  if (src.dtype() == DType::kE8M0) return g.store(g.contiguous(asBytes(src)), asBytes(selfRef));
+  if (src.dtype() == DType::kE8M0) return g.store(elementsOf(g, src), elementsTarget(g, selfRef));
   g.store(g.contiguous(src), selfRef);
 }
 
@@ -120,9 +107,8 @@ void aclnnInplaceZero(Graph& g, Output selfRef) {
   selfRef.checkRank();
   if (selfRef.empty()) return;
 
-  const Scalar nothing = Scalar::ofInteger(0);
-  if (!kNumbers.contains(selfRef.dtype())) return g.store(g.constant(nothing, DType::kI8), asBytes(selfRef));
-  g.store(g.constant(nothing, selfRef.dtype()), selfRef);
+  const Value target = kPacked.contains(selfRef.dtype()) ? pairsTarget(g, selfRef) : elementsTarget(g, selfRef);
+  g.store(g.constant(0, target.dtype()), target);
 }
 
 }  // namespace foothill::ops

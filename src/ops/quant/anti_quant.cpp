@@ -1,5 +1,4 @@
 #include "ops/common/definition.h"
-#include "ops/common/indexing.h"
 #include "ops/common/packed.h"
 
 namespace foothill::ops {
@@ -33,13 +32,14 @@ void checkAntiQuantTypes(Input x, Input scale, Input offset, int64_t dstType, bo
 }
 
 void checkAntiQuantShapes(const AntiQuantRules& rules, Input x, Output y) {
-  Shape wanted(extentsOf(x));
+  x.checkRank();
+  Shape wanted(atLeastRank1(x.shape()));
   int64_t& last = wanted[wanted.size() - 1];
   if (x.dtype() == DType::kI32) {
     y.checkRank();
     if (__builtin_mul_overflow(last, kFieldsPerInt32, &last) || y.shape() != wanted) {
-      refuse("y has shape {}, but must have that of x, {}, with the last extent times {}", y.shape(), extentsOf(x),
-             kFieldsPerInt32);
+      refuse("y has shape {}, but must have that of x, {}, with the last extent times {}", y.shape(),
+             atLeastRank1(x.shape()), kFieldsPerInt32);
     }
     return;
   }
@@ -52,8 +52,9 @@ void checkAntiQuantShapes(const AntiQuantRules& rules, Input x, Output y) {
 
 // The shape under which scale broadcasts to y: one value for all, one for each column, or one for each row.
 Shape scaleExtents(const AntiQuantRules& rules, Input scale, Output y) {
-  const Dims given = extentsOf(scale);
-  const Dims target = extentsOf(y);
+  scale.checkRank();
+  const Dims given = atLeastRank1(scale.shape());
+  const Dims target = atLeastRank1(y.shape());
   const int64_t count = scale.count();
   const bool isList = given.size() == 1;
   const bool perColumn = count == given[given.size() - 1] && count == target[target.size() - 1];
@@ -75,17 +76,12 @@ Shape scaleExtents(const AntiQuantRules& rules, Input scale, Output y) {
 
 // As F32. All its elements lie along one axis.
 Value quantParameter(Graph& g, Input parameter, Dims extents) {
-  int64_t step = 0;
-  for (int axis = 0; axis < parameter.rank(); ++axis) {
-    if (parameter.shape()[axis] != 1) step = parameter.strides()[axis];
-  }
-  const int64_t strides[] = {step, 0};
-  return g.load(Rearranged(parameter, extents, Dims(strides, extents.size())), DType::kF32);
+  return cast(reshape(g.load(parameter), extents), DType::kF32);
 }
 
 Value quantizedValues(Graph& g, Input x, Dims shape) {
   if (x.dtype() != DType::kI4 && x.dtype() != DType::kI32) return g.contiguous(x);
-  const Value packed = g.contiguous(x.dtype() == DType::kI4 ? packedPairs(x) : withAnAxis(x));
+  const Value packed = x.dtype() == DType::kI4 ? loadPairs(g, x) : atLeastRank1(g.load(x));
   return g.node(FOOTHILL_OP_UNPACK_INT4, {packed}, DType::kI8, shape);
 }
 

@@ -40,17 +40,6 @@ void checkQuantScatterLimits(const QuantScatterRules& rules, Input selfRef, Inpu
   }
 }
 
-// The elements in row-major order, with rank 1.
-Value flattened(Graph& g, Input input) {
-  const Shape flat{input.count()};
-  if (input.contiguous()) return g.contiguous(Rearranged(input, flat, Shape{1}));
-  for (int axis = 0; axis < input.rank(); ++axis) {
-    if (input.shape()[axis] == flat[0]) return g.contiguous(Rearranged(input, flat, Shape{input.strides()[axis]}));
-  }
-  input.checkAddressable();
-  return g.node(FOOTHILL_OP_RESHAPE, {g.strided(input)}, input.dtype(), flat);
-}
-
 // One F32 for each channel, from a tensor of any shape.
 Value perChannel(Graph& g, Input parameter, Input updates) {
   const int64_t channels = updates.shape()[updates.rank() - 1];
@@ -59,7 +48,7 @@ Value perChannel(Graph& g, Input parameter, Input updates) {
     refuse("{} has shape {}, but must have {} elements, the last extent of updates", parameter.name(),
            parameter.shape(), channels);
   }
-  return g.cast(flattened(g, parameter), DType::kF32);
+  return g.cast(flatten(g.load(parameter)), DType::kF32);
 }
 
 }  // namespace

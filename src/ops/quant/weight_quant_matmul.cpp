@@ -6,27 +6,23 @@ namespace {
 
 // The bytes of a weight of `depth` rows, and how they hold its codes. Weights and their scales are read in place, as at
 // the vendor, so their storage shapes are not examined.
-QuantizedMatrix loadCodes(Graph& g, Input given, int64_t depth) {
-  if (given.dtype() == DType::kI8) return {g.strided(given), FOOTHILL_PAIRS_NONE};
-  const Operand weight = given.unbounded();
-  weight.checkAddressable();
+QuantizedMatrix loadCodes(Graph& g, Input weight, int64_t depth) {
+  const Value codes = g.strided(weight);
+  if (weight.dtype() == DType::kI8) return {codes, FOOTHILL_PAIRS_NONE};
   const bool inWords = weight.dtype() == DType::kI32;
-  Shape shape(weight.shape());
+  const Dims shape = weight.shape();
   Shape strides(weight.strides());
   const bool down = inWords ? shape[0] != depth : strides[0] == 1 && shape[0] % 2 == 0;
   const int along = down ? 0 : 1;
   const int across = 1 - along;
-  int64_t offset = weight.view().offset;
+  const int64_t offset = weight.view().offset;
   if (shape[across] == 1) strides[across] = 0;
   const bool consecutive = strides[along] == 1 || shape[along] == 1;
   if (!consecutive || (!inWords && (shape[along] % 2 != 0 || strides[across] % 2 != 0 || offset % 2 != 0))) {
     refuse("weight has shape {}, strides {} and offset {}, but its 4-bit codes must fill whole bytes along one axis",
            weight.shape(), weight.strides(), offset);
   }
-  for (int64_t* number : {&shape[along], &strides[across], &offset}) *number = inWords ? *number * 4 : *number / 2;
-  strides[along] = 1;
-  return {g.strided(Rearranged(weight, shape, strides, DType::kI8, offset)),
-          down ? FOOTHILL_PAIRS_DOWN : FOOTHILL_PAIRS_ACROSS};
+  return {g.reinterpret(codes, DType::kI8, along), down ? FOOTHILL_PAIRS_DOWN : FOOTHILL_PAIRS_ACROSS};
 }
 
 // As [groups, columns], where either may be 1.

@@ -16,7 +16,7 @@ void storeRunningExtreme(Graph& g, FoothillReduction which, Input self, int64_t 
   require::dtypeIn(kIndices, indices);
   require::sameShape(indices, self);
   const int axis = cumulativeAxis(self, dim, values);
-  const Value x = loadLines(g, self);
+  const Value x = atLeastRank1(g.load(self));
   const Value leading = scan(which, x, axis);
   // Among equals the latest place counts, as in PyTorch.
   const Value places = where(equal(x, leading) | isNaN(x), iotaAlong(g, x.shape(), axis), 0);
@@ -36,7 +36,7 @@ void aclnnCumsumV2(Graph& g, Input self, int64_t dim, bool exclusive, bool rever
   const int axis = cumulativeAxis(self, dim, out);
   require::sameDType(out, self);
   const auto turned = [&](Value x) { return reverse ? flip(x, axis) : x; };
-  Value terms = turned(loadLines(g, self));
+  Value terms = turned(atLeastRank1(g.load(self)));
   if (exclusive && !self.empty()) {
     const Value zero = full(g, reduced(terms.shape(), Axes::only(axis), true), 0, terms.dtype());
     terms = concat({zero, slice(terms, axis, 0, terms.extent(axis) - 1)}, axis);

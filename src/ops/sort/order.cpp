@@ -38,7 +38,7 @@ void storeMedianAlong(Graph& g, NaNs nans, Input self, const Reduction& over, Ou
   requireRankable(g, self, values, indices);
   require::sameDType(values, self);
   over.requireTerms();
-  const Ranked found = median(loadLines(g, self), over.axis(), nans);
+  const Ranked found = median(atLeastRank1(g.load(self)), over.axis(), nans);
   over.store(found.values, values);
   over.store(found.indices, indices);
 }
@@ -82,7 +82,7 @@ void aclnnKthvalue(Graph& g, Input self, int64_t k, int64_t dim, bool keepdim, O
   require::sameDType(valuesOut, self);
   const Reduction over(self, dim, keepdim);
   over.requireTerms();
-  const Value x = loadLines(g, self);
+  const Value x = atLeastRank1(g.load(self));
   require::within("k", k, 1, x.extent(over.axis()));
   const Ranked least = topK(x, over.axis(), k, false);
   over.store(slice(least.values, over.axis(), k - 1, 1), valuesOut);

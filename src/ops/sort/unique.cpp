@@ -51,7 +51,7 @@ void storeResized(Graph& g, Value line, Dims shape, int axis, Value count, Outpu
     refuse("{} has shape {}, but needs room for {} elements", out.name(), out.shape(), line.count());
   }
   if (!out.contiguous()) refuse("{} has strides {}, but must be contiguous", out.name(), out.strides());
-  g.store(line, Rearranged(out, line.shape(), Shape{1}));
+  g.store(line, cropped(flatten(g.target(out)), line.shape()));
   g.resize(out, shape, axis, count);
 }
 
@@ -66,7 +66,7 @@ void storeUnique(Graph& g, Input self, std::optional<int64_t> dim, bool sorts, c
   require::dtypeIn(sorts ? kReals : kNumbers, self);
   require::sameDType(out.values, self);
   const int axis = dim ? require::axisOf(self, "dim", *dim) : 0;
-  const Value x = dim ? loadLines(g, self) : flatten(g.load(self));
+  const Value x = dim ? atLeastRank1(g.load(self)) : flatten(g.load(self));
   const Shape items{x.extent(axis)};
   if (out.inverse) {
     require::dtypeIn(kIndices, out.inverse);
