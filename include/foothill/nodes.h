@@ -1,5 +1,13 @@
-/* The kinds of node, as lists of X(ENUMERATOR, Name). A backend declines a graph with a kind that it does not know.
- * A node is written (inputs; attributes), and has one output unless its line names more.
+/* The kinds of node. A backend declines a graph with a kind that it does not know. Each kind is one line of a list:
+ *
+ *   X(number, ENUMERATOR, Name, class of result, (inputs), (optional inputs), (attributes))
+ *
+ * A kind keeps its number and its meaning in every release. It has one output unless its comment names more. Where
+ * the comment says "...", the last input or attribute is followed by more of its sort.
+ *
+ * The optional inputs that are given follow the others, in order, and absent ones are left out. If the last attribute
+ * is `present`, its bit i tells whether optional input i is given; the last optional input has no bit, and is given if
+ * an input remains. A kind without that attribute has an optional input only with all those before it.
  *
  * Elementwise nodes broadcast their inputs, right-aligned, to the shape of their output. Unless a line says
  * otherwise, inputs and output share one dtype. F16 and BF16 are widened to F32, computed there and rounded once; a
@@ -12,8 +20,8 @@
  *   Accumulated  summed in F32 or wider, within a stated bound that does not grow in proportion to the terms.
  * In every class, one backend on one machine gives the same bits on every run and at every thread count.
  *
- * A composite is a node that other nodes can express. A backend that declines a graph with composites is offered it
- * again with all of them expanded, so none need be implemented. */
+ * A composite is a node that other nodes can express. A backend that declines a graph is offered it again with kinds of
+ * composite expanded, the fewest first and at last all, so none need be implemented. */
 #ifndef FOOTHILL_NODES_H
 #define FOOTHILL_NODES_H
 
@@ -44,7 +52,6 @@
   FOOTHILL_INDEX_COMPOSITES(X) \
   FOOTHILL_CONVOLUTION_COMPOSITES(X)
 
-/* A kind's number is its place here and never changes, so later kinds come in new lists at the end. */
 #define FOOTHILL_OPS(X) \
   FOOTHILL_BASIC_OPS(X) \
   FOOTHILL_EXACT_OPS(X) \
@@ -53,8 +60,12 @@
   FOOTHILL_COMPOSITE_OPS(X)
 /* clang-format on */
 
-#define FOOTHILL_OP_ENUMERATOR(upper, camel) FOOTHILL_OP_##upper,
-typedef enum FoothillOp { FOOTHILL_OPS(FOOTHILL_OP_ENUMERATOR) FOOTHILL_OP_COUNT } FoothillOp;
+#define FOOTHILL_OP_ENUMERATOR(number, upper, ...) FOOTHILL_OP_##upper = (number),
+#define FOOTHILL_OP_ONE_MORE(...) +1 /* NOLINT(bugprone-macro-parentheses) */
+typedef enum FoothillOp {
+  FOOTHILL_OPS(FOOTHILL_OP_ENUMERATOR) FOOTHILL_OP_COUNT = 0 FOOTHILL_OPS(FOOTHILL_OP_ONE_MORE)
+} FoothillOp;
+#undef FOOTHILL_OP_ONE_MORE
 #undef FOOTHILL_OP_ENUMERATOR
 
 #endif

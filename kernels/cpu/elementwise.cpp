@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/node_kinds.h"
 #include "kernels/cpu/pointwise/families.h"
 
 namespace foothill::kernels::cpu {
@@ -11,12 +12,10 @@ namespace {
 class KernelsByNode {
  public:
   KernelsByNode(std::initializer_list<Family> families) {
-#define FOOTHILL_NODE_NAME(upper, camel) #camel,
-    static constexpr std::array<std::string_view, FOOTHILL_OP_COUNT> kNames{FOOTHILL_OPS(FOOTHILL_NODE_NAME)};
-#undef FOOTHILL_NODE_NAME
     for (const Family family : families) {
       for (const NodeKernels& kernels : family) {
-        byNode_.at(static_cast<size_t>(std::ranges::find(kNames, kernels.node) - kNames.begin())) = &kernels.byType;
+        const auto kind = std::ranges::find(kNodeKinds, kernels.node, &NodeKind::name);
+        byNode_.at(static_cast<size_t>(kind - kNodeKinds.begin())) = &kernels.byType;
       }
     }
   }
@@ -26,7 +25,7 @@ class KernelsByNode {
   }
 
  private:
-  std::array<const KernelsByType*, FOOTHILL_OP_COUNT> byNode_{};
+  std::array<const KernelsByType*, kNodeLimit> byNode_{};
 };
 
 }  // namespace

@@ -141,7 +141,7 @@ Element evaluate(FoothillOp op, std::span<const Element> operands, DType result)
       return valueOf<bool>(operands[0]) ? operands[1] : operands[2];
     case FOOTHILL_OP_PACK_INT4:
       return elementOf(uint64_t{operands[0].as<uint8_t>() % 16U + operands[1].as<uint8_t>() * 16U}, result);
-#define FOOTHILL_CASE(upper, camel) case FOOTHILL_OP_##upper:
+#define FOOTHILL_CASE(number, upper, camel, ...) case FOOTHILL_OP_##upper:
       FOOTHILL_EXACT_OPS(FOOTHILL_CASE)
       return evaluateExact(op, operands, result);
       FOOTHILL_FUNCTION_OPS(FOOTHILL_CASE)

@@ -13,9 +13,17 @@ int bitsOf(DType dtype) {
   return DTypeSet{DType::kI4, DType::kE2M1, DType::kE1M2}.contains(dtype) ? 4 : 8 * sizeOf(dtype);
 }
 
+int64_t presenceBits(const NodeKind& kind, List<Value> inputs) {
+  int64_t bits = 0;
+  for (int place = 0; place + 1 < kind.optionalInputs; ++place) {
+    bits |= int64_t{inputs[kind.requiredInputs + place] ? 1 : 0} << place;
+  }
+  return bits;
+}
+
 }  // namespace
 
-Graph::Graph(Arena& arena, const char* name, Chip chip, bool expandsComposites)
+Graph::Graph(Arena& arena, const char* name, Chip chip, const NodeKinds& expanded)
     : arena_(arena),
       data_{sizeof data_, name},
       arguments_(arena, 6),
@@ -25,7 +33,7 @@ Graph::Graph(Arena& arena, const char* name, Chip chip, bool expandsComposites)
       nodes_(arena, 6),
       resizes_(arena, 0),
       chip_(chip),
-      expandsComposites_(expandsComposites) {}
+      expanded_(expanded) {}
 
 // `numbers` holds the extents and then the strides.
 [[gnu::always_inline]] inline Value Graph::addValue(FoothillValueKind kind, DType dtype, int rank,
@@ -121,13 +129,20 @@ Value Graph::reinterpret(Value argument, DType dtype, int axis) {
 void Graph::addNode(FoothillOp op, List<Value> inputs, int32_t firstOutput, int outputCount, List<int64_t> attributes) {
   auto* const ids = arena_.allocate<int32_t>(inputs.size() + outputCount);
   int32_t* outputs = ids;
-  for (const Value input : inputs) use(*outputs++ = input.id);
+  for (const Value input : inputs) {
+    if (input) use(*outputs++ = input.id);
+  }
   for (int position = 0; position < outputCount; ++position) {
     outputs[position] = firstOutput + position;
     notes_[firstOutput + position].producer = nodes_.size();
   }
-  nodes_.push(op, static_cast<int32_t>(inputs.size()), outputCount, static_cast<int32_t>(attributes.size()), ids,
-              outputs, attributes.empty() ? nullptr : arena_.copy<int64_t>(attributes).data());
+  const NodeKind& kind = kNodeKinds[op];
+  const size_t attributeCount = attributes.size() + (kind.endsInPresent ? 1 : 0);
+  int64_t* const numbers = attributeCount == 0 ? nullptr : arena_.allocate<int64_t>(attributeCount);
+  std::copy(attributes.begin(), attributes.end(), numbers);
+  if (kind.endsInPresent) numbers[attributes.size()] = presenceBits(kind, inputs);
+  nodes_.push(op, static_cast<int32_t>(outputs - ids), outputCount, static_cast<int32_t>(attributeCount), ids, outputs,
+              numbers);
 }
 
 Outputs Graph::node(FoothillOp op, List<Value> inputs, List<Result> results, List<int64_t> attributes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <initializer_list>
 #include <span>
 
@@ -68,7 +69,7 @@ class Graph {
     int axis;
   };
 
-  Graph(Arena& arena, const char* name, Chip chip, bool expandsComposites);
+  Graph(Arena& arena, const char* name, Chip chip, const NodeKinds& expanded = {});
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
@@ -90,7 +91,7 @@ class Graph {
   Value constant(const Scalar& scalar, DType dtype);
   Value constant(double number, DType dtype) { return constant(Scalar::ofDouble(number), dtype); }
 
-  // ---- Computing; the other headers of this folder have a function for each kind of node
+  // ---- Computing; src/math has a function for each kind of node
 
   // Adds no node for the same dtype.
   Value cast(Value value, DType to) {
@@ -98,6 +99,7 @@ class Graph {
   }
   // Broadcasts the inputs.
   Value elementwise(FoothillOp op, List<Value> inputs, DType result, List<int64_t> attributes = {});
+  // An optional input may be absent. The attribute `present` is added here.
   Value node(FoothillOp op, List<Value> inputs, DType result, Dims shape, List<int64_t> attributes = {}) {
     const Value output = temporary(result, shape);
     addNode(op, inputs, output.id, 1, attributes);
@@ -105,12 +107,8 @@ class Graph {
   }
   Outputs node(FoothillOp op, List<Value> inputs, List<Result> results, List<int64_t> attributes = {});
 
-  // A composite's function adds its node if this is true, and else the nodes that define it. A backend that declines
-  // the first graph is offered the second.
-  bool keepsComposites() {
-    hasComposites_ = !expandsComposites_;
-    return hasComposites_;
-  }
+  // Whether the backend may be offered this kind of composite.
+  bool keeps(FoothillOp op) const { return !expanded_[op]; }
 
   // ---- Writing
 
@@ -144,7 +142,6 @@ class Graph {
   const FoothillGraph& data() const { return data_; }
   const Binding& binding(int argument) const { return bindings_[argument]; }
   std::span<const Resize> resizes() const { return {resizes_.begin(), resizes_.end()}; }
-  bool hasComposites() const { return hasComposites_; }
 
  private:
   friend Value;
@@ -172,12 +169,30 @@ class Graph {
   ArenaVector<Resize> resizes_;
   int usedCount_ = 0;
   Chip chip_;
-  bool expandsComposites_;
-  bool hasComposites_ = false;
+  NodeKinds expanded_;
   bool hasViews_ = false;
 };
 
 inline const FoothillValue& Value::data() const { return graph->values_[id]; }
+
+// The node `op`, or for a backend that declines its kind the nodes of `formula`, which is its definition.
+template <class Formula>
+Value composite(FoothillOp op, List<Value> inputs, Result result, List<int64_t> attributes, const Formula& formula) {
+  Graph& g = *inputs.front().graph;
+  return g.keeps(op) ? g.node(op, inputs, result.dtype, result.shape, attributes) : formula();
+}
+
+// With several results, which `formula` gives as an array.
+template <size_t kCount, class Formula>
+std::array<Value, kCount> composite(FoothillOp op, List<Value> inputs, List<Result> results, List<int64_t> attributes,
+                                    const Formula& formula) {
+  Graph& g = *inputs.front().graph;
+  if (!g.keeps(op)) return formula();
+  const Outputs outputs = g.node(op, inputs, results, attributes);
+  std::array<Value, kCount> values;
+  for (size_t position = 0; position < results.size(); ++position) values[position] = outputs[position];
+  return values;
+}
 
 inline Value cast(Value x, DType to) { return x.graph->cast(x, to); }
 inline Value wide(Value x) { return cast(x, widened(x.dtype())); }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/dtype.h"
+#include "base/node_kinds.h"
 #include "base/shape.h"
 
 // Typed ways to read the plain data of a FoothillGraph.
@@ -47,14 +48,6 @@ inline bool hasWork(const FoothillGraph& graph, const FoothillNode& node) {
     if (!isEmpty(shapeOf(graph.values[output]))) return true;
   }
   return scattersSomething(node, graph.values);
-}
-
-// Such as "ViewCopy".
-inline const char* opName(int32_t op) {
-#define FOOTHILL_OP_NAME(upper, camel) #camel,
-  static constexpr const char* kNames[] = {FOOTHILL_OPS(FOOTHILL_OP_NAME)};
-#undef FOOTHILL_OP_NAME
-  return op >= 0 && op < FOOTHILL_OP_COUNT ? kNames[op] : "Unknown";
 }
 
 }  // namespace foothill

@@ -7,8 +7,9 @@ namespace foothill {
 namespace {
 
 Value activation(FoothillOp op, Value input, Value (*definition)(Value)) {
-  if (kSingleOrHalf.contains(input.dtype()) && input.graph->keepsComposites()) return pointwise(op, {input});
-  return cast(definition(wide(input)), input.dtype());
+  const auto formula = [&] { return cast(definition(wide(input)), input.dtype()); };
+  if (!kSingleOrHalf.contains(input.dtype())) return formula();
+  return composite(op, {input}, {input.dtype(), input.shape()}, {}, formula);
 }
 
 }  // namespace

@@ -104,8 +104,8 @@ Value quarterTurn(Value x, int64_t span) {
 }
 
 Value rope(Value x, Value cos, Value sin, int64_t span) {
-  if (x.graph->keepsComposites()) return x.graph->node(FOOTHILL_OP_ROPE, {x, cos, sin}, x.dtype(), x.shape(), {span});
-  return cast(wide(x) * wide(cos) + quarterTurn(wide(x), span) * wide(sin), x.dtype());
+  return composite(FOOTHILL_OP_ROPE, {x, cos, sin}, {x.dtype(), x.shape()}, {span},
+                   [&] { return cast(wide(x) * wide(cos) + quarterTurn(wide(x), span) * wide(sin), x.dtype()); });
 }
 
 Attended attention(const Scoring& s, Value value, const WeightDropout& dropout) {
@@ -117,19 +117,21 @@ Attended attention(const Scoring& s, Value value, const WeightDropout& dropout) 
   if (isEmpty(scores)) {
     return {full(g, out, 0, dtype), full(g, rows, kUnseen, DType::kF32), full(g, rows, 0, DType::kF32)};
   }
-  if (dropout.kept || s.key.count() == 0 || value.count() == 0 || !g.keepsComposites()) {
-    Attended result;
-    result.out = timesOfGroup(afterDropout(weightsOf(s, result.max, result.sum), dropout), value, dtype);
-    return result;
-  }
-  Value inputs[6] = {s.query, s.key, value, g.constant(s.scale, DType::kF32)};
-  Value* end = inputs + 4;
-  if (s.bias) *end++ = broadcastTo(s.bias, scores);
-  if (s.hidden) *end++ = broadcastTo(s.hidden, scores);
-  const Outputs outputs =
-      g.node(FOOTHILL_OP_ATTENTION, {inputs, end}, {{dtype, out}, {DType::kF32, rows}, {DType::kF32, rows}},
-             {s.band.lowest, s.band.highest, s.bias ? 1 : 0});
-  return {outputs[0], outputs[1], outputs[2]};
+  const auto formula = [&] {
+    Value max;
+    Value sum;
+    const Value weights = afterDropout(weightsOf(s, max, sum), dropout);
+    return std::array{timesOfGroup(weights, value, dtype), max, sum};
+  };
+  const auto forEachScore = [&](Value x) { return x ? broadcastTo(x, scores) : x; };
+  const auto [attended, max, sum] =
+      dropout.kept || s.key.count() == 0 || value.count() == 0
+          ? formula()
+          : composite<3>(
+                FOOTHILL_OP_ATTENTION,
+                {s.query, s.key, value, g.constant(s.scale, DType::kF32), forEachScore(s.bias), forEachScore(s.hidden)},
+                {{dtype, out}, {DType::kF32, rows}, {DType::kF32, rows}}, {s.band.lowest, s.band.highest}, formula);
+  return {attended, max, sum};
 }
 
 AttentionGradients attentionGradients(const Scoring& s, Value value, const WeightDropout& dropout,

@@ -68,9 +68,16 @@ Ranked sort(Value x, int axis, bool descending) {
 Ranked topK(Value x, int axis, int64_t k, bool descending) {
   axis = fromEnd(axis, x.rank());
   if (x.rank() == 0 || k == x.extent(axis)) return sort(x, axis, descending);
-  if (x.graph->keepsComposites()) return ranked(FOOTHILL_OP_TOP_K, x, axis, k, {axis, descending});
-  const Ranked all = sort(x, axis, descending);
-  return {slice(all.values, axis, 0, k), slice(all.indices, axis, 0, k)};
+  const auto formula = [&] {
+    const Ranked all = sort(x, axis, descending);
+    return std::array{slice(all.values, axis, 0, k), slice(all.indices, axis, 0, k)};
+  };
+  const Shape shape = spliced(x.shape(), axis, Shape{k});
+  const auto [values, indices] = isEmpty(shape) || x.dtype() == DType::kBool
+                                     ? formula()
+                                     : composite<2>(FOOTHILL_OP_TOP_K, {x}, {{x.dtype(), shape}, {DType::kI64, shape}},
+                                                    {axis, descending}, formula);
+  return {values, indices};
 }
 
 Value scan(FoothillReduction reduction, Value x, int axis) {

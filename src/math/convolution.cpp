@@ -42,9 +42,7 @@ Value convolutionNode(Value x, Value w, Value bias, const Window& window) {
       attributes[count++] = number;
     }
   }
-  const Value inputs[] = {x, w, bias};
-  return g.node(FOOTHILL_OP_CONVOLUTION, List<Value>(inputs, bias ? 3 : 2), DType::kF32, shape,
-                List<int64_t>(attributes, count));
+  return g.node(FOOTHILL_OP_CONVOLUTION, {x, w, bias}, DType::kF32, shape, List<int64_t>(attributes, count));
 }
 
 // With zeros at the end of `axis`, up to `extent`.

@@ -64,13 +64,12 @@ Value sumInto(int64_t extent, int axis, Value index, Value slices) {
 
 Value selectAt(Value self, int axis, List<Value> indices, NegativeIndices negatives) {
   if (indices.size() == 1) return selectAlong(self, axis, indices[0], negatives);
-  Graph& g = *self.graph;
-  if (g.keepsComposites()) {
-    return g.node(FOOTHILL_OP_GATHER_ND, followedBy({self}, indices), self.dtype(),
-                  withAxesMerged(self.shape(), axis, indices.size(), indices[0].count()),
-                  {axis, static_cast<int64_t>(negatives)});
-  }
-  return selectAlong(indexedAxesAsOne(self, axis, indices), axis, mergedIndex(self, axis, indices, negatives));
+  const Shape selection = withAxesMerged(self.shape(), axis, indices.size(), indices[0].count());
+  return composite(FOOTHILL_OP_GATHER_ND, followedBy({self}, indices), {self.dtype(), selection},
+                   {axis, static_cast<int64_t>(negatives)}, [&] {
+                     return selectAlong(indexedAxesAsOne(self, axis, indices), axis,
+                                        mergedIndex(self, axis, indices, negatives));
+                   });
 }
 
 Value updateAt(Value self, int axis, List<Value> indices, Value updates, FoothillReduce reduce,
@@ -78,13 +77,12 @@ Value updateAt(Value self, int axis, List<Value> indices, Value updates, Foothil
   if (indices.size() == 1) return updateAlong(self, axis, indices[0], updates, reduce, negatives);
   const Shape selection = withAxesMerged(self.shape(), axis, indices.size(), indices[0].count());
   if (isEmpty(selection)) return self;
-  Graph& g = *self.graph;
-  if (g.keepsComposites()) {
-    return g.node(FOOTHILL_OP_SCATTER_ND, followedBy({self, broadcastTo(updates, selection)}, indices), self.dtype(),
-                  self.shape(), {axis, reduce, static_cast<int64_t>(negatives)});
-  }
-  const Value places = mergedIndex(self, axis, indices, negatives);
-  return reshape(updateAlong(indexedAxesAsOne(self, axis, indices), axis, places, updates, reduce), self.shape());
+  return composite(FOOTHILL_OP_SCATTER_ND, followedBy({self, broadcastTo(updates, selection)}, indices),
+                   {self.dtype(), self.shape()}, {axis, reduce, static_cast<int64_t>(negatives)}, [&] {
+                     const Value places = mergedIndex(self, axis, indices, negatives);
+                     return reshape(updateAlong(indexedAxesAsOne(self, axis, indices), axis, places, updates, reduce),
+                                    self.shape());
+                   });
 }
 
 Value checkedIndex(Value index, int64_t extent, NegativeIndices negatives) {

@@ -9,16 +9,17 @@
 namespace foothill {
 namespace {
 
-bool isFusable(Value x) { return kSingleOrHalf.contains(x.dtype()) && x.count() > 0 && x.graph->keepsComposites(); }
+bool isFusable(Value x) { return kSingleOrHalf.contains(x.dtype()) && x.count() > 0; }
 
 Value softmaxOrLog(Value x, int axis, bool logarithm) {
-  if (x.rank() > 0 && isFusable(x)) {
-    return x.graph->node(FOOTHILL_OP_SOFTMAX, {x}, x.dtype(), x.shape(), {fromEnd(axis, x.rank()), logarithm});
-  }
-  const Value shifted = wide(x) - amax(wide(x), axis);
-  const Value powers = exp(shifted);
-  const Value total = sum(powers, axis);
-  return cast(logarithm ? shifted - log(total) : powers / total, x.dtype());
+  const auto formula = [&] {
+    const Value shifted = wide(x) - amax(wide(x), axis);
+    const Value powers = exp(shifted);
+    const Value total = sum(powers, axis);
+    return cast(logarithm ? shifted - log(total) : powers / total, x.dtype());
+  };
+  if (x.rank() == 0 || !isFusable(x)) return formula();
+  return composite(FOOTHILL_OP_SOFTMAX, {x}, {x.dtype(), x.shape()}, {fromEnd(axis, x.rank()), logarithm}, formula);
 }
 
 Value squaredMagnitude(Value x) {
@@ -29,25 +30,24 @@ Value squaredMagnitude(Value x) {
 // Along the last axis, as the composites are.
 Normalised normalisedLines(Value x, Value weight, Value bias, double epsilon, bool centres) {
   const Axes last = Axes::only(x.rank() - 1);
-  if (isFusable(x)) {
-    const Shape statistics = reduced(x.shape(), last, true);
-    const Value inputs[] = {x, weight, bias};
-    const Result results[] = {{x.dtype(), x.shape()}, {DType::kF32, statistics}, {DType::kF32, statistics}};
-    const size_t inputCount = 1 + (weight ? 1 : 0) + (bias ? 1 : 0);
-    const Outputs outputs =
-        x.graph->node(centres ? FOOTHILL_OP_LAYER_NORM : FOOTHILL_OP_RMS_NORM, List<Value>(inputs, inputCount),
-                      List<Result>(results, centres ? 3 : 2), {std::bit_cast<int64_t>(epsilon)});
-    return {outputs[0], outputs[1], centres ? outputs[2] : Value()};
-  }
-  Value centre;
-  // As in PyTorch, an empty line is centred on 0.
-  if (centres) centre = x.extent(-1) == 0 ? sum(wide(x), last) : mean(wide(x), last);
-  Value y = centres ? wide(x) - centre : wide(x);
-  const Value scale = 1 / sqrt(mean(y * y, last) + epsilon);
-  y = y * scale;
-  if (weight) y = y * cast(weight, y.dtype());
-  if (bias) y = y + cast(bias, y.dtype());
-  return {cast(y, x.dtype()), scale, centre};
+  const auto formula = [&] {
+    Value centre;
+    // As in PyTorch, an empty line is centred on 0.
+    if (centres) centre = x.extent(-1) == 0 ? sum(wide(x), last) : mean(wide(x), last);
+    Value y = centres ? wide(x) - centre : wide(x);
+    const Value scale = 1 / sqrt(mean(y * y, last) + epsilon);
+    y = y * scale;
+    if (weight) y = y * cast(weight, y.dtype());
+    if (bias) y = y + cast(bias, y.dtype());
+    return std::array{cast(y, x.dtype()), scale, centre};
+  };
+  const Shape statistics = reduced(x.shape(), last, true);
+  const Result results[] = {{x.dtype(), x.shape()}, {DType::kF32, statistics}, {DType::kF32, statistics}};
+  const auto [y, scale, centre] =
+      !isFusable(x) ? formula()
+                    : composite<3>(centres ? FOOTHILL_OP_LAYER_NORM : FOOTHILL_OP_RMS_NORM, {x, weight, bias},
+                                   List<Result>(results, centres ? 3 : 2), {std::bit_cast<int64_t>(epsilon)}, formula);
+  return {y, scale, centre};
 }
 
 Normalised normalised(Value x, int axisCount, Value weight, Value bias, double epsilon, bool centres) {

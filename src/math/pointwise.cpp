@@ -29,7 +29,7 @@ Value valueOf(FoothillOp op, const Term& term, Value model, DType dtype) {
   return term.value;
 }
 
-#define FOOTHILL_CASE(upper, camel) case FOOTHILL_OP_##upper:
+#define FOOTHILL_CASE(number, upper, camel, ...) case FOOTHILL_OP_##upper:
 
 // The dtype in which a node computes on inputs of `dtype`.
 DType computedAs(FoothillOp op, DType dtype) {

@@ -40,19 +40,15 @@ Value matmul(Value a, Value b, DType result, Value bias) {
     constexpr DType kCount = DType::kI64;
     return cast(matmul(cast(a, kCount), cast(b, kCount), kCount, bias ? cast(bias, kCount) : bias), result);
   }
-  const Value inputs[] = {a, b, bias};
-  return a.graph->node(FOOTHILL_OP_MATMUL, {inputs, inputs + (bias ? 3 : 2)}, result, shape);
+  return a.graph->node(FOOTHILL_OP_MATMUL, {a, b, bias}, result, shape);
 }
 
 Value matmul(Value x, const QuantizedMatrix& weights, DType result, Value bias) {
-  if (x.extent(1) == 0 || !x.graph->keepsComposites()) return matmul(x, dequantized(weights), result, bias);
-  Value inputs[5] = {x, weights.codes, weights.scale};
-  Value* end = inputs + 3;
-  if (weights.offset) *end++ = weights.offset;
-  if (bias) *end++ = bias;
+  const auto formula = [&] { return matmul(x, dequantized(weights), result, bias); };
+  if (x.extent(1) == 0) return formula();
   const int64_t columns = weights.codes.extent(1) * (weights.pairs == FOOTHILL_PAIRS_ACROSS ? 2 : 1);
-  return x.graph->node(FOOTHILL_OP_QUANT_MATMUL, {inputs, end}, result, Shape{x.extent(0), columns},
-                       {weights.group, weights.pairs, weights.offset ? 1 : 0});
+  return composite(FOOTHILL_OP_QUANT_MATMUL, {x, weights.codes, weights.scale, weights.offset, bias},
+                   {result, Shape{x.extent(0), columns}}, {weights.group, weights.pairs}, formula);
 }
 
 Value roundedForCube(Value x, int8_t cubeMathType) {

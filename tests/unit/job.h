@@ -17,7 +17,7 @@ namespace foothill {
 class Job {
  public:
   Arena arena;
-  Graph g{arena, "test", Chip::kAny, false};
+  Graph g{arena, "test", Chip::kAny};
 
   // Dense unless strides are given. Its bytes are such that every floating type holds ordinary numbers.
   const Operand& tensor(DType dtype, const Shape& shape, const Shape& strides = {}, int64_t offset = 0) {

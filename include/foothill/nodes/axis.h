@@ -1,37 +1,36 @@
 /* Nodes that work along axes. Their inputs are never empty. */
 #ifndef FOOTHILL_NODES_AXIS_H
 #define FOOTHILL_NODES_AXIS_H
-
 /* clang-format off */
+
 #define FOOTHILL_AXIS_OPS(X) \
   /* (x: F32, F64, I32, I64, U64, C64 or C128; FoothillReduction, a bit for each axis): x combined over those axes, \
    * which keep an extent of 1. */ \
-  X(REDUCE, Reduce) \
+  X(66, REDUCE, Reduce, ACCUMULATED, (x), (), (reduction, axes)) \
   /* (x: integer or floating; FoothillReduction, axis) -> (values, indices: I64): the greatest or least along axis, \
-   * which keeps an extent of 1, and the first place where it stands. NaN beats every number, and -0 equals 0. Exact. */ \
-  X(ARG_REDUCE, ArgReduce) \
+   * which keeps an extent of 1, and the first place where it stands. NaN beats every number, and -0 equals 0. */ \
+  X(67, ARG_REDUCE, ArgReduce, EXACT, (x), (), (reduction, axis)) \
   /* (x: F32, F64, I64, U64 or C128; FoothillReduction, axis): each element combined with all before it along axis. */ \
-  X(SCAN, Scan) \
-  /* (x: integer or floating; axis, descending) -> (values, indices: I64): a stable sort, in which NaN is greatest and \
-   * -0 equals 0. Exact. */ \
-  X(SORT, Sort) \
-  /* (mask: BOOL of rank 1) -> (places: I64 of the same shape, count: I64 of rank 0): the places where mask is true, in \
-   * rising order and followed by zeros, and how many they are. Exact. */ \
-  X(COMPACT, Compact)
+  X(68, SCAN, Scan, ACCUMULATED, (x), (), (reduction, axis)) \
+  /* (x: integer or floating; axis, descending) -> (values, indices: I64): a stable sort, in which NaN is greatest \
+   * and -0 equals 0. */ \
+  X(69, SORT, Sort, EXACT, (x), (), (axis, descending)) \
+  /* (mask: BOOL of rank 1) -> (places: I64 of the same shape, count: I64 of rank 0): the places where mask is true, \
+   * in rising order and followed by zeros, and how many they are. */ \
+  X(70, COMPACT, Compact, EXACT, (mask), (), ())
 
 /* But for TopK, these take F16, BF16 or F32, compute in F32, and are of the class Accumulated. A weight or a bias has
  * any of those dtypes, and the one extent of x's last axis. An epsilon is the bits of a double. */
 #define FOOTHILL_AXIS_COMPOSITES(X) \
-  /* (x; axis, logarithm): exp(x) over its sum along axis, or the logarithm of that. */ \
-  X(SOFTMAX, Softmax) \
-  /* (x[, weight[, bias]]; epsilon) -> (y, r: F32): r = 1 / sqrt(mean(x * x) + epsilon) along the last axis, and \
-   * y = x * r * weight + bias. */ \
-  X(RMS_NORM, RmsNorm) \
-  /* (x[, weight[, bias]]; epsilon) -> (y, r: F32, m: F32): RmsNorm of x - m, where m is the mean of the last axis. */ \
-  X(LAYER_NORM, LayerNorm) \
-  /* (x; axis, descending) -> (values, indices: I64): as much of the start of Sort as the outputs hold. Exact. */ \
-  X(TOP_K, TopK)
-/* clang-format on */
+  /* exp(x) over its sum along axis, or the logarithm of that. */ \
+  X(83, SOFTMAX, Softmax, ACCUMULATED, (x), (), (axis, logarithm)) \
+  /* -> (y, r: F32): r = 1 / sqrt(mean(x * x) + epsilon) along the last axis, and y = \
+   * x * r * weight + bias. */ \
+  X(84, RMS_NORM, RmsNorm, ACCUMULATED, (x), (weight, bias), (epsilon)) \
+  /* -> (y, r: F32, m: F32): RmsNorm of x - m, where m is the mean of the last axis. */ \
+  X(85, LAYER_NORM, LayerNorm, ACCUMULATED, (x), (weight, bias), (epsilon)) \
+  /* (x; axis, descending) -> (values, indices: I64): as much of the start of Sort as the outputs hold. */ \
+  X(86, TOP_K, TopK, EXACT, (x), (), (axis, descending))
 
 /* Floating sums and products are of the class Accumulated, and all else is Exact. With u the unit roundoff of the
  * dtype, a sum of n terms is within (300 + log2 n) u of the sum of their magnitudes: short runs are added in order,

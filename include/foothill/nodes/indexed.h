@@ -2,12 +2,12 @@
  * axes after it. Each is checked against its own axis, as for the basic nodes. */
 #ifndef FOOTHILL_NODES_INDEXED_H
 #define FOOTHILL_NODES_INDEXED_H
+/* clang-format off */
 
-#define FOOTHILL_INDEX_COMPOSITES(X)                                                                                  \
-  /* (self, indices...; axis, wrap): self, with one axis for the slices that the indices name in place of theirs. */  \
-  X(GATHER_ND, GatherNd)                                                                                              \
-  /* (self, updates, indices...; axis, FoothillReduce, wrap): self, with updates combined into those slices in order. \
-   */                                                                                                                 \
-  X(SCATTER_ND, ScatterNd)
+#define FOOTHILL_INDEX_COMPOSITES(X) \
+  /* (indices...): self, with one axis for the slices that the indices name in place of theirs. */ \
+  X(90, GATHER_ND, GatherNd, EXACT, (self, indices), (), (axis, wrap)) \
+  /* (indices...; reduce: FoothillReduce): self, with updates combined into those slices in order. */ \
+  X(91, SCATTER_ND, ScatterNd, EXACT, (self, updates, indices), (), (axis, reduce, wrap))
 
 #endif

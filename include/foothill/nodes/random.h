@@ -1,10 +1,11 @@
-/* Random numbers, of the class Exact. */
+/* Random numbers, of the class */
 #ifndef FOOTHILL_NODES_RANDOM_H
 #define FOOTHILL_NODES_RANDOM_H
+/* clang-format off */
 
-#define FOOTHILL_RANDOM_OPS(X)                                                                                    \
-  /* (seed, offset: I64 of rank 0): U32 of rank 1. Elements 4n to 4n + 3 are Philox4x32-10 of the 128-bit counter \
-   * n + offset * 2^64, under the key seed. Lower words come first. */                                            \
-  X(RANDOM_BITS, RandomBits)
+#define FOOTHILL_RANDOM_OPS(X) \
+  /* (seed, offset: I64 of rank 0): U32 of rank 1. Elements 4n to 4n + 3 are Philox4x32-10 of the 128-bit counter n + \
+   * offset * 2^64, under the key seed. Lower words come first. */ \
+  X(65, RANDOM_BITS, RandomBits, EXACT, (seed, offset), (), ())
 
 #endif

@@ -135,7 +135,7 @@ Graph* Parameters::graphToBuild() {
   noteOverlaps();
   runtime::PlannedCall::Ref planned = runtime::findPlanned(key_);
   isNew_ = planned == nullptr;
-  if (isNew_) planned.reset(new runtime::PlannedCall(call_, chip_, expandsComposites_));
+  if (isNew_) planned.reset(new runtime::PlannedCall(call_, chip_, offers_.expanded()));
   executor_.adopt(std::move(planned));
   return isNew_ ? &executor_.planned().builder() : nullptr;
 }
@@ -145,7 +145,7 @@ bool Parameters::plan() {
   runtime::PlannedCall& planned = executor_.planned();
   planned.builder().finish();
   if (hasLists_) planned.builder().copyArgumentNames();
-  if (!planned.plan(backends::active(), executor_.addresses(0).data())) return false;
+  if (!planned.plan(backends::active(), executor_.addresses(0).data(), offers_)) return false;
   runtime::keepPlanned(key_, planned);
   return true;
 }

@@ -14,8 +14,8 @@ namespace foothill::abi {
 // and notes in the call's key all that a definition can see of each.
 class Parameters {
  public:
-  Parameters(runtime::Executor& executor, const char* call, Chip chip, bool expandsComposites)
-      : executor_(executor), call_(call), chip_(chip), expandsComposites_(expandsComposites) {
+  Parameters(runtime::Executor& executor, const char* call, Chip chip, Offers& offers)
+      : executor_(executor), call_(call), chip_(chip), offers_(offers) {
     key_.add(std::bit_cast<uint64_t>(call));
   }
 
@@ -37,7 +37,7 @@ class Parameters {
 
   // After the last parameter. Null if an equal call was planned lately, and the executor has that one.
   Graph* graphToBuild();
-  // After the definition. False if the backend declined its composites.
+  // After the definition. False if the backend declined the graph, and another form of it is to be built.
   bool plan();
 
  private:
@@ -50,7 +50,7 @@ class Parameters {
   runtime::Executor& executor_;
   const char* call_;
   Chip chip_;
-  bool expandsComposites_;
+  Offers& offers_;
   bool isNew_ = false;
   bool hasLists_ = false;
   runtime::CallKey key_;

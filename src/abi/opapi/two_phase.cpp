@@ -50,9 +50,9 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
     requireNonNull("workspaceSize", workspaceSize);
     requireNonNull("executor", executor);
     const StandardFloatMode mode;
-    for (bool expandsComposites = false;; expandsComposites = true) {
+    for (Offers offers;;) {
       const runtime::ExecutorTable::Ref built = runtime::executors.create(&family);
-      Parameters parameters(*built, name, chip, expandsComposites);
+      Parameters parameters(*built, name, chip, offers);
       define(parameters);
       if (!parameters.plan()) continue;
       *workspaceSize = built->workspaceBytes();

@@ -19,7 +19,7 @@ struct Operator {
   const OperatorFamily& family;
   const PerChip<bool>& exists;
 
-  // Phase one. `define` refuses nulls and runs the definition; it runs twice if the backend declines composites.
+  // Phase one. `define` refuses nulls and runs the definition; it runs again if the backend declines composites.
   aclnnStatus prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
                       FunctionRef<void(Parameters&)> define) const noexcept;
   // Phase two.

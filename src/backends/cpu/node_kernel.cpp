@@ -41,9 +41,9 @@ Kernel kernelWithCast(const FoothillGraph& graph, const FoothillNode& node, DTyp
 
 #define FOOTHILL_FUSABLE(camel, bytes) \
   const NodeTraits traits::k##camel{.role = NodeTraits::Role::kFusable, .cost = (bytes)};
-#define FOOTHILL_EXACT(upper, camel) FOOTHILL_FUSABLE(camel, runsLaneByLane(FOOTHILL_OP_##upper) ? 100 : 1)
-#define FOOTHILL_FUNCTION(upper, camel) FOOTHILL_FUSABLE(camel, isInline(FOOTHILL_OP_##upper) ? 12 : 40)
-#define FOOTHILL_COMPOSITE(upper, camel) FOOTHILL_FUSABLE(camel, 16)
+#define FOOTHILL_EXACT(number, upper, camel, ...) FOOTHILL_FUSABLE(camel, runsLaneByLane(FOOTHILL_OP_##upper) ? 100 : 1)
+#define FOOTHILL_FUNCTION(number, upper, camel, ...) FOOTHILL_FUSABLE(camel, isInline(FOOTHILL_OP_##upper) ? 12 : 40)
+#define FOOTHILL_COMPOSITE(number, upper, camel, ...) FOOTHILL_FUSABLE(camel, 16)
 FOOTHILL_FUSABLE(Cast, 1)
 FOOTHILL_FUSABLE(Quantize, 3)
 FOOTHILL_FUSABLE(Mul, 1)

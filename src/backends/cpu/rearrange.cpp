@@ -36,7 +36,7 @@ const char* reshape(const Job& job) {
 bool joinRuns(const Job& job) {
   const View& whole = job.outputs[0];
   const int64_t bytes = saturatedProduct(elementCount(whole.shape), whole.size());
-  const int64_t rows = elementCount(whole.shape.part(0, job.axis(0)));
+  const int64_t rows = elementCount(whole.shape.part(0, job.axis(node::Concat::axis)));
   if (bytes == 0 || bytes >= kStreamingFromBytes) return false;
   const int64_t usualRun = bytes / rows / std::ssize(job.inputs);
   const auto isDense = [&](const View& view) {
@@ -45,12 +45,12 @@ bool joinRuns(const Job& job) {
   if (usualRun < kShortRowBytes || 2 * usualRun >= kParallelFromBytes) return false;
   if (!isDense(whole) || !std::all_of(job.inputs.begin(), job.inputs.end(), isDense)) return false;
 
-  const int64_t placeBytes = bytes / rows / whole.shape[job.axis(0)];
+  const int64_t placeBytes = bytes / rows / whole.shape[job.axis(node::Concat::axis)];
   forRanges(rows, 2 * bytes, [&](int64_t begin, int64_t end) {
     std::byte* next = whole.data + bytes / rows * begin;
     for (int64_t row = begin; row < end; ++row) {
       for (const View& part : job.inputs) {
-        const int64_t run = part.shape[job.axis(0)] * placeBytes;
+        const int64_t run = part.shape[job.axis(node::Concat::axis)] * placeBytes;
         next = std::copy_n(part.data + row * run, run, next);
       }
     }
@@ -63,8 +63,9 @@ const char* concatenate(const Job& job) {
   int64_t first = 0;
   for (const View& part : job.inputs) {
     Shape shape;
-    copy(sliceOf(job.outputs[0], job.axis(0), first, part.shape[job.axis(0)], shape), part);
-    first += part.shape[job.axis(0)];
+    copy(sliceOf(job.outputs[0], job.axis(node::Concat::axis), first, part.shape[job.axis(node::Concat::axis)], shape),
+         part);
+    first += part.shape[job.axis(node::Concat::axis)];
   }
   return "concatenate";
 }
@@ -78,8 +79,9 @@ const char* pad(const Job& job) {
     const int64_t begin = job.attributes[axis];
     const int64_t end = begin + source.shape[axis];
     Shape border;
-    if (begin > 0) copy(sliceOf(rest, axis, 0, begin, border), job.inputs[1]);
-    if (end < rest.shape[axis]) copy(sliceOf(rest, axis, end, rest.shape[axis] - end, border), job.inputs[1]);
+    if (begin > 0) copy(sliceOf(rest, axis, 0, begin, border), job.inputs[node::Pad::fill]);
+    if (end < rest.shape[axis])
+      copy(sliceOf(rest, axis, end, rest.shape[axis] - end, border), job.inputs[node::Pad::fill]);
     rest = sliceOf(rest, axis, begin, end - begin, restShape);
   }
   copy(rest, source);

@@ -47,9 +47,9 @@ struct Step {
 };
 
 inline Job jobOf(const FoothillNode& node, const View* views, const Program& program, std::byte* scratch) {
-  return {{views, views + node.inputCount},
-          {views + node.inputCount, views + node.inputCount + node.outputCount},
-          {node.attributes, node.attributes + node.attributeCount},
+  return {{{views, views + node.inputCount},
+           {views + node.inputCount, views + node.inputCount + node.outputCount},
+           {node.attributes, node.attributes + node.attributeCount}},
           program,
           scratch};
 }

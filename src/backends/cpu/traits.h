@@ -3,20 +3,16 @@
 #include <foothill/backend.h>
 
 #include "backends/cpu/program.h"
+#include "base/node_kinds.h"
 
 namespace foothill::backends::cpu {
 
 // A node that is not elementwise, with its values in memory. Inputs have any strides, and some output is not empty.
-struct Job {
-  std::span<const View> inputs;
-  std::span<const View> outputs;
-  std::span<const int64_t> attributes;
+struct Job : NodeOperands<View> {
   // Computes the input `NodeTraits::fusedInput`, whose own view then has a dtype and a shape but no data. The program's
   // target is a placeholder of that dtype and shape.
   Program program;
   std::byte* scratch;  // as much as `scratchBytes` asked for, aligned to 64
-
-  int axis(int attribute) const { return static_cast<int>(attributes[attribute]); }
 };
 
 // All that the scheduler knows about a kind of node. One that sets nothing is declined.
@@ -48,14 +44,18 @@ struct NodeTraits {
 
 // Each is defined beside its routine.
 namespace traits {
-#define FOOTHILL_DECLARE_TRAITS(upper, camel) extern const NodeTraits k##camel;
+#define FOOTHILL_DECLARE_TRAITS(number, upper, camel, ...) extern const NodeTraits k##camel;
 FOOTHILL_OPS(FOOTHILL_DECLARE_TRAITS)
 #undef FOOTHILL_DECLARE_TRAITS
 }  // namespace traits
 
 inline const NodeTraits& traitsOf(int32_t op) {
-#define FOOTHILL_LIST_TRAITS(upper, camel) &traits::k##camel,
-  static constexpr const NodeTraits* kTable[] = {FOOTHILL_OPS(FOOTHILL_LIST_TRAITS)};
+#define FOOTHILL_LIST_TRAITS(number, upper, camel, ...) table[number] = &traits::k##camel;
+  static constexpr auto kTable = [] {
+    std::array<const NodeTraits*, kNodeLimit> table{};
+    FOOTHILL_OPS(FOOTHILL_LIST_TRAITS)
+    return table;
+  }();
 #undef FOOTHILL_LIST_TRAITS
   return *kTable[op];
 }

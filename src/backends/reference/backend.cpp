@@ -19,13 +19,11 @@ namespace {
 using Offsets = std::vector<uint64_t>;
 
 void declineComposites(const FoothillGraph& graph) {
-#define FOOTHILL_OR_IS(upper, camel) || node.op == FOOTHILL_OP_##upper
   for (const FoothillNode& node : nodesOf(graph)) {
-    if (node.op >= FOOTHILL_OP_COUNT FOOTHILL_COMPOSITE_OPS(FOOTHILL_OR_IS)) {
+    if (kNodeKinds[node.op].isComposite) {
       fail(FOOTHILL_DECLINED, "it runs only primitives, and {} is none", opName(node.op));
     }
   }
-#undef FOOTHILL_OR_IS
 }
 
 uint64_t layOutWorkspace(const FoothillGraph& graph, Offsets& offsets) {

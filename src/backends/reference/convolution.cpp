@@ -5,7 +5,7 @@
 namespace foothill::backends {
 
 void runConvolution(const ReferenceJob& job) {
-  const reference::Tensor* bias = job.inputs.size() > 2 ? &job.inputs[2] : nullptr;
+  const reference::Tensor* bias = job.optional(node::Convolution::bias);
   reference::convolve(job.inputs[0], job.inputs[1], bias, job.attributes, job.outputs[0]);
 }
 

@@ -16,14 +16,14 @@ void place(const reference::Tensor& part, const reference::Tensor& whole, const 
 
 void runView(const ReferenceJob& job) {
   reference::forEachPosition(job.outputs[0].shape(), [&](const reference::Position& position) {
-    int64_t ordinal = job.attributes[0];
+    int64_t ordinal = job.attributes[node::View::offset];
     for (int axis = 0; axis < position.size(); ++axis) ordinal += position[axis] * job.attributes[1 + axis];
     job.outputs[0].set(position, job.inputs[0].get(reference::positionOf(ordinal, job.inputs[0].shape())));
   });
 }
 
 void runPad(const ReferenceJob& job) {
-  reference::copy(job.inputs[1], job.outputs[0]);
+  reference::copy(job.inputs[node::Pad::fill], job.outputs[0]);
   place(job.inputs[0], job.outputs[0], job.attributes.data());
 }
 
@@ -31,7 +31,7 @@ void runConcat(const ReferenceJob& job) {
   int64_t shifts[kMaxRank] = {};
   for (const reference::Tensor& part : job.inputs) {
     place(part, job.outputs[0], shifts);
-    shifts[job.axis(0)] += part.shape()[job.axis(0)];
+    shifts[job.axis(node::Concat::axis)] += part.shape()[job.axis(node::Concat::axis)];
   }
 }
 

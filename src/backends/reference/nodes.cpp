@@ -16,18 +16,26 @@ void runReferenceNode(FoothillOp op, const ReferenceJob& job) {
     case FOOTHILL_OP_RESHAPE:
       return reference::reshape(inputs[0], output);
     case FOOTHILL_OP_SCATTER_ELEMENTS:
-      return reference::scatterElements(inputs[0], inputs[1], inputs[2], job.axis(0),
-                                        static_cast<FoothillReduce>(attributes[1]), attributes[2] != 0, output);
+      return reference::scatterElements(inputs[node::ScatterElements::self], inputs[node::ScatterElements::index],
+                                        inputs[node::ScatterElements::updates], job.axis(node::ScatterElements::axis),
+                                        static_cast<FoothillReduce>(attributes[node::ScatterElements::reduce]),
+                                        attributes[node::ScatterElements::wrap] != 0, output);
     case FOOTHILL_OP_GATHER_ELEMENTS:
-      return reference::gatherElements(inputs[0], inputs[1], job.axis(0), attributes[1] != 0, output);
+      return reference::gatherElements(inputs[node::GatherElements::self], inputs[node::GatherElements::index],
+                                       job.axis(node::GatherElements::axis),
+                                       attributes[node::GatherElements::wrap] != 0, output);
     case FOOTHILL_OP_SCATTER_RANGES:
-      return reference::scatterRanges(inputs[0], inputs[1], inputs[2], job.axis(0), output);
+      return reference::scatterRanges(inputs[node::ScatterRanges::self], inputs[node::ScatterRanges::indices],
+                                      inputs[node::ScatterRanges::updates], job.axis(node::ScatterRanges::axis),
+                                      output);
     case FOOTHILL_OP_QUANTIZE:
-      return reference::quantize(inputs[0], inputs[1], inputs[2], static_cast<FoothillRounding>(attributes[0]), output);
+      return reference::quantize(inputs[node::Quantize::x], inputs[node::Quantize::scale],
+                                 inputs[node::Quantize::zeroPoint],
+                                 static_cast<FoothillRounding>(attributes[node::Quantize::rounding]), output);
     case FOOTHILL_OP_UNPACK_INT4:
       return reference::unpackInt4(inputs[0], output);
-#define FOOTHILL_RUN(upper, camel) \
-  case FOOTHILL_OP_##upper:        \
+#define FOOTHILL_RUN(number, upper, camel, ...) \
+  case FOOTHILL_OP_##upper:                     \
     return run##camel(job);
       FOOTHILL_STRUCTURED_OPS(FOOTHILL_RUN)
 #undef FOOTHILL_RUN

@@ -16,7 +16,7 @@ void factorizeEach(FoothillOp op, const ReferenceJob& job) {
 }  // namespace
 
 void runMatmul(const ReferenceJob& job) {
-  reference::matmul(job.inputs[0], job.inputs[1], job.inputs.size() > 2 ? &job.inputs[2] : nullptr, job.outputs[0]);
+  reference::matmul(job.inputs[0], job.inputs[1], job.optional(node::Matmul::bias), job.outputs[0]);
 }
 
 void runSolveLower(const ReferenceJob& job) { factorizeEach(FOOTHILL_OP_SOLVE_LOWER, job); }

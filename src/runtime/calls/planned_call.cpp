@@ -14,13 +14,13 @@ PlannedCall::~PlannedCall() {
   if (backend_ != nullptr && backend_->releasePlan != nullptr) backend_->releasePlan(backend_->self, planStorage());
 }
 
-bool PlannedCall::plan(const FoothillBackend& backend, const FoothillAddress* addresses) {
+bool PlannedCall::plan(const FoothillBackend& backend, const FoothillAddress* addresses, Offers& offers) {
   if (graph_.data().nodeCount == 0) return true;
   backends::Report report;
   const FoothillStatus status =
       backend.plan(backend.self, &graph_.data(), addresses, planStorage(), &workspaceBytes_, &report);
   if (status == FOOTHILL_DECLINED) {
-    if (graph_.hasComposites()) return false;
+    if (offers.followDeclined(graph_.data())) return false;
     fail(kStatusNoKernel, "the backend {} declined the graph: {}", backend.name, report.text());
   }
   if (status != FOOTHILL_OK) {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "ir/graph.h"
+#include "ir/offers.h"
 
 namespace foothill::runtime {
 
@@ -20,7 +21,7 @@ class PlannedCall {
   };
   using Ref = std::unique_ptr<PlannedCall, Release>;
 
-  PlannedCall(const char* name, Chip chip, bool expandsComposites) : graph_(arena_, name, chip, expandsComposites) {}
+  PlannedCall(const char* name, Chip chip, const NodeKinds& expanded) : graph_(arena_, name, chip, expanded) {}
   PlannedCall(const PlannedCall&) = delete;
   PlannedCall& operator=(const PlannedCall&) = delete;
   ~PlannedCall();
@@ -32,8 +33,8 @@ class PlannedCall {
 
   Graph& builder() { return graph_; }
   const Graph& graph() const { return graph_; }
-  // For a finished graph. False if the backend declined one that has composites, which may be offered again without.
-  bool plan(const FoothillBackend& backend, const FoothillAddress* addresses);
+  // For a finished graph. False if the backend declined it, and `offers` has moved on to another form.
+  bool plan(const FoothillBackend& backend, const FoothillAddress* addresses, Offers& offers);
   // The backend's share, and then the counts of the resized outputs.
   uint64_t workspaceBytes() const { return workspaceBytes_; }
   FoothillAddress countsIn(FoothillAddress workspace) const;

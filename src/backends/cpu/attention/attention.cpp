@@ -18,13 +18,15 @@ constexpr int64_t kKeyUnit = kMaxWidenedColumns;
 
 struct AttentionProblem {
   explicit AttentionProblem(const Job& job)
-      : query(job.inputs[0]), key(job.inputs[1]), value(job.inputs[2]), outputs(job.outputs) {
-    lowest = job.attributes[0];
-    highest = job.attributes[1];
-    const std::span<const View> masks = job.inputs.subspan(4);
-    if (job.attributes[2] != 0) bias = &masks.front();
-    if (masks.size() > (bias != nullptr ? 1U : 0U)) hidden = &masks.back();
-    widenMatrix(matrixOf(job.inputs[3]), 1, 1, {&scale, 0});
+      : query(job.inputs[node::Attention::q]),
+        key(job.inputs[node::Attention::k]),
+        value(job.inputs[node::Attention::v]),
+        outputs(job.outputs) {
+    lowest = job.attributes[node::Attention::lowest];
+    highest = job.attributes[node::Attention::highest];
+    bias = job.optional(node::Attention::bias);
+    hidden = job.optional(node::Attention::hidden);
+    widenMatrix(matrixOf(job.inputs[node::Attention::scale]), 1, 1, {&scale, 0});
   }
 
   const View& query;

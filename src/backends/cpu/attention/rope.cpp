@@ -35,7 +35,7 @@ const char* runRope(const Job& job) {
         const bool fresh = row == begin || rows[i].data != previous;
         if (!inPlace[i] && i != kOut && fresh) widenMatrix(rows[i], 1, count, {floats[i], 0});
       }
-      rotateRow(floats[kX], floats[kCos], floats[kSin], count, job.attributes[0], floats[kOut]);
+      rotateRow(floats[kX], floats[kCos], floats[kSin], count, job.attributes[node::Rope::span], floats[kOut]);
       if (!inPlace[kOut]) narrowMatrix({floats[kOut], 0}, 1, count, rows[kOut]);
     }
   });

@@ -43,7 +43,8 @@ struct ConvolvedView {
 
 class ConvolutionRun {
  public:
-  explicit ConvolutionRun(const Job& job) : job_(job), w_(job.inputs[1]), y_(job.outputs[0]), images_(job) {
+  explicit ConvolutionRun(const Job& job)
+      : job_(job), w_(job.inputs[node::Convolution::w]), y_(job.outputs[0]), images_(job) {
     const int rank = y_.shape.size();
     const Axes image = Axes::range(kFirstImageAxis, rank);
     results_ = elementCount(y_.shape.part(kFirstImageAxis, rank));
@@ -60,7 +61,7 @@ class ConvolutionRun {
     batchOfProduct_ = packs_ && (evenBatch || results_ < kOwnPanelsFromResults) ? y_.shape[0] : 1;
     copiesResults_ = batchOfProduct_ > 1 ? !evenBatch : evenStride(y_.shape, y_.strides, image) != 1;
 
-    const View& x = job.inputs[0];
+    const View& x = job.inputs[node::Convolution::x];
     const bool onePixel = elementCount(w_.shape.part(kFirstImageAxis, rank)) == 1;
     bool aligned = x.shape.part(kFirstImageAxis, rank) == y_.shape.part(kFirstImageAxis, rank);
     for (size_t i = 0; i < job.attributes.size(); i += 3)
@@ -111,12 +112,12 @@ class ConvolutionRun {
     const int64_t image = item / groups(), group = item % groups();
     ProductOperands operands{
         {w_.at(group, 0), w_.dtype, w_.strides[1], 1}, {}, {}, {y_.at(image, group), DType::kF32, y_.strides[2], 1}};
-    if (job_.inputs.size() > 2) {
-      const Matrix bias = matrixOf(job_.inputs[2]).from(group, 0);
+    if (const View* biases = job_.optional(node::Convolution::bias)) {
+      const Matrix bias = matrixOf(*biases).from(group, 0);
       operands.bias = {bias.data, bias.dtype, bias.columnStride, 0};
     }
     if (pixelStride_) {
-      const ConvolvedView x(job_.inputs[0]);
+      const ConvolvedView x(job_.inputs[node::Convolution::x]);
       operands.b.codes = {x.at(image, group), x.dtype, x.strides[2], *pixelStride_};
     }
     return operands;

@@ -38,7 +38,8 @@ int64_t countBelow(int64_t limit, int64_t first, int64_t step) {
 
 }  // namespace
 
-StagedImages::StagedImages(const Job& job) : x_(job.inputs[0]), w_(job.inputs[1]) {
+StagedImages::StagedImages(const Job& job)
+    : x_(job.inputs[node::Convolution::x]), w_(job.inputs[node::Convolution::w]) {
   const Dims results = job.outputs[0].shape;
   const int rank = results.size();
   window_.axes = rank - kFirstImageAxis;

@@ -79,15 +79,19 @@ uint64_t bytesOfPlaces(const Job& job) {
 }
 
 const char* gatherNd(const Job& job) {
-  const MergedAxes merged(job.inputs[0], job.axis(0), job.inputs.subspan(1), job.attributes[1] != 0, job.scratch);
+  const MergedAxes merged(job.inputs[node::GatherNd::self], job.axis(node::GatherNd::axis),
+                          job.inputs.subspan(node::GatherNd::indices), job.attributes[node::GatherNd::wrap] != 0,
+                          job.scratch);
   return gatherChecked(merged.operands(job.outputs[0]));
 }
 
 const char* scatterNd(const Job& job) {
   const View& target = job.outputs[0];
-  const MergedAxes merged(target, job.axis(0), job.inputs.subspan(2), job.attributes[2] != 0, job.scratch);
-  if (!job.inputs[0].sameAs(target)) copy(target, job.inputs[0]);
-  return scatterChecked(merged.operands(job.inputs[1]), static_cast<FoothillReduce>(job.attributes[1]));
+  const MergedAxes merged(target, job.axis(node::ScatterNd::axis), job.inputs.subspan(node::ScatterNd::indices),
+                          job.attributes[node::ScatterNd::wrap] != 0, job.scratch);
+  if (!job.inputs[node::ScatterNd::self].sameAs(target)) copy(target, job.inputs[node::ScatterNd::self]);
+  return scatterChecked(merged.operands(job.inputs[node::ScatterNd::updates]),
+                        static_cast<FoothillReduce>(job.attributes[node::ScatterNd::reduce]));
 }
 
 }  // namespace

@@ -28,10 +28,10 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copier
 }
 
 const char* gatherElements(const Job& job) {
-  const View& self = job.inputs[0];
-  const View& index = job.inputs[1];
-  const int axis = job.axis(0);
-  checkIndices(index, IndexRange::into(self.shape[axis], job.attributes[1] != 0));
+  const View& self = job.inputs[node::GatherElements::self];
+  const View& index = job.inputs[node::GatherElements::index];
+  const int axis = job.axis(node::GatherElements::axis);
+  checkIndices(index, IndexRange::into(self.shape[axis], job.attributes[node::GatherElements::wrap] != 0));
   return gatherChecked({self, index, job.outputs[0], axis});
 }
 

@@ -7,15 +7,16 @@ namespace foothill::backends::cpu {
 namespace {
 
 // If self is the target, the work is in proportion to the updates.
-const char* scatterElements(const Job& node) {
-  const View& target = node.outputs[0];
-  const View& index = node.inputs[1];
-  const int axis = node.axis(0);
-  const auto reduce = static_cast<FoothillReduce>(node.attributes[1]);
-  if (!isEmpty(index.shape)) checkIndices(index, IndexRange::into(target.shape[axis], node.attributes[2] != 0));
-  if (!node.inputs[0].sameAs(target)) copy(target, node.inputs[0]);
+const char* scatterElements(const Job& job) {
+  const View& target = job.outputs[0];
+  const View& index = job.inputs[node::ScatterElements::index];
+  const int axis = job.axis(node::ScatterElements::axis);
+  const auto reduce = static_cast<FoothillReduce>(job.attributes[node::ScatterElements::reduce]);
+  if (!isEmpty(index.shape))
+    checkIndices(index, IndexRange::into(target.shape[axis], job.attributes[node::ScatterElements::wrap] != 0));
+  if (!job.inputs[node::ScatterElements::self].sameAs(target)) copy(target, job.inputs[node::ScatterElements::self]);
   if (isEmpty(index.shape)) return "nothing to scatter";
-  return scatterChecked({target, index, node.inputs[2], axis}, reduce);
+  return scatterChecked({target, index, job.inputs[node::ScatterElements::updates], axis}, reduce);
 }
 
 }  // namespace

@@ -59,10 +59,10 @@ class RangeWriter {
 
 const char* scatterRanges(const Job& job) {
   const View& target = job.outputs[0];
-  const Dims shape = job.inputs[2].shape;
-  const int axis = job.axis(0);
-  const Ranges ranges(job.inputs[1], target.shape, axis, shape[axis]);
-  if (!job.inputs[0].sameAs(target)) copy(target, job.inputs[0]);
+  const Dims shape = job.inputs[node::ScatterRanges::updates].shape;
+  const int axis = job.axis(node::ScatterRanges::axis);
+  const Ranges ranges(job.inputs[node::ScatterRanges::indices], target.shape, axis, shape[axis]);
+  if (!job.inputs[node::ScatterRanges::self].sameAs(target)) copy(target, job.inputs[node::ScatterRanges::self]);
   if (writeRangeRows(job.program, target, ranges, axis)) return "scatter range rows";
 
   View views[kMaxOperands];

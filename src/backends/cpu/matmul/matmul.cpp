@@ -96,33 +96,28 @@ class ProductBatch {
 };
 
 const char* runMatmulNode(const Job& job) {
-  return ProductBatch(job.inputs[0], job.inputs[1], job.inputs.size() > 2 ? &job.inputs[2] : nullptr, job.outputs[0])
+  return ProductBatch(job.inputs[node::Matmul::a], job.inputs[node::Matmul::b], job.optional(node::Matmul::bias),
+                      job.outputs[0])
       .run();
 }
 
-// QuantMatmul's inputs and attributes.
-enum { kQuantX, kQuantCodes, kQuantScale, kQuantOffset };
-enum { kQuantGroup, kQuantPairs, kQuantHasOffset };
-
 bool acceptsQuantMatmul(const Job& job) {
-  const Matrix bytes = matrixOf(job.inputs[kQuantCodes]);
-  const int64_t pairs = job.attributes[kQuantPairs];
+  const Matrix bytes = matrixOf(job.inputs[node::QuantMatmul::codes]);
+  const int64_t pairs = job.attributes[node::QuantMatmul::pairs];
   return pairs == FOOTHILL_PAIRS_NONE || (pairs == FOOTHILL_PAIRS_DOWN ? bytes.rowStride : bytes.columnStride) == 1;
 }
 
 const char* runQuantMatmul(const Job& job) {
-  const bool hasOffset = job.attributes[kQuantHasOffset] != 0;
-  const size_t bias = kQuantOffset + (hasOffset ? 1 : 0);
-  ProductBatch batch(job.inputs[kQuantX], job.inputs[kQuantCodes],
-                     job.inputs.size() > bias ? &job.inputs[bias] : nullptr, job.outputs[0]);
+  ProductBatch batch(job.inputs[node::QuantMatmul::x], job.inputs[node::QuantMatmul::codes],
+                     job.optional(node::QuantMatmul::bias), job.outputs[0]);
   Weights& weights = batch.weights();
-  if (const int64_t pairs = job.attributes[kQuantPairs]; pairs != FOOTHILL_PAIRS_NONE) {
+  if (const int64_t pairs = job.attributes[node::QuantMatmul::pairs]; pairs != FOOTHILL_PAIRS_NONE) {
     weights.codes.dtype = DType::kI4;
     (pairs == FOOTHILL_PAIRS_DOWN ? weights.codes.columnStride : weights.codes.rowStride) *= 2;
   }
-  weights.scale = matrixOf(job.inputs[kQuantScale]);
-  if (hasOffset) weights.offset = matrixOf(job.inputs[kQuantOffset]);
-  weights.group = job.attributes[kQuantGroup];
+  weights.scale = matrixOf(job.inputs[node::QuantMatmul::scale]);
+  if (const View* offset = job.optional(node::QuantMatmul::offset)) weights.offset = matrixOf(*offset);
+  weights.group = job.attributes[node::QuantMatmul::group];
   return batch.run();
 }
 

@@ -30,11 +30,11 @@ const char* forNormLines(const Job& job, const LineWork& work, const Normalise& 
 
 const char* runSoftmax(const Job& job) {
   const View& x = job.inputs[0];
-  const bool logarithm = job.attributes[1] != 0;
+  const bool logarithm = job.attributes[node::Softmax::logarithm] != 0;
   const SoftmaxKernel kernel = softmaxKernel(x.dtype, logarithm);
-  const LineWork work{.axis = job.axis(0),
+  const LineWork work{.axis = job.axis(node::Softmax::axis),
                       .costPerElement = 16,
-                      .workspaceBytes = logarithm ? 0 : x.shape[job.axis(0)] * sizeOf(DType::kF32)};
+                      .workspaceBytes = logarithm ? 0 : x.shape[job.axis(node::Softmax::axis)] * sizeOf(DType::kF32)};
   return forNormLines(job, work,
                       [&](const NormLine& line, const Lines& lines, int64_t) { kernel(line, lines.workspace); });
 }
@@ -61,7 +61,8 @@ const char* runNormalisation(const Job& job) {
     runProgramHere(ProgramBuilder({unused, DType::kF32, given.shape, strides}, given));
     unused += given.shape[0] * sizeof(float);
   }
-  const NormParameters parameters{factors[0], factors[1], static_cast<float>(std::bit_cast<double>(job.attributes[0]))};
+  const NormParameters parameters{factors[0], factors[1],
+                                  static_cast<float>(std::bit_cast<double>(job.attributes[node::LayerNorm::epsilon]))};
 
   const View& x = job.inputs[0];
   const bool centres = job.outputs.size() == 3;

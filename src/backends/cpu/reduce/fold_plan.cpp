@@ -36,7 +36,8 @@ Nest nestOverTerms(const Job& job) {
 }  // namespace
 
 FoldPlan::FoldPlan(const Job& job)
-    : kernels(foldKernels(static_cast<FoothillReduction>(job.attributes[0]), job.outputs[0].dtype)),
+    : kernels(
+          foldKernels(static_cast<FoothillReduction>(job.attributes[node::Reduce::reduction]), job.outputs[0].dtype)),
       size(job.outputs[0].size()),
       groups(nestOverTerms(job)),
       tiles(groups),
@@ -46,7 +47,7 @@ FoldPlan::FoldPlan(const Job& job)
 }
 
 void FoldPlan::chooseAxes(const Job& job) {
-  const Axes axes{static_cast<uint32_t>(job.attributes[1])};
+  const Axes axes{static_cast<uint32_t>(job.attributes[node::Reduce::axes])};
   const int rank = groups.rank();
   for (int axis = 0; axis < rank; ++axis) (axes.contains(axis) ? groups : tiles)[rank - 1 - axis].extent = 1;
   const int leading = leadingSource(job.program);

@@ -9,9 +9,10 @@ namespace {
 
 const char* runScan(const Job& job) {
   const View& x = job.inputs[0];
-  const auto running = foldKernels(static_cast<FoothillReduction>(job.attributes[0]), x.dtype).running;
-  const int64_t length = x.shape[job.axis(1)];
-  return forLines(x, job.outputs, {.axis = job.axis(1), .costPerElement = 32}, [&](const Lines& lines) {
+  const auto running =
+      foldKernels(static_cast<FoothillReduction>(job.attributes[node::Scan::reduction]), x.dtype).running;
+  const int64_t length = x.shape[job.axis(node::Scan::axis)];
+  return forLines(x, job.outputs, {.axis = job.axis(node::Scan::axis), .costPerElement = 32}, [&](const Lines& lines) {
     for (int64_t line = 0; line < lines.count; ++line) running(lines.at(0, line), lines.at(1, line), length);
   });
 }

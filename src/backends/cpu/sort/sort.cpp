@@ -20,12 +20,13 @@ const char* rankLines(const Job& job, int axis, bool descending, bool nanFirst) 
 }
 
 const char* runArgReduce(const Job& job) {
-  return rankLines(job, job.axis(1), job.attributes[0] == FOOTHILL_REDUCTION_MAX, true);
+  return rankLines(job, job.axis(node::ArgReduce::axis),
+                   job.attributes[node::ArgReduce::reduction] == FOOTHILL_REDUCTION_MAX, true);
 }
 
 const char* runSort(const Job& job) {
-  const bool descending = job.attributes[1] != 0;
-  return rankLines(job, job.axis(0), descending, descending);
+  const bool descending = job.attributes[node::Sort::descending] != 0;
+  return rankLines(job, job.axis(node::Sort::axis), descending, descending);
 }
 
 }  // namespace
