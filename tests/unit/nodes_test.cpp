@@ -14,7 +14,13 @@ namespace {
 
 TEST(Nodes, KeepTheirReleasedNumbers) {
   std::istringstream released(
-      "Contiguous Reshape Cast ViewCopy ScatterElements GatherElements ScatterRanges Quantize Mul Add Addcmul LessEqual UnpackInt4 Sub Div Neg Sqrt Axpy Addcdiv Lerp Less Equal NotEqual Select PackInt4 Abs Floor Ceil Trunc Round Maximum Minimum BitAnd BitOr BitXor ShiftLeft ShiftRight Fmod IntegerPow Gcd Bitcast MakeComplex RealPart ImaginaryPart Exp Tanh Expm1 Log Log1p Log2 Log10 Sin Cos Tan Asin Acos Erf Pow Atan2 Erfc Lgamma View Pad Concat Iota RandomBits Reduce ArgReduce Scan Sort Compact Matmul SolveLower Lu Cholesky Qr Svd Convolution Sigmoid Silu NormalCdf Gelu GeluTanh Softmax RmsNorm LayerNorm TopK QuantMatmul Rope Attention GatherNd ScatterNd");
+      "Contiguous Reshape Cast ViewCopy ScatterElements GatherElements ScatterRanges Quantize Mul Add Addcmul "
+      "LessEqual UnpackInt4 Sub Div Neg Sqrt Axpy Addcdiv Lerp Less Equal NotEqual Select PackInt4 Abs Floor Ceil "
+      "Trunc Round Maximum Minimum BitAnd BitOr BitXor ShiftLeft ShiftRight Fmod IntegerPow Gcd Bitcast MakeComplex "
+      "RealPart ImaginaryPart Exp Tanh Expm1 Log Log1p Log2 Log10 Sin Cos Tan Asin Acos Erf Pow Atan2 Erfc Lgamma View "
+      "Pad Concat Iota RandomBits Reduce ArgReduce Scan Sort Compact Matmul SolveLower Lu Cholesky Qr Svd Convolution "
+      "Sigmoid Silu NormalCdf Gelu GeluTanh Softmax RmsNorm LayerNorm TopK QuantMatmul Rope Attention GatherNd "
+      "ScatterNd");
   int number = 0;
   for (std::string name; released >> name; ++number) EXPECT_EQ(opName(number), name);
   EXPECT_EQ(number, 92);
