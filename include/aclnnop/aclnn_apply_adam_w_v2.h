@@ -1,7 +1,8 @@
 #pragma once
 #include "aclnn_util.h"
 
-// One step of AdamW, after `step` earlier ones. With amsgrad, maxGradNormOptionalRef keeps the greatest vRef so far.
+// One step of AdamW, after `step` earlier ones. With amsgrad, maxGradNormOptionalRef keeps the greatest vRef so far;
+// without, it is only checked.
 ACLNN_PAIR(nn, aclnnApplyAdamWV2, aclTensor* varRef, aclTensor* mRef, aclTensor* vRef,
            aclTensor* maxGradNormOptionalRef, const aclTensor* grad, const aclTensor* step, float lr, float beta1,
            float beta2, float weightDecay, float eps, bool amsgrad, bool maximize);

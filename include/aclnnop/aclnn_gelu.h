@@ -1,5 +1,5 @@
 #pragma once
 #include "aclnn_util.h"
 
-// out = self * (1 + erf(self / sqrt(2))) / 2.
+// out = self * (1 + tanh(sqrt(2 / pi) * (self + 0.044715 * self^3))) / 2. aclnnGeluV2 has the form with erf.
 ACLNN_PAIR(nn, aclnnGelu, const aclTensor* self, aclTensor* out);

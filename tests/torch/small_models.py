@@ -49,8 +49,7 @@ def qwen2():
 
 
 def gemma2():
-    # Not Gemma's own form with tanh, which the wheel replaces by this one on a 910B.
-    config = hf.Gemma2Config(head_dim=16, sliding_window=8, hidden_activation="gelu", **DECODER)
+    config = hf.Gemma2Config(head_dim=16, sliding_window=8, **DECODER)
     return hf.Gemma2ForCausalLM(config), text()
 
 

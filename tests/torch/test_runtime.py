@@ -47,7 +47,7 @@ def test_streams_and_events():
 
 @torch.no_grad()
 def test_a_graph_replays_on_new_inputs():
-    layer = torch.nn.Sequential(torch.nn.Linear(16, 32), torch.nn.GELU(), torch.nn.LayerNorm(32))
+    layer = torch.nn.Sequential(torch.nn.Linear(16, 32), torch.nn.GELU("tanh"), torch.nn.LayerNorm(32))
     batches = torch.randn(3, 4, 16)
     want = layer(batches)
     layer.to("npu")

@@ -1,5 +1,9 @@
 #include "ops/common/members.h"
 
+#include <cmath>
+
+#include "ops/common/scalars.h"
+
 namespace foothill::ops {
 
 MemberNumbers MemberNumbers::eachOf(Input tensor) {
@@ -17,6 +21,26 @@ void MemberNumbers::check(InputList members) const {
     refuse("{} has {} numbers, but must have one for each of the {} members of {}", each_, count, members.count(),
            members.name());
   }
+  if (members.empty() || !isInteger(members[0].dtype())) return;
+  if (tensor_ != nullptr) require::dtypeIn(kReals - kFloats, *tensor_);
+  for (ScalarInput scalar : scalars_) {
+    if (scalar.real() != std::trunc(scalar.real())) {
+      refuse("{} is {}, but must be a whole number, since {} has dtype {}", scalar.name(), scalar.real(),
+             members[0].name(), members[0].dtype());
+    }
+    requireFit(scalar, DType::kI64);
+  }
+}
+
+void MemberNumbers::checkFit(InputList members) const {
+  if (members.empty()) return;
+  for (ScalarInput scalar : scalars_) requireFit(scalar, members[0].dtype());
+}
+
+DType MemberNumbers::computedType(int member, DType dtype) const {
+  if (!isInteger(dtype)) return widened(dtype);
+  if (tensor_ != nullptr) return promote(dtype, tensor_->dtype()) == dtype ? dtype : DType::kI64;
+  return scalars_.empty() || fits(scalars_[each_ != nullptr ? member : 0], dtype) ? dtype : DType::kI64;
 }
 
 Value MemberNumbers::of(Graph& g, int member, DType dtype) const {
@@ -50,6 +74,7 @@ void storeMember(Graph& g, Value result, Output out) {
   if (out.count() < result.count()) {
     refuse("{} has shape {}, but must have at least as many elements as {}", out.name(), out.shape(), result.shape());
   }
+  if (result.count() == 0) refuse("{} has shape {}, but must be empty, as its input is", out.name(), out.shape());
   const Value rest = slice(flatten(g.load(out)), 0, result.count(), out.count() - result.count());
   g.store(reshape(concat({cast(flatten(result), out.dtype()), rest}, 0), out.shape()), out);
 }
@@ -62,8 +87,11 @@ void forEach(Graph& g, DTypeSet dtypes, List<const NamedArray<Operand>*> lists, 
   factors.check(first);
   for (int member = 0; member < first.count(); ++member) {
     require::sameDType(out[member], first[0]);
-    const auto load = [&](size_t list) { return list < lists.size() ? g.loadWide((*lists[list])[member]) : Value(); };
-    const Members members{load(0), load(1), load(2), factors.of(g, member, widened(first[0].dtype()))};
+    const DType dtype = factors.computedType(member, first[0].dtype());
+    const auto load = [&](size_t list) {
+      return list < lists.size() ? g.load((*lists[list])[member], dtype) : Value();
+    };
+    const Members members{load(0), load(1), load(2), factors.of(g, member, dtype)};
     storeMember(g, formula(members), out[member]);
   }
 }

@@ -19,6 +19,10 @@ class MemberNumbers {
   static MemberNumbers eachOf(Input tensor);
 
   void check(InputList members) const;
+  // For limits, which become elements themselves.
+  void checkFit(InputList members) const;
+  // That of the members, widened, or I64 for integers if these numbers need it.
+  DType computedType(int member, DType dtype) const;
   // Absent if there are none.
   Value of(Graph& g, int member, DType dtype) const;
 
@@ -28,7 +32,7 @@ class MemberNumbers {
   const char* each_ = nullptr;  // their name, if there is one for each member
 };
 
-// What a formula is given: a member of each list, with F16 and BF16 as F32, and its factor in that dtype.
+// What a formula is given: a member of each list, in the computed type, and its factor likewise.
 struct Members {
   Value x;
   Value y;
@@ -46,7 +50,7 @@ inline Value loadNumber(Graph& g, Input single, DTypeSet dtypes = kSingleOrHalf,
 // The lists have one length, and their members one dtype. Members at one place have one shape.
 void requireAlike(DTypeSet dtypes, List<const NamedArray<Operand>*> lists);
 
-// An output may be larger than its result, which then fills its first elements.
+// An output may be larger than a result that is not empty, which then fills its first elements.
 void storeMember(Graph& g, Value result, Output out);
 
 void forEach(Graph& g, DTypeSet dtypes, List<const NamedArray<Operand>*> lists, const MemberNumbers& factors,

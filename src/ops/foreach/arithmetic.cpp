@@ -34,6 +34,12 @@ constexpr auto kLerp = [](const Members& each) {
   return pointwise(FOOTHILL_OP_LERP, {each.x, each.y, each.z ? each.z : each.factor});
 };
 
+void limitEach(Graph& g, InputList x, const MemberNumbers& limits, OutputList out,
+               FunctionRef<Value(const Members&)> formula) {
+  forEach(g, kForeachNumbers, {&x}, limits, out, formula);
+  limits.checkFit(x);
+}
+
 }  // namespace
 
 void aclnnForeachAddList(Graph& g, InputList x1, InputList x2, Input alpha, OutputList out) {
@@ -129,15 +135,15 @@ void aclnnForeachMaximumList(Graph& g, InputList x1, InputList x2, OutputList ou
 }
 
 void aclnnForeachMaximumScalar(Graph& g, InputList x, Input scalar, OutputList out) {
-  forEach(g, kForeachNumbers, {&x}, scalar, out, kMaximum);
+  limitEach(g, x, scalar, out, kMaximum);
 }
 
 void aclnnForeachMaximumScalarV2(Graph& g, InputList x, ScalarInput scalar, OutputList out) {
-  forEach(g, kForeachNumbers, {&x}, scalar, out, kMaximum);
+  limitEach(g, x, scalar, out, kMaximum);
 }
 
 void aclnnForeachMaximumScalarList(Graph& g, InputList x, ScalarList scalars, OutputList out) {
-  forEach(g, kForeachNumbers, {&x}, scalars, out, kMaximum);
+  limitEach(g, x, scalars, out, kMaximum);
 }
 
 void aclnnForeachMinimumList(Graph& g, InputList x1, InputList x2, OutputList out) {
@@ -145,15 +151,15 @@ void aclnnForeachMinimumList(Graph& g, InputList x1, InputList x2, OutputList ou
 }
 
 void aclnnForeachMinimumScalar(Graph& g, InputList x, Input scalar, OutputList out) {
-  forEach(g, kForeachNumbers, {&x}, scalar, out, kMinimum);
+  limitEach(g, x, scalar, out, kMinimum);
 }
 
 void aclnnForeachMinimumScalarV2(Graph& g, InputList x, ScalarInput scalar, OutputList out) {
-  forEach(g, kForeachNumbers, {&x}, scalar, out, kMinimum);
+  limitEach(g, x, scalar, out, kMinimum);
 }
 
 void aclnnForeachMinimumScalarList(Graph& g, InputList x, ScalarList scalars, OutputList out) {
-  forEach(g, kForeachNumbers, {&x}, scalars, out, kMinimum);
+  limitEach(g, x, scalars, out, kMinimum);
 }
 
 void aclnnForeachAddcmulList(Graph& g, InputList x1, InputList x2, InputList x3, Input scalars, OutputList out) {

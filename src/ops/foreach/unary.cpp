@@ -9,27 +9,6 @@ void applyToEach(Graph& g, InputList x, OutputList out, Value (*function)(Value)
   forEach(g, dtypes, {&x}, {}, out, [&](const Members& each) { return function(each.x); });
 }
 
-constexpr auto kRoundByMode = [](const Members& each) {
-  const Value x = each.x;
-  if (isInteger(x.dtype())) return x;
-  const Value whole = trunc(x);
-  const Value fraction = x - whole;
-  const Value away = whole + sign(x);
-  const Value byMode[] = {round(x), floor(x),
-                          ceil(x),  where(abs(fraction) >= 0.5, away, whole),
-                          whole,    where((abs(fraction) > 0) & equal(whole % 2, 0), away, whole),
-                          fraction};
-  const void* known = each.factor.data().constant;
-  Value result = byMode[0];
-  for (int mode = 2; mode <= 7; ++mode) {
-    if (known == nullptr) result = where(equal(each.factor, mode), byMode[mode - 1], result);
-    if (known != nullptr && Scalar(x.dtype(), known).real() == mode) result = byMode[mode - 1];
-  }
-  return result;
-};
-
-constexpr DTypeSet kRoundable = kSingleOrHalf | DTypeSet{DType::kI16};
-
 }  // namespace
 
 void aclnnForeachAcos(Graph& g, InputList x, OutputList out) { applyToEach(g, x, out, acos); }
@@ -63,14 +42,6 @@ void aclnnForeachReciprocal(Graph& g, InputList x, OutputList out) {
   applyToEach(g, x, out, [](Value each) { return 1 / each; });
 }
 
-void aclnnForeachRoundOffNumber(Graph& g, InputList x, Input roundMode, OutputList out) {
-  forEach(g, kRoundable, {&x}, roundMode, out, kRoundByMode);
-}
-
-void aclnnForeachRoundOffNumberV2(Graph& g, InputList x, ScalarInput roundMode, OutputList out) {
-  forEach(g, kRoundable, {&x}, roundMode, out, kRoundByMode);
-}
-
 void aclnnForeachNorm(Graph& g, InputList x, ScalarInput scalar, OutputList out) {
   for (Output member : out) require::oneElement(member);
   forEach(g, kSingleOrHalf, {&x}, scalar, out,
@@ -81,7 +52,12 @@ void aclnnForeachCopy(Graph& g, InputList x, OutputList out) {
   require::sameSize(out, x);
   for (int member = 0; member < x.count(); ++member) {
     require::dtypeIn(kNumbers, x[member], out[member]);
-    storeMember(g, g.load(x[member]), out[member]);
+    if (out[member].count() == x[member].count()) {
+      storeMember(g, g.load(x[member]), out[member]);
+    } else {
+      require::broadcastsTo(out[member], out[member], x[member]);
+      g.store(g.load(x[member]), out[member]);
+    }
   }
 }
 

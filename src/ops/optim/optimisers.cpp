@@ -12,19 +12,21 @@ struct AdamRates {
 struct AdamMoments {
   Value first;
   Value second;
+  Value greatest;  // the second moment that the step uses
 };
 
 AdamMoments adamMoments(Graph& g, Input var, Input m, Input v, Input grad, Input greatest, bool amsgrad, bool maximize,
                         const AdamRates& rates) {
   require::dtypeIn(kSingleOrHalf, var);
   if (amsgrad && !greatest) fail(kStatusNull, "{} is null, but amsgrad needs it", greatest.name());
-  for (const Operand* state : {&m, &v, &grad, amsgrad ? &greatest : &v}) {
+  for (const Operand* state : {&m, &v, &grad, amsgrad || (greatest && !greatest.empty()) ? &greatest : &v}) {
     require::dtypeIn(kSingleOrHalf, *state);
     require::sameShape(*state, var);
   }
   const Value slope = maximize ? -g.loadWide(grad) : g.loadWide(grad);
-  return {pointwise(FOOTHILL_OP_LERP, {g.loadWide(m), slope, 1 - rates.beta1}),
-          pointwise(FOOTHILL_OP_ADDCMUL, {g.loadWide(v) * rates.beta2, slope, slope, 1 - rates.beta2})};
+  const Value first = pointwise(FOOTHILL_OP_LERP, {g.loadWide(m), slope, 1 - rates.beta1});
+  const Value second = pointwise(FOOTHILL_OP_ADDCMUL, {g.loadWide(v) * rates.beta2, slope, slope, 1 - rates.beta2});
+  return {first, second, amsgrad ? maximum(g.loadWide(greatest), second) : second};
 }
 
 void adamStep(Graph& g, Output var, Value first, Value second, const AdamRates& rates) {
@@ -42,11 +44,10 @@ void aclnnApplyAdamW(Graph& g, Output varRef, Output mRef, Output vRef, Input be
                   loadNumber(g, eps)};
   rates.correction1 = 1 - loadNumber(g, beta1Power) * rates.beta1;
   rates.correction2 = 1 - loadNumber(g, beta2Power) * rates.beta2;
-  AdamMoments moments = adamMoments(g, varRef, mRef, vRef, grad, maxGradNorm, amsgrad, maximize, rates);
-  if (amsgrad) moments.second = maximum(g.loadWide(maxGradNorm), moments.second);
+  const AdamMoments moments = adamMoments(g, varRef, mRef, vRef, grad, maxGradNorm, amsgrad, maximize, rates);
   g.store(moments.first, mRef);
   g.store(moments.second, vRef);
-  adamStep(g, varRef, moments.first, moments.second, rates);
+  adamStep(g, varRef, moments.first, moments.greatest, rates);
 }
 
 void aclnnApplyAdamWV2(Graph& g, Output varRef, Output mRef, Output vRef, OptionalOutput maxGradNorm, Input grad,
@@ -63,11 +64,10 @@ void aclnnApplyAdamWV2(Graph& g, Output varRef, Output mRef, Output vRef, Option
                         cast(1 - pow(beta1, steps), DType::kF32),
                         cast(1 - pow(beta2, steps), DType::kF32)};
   const AdamMoments moments = adamMoments(g, varRef, mRef, vRef, grad, maxGradNorm, amsgrad, maximize, rates);
-  const Value greatest = amsgrad ? maximum(g.loadWide(maxGradNorm), moments.second) : moments.second;
   g.store(moments.first, mRef);
   g.store(moments.second, vRef);
-  if (amsgrad) g.store(greatest, maxGradNorm);
-  adamStep(g, varRef, moments.first, greatest, rates);
+  if (amsgrad) g.store(moments.greatest, maxGradNorm);
+  adamStep(g, varRef, moments.first, moments.greatest, rates);
 }
 
 void aclnnFusedSgd(Graph& g, OutputList params, OutputList grads, OptionalOutputList velocities,
@@ -77,6 +77,9 @@ void aclnnFusedSgd(Graph& g, OutputList params, OutputList grads, OptionalOutput
   if (!(weightDecay >= 0 && momentum >= 0 && lr >= 0 && dampening >= 0)) {
     refuse("weightDecay, momentum, lr and dampening are {}, {}, {} and {}, but must be at least 0", weightDecay,
            momentum, lr, dampening);
+  }
+  if (momentum != 0 && velocities.empty() && !params.empty()) {
+    refuse("momentum is {}, but must be 0, since {} has no members", momentum, velocities.name());
   }
   const Value scale = gradScale && !gradScale.empty() ? loadNumber(g, gradScale) : Value();
   for (int member = 0; member < params.count(); ++member) {

@@ -47,6 +47,14 @@ void storeGeluGradient(Graph& g, Input gradOutput, Input self, GeluForm form, Ou
   g.store(grad * geluSlope(x, form), gradInput);
 }
 
+// torch_npu passes an empty buffer.
+bool holdsLogSigmoidTerms(OptionalInput buffer, Input self) {
+  if (!buffer || buffer.empty()) return false;
+  require::dtypeIn(kFloats, buffer);
+  require::sameShape(buffer, self);
+  return true;
+}
+
 }  // namespace
 
 GeluForm geluFormOf(int64_t approximate) {
@@ -75,14 +83,14 @@ Value siluSlope(Value x) {
   return gate * (1 + x * (1 - gate));
 }
 
-void aclnnGelu(Graph& g, Input self, Output out) { g.store(gelu(operand(g, kActivated, self, out)), out); }
+void aclnnGelu(Graph& g, Input self, Output out) { g.store(geluTanh(operand(g, kActivated, self, out)), out); }
 
 void aclnnGeluV2(Graph& g, Input x, int64_t approximate, Output y) {
   g.store(geluIn(geluFormOf(approximate), operand(g, kActivated, x, y)), y);
 }
 
 void aclnnGeluBackward(Graph& g, Input gradOutput, Input self, Output gradInput) {
-  storeGeluGradient(g, gradOutput, self, GeluForm::kErf, gradInput);
+  storeGeluGradient(g, gradOutput, self, GeluForm::kTanh, gradInput);
 }
 
 void aclnnGeluBackwardV2(Graph& g, Input gradOutput, Input self, Text approximate, Output gradInput) {
@@ -123,14 +131,15 @@ void aclnnTanhBackward(Graph& g, Input gradOutput, Input output, Output gradInpu
 
 void aclnnLogSigmoid(Graph& g, Input self, Output out) { g.store(logSigmoid(operand(g, kActivated, self, out)), out); }
 
-// The gradient needs no buffer, so it is neither written nor read.
-void aclnnLogSigmoidForward(Graph& g, Input self, Output out, [[maybe_unused]] OptionalOutput buffer) {
+void aclnnLogSigmoidForward(Graph& g, Input self, Output out, OptionalOutput buffer) {
   aclnnLogSigmoid(g, self, out);
+  if (holdsLogSigmoidTerms(buffer, self)) g.store(exp(-abs(g.loadWide(self))), buffer);
 }
 
-void aclnnLogSigmoidBackward(Graph& g, Input gradOutput, Input self, [[maybe_unused]] OptionalInput buffer,
-                             Output gradInput) {
+void aclnnLogSigmoidBackward(Graph& g, Input gradOutput, Input self, OptionalInput buffer, Output gradInput) {
   const auto [grad, x] = floatingOperands(g, kActivated, gradOutput, self, gradInput);
+  // Its terms follow from self, with more digits than it may hold.
+  holdsLogSigmoidTerms(buffer, self);
   g.store(grad * sigmoid(-x), gradInput);
 }
 

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "ops/common/definition.h"
 
 namespace foothill::ops {
@@ -18,8 +20,10 @@ DType checkAddcTypes(DTypeSet inputs, Input self, Input tensor1, Input tensor2, 
   return common;
 }
 
-// It is the dtype of self, not the common one, that keeps a floating value from being rounded to 16 bits.
+// It is the dtype of self, not the common one, that keeps a floating value from being rounded to 16 bits. No value
+// is rounded to infinity.
 DType factorType(Input self, ScalarInput value, DType common) {
+  if (isHalf(common) && std::isinf(value.to(common).real())) return DType::kF32;
   return isHalf(self.dtype()) && isFloating(value.dtype()) && common != DType::kF64 ? DType::kF32 : common;
 }
 

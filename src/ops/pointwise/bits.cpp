@@ -1,4 +1,5 @@
 // Bits and truth values.
+#include "ops/common/scalars.h"
 #include "ops/pointwise/operands.h"
 
 namespace foothill::ops {
@@ -76,7 +77,9 @@ void aclnnLeftShift(Graph& g, Input self, Input shiftBits, Output out) {
 }
 
 void aclnnLeftShifts(Graph& g, Input self, ScalarInput shiftBits, Output out) {
-  storeBits(g, kShiftLeft, self, shiftBits, out);
+  constexpr int kEveryBit = 64;
+  const auto [x, count] = operands(g, kShiftLeft.dtypes, self, shiftBits, out);
+  g.store(fits(shiftBits, x.dtype()) ? x << count : x << kEveryBit, out);
 }
 
 void aclnnRightShift(Graph& g, Input input, Input shiftBits, Output out) {

@@ -1,4 +1,5 @@
 // Holding elements within limits.
+#include "ops/common/scalars.h"
 #include "ops/pointwise/operands.h"
 
 namespace foothill::ops {
@@ -16,13 +17,21 @@ DType typeBesideLimit(DType dtype, ScalarInput limit, Output out) {
   return limit.to(dtype).real() == value ? dtype : DType::kI64;
 }
 
+// Whether a limit can change an element of `dtype`. One that would push every element out of range is refused.
+bool limitsAnything(OptionalScalar limit, Fit harmless, DType dtype, Output out) {
+  if (!limit || fitOf(limit, dtype) == harmless) return false;
+  requireFit(limit, dtype);
+  if (fitOf(limit, out.dtype()) != harmless) requireFit(limit, out.dtype());
+  return true;
+}
+
 void clampToScalars(Graph& g, Input self, OptionalScalar low, OptionalScalar high, Output out) {
   if (!low && !high) refuse("{} and {} are both null, but one limit is needed", low.name(), high.name());
   Value x = operand(g, kClamped, self, out);
   x = cast(x, typeBesideLimit(typeBesideLimit(x.dtype(), low, out), high, out));
   require::castable(x.dtype(), out);
-  if (low) x = maximum(x, Term(low));
-  g.store(high ? minimum(x, Term(high)) : x, out);
+  if (limitsAnything(low, Fit::kBelow, x.dtype(), out)) x = maximum(x, Term(low));
+  g.store(limitsAnything(high, Fit::kAbove, x.dtype(), out) ? minimum(x, Term(high)) : x, out);
 }
 
 void clampToTensors(Graph& g, Input self, OptionalInput low, OptionalInput high, Output out) {

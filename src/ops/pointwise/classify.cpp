@@ -34,6 +34,7 @@ void aclnnIsClose(Graph& g, Input self, Input other, double rtol, double atol, b
   require::dtypeIn({DType::kBool}, out);
   const DType common = require::promotable(self, other);
   require::broadcastsTo(out, self, other);
+  if (!(rtol >= 0 && atol >= 0)) refuse("rtol and atol are {} and {}, but must be 0 or more", rtol, atol);
 
   const DType dtype = (kFloats | kComplex).contains(common) ? widened(common) : DType::kF64;
   const Value a = g.load(self, dtype);

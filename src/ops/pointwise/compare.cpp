@@ -1,4 +1,5 @@
 #include "ops/common/definition.h"
+#include "ops/common/scalars.h"
 
 namespace foothill::ops {
 namespace {
@@ -17,8 +18,6 @@ struct ComparisonRules {
 struct ComparisonDefinition {
   FoothillOp op;
   bool swapsOperands;
-  // The tensor form succeeds on an empty input before it checks anything.
-  bool emptyComesFirst;
   PerChip<ComparisonRules> rules;
 };
 
@@ -38,11 +37,9 @@ constexpr PerChip<ComparisonRules> kEqualityRules{
 
 // In the order of Comparison.
 constexpr ComparisonDefinition kComparisons[] = {
-    {FOOTHILL_OP_LESS, false, false, kLtRules},       //
-    {FOOTHILL_OP_LESS_EQUAL, false, true, kLeRules},  //
-    {FOOTHILL_OP_LESS, true, false, kGtAndGeRules},   //
-    {FOOTHILL_OP_LESS_EQUAL, true, false, kGtAndGeRules}, {FOOTHILL_OP_EQUAL, false, false, kEqualityRules},
-    {FOOTHILL_OP_NOT_EQUAL, false, true, kEqualityRules},
+    {FOOTHILL_OP_LESS, false, kLtRules},        {FOOTHILL_OP_LESS_EQUAL, false, kLeRules},
+    {FOOTHILL_OP_LESS, true, kGtAndGeRules},    {FOOTHILL_OP_LESS_EQUAL, true, kGtAndGeRules},
+    {FOOTHILL_OP_EQUAL, false, kEqualityRules}, {FOOTHILL_OP_NOT_EQUAL, false, kEqualityRules},
 };
 
 // What a chip refuses when just one of two tensors has rank 0.
@@ -75,9 +72,29 @@ DType promoteCompared(Input self, ScalarInput other, const ComparisonRules& rule
   return require::promotable(self, other);
 }
 
-void storeComparison(Graph& g, const ComparisonDefinition& definition, Value a, Value b, Output out) {
+Value compared(const ComparisonDefinition& definition, Value a, Value b) {
   if (definition.swapsOperands) std::swap(a, b);
-  g.store(g.elementwise(definition.op, {a, b}, DType::kBool), out);
+  return a.graph->elementwise(definition.op, {a, b}, DType::kBool);
+}
+
+// The answer for two numbers that differ.
+int answerIf(bool selfIsLess, const ComparisonDefinition& definition) {
+  if (definition.op == FOOTHILL_OP_EQUAL) return 0;
+  return definition.op == FOOTHILL_OP_NOT_EQUAL || selfIsLess != definition.swapsOperands ? 1 : 0;
+}
+
+// A 950 converts a scalar, or a tensor of rank 0, to the integer dtype of the tensor beside it.
+bool wrapsComparedIntegers(const Graph& g) { return g.chip() == Chip::k950; }
+
+// By their values, even where no dtype holds both.
+Value comparedIntegers(const ComparisonDefinition& definition, Value a, Value b) {
+  const bool hasU64 = a.dtype() == DType::kU64 || b.dtype() == DType::kU64;
+  const DType promoted = promote(a.dtype(), b.dtype());
+  const DType common = promoted != DType::kUndefined ? promoted : hasU64 ? DType::kU64 : DType::kI64;
+  const Value answer = compared(definition, cast(a, common), cast(b, common));
+  if (!hasU64 || a.dtype() == b.dtype()) return answer;
+  const bool selfIsLess = b.dtype() == DType::kU64;
+  return where((selfIsLess ? a : b) < 0, answerIf(selfIsLess, definition), answer);
 }
 
 void compareScalar(Graph& g, Input self, ScalarInput other, Comparison comparison, Output out) {
@@ -90,12 +107,14 @@ void compareScalar(Graph& g, Input self, ScalarInput other, Comparison compariso
   if (out.empty()) return;
 
   const Value a = g.load(self, common);
-  storeComparison(g, definition, a, g.constant(other, common), out);
+  if (!fits(other, common) && !wrapsComparedIntegers(g)) {
+    return g.store(g.constant(answerIf(fitOf(other, common) == Fit::kAbove, definition), out.dtype()), out);
+  }
+  g.store(compared(definition, a, g.constant(other, common)), out);
 }
 
 void compareTensor(Graph& g, Input self, Input other, Comparison comparison, Output out) {
   const ComparisonDefinition& definition = kComparisons[static_cast<int>(comparison)];
-  if (definition.emptyComesFirst && (self.empty() || other.empty())) return;
   const ComparisonRules& rules = definition.rules[g.chip()];
   require::dtypeIn(rules.inputs, self, other);
   require::dtypeIn(rules.outputs, out);
@@ -103,8 +122,10 @@ void compareTensor(Graph& g, Input self, Input other, Comparison comparison, Out
   require::broadcastsTo(out, self, other);
   if (out.empty()) return;
 
-  const Value a = g.load(self, common);
-  storeComparison(g, definition, a, g.load(other, common), out);
+  const bool exact = isInteger(self.dtype()) && isInteger(other.dtype()) && !wrapsComparedIntegers(g);
+  const Value a = g.load(self);
+  const Value b = g.load(other);
+  g.store(exact ? comparedIntegers(definition, a, b) : compared(definition, cast(a, common), cast(b, common)), out);
 }
 
 }  // namespace

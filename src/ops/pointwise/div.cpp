@@ -1,5 +1,7 @@
 #include "ops/pointwise/div.h"
 
+#include <cmath>
+
 #include "ops/pointwise/halves.h"
 
 namespace foothill::ops {
@@ -9,6 +11,11 @@ namespace {
 constexpr PerChip<bool> kNeedsCastableQuotient{.any = false, .ascend910B = false, .ascend950 = true};
 
 DType quotientType(DType operands) { return isFloating(operands) || isComplex(operands) ? operands : DType::kF32; }
+
+// Whether F32 would lose a divisor or its reciprocal, to infinity or among the subnormals.
+bool escapesSingle(double divisor) {
+  return std::isfinite(divisor) && divisor != 0 && std::abs(std::log2(std::fabs(divisor))) > 126;
+}
 
 }  // namespace
 
@@ -38,6 +45,9 @@ void aclnnDivs(Graph& g, Input self, ScalarInput other, Output out) {
   require::sameShape(out, self);
   if (out.empty()) return;
 
+  if (common == DType::kF32 && escapesSingle(other.real())) {
+    return g.store(cast(g.load(self, DType::kF64) / other, common), out);
+  }
   const Value x = common == DType::kF32 ? loadAsF32(g, self, out) : g.load(self, common);
   const bool multiplies = kSingleOrHalf.contains(self.dtype()) && isFloating(other.dtype());
   g.store(multiplies ? x * (1 / other.real()) : x / other, out);

@@ -1,5 +1,7 @@
 #include "ops/pointwise/operands.h"
 
+#include "ops/common/scalars.h"
+
 namespace foothill::ops {
 namespace {
 
@@ -67,6 +69,16 @@ OperandPair wideOperands(Graph& g, const Takes& dtypes, Side a, Side b, Output o
 
 OperandPair floatingOperands(Graph& g, const Takes& dtypes, Side a, Side b, Output out) {
   return loadSides(g, a, b, widened(floatingTypeFor(commonTypeOfSides(g, dtypes, a, b, out), out)), out);
+}
+
+OperandPair unwrapped(OperandPair loaded, Side a, Side b) {
+  const NamedScalar* scalar = a.scalar != nullptr ? a.scalar : b.scalar;
+  const DType dtype = loaded.a.dtype();
+  if (scalar == nullptr || fits(*scalar, dtype)) return loaded;
+  requireFit(*scalar, dtype == DType::kU64 ? dtype : DType::kI64);
+  const Value number = loaded.a.graph->constant(*scalar, DType::kI64);
+  if (a.scalar != nullptr) return {number, cast(loaded.b, DType::kI64)};
+  return {cast(loaded.a, DType::kI64), number};
 }
 
 double realNumber(ScalarInput scalar) {

@@ -42,6 +42,10 @@ OperandPair wideOperands(Graph& g, const Takes& dtypes, Side a, Side b, Output o
 // The same with BOOL and integers as for floatingOperand.
 OperandPair floatingOperands(Graph& g, const Takes& dtypes, Side a, Side b, Output out);
 
+// `loaded`, or both in I64 if a scalar among the sides does not fit their integer dtype. For formulas in which wrapping
+// the scalar is not the same as wrapping the result.
+OperandPair unwrapped(OperandPair loaded, Side a, Side b);
+
 // Refuses a complex one.
 double realNumber(ScalarInput scalar);
 

@@ -9,7 +9,7 @@ namespace {
 constexpr Takes kAddedExponents = takes(kReals);
 
 void storePower(Graph& g, Side base, Side exponent, Output out) {
-  const auto [a, b] = wideOperands(g, takes(kCore), base, exponent, out);
+  const auto [a, b] = unwrapped(wideOperands(g, takes(kCore), base, exponent, out), base, exponent);
   g.store(pow(a, b), out);
 }
 
@@ -42,7 +42,8 @@ void aclnnPowScalarTensor(Graph& g, ScalarInput self, Input exponent, Output out
 }
 
 void aclnnPowTensorScalar(Graph& g, Input self, ScalarInput exponent, Output out) {
-  const Value x = operands(g, takes(kCore), self, exponent, out).a;
+  const OperandPair loaded = operands(g, takes(kCore), self, exponent, out);
+  const Value x = loaded.a;
   if (isFloating(x.dtype()) || isComplex(x.dtype())) {
     const Value base = x.dtype() == out.dtype() ? x : wide(x);
     const Value simple = exponent.imaginary() == 0 ? simplePower(base, exponent.real()) : Value();
@@ -51,8 +52,8 @@ void aclnnPowTensorScalar(Graph& g, Input self, ScalarInput exponent, Output out
   if (exponent.real() < 0) {
     refuse("exponent is {}, but must not be negative, since the result is {}", exponent.real(), x.dtype());
   }
-  // In I64, so that an exponent which the base's dtype does not hold stays what it is.
-  g.store(exponent.real() == 2 ? square(x) : cast(pow(cast(x, DType::kI64), Term(exponent)), x.dtype()), out);
+  const auto [a, b] = unwrapped(loaded, self, exponent);
+  g.store(exponent.real() == 2 ? square(x) : cast(pow(a, b), x.dtype()), out);
 }
 void aclnnInplacePowTensorScalar(Graph& g, Output self, ScalarInput exponent) {
   aclnnPowTensorScalar(g, self, exponent, self);

@@ -1,5 +1,6 @@
 // Activations made of straight pieces, and their gradients. At a corner the slope is the one that PyTorch takes.
 #include "math/axis.h"
+#include "ops/common/scalars.h"
 #include "ops/pointwise/operands.h"
 
 namespace foothill::ops {
@@ -8,6 +9,11 @@ namespace {
 constexpr DTypeSet kRectifiedOnChips = kSingleOrHalf | kIndices | DTypeSet{DType::kI8, DType::kU8};
 
 Value leaky(Value x, Value passed, const Term& slope) { return where(x > 0, passed, passed * slope); }
+
+Value isAtMost(Value x, ScalarInput threshold) {
+  const Fit fit = fitOf(threshold, x.dtype());
+  return fit == Fit::kWithin ? x <= Term(threshold) : x.graph->constant(fit == Fit::kAbove ? 1 : 0, DType::kBool);
+}
 
 Value sixfoldHardsigmoid(Value x) { return clamp(x + 3, 0, 6); }
 
@@ -50,7 +56,7 @@ void aclnnInplaceRelu(Graph& g, Output selfRef) { aclnnRelu(g, selfRef, selfRef)
 void aclnnThreshold(Graph& g, Input self, ScalarInput threshold, ScalarInput value, Output out) {
   require::dtypeIn(kReals, threshold, value);
   const Value x = operand(g, takes(kCoreArithmetic, kCoreArithmetic - DTypeSet{DType::kF64}), self, out);
-  g.store(where(x <= Term(threshold), Term(value), x), out);
+  g.store(where(isAtMost(x, threshold), fillValue(g, value, x.dtype()), x), out);
 }
 void aclnnInplaceThreshold(Graph& g, Output selfRef, ScalarInput threshold, ScalarInput value) {
   aclnnThreshold(g, selfRef, threshold, value, selfRef);
@@ -61,7 +67,7 @@ void aclnnThresholdBackward(Graph& g, Input gradOutput, Input self, ScalarInput 
       .any = kCoreArithmetic, .ascend910B = kRectifiedOnChips - DTypeSet{DType::kI64}, .ascend950 = kRectifiedOnChips};
   require::dtypeIn(kReals, threshold);
   const auto [grad, x] = operands(g, kTaken, gradOutput, self, out);
-  g.store(where(x <= Term(threshold), 0, grad), out);
+  g.store(where(isAtMost(x, threshold), 0, grad), out);
 }
 
 void aclnnLeakyRelu(Graph& g, Input self, ScalarInput negativeSlope, Output out) {

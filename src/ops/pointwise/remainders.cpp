@@ -7,19 +7,28 @@ namespace {
 
 enum DivisionMode { kTrueDivision, kTruncatingDivision, kFloorDivision };
 
+OperandPair dividendAndDivisor(OperandPair loaded, Side self, Side other) {
+  if (other.scalar != nullptr && !isFloating(loaded.a.dtype()) && other.scalar->real() == 0) {
+    refuse("{} is 0, but must not be, since it divides integers", other.scalar->name());
+  }
+  return unwrapped(loaded, self, other);
+}
+
 void storeWholeQuotient(Graph& g, int mode, Side self, Side other, Output out) {
   require::within("mode", mode, kTrueDivision, kFloorDivision);
-  const auto [a, b] = wideOperands(g, takes(kCoreReals), self, other, out);
+  const auto [a, b] = dividendAndDivisor(wideOperands(g, takes(kCoreReals), self, other, out), self, other);
   g.store(mode == kFloorDivision && a.dtype() != DType::kBool ? floorDivide(a, b) : trunc(a / b), out);
 }
 
 void storeFmod(Graph& g, Side self, Side other, Output out) {
-  const auto [a, b] = operands(g, takes(kCoreReals, kCoreArithmetic - DTypeSet{DType::kI16}), self, other, out);
+  const auto [a, b] = dividendAndDivisor(
+      operands(g, takes(kCoreReals, kCoreArithmetic - DTypeSet{DType::kI16}), self, other, out), self, other);
   g.store(a % b, out);
 }
 
 void storeRemainder(Graph& g, Side self, Side other, Output out) {
-  const auto [a, b] = operands(g, takes(kCoreReals, kFloats | kIndices), self, other, out);
+  const auto [a, b] =
+      dividendAndDivisor(operands(g, takes(kCoreReals, kFloats | kIndices), self, other, out), self, other);
   g.store(remainder(a, b), out);
 }
 

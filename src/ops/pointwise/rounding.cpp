@@ -1,4 +1,5 @@
 // Magnitudes, signs and whole parts.
+#include <algorithm>
 #include <cmath>
 
 #include "ops/pointwise/operands.h"
@@ -10,6 +11,19 @@ constexpr Takes kTruncated{.any = kReals,
                            .ascend910B = kSingleOrHalf,
                            .ascend950 = kSingleOrHalf | DTypeSet{DType::kI8, DType::kU8, DType::kI32}};
 constexpr Takes kRounded = takes(kReals, kFloats | kIndices);
+
+// To a multiple of 10^zeros, with ties to even. It stays in integers, since F64 does not hold them all.
+Value roundedInteger(Value x, int64_t zeros) {
+  constexpr int kMostZeros = 19;
+  if (zeros > kMostZeros) return x * 0;
+  int64_t half = 5;
+  for (int zero = 1; zero < zeros; ++zero) half *= 10;
+  // Halved, a U64 fits I64, which divides.
+  const Value below = cast(floorDivide(cast(x >> 1, DType::kI64), half), DType::kU64);
+  const Value rest = cast(x, DType::kU64) - below * half * 2;
+  return cast((below + cast(rest + (below & 1) > half, DType::kU64)) * half * 2,
+              x.dtype() == DType::kU64 ? DType::kU64 : DType::kI64);
+}
 
 }  // namespace
 
@@ -28,7 +42,9 @@ void aclnnInplaceRound(Graph& g, Output selfRef) { aclnnRound(g, selfRef, selfRe
 void aclnnRoundDecimals(Graph& g, Input self, int64_t decimals, Output out) {
   const Value x = operand(g, kRounded, self, out);
   if (decimals == 0 || (decimals > 0 && !isFloating(x.dtype()))) return g.store(round(x), out);
-  const Value y = isFloating(x.dtype()) ? wide(x) : cast(x, DType::kF64);
+  if (x.dtype() == DType::kBool) return g.store(x * 0, out);
+  if (!isFloating(x.dtype())) return g.store(roundedInteger(x, -std::max(decimals, -INT64_MAX)), out);
+  const Value y = wide(x);
   const double scale = std::pow(10.0, std::fabs(static_cast<double>(decimals)));
   // A scale or a product that overflows must not make NaN of a number.
   if (decimals > 0) {

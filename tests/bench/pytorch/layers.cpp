@@ -67,7 +67,7 @@ Equivalents layerEquivalents() {
       {"Mm", [](O& o) { at::mm_out(o.t[2], o.t[0], o.t[1]); }},
       {"ReduceSum", [](O& o) { at::sum_out(o.t[4], o.t[0], o.ints[1], o.s[2].toBool()); }},
       {"Softmax", [](O& o) { at::_softmax_out(o.t[2], o.t[0], o.s[1].toLong(), false); }},
-      {"Gelu", [](O& o) { at::gelu_out(o.t[1], o.t[0]); }},
+      {"Gelu", [](O& o) { at::gelu_out(o.t[1], o.t[0], "tanh"); }},
       {"Silu", [](O& o) { at::silu_out(o.t[1], o.t[0]); }},
       {"Cat", [](O& o) { at::cat_out(o.t[2], o.lists[0], o.s[1].toLong()); }},
       {"Topk", [](O& o) { at::topk_out(o.t[5], o.t[6], o.t[0], o.s[1].toLong(), o.s[2].toLong()); }},

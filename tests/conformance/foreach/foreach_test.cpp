@@ -96,6 +96,34 @@ TEST(Foreach, Rounding) {
   }
 }
 
+TEST(Foreach, RoundingHasSevenModes) {
+  const Arg x = listOf({f32({2.5})});
+  for (const double mode : {0.0, 8.0, 1.5}) {
+    expectRefusal(OP(ForeachRoundOffNumberV2), {x, mode, x}, kInvalid, {"roundMode"});
+    expectFault(OP(ForeachRoundOffNumber), {x, f32({mode}), x});
+  }
+  expectRow(OP(ForeachRoundOffNumberV2), {listOf({i16({3})}), 7, listOf({i16({0})})}, "an integer has no fraction");
+}
+
+TEST(Foreach, AScalarBesideIntegersKeepsItsValue) {
+  const Arg x = listOf({i8({100, 2})});
+  expectRow(OP(ForeachAddScalarV2), {x, 300.0, listOf({i8({-112, 46})})}, "the sum wraps");
+  expectRow(OP(ForeachPowScalarV2), {x, 256, listOf({i8({0, 0})})});
+  expectRow(OP(ForeachMinimumScalar), {x, i32({300}), x});
+  expectRefusal(OP(ForeachMaximumScalarV2), {x, 300, x}, kInvalid, {"scalar", "300", "INT8"});
+  expectRefusal(OP(ForeachMinimumScalarList), {x, listOf({-300}), x}, kInvalid, {"scalars[0]", "INT8"});
+  expectRefusal(OP(ForeachMulScalarV2), {x, 0.5, x}, kInvalid, {"scalar", "whole number"});
+  expectRefusal(OP(ForeachMulScalar), {x, f32({0.5}), x}, kInvalid, {"scalar", "FLOAT"});
+}
+
+TEST(Foreach, NoOutputIsLeftUnwritten) {
+  expectRow(OP(ForeachCopy), {listOf({f32({1, 2}, {2, 1})}), listOf({f16({1, 1, 2, 2}, {2, 2})})}, "a copy broadcasts");
+  expectRefusal(OP(ForeachCopy), {listOf({f32({1, 2})}), listOf({blank(kF16, {3})})}, kInvalid, {"x[0]", "[2]"});
+  for (const Op& op : {OP(ForeachNeg), OP(ForeachCopy)}) {
+    expectRefusal(op, {listOf({blank(kF32, {0})}), listOf({blank(kF32, {7})})}, kInvalid, {"[7]"});
+  }
+}
+
 TEST(Foreach, NormsAndMoves) {
   expectRow(OP(ForeachNorm), {threeMembers({-2, 3, 4}), 2, listOf({f32({2}), f32({0}), f32({5}, {})})});
   expectRow(OP(ForeachNorm), {listOf({f16({300, -400})}), 2, listOf({f16({500})})}, "squares do not overflow");
@@ -140,7 +168,7 @@ TEST(Foreach, Refusals) {
 
 TEST(Chip950Foreach, AddListTakesNoNarrowIntegers) {
   expectOnly({kF16, kBF16, kF32, kI32}, OP(ForeachAddList), [](aclDataType dtype) {
-    return Args{listOf({any(dtype)}), listOf({any(dtype)}), any(kF32), listOf({any(dtype)})};
+    return Args{listOf({any(dtype)}), listOf({any(dtype)}), any(dtype), listOf({any(dtype)})};
   });
 }
 

@@ -19,6 +19,13 @@ TEST(Optimisers, AdamW) {
             {moves(8, 6.5), moves(0, 2), moves(0, 4), f32({1}), f32({1}), f32({0.5}), f32({0.25}), f32({0.5}),
              f32({0.75}), f32({0}), f32({4}), nullptr, false, false},
             ulps(1));
+  expectRow(OP(ApplyAdamW),
+            {moves(8, 7.75), moves(0, 2), moves(0, 4), f32({1}), f32({1}), f32({0.5}), f32({0}), f32({0.5}),
+             f32({0.75}), f32({0}), f32({4}), f32({16}), true, false},
+            ulps(1), "amsgrad shortens the step, and leaves the second moment alone");
+  expectRefusal(OP(ApplyAdamWV2),
+                {any(kF32), any(kF32), any(kF32), f32({1, 2}), any(kF32), i64({0}), 1, 0, 0, 0, 0, false, false},
+                kInvalid, {"maxGradNorm", "[2]"});
   expectRefusal(OP(ApplyAdamWV2),
                 {any(kF32), any(kF32), any(kF32), nullptr, any(kF32), i64({0}), 1, 0, 0, 0, 0, true, false}, kNull,
                 {"amsgrad"});
@@ -29,6 +36,9 @@ TEST(Optimisers, Sgd) {
                            0.5, 0, false, false, false});
   expectRow(OP(FusedSgd),
             {listOf({moves(8, 9)}), listOf({moves(2, 2)}), nullptr, nullptr, 0, 0, 0.5, 0, false, true, true});
+  expectRefusal(OP(FusedSgd),
+                {listOf({any(kF32)}), listOf({any(kF32)}), nullptr, nullptr, 0, 0.5, 0.5, 0, false, false, false},
+                kInvalid, {"momentum is 0.5"});
 }
 
 TEST(LossScale, AnOverflowIsFoundAndNeverForgotten) {

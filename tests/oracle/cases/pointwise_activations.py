@@ -79,7 +79,7 @@ def gelu(x, form="none"):
 
 
 activation(None, F.silu, backward="SiluBackward", options=SMOOTH | dict(bound=ulps(16, floor=2)))
-activation(None, gelu, backward="GeluBackward")
+activation(None, lambda x: gelu(x, "tanh"), backward="GeluBackward", options=SMOOTH | dict(bound=ulps(16, floor=2)))
 for form in FORMS:
     activation(None, gelu, form, backward="GeluBackwardV2", options=SMOOTH | dict(bound=ulps(16, floor=2)))
 for beta in (None, 0.5):

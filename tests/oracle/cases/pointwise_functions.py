@@ -68,7 +68,7 @@ function("Silu", 4, floor=FLUSHED, every=True, in_place=False)
 case("Sigmoid Silu", lambda t: (t(low=-88, high=-60),), dtypes=(F32,), bound=ulps(4), **ONCE)
 
 
-def gelu(x, approximate=0):
+def gelu(x, approximate=1):
     """PyTorch's own loses the tail even in F64."""
     return x * (
         torch.sigmoid(math.sqrt(8 / math.pi) * (x + 0.044715 * x**3)) if approximate else torch.erfc(-x / 2**0.5) / 2
@@ -76,7 +76,7 @@ def gelu(x, approximate=0):
 
 
 function("Gelu", 4, gelu, floor=0.25, every=True, in_place=False)
-function("GeluV2", 4, gelu, floor=0.25, every=True, in_place=False, args=lambda x: (x, 1))
+function("GeluV2", 4, gelu, floor=0.25, every=True, in_place=False, args=lambda x: (x, 0))
 case("Gelu", lambda t: (spread(t).abs(),), gelu, dtypes=(F32,), bound=ulps(4), **ONCE)
 case("GeluV2", lambda t: (spread(t).abs(), t.form), gelu, form=(0, 1), dtypes=(F32,), bound=ulps(4), **ONCE)
 case(

@@ -74,16 +74,49 @@ TEST(Compare, ComplexNumbersAreEqualInBothParts) {
   }
 }
 
+TEST(Compare, IntegersAreComparedByValue) {
+  const struct {
+    HostTensor ends;
+    HostScalar beyond;
+  } cases[] = {{i8({-128, 44, 127}), 300},
+               {i8({-128, 127}), 128},
+               {i8({-128, 127}), -129},
+               {u8({0, 255}), -1},
+               {u32({0, UINT32_MAX}), -1},
+               {u64({0, UINT64_MAX}), -1},
+               {i32({0, INT32_MAX}), int64_t{1} << 32},
+               {i64({INT64_MIN, INT64_MAX}), uint64_t{1} << 63}};
+  for (const Relation& r : kRelations) {
+    for (const auto& [ends, beyond] : cases) {
+      const bool isAbove = beyond.element.get(0).re > 0;
+      const HostTensor single = beyond.element.reshaped({});
+      const HostTensor want = full(kBool, ends.shape, isAbove ? r.less : r.greater);
+      expectRowIn(kDense, r.scalar, {ends, beyond, want});
+      expectRowIn(kDense, r.tensor, {ends, single, want});
+      expectRowIn(kDense, r.tensor, {single, ends, full(kBool, ends.shape, isAbove ? r.greater : r.less)});
+    }
+    expectRowIn(kDense, r.tensor, {u64({4, 5, UINT64_MAX}), i8({5}, {}), bools({r.less, r.equal, r.greater})});
+    expectRowIn(kDense, r.scalar, {i8({126, 127}), 127, bools({r.less, r.equal})});
+    expectRowIn(kDense, r.scalar, {i8({-128, -127}), -128, bools({r.equal, r.greater})});
+  }
+}
+
+TEST(Chip910BCompare, IntegersAreComparedByValue) {
+  expectRow(OP(LeScalar), {i8({100}), 300, bools({1})});
+  expectRow(OP(EqTensor), {i8({44}), i64({300}, {}), bools({0})});
+}
+
+TEST(Chip950Compare, AScalarOrRankZeroTensorWraps) {
+  expectRow(OP(LeScalar), {i8({100, 44}), 300, bools({0, 1})});
+  expectRow(OP(GtScalar), {u8({100}), -1, bools({0})});
+  expectRow(OP(EqTensor), {i8({44}), i64({300}, {}), bools({1})});
+  expectRow(OP(EqTensor), {i8({44}), i64({300}), bools({0})}, "rank 1 does not");
+}
+
 TEST(Compare, AScalarOrRankZeroTensorYieldsWithinItsCategory) {
   expectResults({
-      {"a scalar wraps", OP(EqScalar), {i8({44}), 300, any(kBool)}, bools({1})},
-      {"a scalar wraps", OP(GtScalar), {u8({100}), -1, any(kBool)}, bools({0})},
       {"a scalar is rounded", OP(NeScalar), {f16({2048}), 2049.0, any(kBool)}, bools({0})},
       {"a floating scalar gives F32", OP(LtScalar), {i32({16777216}), 16777217.0, any(kBool)}, bools({0})},
-      {"rank 0 wraps", OP(EqTensor), {i8({44}), i64({300}, {}), any(kBool)}, bools({1})},
-      {"on either side", OP(LtTensor), {i64({300}, {}), i8({100}), any(kBool)}, bools({1})},
-      {"rank 1 does not", OP(EqTensor), {i8({44}), i64({300}), any(kBool)}, bools({0})},
-      {"nor do two of rank 0", OP(EqTensor), {i8({44}, {}), i64({300}, {}), blank(kBool, {})}, bools({0}, {})},
       {"rank 0 is rounded", OP(GeTensor), {f16({2048}), f32({2049}, {}), any(kBool)}, bools({1})},
       {"a higher category keeps F64", OP(LtTensor), {i32({16777216}), f64({16777217}, {}), any(kBool)}, bools({1})},
       {"or F16", OP(LeTensor), {i32({2049}), f16({2048}, {}), any(kBool)}, bools({1})},
@@ -108,11 +141,13 @@ TEST(Compare, RefusesDTypes) {
   expectRefusal(OP(InplaceLtScalar), {any(kU16), 1.0}, kInvalid, {"promote"}, "only LeScalar takes this");
 }
 
-TEST(Compare, OnlyLeAndNeExcuseAnEmptyTensor) {
-  const Args mismatched{blank(kF32, {0}), blank(kF32, {3}), blank(kBool, {0})};
-  for (const Op& op : {OP(LeTensor), OP(NeTensor)}) expectAccepted(op, mismatched);
-  for (const Op& op : {OP(LtTensor), OP(GtTensor), OP(GeTensor), OP(EqTensor)}) {
-    expectRefusal(op, mismatched, kInvalid, {"other", "[3]"});
+TEST(Compare, AnEmptyTensorExcusesNothing) {
+  const HostTensor none = blank(kF32, {0});
+  for (const Relation& r : kRelations) {
+    expectRefusal(r.tensor, {none, blank(kF32, {5}), blank(kBool, {5})}, kInvalid, {"other", "[5]"});
+    expectRefusal(r.tensor, {none, none, blank(kBool, {5})}, kInvalid, {"out", "[5]"});
+    expectRefusal(r.inplaceTensor, {blank(kF32, {5}), none}, kInvalid, {"other", "[0]"});
+    expectRefusal(r.tensor, {none, blank(kE5M2, {0}), blank(kBool, {0})}, kInvalid, {"other", "E5M2"});
   }
 }
 

@@ -31,8 +31,8 @@ TEST(LeScalar, ComparesInTheCommonDType) {
       leRow("a fraction is kept", i32({2, 3, -2, -3}), 2.5, bools({1, 0, 1, 1})),
       leRow("also below zero", i32({-2, -3}), -2.5, bools({0, 1})),
       leRow("integers meet it in F32", i32({16777217}), 16777216.5, bools({1})),
-      leRow("300 acts as 44", i8({100, 44}), 300, bools({0, 1})),
-      leRow("-1 acts as 255", u8({100}), -1, bools({1})),
+      leRow("300 is above every I8", i8({100, 44, 127}), 300, bools({1, 1, 1})),
+      leRow("-1 is below every U8", u8({100, 0}), -1, bools({0, 0})),
       leRow("the scalar is rounded to F32", f32({0.1}), 0.1, bools({1})),
       leRow("or to F16, and overflows", f16({kInf}), 1e6, bools({1})),
       leRow("to F16 in one step", f16({1 + 0x1p-10}), 1 + 0x1p-11 + 0x1p-30, bools({1})),
@@ -66,7 +66,7 @@ TEST(LeScalar, FollowsTheScalarPromotionTable) {
           break;
         }
         HostTensor want = blank(kBool, self.shape);
-        const Number bound = model::convertScalar(other, common);
+        const Number bound = isInteger(common) ? other.element.get(0) : model::convertScalar(other, common);
         for (size_t i = 0; i < self.size(); ++i) want.set(i, model::cast(self.get(i), dtype, common).re <= bound.re);
         expectResultIn(kDense, OP(LeScalar), args, want);
       }

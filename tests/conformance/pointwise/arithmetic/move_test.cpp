@@ -47,11 +47,11 @@ TEST(FillScalar, Values) {
   }
   expectResults({
       {"rank 0", op, {blank(kF32, {}), -0.0}, f32({-0.0}, {})},
-      {"wraps", op, {any(kI8), 300}, i8({44})},
       {"truncates", op, {any(kI32), -2.9}, i32({-2})},
       {"reaches F16 in one rounding", op, {any(kF16), 1 + 0x1p-11 + 0x1p-30}, f16({1 + 0x1p-10})},
       {"true is 1", op, {any(kBool), 256}, bools({1})},
-      {"a tiny value is false", op, {bools({1}), 1e-20}, bools({0})},
+      {"a tiny value is true", op, {bools({0}), 1e-20}, bools({1})},
+      {"and so is NaN", op, {bools({0}), kNaN}, bools({1})},
   });
 }
 

@@ -48,9 +48,8 @@ TEST(MaskedFillScalar, Values) {
   }
   expectResults({
       {"the mask broadcasts", op, {f16({1, 2, 3, 4}, {2, 2}), bools({0, 1}), -kInf}, f16({1, -kInf, 3, -kInf}, {2, 2})},
-      {"the value wraps", op, {i8({0}), bools({1}), 300}, i8({44})},
-      {"or is truncated", op, {i64({0}), bools({1}), -2.5}, i64({-2})},
-      {"a tiny value is false", op, {bools({1}), bools({1}), 1e-20}, bools({0})},
+      {"the value is truncated", op, {i64({0}), bools({1}), -2.5}, i64({-2})},
+      {"a tiny value is true", op, {bools({0}), bools({1}), 1e-20}, bools({1})},
   });
 }
 

@@ -30,6 +30,38 @@ TEST(ElementwiseShapes, EmptyTensorsNeedNoWorkspace) {
   }
 }
 
+// Every input is empty. Numbers are 1, but for those that name an axis or a dtype.
+Args emptyInputsInto(const Op& op, const Shape& written, aclDataType dtype, aclDataType outDType) {
+  Args args;
+  for (const Parameter& parameter : op.parameters()) {
+    if (parameter.type == Parameter::Type::kTensor) {
+      const bool isMask = parameter.name == "mask" || parameter.name == "condition";
+      args.emplace_back(parameter.isOutput ? blank(outDType, written) : blank(isMask ? kBool : dtype, {0}));
+    } else if (parameter.type == Parameter::Type::kText) {
+      args.emplace_back("none");
+    } else {
+      args.emplace_back(parameter.name == "dim" || parameter.name == "dtype" ? 0 : 1);
+    }
+  }
+  return args;
+}
+
+TEST(PointwiseShapes, EmptyInputsNeverLeaveAnOutputUnwritten) {
+  const std::pair<aclDataType, aclDataType> dtypes[] = {{kF32, kF32}, {kI32, kI32}, {kF32, kBool}, {kF32, kC64}};
+  int tried = 0;
+  for (const Op& op : everyOp()) {
+    if (std::string_view(op.family) != "pointwise") continue;
+    if (std::ranges::count(op.parameters(), Parameter::Type::kTensor, &Parameter::type) == 1) continue;
+    for (const auto& [dtype, outDType] : dtypes) {
+      if (Call(op, emptyInputsInto(op, {0}, dtype, outDType)).prepare() != ACL_SUCCESS) continue;
+      expectRefusal(op, emptyInputsInto(op, {5}, dtype, outDType), kInvalid, {"[5]"});
+      ++tried;
+      break;
+    }
+  }
+  EXPECT_GT(tried, 200);
+}
+
 TEST(ElementwiseShapes, TheOutputHasExactlyTheBroadcastShape) {
   for (const ElementwiseOp& entry : elementwiseOps()) {
     const Op& op = entry.op;

@@ -39,7 +39,9 @@ TEST(Activations, Rows) {
   const HostTensor x = f32({-1, 2});
   expectBothForms(BOTH_FORMS(Sigmoid), {x, f32({0.268941421, 0.880797078})}, ulps(6));
   expectElementwiseRow(OP(Silu), {x, f32({-0.268941421, 1.76159416})}, ulps(6));
-  expectElementwiseRow(OP(Gelu), {x, f32({-0.158655254, 1.95449974})}, ulps(6));
+  expectElementwiseRow(OP(Gelu), {x, f32({-0.158808009, 1.95459769})}, ulps(6));
+  expectRow(OP(Gelu), {f32({-2.7}), f32({-0.008887595})}, within(2e-7), "with erf it would be -0.009361");
+  expectElementwiseRow(OP(GeluV2), {x, 0, f32({-0.158655254, 1.95449974})}, ulps(6));
   expectElementwiseRow(OP(GeluV2), {x, 1, f32({-0.158808009, 1.95459769})}, ulps(6));
   expectElementwiseRow(OP(FastGelu), {x, f32({-0.154204234, 1.93565862})}, ulps(6));
   expectElementwiseRow(OP(Swish), {x, 2, f32({-0.119202922, 1.96402758})}, ulps(6));
@@ -50,6 +52,9 @@ TEST(Activations, Rows) {
   expectBothForms(BOTH_FORMS(Celu), {x, 2, f32({-0.786938681, 2})}, ulps(6));
   expectBothForms(BOTH_FORMS(Selu), {x, f32({-1.11133074, 2.10140197})}, ulps(6));
   expectRow(OP(LogSigmoidForward), {f32({-200}), f32({-200}), unchecked(blank(kF32, {0}))});
+  expectRow(OP(LogSigmoidForward), {x, f32({-1.31326169, -0.126928011}), f32({0.367879441, 0.135335283})}, ulps(6));
+  expectRefusal(OP(LogSigmoidForward), {x, x, blank(kF32, {3})}, kInvalid, {"buffer", "[3]"});
+  expectRefusal(OP(LogSigmoidBackward), {x, x, blank(kF32, {3}), x}, kInvalid, {"buffer", "[3]"});
   expectRefusal(OP(GeluV2), {x, 2, x}, kInvalid, {"approximate", "2"});
   expectRefusal(OP(Celu), {x, 0, x}, kInvalid, {"alpha"});
 }
@@ -67,7 +72,8 @@ TEST(ActivationGradients, Rows) {
   const HostTensor x = f32({-1, 2});
   const HostTensor grad = f32({3, 3});
   expectRow(OP(SiluBackward), {grad, x, f32({0.216988464, 3.27235275})}, within(2e-6));
-  expectRow(OP(GeluBackward), {grad, x, f32({-0.249946412, 3.2556954})}, within(2e-6));
+  expectRow(OP(GeluBackward), {grad, x, f32({-0.248892252, 3.25829777})}, within(2e-6));
+  expectRow(OP(GeluBackwardV2), {grad, x, "none", f32({-0.249946412, 3.2556954})}, within(2e-6));
   expectRow(OP(GeluBackwardV2), {grad, x, "tanh", f32({-0.248892252, 3.25829777})}, within(2e-6));
   expectRow(OP(FastGeluBackward), {grad, x, f32({-0.20333882, 3.22144606})}, within(2e-6));
   expectRow(OP(SwishBackward), {grad, x, nullptr, f32({0.216988464, 3.27235275})}, within(2e-6));

@@ -12,6 +12,9 @@ TEST(Roundings, Rows) {
   expectBothForms(BOTH_FORMS(Frac), {x, f32({-0.5, -0.25, 0.5, 0.5, 0.5, kNaN})});
   expectBothForms(BOTH_FORMS(RoundDecimals), {f32({1.125, 3e38}), 2, f32({1.12, 3e38})});
   expectRow(OP(RoundDecimals), {i32({25, 35, 16777219}), -1, i32({20, 40, 16777220})});
+  expectRow(OP(RoundDecimals), {i64({INT64_MAX - 3, -15, -25, -26}), -1, i64({INT64_MAX - 7, -20, -20, -30})});
+  expectRow(OP(RoundDecimals), {u64({UINT64_MAX - 20, 150, 151}), -2, u64({UINT64_MAX - 15, 200, 200})});
+  expectRow(OP(RoundDecimals), {i8({-128, 127}), INT64_MIN, i8({0, 0})});
   expectRow(OP(RoundDecimals), {f32({7, -kInf}), INT64_MIN, f32({0, -kInf})});
   expectElementwiseRow(OP(Abs), {i8({-128, -3, 3}), i8({-128, 3, 3})});
   expectElementwiseRow(OP(Sign), {f16({-3, 0, 0.5, kNaN}), f16({-1, 0, 1, 0})});
@@ -88,6 +91,7 @@ TEST(Truths, Rows) {
   expectRow(OP(IsPosInf), {x, bools({0, 1, 0, 0})});
   expectRow(OP(IsNegInf), {x, bools({0, 0, 1, 0})});
   expectRow(OP(IsClose), {x, f16({60000, kInf, kInf, kNaN}), 0.1, 0.0, true, bools({1, 1, 0, 1})});
+  expectRefusal(OP(IsClose), {x, x, -1.0, 0.0, true, blank(kBool, {4})}, kInvalid, {"rtol", "-1"});
   expectBothForms(BOTH_FORMS(NanToNum), {x, 1.0F, 2.0F, 3.0F, f16({65504, 2, 3, 1})});
   expectRow(OP(InplaceMaskedFillTensor), {becomes(f16({1, 2}), f16({1, -kInf})), bools({0, 1}), f32({-kInf}, {})});
   expectRefusal(OP(InplaceMaskedFillTensor), {x, any(kBool), x}, kInvalid, {"value"});

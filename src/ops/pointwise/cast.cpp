@@ -1,3 +1,4 @@
+// Copies from one dtype to another.
 #include "ops/common/elements.h"
 #include "ops/common/packed.h"
 
@@ -13,10 +14,6 @@ constexpr PerChip<CastRules> kCastRules{
     .any = {kCastOn950, true}, .ascend910B = {kNumbers, false}, .ascend950 = {kCastOn950, false}};
 
 constexpr DTypeSet kCopyable = kNumbers | kFloat8 | DTypeSet{DType::kE8M0};
-
-constexpr DTypeSet kZeroOn910B = kCore | DTypeSet{DType::kU16};
-constexpr PerChip<DTypeSet> kZeroable{
-    .any = kNumbers | kFloat8 | kFloat4, .ascend910B = kZeroOn910B, .ascend950 = kZeroOn910B | kFloat8 | kFloat4};
 
 constexpr struct {
   DTypeSet from;
@@ -90,25 +87,6 @@ void aclnnInplaceCopy(Graph& g, Output selfRef, Input src) {
   // Backends do not know E8M0.
   if (src.dtype() == DType::kE8M0) return g.store(elementsOf(g, src), elementsTarget(g, selfRef));
   g.store(g.contiguous(src), selfRef);
-}
-
-void aclnnInplaceFillScalar(Graph& g, Output selfRef, ScalarInput value) {
-  require::dtypeIn(kNumbers, selfRef);
-  if (!isComplex(selfRef.dtype())) require::dtypeIn(kReals, value);
-  require::promotableAsTensors(selfRef, value);
-  selfRef.checkRank();
-  if (selfRef.empty()) return;
-
-  g.store(g.constant(value, selfRef.dtype()), selfRef);
-}
-
-void aclnnInplaceZero(Graph& g, Output selfRef) {
-  require::dtypeIn(kZeroable[g.chip()], selfRef);
-  selfRef.checkRank();
-  if (selfRef.empty()) return;
-
-  const Value target = kPacked.contains(selfRef.dtype()) ? pairsTarget(g, selfRef) : elementsTarget(g, selfRef);
-  g.store(g.constant(0, target.dtype()), target);
 }
 
 }  // namespace foothill::ops

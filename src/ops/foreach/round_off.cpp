@@ -1,0 +1,51 @@
+// Rounding the members of a list, in a way that a number picks.
+#include <cmath>
+
+#include "math/indexed.h"
+#include "ops/common/members.h"
+
+namespace foothill::ops {
+namespace {
+
+enum RoundOffMode : uint8_t { kToEven = 1, kDown, kUp, kHalfAway, kTowardZero, kToOdd, kFraction };
+
+constexpr DTypeSet kRoundable = kSingleOrHalf | DTypeSet{DType::kI16};
+
+Value roundedOff(Value x, int mode) {
+  if (isInteger(x.dtype())) return mode == kFraction ? x * 0 : x;
+  if (mode == kToEven) return round(x);
+  if (mode == kDown) return floor(x);
+  if (mode == kUp) return ceil(x);
+  const Value whole = trunc(x);
+  if (mode == kTowardZero) return whole;
+  const Value fraction = x - whole;
+  if (mode == kFraction) return fraction;
+  const Value goesAway = mode == kHalfAway ? abs(fraction) >= 0.5 : (abs(fraction) > 0) & equal(whole % 2, 0);
+  return where(goesAway, whole + sign(x), whole);
+}
+
+}  // namespace
+
+void aclnnForeachRoundOffNumber(Graph& g, InputList x, Input roundMode, OutputList out) {
+  const Value given = loadNumber(g, roundMode, kReals, DType::kF64);
+  // A mode that does not exist is a fault, as a bad index is.
+  const Value index = cast(where((given >= 1) & equal(given, trunc(given)), given, -1), DType::kI64);
+  const Value chosen = checkedIndex(index, kFraction + 1);
+  forEach(g, kRoundable, {&x}, {}, out, [&](const Members& each) {
+    Value result = roundedOff(each.x, kToEven);
+    for (int mode = kDown; mode <= kFraction; ++mode)
+      result = where(equal(chosen, mode), roundedOff(each.x, mode), result);
+    return result;
+  });
+}
+
+void aclnnForeachRoundOffNumberV2(Graph& g, InputList x, ScalarInput roundMode, OutputList out) {
+  require::dtypeIn(kReals, roundMode);
+  const double mode = roundMode.real();
+  if (!(mode >= 1 && mode <= 7 && mode == std::trunc(mode)))
+    refuse("roundMode is {}, but must be a whole number from 1 to 7", mode);
+  forEach(g, kRoundable, {&x}, {}, out,
+          [&](const Members& each) { return roundedOff(each.x, static_cast<int>(mode)); });
+}
+
+}  // namespace foothill::ops
