@@ -1,7 +1,10 @@
 # The operators' share of GenerateEntryPoints.cmake. It pairs each ACLNN_PAIR of a header with the definition of that
 # name in src/ops/<family>, and writes:
 #   operators.cpp    both entry points of each
+#   signatures.cpp   its parameters and its rules
 #   operators.json   the catalogue, for the tests and the manual
+
+include(${CMAKE_CURRENT_LIST_DIR}/PairParameters.cmake)
 
 set(operator_libraries math nn transformer cv)
 
@@ -22,59 +25,60 @@ function(read_operator_header header text)
   endforeach()
 endfunction()
 
-# Sets `expression` to what turns the C parameter `name` into the definition's `kind` of parameter, and `kind` to
-# Number for any that is not a pointer. The compiler refuses a kind that does not suit the C type.
-function(resolve_parameter name)
-  if(kind MATCHES "^(Optional)?(Input|Output)$")
-    set(expression "given.tensor(\"${name}\", ${name})")
-  elseif(kind MATCHES "^(Input|Output|OptionalOutput)List$")
-    set(expression "given.tensors(\"${name}\", ${name}, false)")
-  elseif(kind STREQUAL "OptionalInputList")
-    set(expression "given.tensors(\"${name}\", ${name}, true)")
-  elseif(kind MATCHES "^(ScalarInput|OptionalScalar)$")
-    set(expression "given.scalar(\"${name}\", ${name})")
-  elseif(kind STREQUAL "ScalarList")
-    set(expression "given.scalars(\"${name}\", ${name})")
-  elseif(kind MATCHES "^(Optional)?(Int|Float|Bool)Array$")
-    set(expression "given.array(\"${name}\", ${name})")
-  elseif(kind MATCHES "^(Optional)?Text$")
-    set(expression "given.text(${name})")
-  elseif(kind STREQUAL "DType" AND type MATCHES "aclDataType$")
-    set(expression "given.number(std::bit_cast<DType>(${name}))")
-    set(kind Number)
-  elseif(type STREQUAL kind OR type STREQUAL "const ${kind}")
-    set(expression "given.number(${name})")
-    set(kind Number)
+# Sets `rules` to the address of the operator's rules. An in-place form that has none takes the plain form's, and then
+# its first tensor also has the `names_of_plain` form's first and last.
+function(find_rules operator)
+  set(names_of_plain "")
+  string(REGEX REPLACE "^aclnnInplace" aclnn plain ${operator})
+  if(has_rules_${operator})
+    set(rules &${operator}Rules)
+  elseif(has_rules_${plain})
+    set(rules &${plain}Rules)
+    get_property(declaration GLOBAL PROPERTY declaration_of_${plain})
+    list(GET declaration 2 parameters)
+    string(REGEX MATCHALL "aclTensor(List)?\\* ${identifier}" tensors "${parameters}")
+    list(TRANSFORM tensors REPLACE "^.* " "")
+    list(GET tensors 0 -1 names_of_plain)
   else()
-    message(FATAL_ERROR "${operator}: ${name} is '${type}' in the header, but '${kind}' in the definition")
+    set(rules nullptr)
   endif()
-  return(PROPAGATE expression kind)
+  return(PROPAGATE rules names_of_plain)
 endfunction()
 
-# Appends to the texts `declarations`, `code` and `records`.
-function(add_operator operator kinds family exists)
+# Appends to the texts `declarations`, `code`, `tables`, `signatures` and `records`. `defined` lists the definition's
+# parameters.
+function(add_operator operator defined family)
   get_property(declaration GLOBAL PROPERTY declaration_of_${operator})
   if(NOT declaration)
     message(FATAL_ERROR "src/ops/${family} defines ${operator}, but no header declares it")
   endif()
   list(POP_FRONT declaration header library parameters)
-  string(REPLACE ", " ";" parameter_list "${parameters}")
-  foreach(parameter kind IN ZIP_LISTS parameter_list kinds)
-    if(NOT DEFINED parameter OR NOT DEFINED kind)
-      message(FATAL_ERROR "${operator} has other parameters in ${header} than in its definition")
-    endif()
-    string(REGEX MATCH "^(.*[ *])(${identifier})$" matched "${parameter}")
-    set(name ${CMAKE_MATCH_2})
-    string(STRIP "${CMAKE_MATCH_1}" type)
-    string(APPEND types ", ${kind}")
-    resolve_parameter(${name})
+  string(REPLACE ", " ";" declared "${parameters}")
+  pair_parameters()
+  find_rules(${operator})
+
+  foreach(name type kind member IN ZIP_LISTS names c_types kinds members)
+    resolve_parameter()
     if(NOT kind MATCHES "^(Optional|Number)")
       string(APPEND null_checks "    requireNonNull(\"${name}\", ${name});\n")
     endif()
     string(APPEND resolutions "    const auto ${name}_ = ${expression};\n")
-    string(APPEND arguments ", ${name}_")
-    list(APPEND objects "{\"name\": \"${name}\", \"type\": \"${type}\", \"kind\": \"${kind}\"}")
+    list(APPEND checked "${argument}")
+    list(APPEND objects
+      "{\"name\": \"${name}\", \"member\": \"${member}\", \"type\": \"${type}\", \"kind\": \"${kind}\"}")
+
+    set(known_as ${name} ${member} ${groups})
+    if(operator MATCHES "^aclnnInplace" AND NOT DEFINED rows AND kind MATCHES "^Output")
+      list(APPEND known_as @inputs ${names_of_plain})
+    endif()
+    list(REMOVE_DUPLICATES known_as)
+    list(JOIN known_as " " known_as)
+    string(APPEND rows "{\"${name}\", ${sort}, \"${known_as}\"}, ")
   endforeach()
+  list(JOIN checked ", " checked)
+  append_to(tables "constexpr Parameter k${operator}[] = {${rows}};
+extern constexpr Signature ${operator}Signature{k${operator}, ${rules}};\n")
+  append_to(signatures "  &${operator}Signature,\n")
 
   string(MAKE_C_IDENTIFIER "family_${header}" family_object)
   get_property(seen GLOBAL PROPERTY ${family_object})
@@ -87,11 +91,14 @@ function(add_operator operator kinds family exists)
   set(phase_two "void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream")
   export_function(opapi_${library} aclnnStatus ${operator}GetWorkspaceSize "${phase_one}")
   export_function(opapi_${library} aclnnStatus ${operator} "${phase_two}")
-  append_to(declarations "void ${operator}(Graph&${types});\n")
-  append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ${exists}};
+  append_to(declarations "void ${operator}(Graph&${types});\nextern const Signature ${operator}Signature;\n")
+  append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ops::${operator}Signature};
 aclnnStatus ${operator}GetWorkspaceSize(${phase_one}) {
   return k${operator}.prepare(workspaceSize, executor, [&](Parameters& given) {
-${null_checks}${resolutions}    if (Graph* const g_ = given.graphToBuild()) ops::${operator}(*g_${arguments});
+${null_checks}${resolutions}    Graph* const g_ = given.graphToBuild();
+    if (g_ == nullptr) return;
+    ops::checkRules(k${operator}.signature, {${checked}}, g_->chip());
+    ops::${operator}(*g_${arguments});
   });
 }
 aclnnStatus ${operator}(${phase_two}) {
@@ -105,37 +112,46 @@ endfunction()
 
 function(write_operators)
   get_property(undefined GLOBAL PROPERTY declared_operators)
-  file(GLOB_RECURSE sources RELATIVE ${ROOT}/src/ops ${ROOT}/src/ops/*.cpp)
+  file(GLOB_RECURSE sources RELATIVE ${ROOT}/src/ops ${ROOT}/src/ops/*.cpp ${ROOT}/src/ops/*.h)
   foreach(source IN LISTS sources)
     string(REGEX MATCH "^[^/]+" family ${source})
-    file(READ ${ROOT}/src/ops/${source} text)
-    string(REGEX REPLACE "/\\*[^*]*\\*/" "" text "${text}")
+    file(READ ${ROOT}/src/ops/${source} text_of_${source})
+    string(APPEND text_of_${family} "${text_of_${source}}")
+    string(REGEX MATCHALL "\nextern constexpr Rules aclnn${identifier}" ruled "${text_of_${source}}")
+    list(TRANSFORM ruled REPLACE "^.* (${identifier})Rules$" "\\1")
+    foreach(operator IN LISTS ruled)
+      if(NOT operator IN_LIST undefined)
+        message(FATAL_ERROR "src/ops/${source} has rules for ${operator}, which no header declares")
+      endif()
+      set(has_rules_${operator} TRUE)
+      string(APPEND rule_declarations "extern const Rules ${operator}Rules;\n")
+    endforeach()
+  endforeach()
+
+  foreach(source IN LISTS sources)
+    string(REGEX MATCH "^[^/]+" family ${source})
+    string(REGEX REPLACE "/\\* ?(${identifier}) ?\\*/" "\\1" text "${text_of_${source}}")
     string(REGEX MATCHALL "\nvoid aclnn${identifier}\\([^;()]*\\) *{" definitions "${text}")
     foreach(definition IN LISTS definitions)
       string(REGEX REPLACE "[ \n]+" " " definition "${definition}")
+      string(REPLACE "[[maybe_unused]] " "" definition "${definition}")
       string(REGEX MATCH "void (${identifier})\\([^,]*, (.*)\\)" matched "${definition}")
       set(operator ${CMAKE_MATCH_1})
-      string(REGEX REPLACE " *(\\[\\[maybe_unused\\]\\] )?(const )?(${identifier})[^,]*,?" "\\3;" kinds "${CMAKE_MATCH_2}")
-      list(POP_BACK kinds)
-      set(exists kOnEveryChip)
-      if(text MATCHES "PerChip<bool> ${operator}Exists")
-        set(exists ops::${operator}Exists)
-        append_to(declarations "extern const PerChip<bool> ${operator}Exists;\n")
-      endif()
-      add_operator(${operator} "${kinds}" ${family} ${exists})
+      string(REPLACE ", " ";" defined "${CMAKE_MATCH_2}")
+      add_operator(${operator} "${defined}" ${family})
       list(REMOVE_ITEM undefined ${operator})
     endforeach()
   endforeach()
   if(undefined)
     message(FATAL_ERROR "These are declared, but no folder of src/ops defines them: ${undefined}")
   endif()
-  foreach(part IN ITEMS declarations code records)
+  foreach(part IN ITEMS struct_includes declarations code tables signatures records)
     get_property(${part} GLOBAL PROPERTY ${part})
   endforeach()
   write_source(operators.cpp "#include <bit>
 
 #include \"abi/opapi/two_phase.h\"
-${includes}
+${struct_includes}${includes}
 namespace foothill::ops {
 ${declarations}}
 
@@ -143,6 +159,16 @@ using namespace foothill;
 using namespace foothill::abi;
 
 ${code}")
+  write_source(signatures.cpp "#include \"ops/common/signature.h\"
+
+namespace foothill::ops {
+${rule_declarations}
+using Sort = Parameter::Sort;
+${tables}
+constinit const Signature* const kSignatures[] = {
+${signatures}};
+}
+")
   string(SUBSTRING "${records}" 1 -1 records)
   write_file(operators.json "[${records}\n]\n")
 endfunction()

@@ -5,18 +5,18 @@ set(generated ${PROJECT_BINARY_DIR}/forwarders)
 # Each gives the file of forwarders of that name: the folders of src/abi, the operators' libraries, and nothing at all.
 set(exported ascendcl acl_op_compiler nnopbase hccl opapi_math opapi_nn opapi_transformer opapi_cv empty)
 list(TRANSFORM exported REPLACE ".+" "${generated}/\\0.c" OUTPUT_VARIABLE forwarders)
-file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/ops/*.cpp)
+file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/ops/*.cpp ${PROJECT_SOURCE_DIR}/src/ops/*.h)
 file(GLOB_RECURSE api_files CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/include/acl*.h ${PROJECT_SOURCE_DIR}/include/hccl/*.h ${PROJECT_SOURCE_DIR}/src/abi/*.cpp)
 add_custom_command(
   OUTPUT ${generated}/stamp
   BYPRODUCTS ${generated}/entry_points.h ${generated}/entry_points.c ${forwarders} ${generated}/operators.cpp
-             ${generated}/operators.json
+             ${generated}/signatures.cpp ${generated}/operators.json
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${generated} "-DEXPORTED=${exported}"
           -P ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
   COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
   DEPENDS ${api_files} ${definitions} ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
-          ${CMAKE_CURRENT_LIST_DIR}/GenerateOperators.cmake
+          ${CMAKE_CURRENT_LIST_DIR}/GenerateOperators.cmake ${CMAKE_CURRENT_LIST_DIR}/PairParameters.cmake
   COMMENT "Generating the entry points and the forwarders of the vendor-named libraries"
   VERBATIM)
 add_custom_target(foothill_forwarders DEPENDS ${generated}/stamp)
@@ -34,8 +34,12 @@ function(foothill_add_shared_library target file_name)
     INSTALL_RPATH $ORIGIN)
 endfunction()
 
+add_library(foothill_signatures OBJECT ${generated}/signatures.cpp)
+add_dependencies(foothill_signatures foothill_forwarders)
+target_link_libraries(foothill_signatures PUBLIC foothill_internal)
+
 foothill_add_shared_library(foothill foothill ${generated}/entry_points.c ${generated}/operators.cpp)
-target_link_libraries(foothill PRIVATE foothill_layers)
+target_link_libraries(foothill PRIVATE foothill_layers foothill_signatures)
 # nodelete: worker threads and exit handlers outlive any dlclose.
 target_link_options(foothill PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/foothill.map)
 set_target_properties(foothill PROPERTIES

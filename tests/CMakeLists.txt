@@ -130,8 +130,9 @@ function(foothill_add_conformance_run name)
 endfunction()
 
 # The tests that apply to every operator take their calls from the rows of this run.
+set(calls CONFORMANCE_CALLS=${CMAKE_CURRENT_BINARY_DIR}/calls)
 set(samples CONFORMANCE_SAMPLES=${CMAKE_CURRENT_BINARY_DIR}/samples.json)
-foothill_add_conformance_run(reference FOOTHILL_BACKEND=reference ${samples})
+foothill_add_conformance_run(reference FOOTHILL_BACKEND=reference ${samples} ${calls})
 set_tests_properties(conformance.reference PROPERTIES FIXTURES_SETUP samples)
 set_tests_properties(robustness PROPERTIES FIXTURES_REQUIRED samples)
 set_property(TEST robustness APPEND PROPERTY ENVIRONMENT ${samples})
@@ -149,15 +150,24 @@ foothill_add_conformance_run(deferring FOOTHILL_BACKEND=$<TARGET_FILE:probe_back
 add_test(NAME conformance.declining COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plugins/declining.sh
   $<TARGET_FILE:probe_backend> ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:conformance_tests>)
 foothill_add_conformance_run(checked FOOTHILL_CHECK=1)
-foothill_add_test(conformance.chip910b conformance FILTER "Chip910B*" ENV FOOTHILL_SOC=Ascend910B3)
-foothill_add_test(conformance.chip950 conformance FILTER "Chip950*" ENV FOOTHILL_SOC=Ascend950PR_9599)
+foothill_add_test(conformance.chip910b conformance FILTER "Chip910B*" ENV FOOTHILL_SOC=Ascend910B3 ${calls})
+foothill_add_test(conformance.chip950 conformance FILTER "Chip950*" ENV FOOTHILL_SOC=Ascend950PR_9599 ${calls})
+set_tests_properties(conformance.chip910b conformance.chip950 PROPERTIES FIXTURES_SETUP samples)
 
-target_compile_definitions(catalogue_tests PRIVATE
-  LIBRARY_FOLDER="$<TARGET_FILE_DIR:foothill_opapi>" MANUAL_FOLDER="${PROJECT_SOURCE_DIR}/docs")
-add_dependencies(catalogue_tests foothill_libraries)
-add_custom_target(operator_list COMMENT "Rewriting docs/operators/list.md"
-  COMMAND ${CMAKE_COMMAND} -E env REWRITE_LIST=1 $<TARGET_FILE:catalogue_tests> --gtest_brief=1 --gtest_filter=Manual.Lists*
+# It reads the rules from its own copy of the operators' layer, and calls the library.
+foothill_add_test_program(rules test_support foothill_signatures foothill_ops foothill_math foothill_ir foothill_base)
+target_compile_definitions(rules_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+foothill_add_test(rules rules ENV ${calls} ASCEND_GLOBAL_LOG_LEVEL=4)
+foreach(chip IN ITEMS Ascend910B3 Ascend950PR_9599)
+  foothill_add_test(rules.${chip} rules FILTER Rules.HoldFromBothSides ENV ${calls} ASCEND_GLOBAL_LOG_LEVEL=4 FOOTHILL_SOC=${chip})
+  set_tests_properties(rules rules.${chip} PROPERTIES FIXTURES_REQUIRED samples)
+endforeach()
+add_custom_target(operator_pages COMMENT "Rewriting the tables of docs/operators"
+  COMMAND ${CMAKE_COMMAND} -E env REWRITE_PAGES=1 $<TARGET_FILE:rules_tests> --gtest_brief=1 --gtest_filter=Manual.*
   VERBATIM)
+
+target_compile_definitions(catalogue_tests PRIVATE LIBRARY_FOLDER="$<TARGET_FILE_DIR:foothill_opapi>")
+add_dependencies(catalogue_tests foothill_libraries)
 
 add_subdirectory(headers)
 add_subdirectory(bench)

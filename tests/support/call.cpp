@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/support/accepted.h"
 #include "tests/support/coverage.h"
 
 namespace foothill::test {
@@ -143,7 +144,9 @@ aclnnStatus Call::prepare() {
   aclOpExecutor* executor = nullptr;
   const aclnnStatus status = op_.phaseOne(rawArgs_.data(), &workspaceSize_, &executor);
   if (status == ACLNN_ERR_INNER_FIND_KERNEL_ERROR) leaveDeclined(op_, args_, recentError());
-  if (status == ACLNN_SUCCESS) executor_ = executor;
+  if (status != ACLNN_SUCCESS) return status;
+  executor_ = executor;
+  noteAccepted(op_, args_);
   return status;
 }
 

@@ -25,7 +25,7 @@ struct Op::Signature {
 
 namespace {
 
-constexpr size_t kMostParameters = 64;
+constexpr size_t kMostParameters = 80;
 
 std::pair<Parameter::Type, ffi_type*> typesOf(const std::string& cType) {
   using enum Parameter::Type;
@@ -64,7 +64,7 @@ Op describe(const nlohmann::json& entry, Op::Signature& signature) {
     std::erase(cType, ' ');
     const std::string kind = parameter.at("kind");
     const auto [type, passedAs] = typesOf(cType);
-    signature.parameters.push_back({parameter.at("name"), parameter.at("type"), cType, type,
+    signature.parameters.push_back({parameter.at("name"), parameter.at("member"), parameter.at("type"), cType, type,
                                     kind.find("Output") != std::string::npos, kind.starts_with("Optional")});
     signature.types.push_back(passedAs);
   }

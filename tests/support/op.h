@@ -28,6 +28,7 @@ struct Parameter {
   };
 
   std::string name;
+  std::string member;  // of the definition's struct, or else the name less "Optional"
   std::string declaredType;
   std::string cType;  // without const or spaces
   Type type;

@@ -17,6 +17,8 @@ Json save(const char* kind, const HostTensor& tensor, aclFormat format = ACL_FOR
 
 Json save(const Arg& arg) {
   if (const Upload* tensor = arg.upload()) return save("tensor", tensor->values, tensor->format);
+  if (const Descriptor* bare = arg.descriptor())
+    return save("descriptor", {bare->dtype, bare->shape, {}}, bare->format);
   if (const HostScalar* scalar = arg.hostScalar()) return save("scalar", scalar->element);
   if (const Array* array = arg.array()) return save("array", array->elements);
   if (const std::string* text = arg.text()) return *text;
@@ -36,21 +38,11 @@ Arg load(const Json& saved) {
   }
   const HostTensor tensor{saved.at("dtype"), saved.at("shape").get<Shape>(),
                           saved.at("bytes").get<std::vector<uint8_t>>()};
+  if (saved.at("kind") == "descriptor")
+    return Descriptor{.dtype = tensor.dtype, .shape = tensor.shape, .format = saved.at("format")};
   if (saved.at("kind") == "array") return Array{tensor};
   if (saved.at("kind") == "scalar") return HostScalar(tensor.dtype, tensor.get(0));
   return Upload{.values = tensor, .format = saved.at("format")};
-}
-
-std::vector<SampleCall> readSamples() {
-  const char* path = std::getenv("CONFORMANCE_SAMPLES");
-  std::ifstream file(path != nullptr ? path : "");
-  if (!file) failTest("CONFORMANCE_SAMPLES must name a file that a conformance run with the same setting has written");
-  std::vector<SampleCall> samples;
-  for (const Json& sample : Json::parse(file)) {
-    samples.push_back({findOp(sample.at("name").get<std::string>().c_str()), *load(sample.at("args")).members()});
-  }
-  if (samples.empty()) failTest("CONFORMANCE_SAMPLES names a file that holds no call");
-  return samples;
 }
 
 }  // namespace
@@ -66,8 +58,20 @@ void writeSamples(const std::string& path, const std::vector<SampleCall>& sample
   std::ofstream(path) << saved;
 }
 
+std::vector<SampleCall> readSamples(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) failTest("No conformance run has written \"" + path + '"');
+  std::vector<SampleCall> samples;
+  for (const Json& sample : Json::parse(file)) {
+    samples.push_back({findOp(sample.at("name").get<std::string>().c_str()), *load(sample.at("args")).members()});
+  }
+  return samples;
+}
+
 const std::vector<SampleCall>& sampleCalls() {
-  static const std::vector<SampleCall> kSamples = readSamples();
+  const char* path = std::getenv("CONFORMANCE_SAMPLES");
+  static const std::vector<SampleCall> kSamples = readSamples(path != nullptr ? path : "");
+  if (kSamples.empty()) failTest("CONFORMANCE_SAMPLES names a file that holds no call");
   return kSamples;
 }
 

@@ -13,6 +13,7 @@ struct SampleCall {
 // False for what lives in this process: device memory, and pointers other than null.
 bool canBeSaved(const Arg& arg);
 void writeSamples(const std::string& path, const std::vector<SampleCall>& samples);
+std::vector<SampleCall> readSamples(const std::string& path);
 // From the file that CONFORMANCE_SAMPLES names.
 const std::vector<SampleCall>& sampleCalls();
 

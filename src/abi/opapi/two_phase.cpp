@@ -46,7 +46,8 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
                               FunctionRef<void(Parameters&)> define) const noexcept {
   try {
     const Chip chip = settings().chip;
-    if (!exists[chip]) refuse("this chip has no {} operator", family.name);
+    if (signature.rules != nullptr && includes(signature.rules->lackedBy, chip))
+      refuse("this chip has no {} operator", family.name);
     requireNonNull("workspaceSize", workspaceSize);
     requireNonNull("executor", executor);
     const StandardFloatMode mode;

@@ -3,6 +3,7 @@
 #include "abi/handles.h"
 #include "abi/opapi/parameters.h"
 #include "base/function_ref.h"
+#include "ops/common/signature.h"
 
 // All that an operator's two entry points do besides its definition. The entry points themselves are generated.
 namespace foothill::abi {
@@ -12,12 +13,10 @@ struct OperatorFamily {
   const char* name;
 };
 
-inline constexpr PerChip<bool> kOnEveryChip{true, true, true};
-
 struct Operator {
   const char* name;  // such as "aclnnMul"
   const OperatorFamily& family;
-  const PerChip<bool>& exists;
+  const ops::Signature& signature;
 
   // Phase one. `define` refuses nulls and runs the definition; it runs again if the backend declines composites.
   aclnnStatus prepare(uint64_t* workspaceSize, aclOpExecutor** executor,

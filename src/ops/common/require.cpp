@@ -1,8 +1,8 @@
 #include "ops/common/require.h"
 
-#include <acl/acl_base.h>
-
 #include <algorithm>
+
+#include "ops/common/formats.h"
 
 namespace foothill::ops::require {
 namespace {
@@ -48,12 +48,8 @@ void castable(DType result, Output out) {
 }
 
 void plainFormat(Input operand) {
-  constexpr int32_t kPrivate[] = {ACL_FORMAT_NC1HWC0,          ACL_FORMAT_NC1HWC0_C04,     ACL_FORMAT_NDC1HWC0,
-                                  ACL_FORMAT_FRACTAL_Z,        ACL_FRACTAL_Z_3D,           ACL_FORMAT_FRACTAL_NZ,
-                                  ACL_FORMAT_FRACTAL_NZ_C0_2,  ACL_FORMAT_FRACTAL_NZ_C0_4, ACL_FORMAT_FRACTAL_NZ_C0_8,
-                                  ACL_FORMAT_FRACTAL_NZ_C0_16, ACL_FORMAT_FRACTAL_NZ_C0_32};
   const int32_t label = operand.view().format;
-  if (std::find(std::begin(kPrivate), std::end(kPrivate), label) != std::end(kPrivate)) {
+  if (isPrivateFormat(label)) {
     refuse("{} has the private format {}, but must have a plain one such as ND", operand.name(), label);
   }
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/promotion.h"
 #include "ops/common/parameters.h"
+#include "ops/common/rules.h"
 
 // Refusals that operators share. Each throws 161002 with the argument's name, its value and what was needed.
 namespace foothill::ops::require {

@@ -5,20 +5,9 @@
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kAddcmulOnChips = (kIntegers | kFloats) - kLargeUnsigned - DTypeSet{DType::kI16};
-constexpr PerChip<DTypeSet> kAddcmulInputs{
-    .any = kIntegers | kFloats, .ascend910B = kAddcmulOnChips, .ascend950 = kAddcmulOnChips};
-constexpr DTypeSet kAddcdivInputs = kFloats | DTypeSet{DType::kI64};
-
-// Returns the type of the tensors' arithmetic, in which `value` has no say.
-DType checkAddcTypes(DTypeSet inputs, Input self, Input tensor1, Input tensor2, ScalarInput value, Output out) {
-  require::dtypeIn(inputs, self, tensor1, tensor2);
-  require::dtypeIn(kReals, value);
-  require::dtypeIn(kNumbers, out);
-  const DType common = require::promotable(self, tensor1, tensor2);
-  require::castable(common, out);
-  return common;
-}
+constexpr Rules kAddc{kExact,
+                      {rule::dtypes("value", kReals), rule::dtypes("out", kNumbers - DTypeSet{DType::kBool}),
+                       rule::castable("self tensor1 tensor2 out")}};
 
 // It is the dtype of self, not the common one, that keeps a floating value from being rounded to 16 bits. No value
 // is rounded to infinity.
@@ -29,9 +18,13 @@ DType factorType(Input self, ScalarInput value, DType common) {
 
 }  // namespace
 
+extern constexpr Rules aclnnAddcmulRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kIntegers | kFloats,
+                              .chips = (kIntegers | kFloats) - kLargeUnsigned - DTypeSet{DType::kI16}}),
+     rule::like(kAddc), rule::plainFormat("@inputs out")}};
 void aclnnAddcmul(Graph& g, Input self, Input tensor1, Input tensor2, ScalarInput value, Output out) {
-  const DType common = checkAddcTypes(kAddcmulInputs[g.chip()], self, tensor1, tensor2, value, out);
-  require::plainFormat(self, tensor1, tensor2, out);
+  const DType common = require::promotable(self, tensor1, tensor2);
   require::broadcastsTo(out, self, tensor1, tensor2);
   if (out.empty()) return;
 
@@ -46,8 +39,10 @@ void aclnnInplaceAddcmul(Graph& g, Output selfRef, Input tensor1, Input tensor2,
   aclnnAddcmul(g, selfRef, tensor1, tensor2, value, selfRef);
 }
 
+extern constexpr Rules aclnnAddcdivRules{kExact,
+                                         {rule::dtypes("@inputs", kFloats | DTypeSet{DType::kI64}), rule::like(kAddc)}};
 void aclnnAddcdiv(Graph& g, Input self, Input tensor1, Input tensor2, ScalarInput value, Output out) {
-  const DType common = checkAddcTypes(kAddcdivInputs, self, tensor1, tensor2, value, out);
+  const DType common = require::promotable(self, tensor1, tensor2);
   require::broadcastsTo(out, self, tensor1, tensor2);
   if (out.empty()) return;
 

@@ -53,7 +53,7 @@ Value perChannel(Graph& g, Input parameter, Input updates) {
 
 }  // namespace
 
-extern const PerChip<bool> aclnnInplaceQuantScatterV2Exists{.any = true, .ascend910B = false, .ascend950 = true};
+extern constexpr Rules aclnnInplaceQuantScatterV2Rules{kExact, {}, k910B};
 
 void aclnnInplaceQuantScatterV2(Graph& g, Output selfRef, Input indices, Input updates, Input quantScales,
                                 OptionalInput quantZeroPoints, int64_t axis, int64_t quantAxis, int64_t reduction,

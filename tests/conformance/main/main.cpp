@@ -1,6 +1,7 @@
 // The backend, instruction set, chip profile and checking mode under test come from the environment.
 #include <filesystem>
 
+#include "tests/support/accepted.h"
 #include "tests/support/coverage.h"
 #include "tests/support/harness.h"
 
@@ -29,6 +30,7 @@ class Coverage : public testing::Environment {
   void TearDown() override {
     printDeclines();
     if (const char* path = std::getenv("CONFORMANCE_SAMPLES")) writeSamples(path, samplesSoFar());
+    writeAccepted(program_);
     const bool isFull = chipProfile() == Chip::kDefault && GTEST_FLAG_GET(filter) == suitesOfProfile() &&
                         std::getenv("GTEST_TOTAL_SHARDS") == nullptr;
     // rows_<family> holds the rows of that family alone.
