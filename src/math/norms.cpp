@@ -22,24 +22,28 @@ Value softmaxOrLog(Value x, int axis, bool logarithm) {
   return composite(FOOTHILL_OP_SOFTMAX, {x}, {x.dtype(), x.shape()}, {fromEnd(axis, x.rank()), logarithm}, formula);
 }
 
-Value squaredMagnitude(Value x) {
-  if (!isComplex(x.dtype())) return x * x;
-  return squaredMagnitude(realPart(x)) + squaredMagnitude(imaginaryPart(x));
+Moments momentsByFormula(Value x, Axes axes) {
+  const auto terms = [&] { return cast(x, DType::kF64); };
+  Value centre = mean(terms(), axes);
+  // Narrower terms leave F64 digits to spare. For these, a second step recovers what the sum rounded away.
+  if (x.dtype() == DType::kF64) centre = centre + where(isFinite(centre), mean(x - centre, axes), 0);
+  return {centre, mean(square(terms() - centre), axes)};
 }
 
 // Along the last axis, as the composites are.
 Normalised normalisedLines(Value x, Value weight, Value bias, double epsilon, bool centres) {
   const Axes last = Axes::only(x.rank() - 1);
   const auto formula = [&] {
+    const DType dtype = widened(x.dtype());
+    const Moments found = centres ? moments(x, last) : Moments{{}, mean(square(wide(x)), last)};
+    const Value scale = 1 / sqrt(found.variance + epsilon);
+    Value y = centres ? standardised(wide(x), found.mean, scale, {}) : wide(x) * scale;
     Value centre;
     // As in PyTorch, an empty line is centred on 0.
-    if (centres) centre = x.extent(-1) == 0 ? sum(wide(x), last) : mean(wide(x), last);
-    Value y = centres ? wide(x) - centre : wide(x);
-    const Value scale = 1 / sqrt(mean(y * y, last) + epsilon);
-    y = y * scale;
+    if (centres) centre = x.extent(-1) == 0 ? sum(wide(x), last) : cast(found.mean, dtype);
     if (weight) y = y * cast(weight, y.dtype());
     if (bias) y = y + cast(bias, y.dtype());
-    return std::array{cast(y, x.dtype()), scale, centre};
+    return std::array{cast(y, x.dtype()), cast(scale, dtype), centre};
   };
   const Shape statistics = reduced(x.shape(), last, true);
   const Result results[] = {{x.dtype(), x.shape()}, {DType::kF32, statistics}, {DType::kF32, statistics}};
@@ -80,16 +84,43 @@ Value vectorNorm(Value x, double p, Axes axes) {
     if (p == 1 || (p != 0 && termCount(x.shape(), axes) == 1)) return sum(abs(terms), axes);
     if (p == 2) return sqrt(sum(terms * terms, axes));
     if (p == 0) return sum(cast(notEqual(terms, 0), terms.dtype()), axes);
+    if (std::isinf(p) && p < 0 && x.count() == 0) return sum(terms, axes) + HUGE_VAL;
     if (std::isinf(p)) return p > 0 ? amax(abs(terms), axes) : amin(abs(terms), axes);
     return pow(sum(pow(abs(terms), p), axes), 1 / p);
   }();
   return cast(norm, x.dtype());
 }
 
-Moments moments(Value x, Axes axes, double correction) {
-  const Value centre = mean(wide(x), axes);
-  const double freedom = static_cast<double>(termCount(x.shape(), axes)) - correction;
-  return {centre, sum(squaredMagnitude(wide(x) - centre), axes) / std::fmax(freedom, 0)};
+Moments moments(Value x, Axes axes) {
+  if (isComplex(x.dtype())) {
+    const Moments real = moments(realPart(x), axes);
+    const Moments imaginary = moments(imaginaryPart(x), axes);
+    return {makeComplex(real.mean, imaginary.mean), real.variance + imaginary.variance};
+  }
+  if (!isFusable(x) || termCount(x.shape(), axes) == 1) return momentsByFormula(x, axes);
+  const Shape shape = reduced(x.shape(), axes, true);
+  const auto [centre, variance] =
+      composite<2>(FOOTHILL_OP_MOMENTS, {wide(x)}, {{DType::kF64, shape}, {DType::kF64, shape}},
+                   {axes.bits & Axes::all(x.rank()).bits}, [&] {
+                     const Moments found = momentsByFormula(x, axes);
+                     return std::array{found.mean, found.variance};
+                   });
+  return {centre, variance};
+}
+
+Value affine(Value x, Value weight, Value bias) {
+  if (weight && bias && x.dtype() == DType::kF32) return pointwise(FOOTHILL_OP_AXPY, {bias, x, weight});
+  if (weight) x = x * weight;
+  return bias ? x + bias : x;
+}
+
+Value standardised(Value x, Value mean, Value scale, Value bias) {
+  const Value nearest = cast(mean, x.dtype());
+  if (mean.dtype() != x.dtype()) {
+    const Value shift = (cast(nearest, mean.dtype()) - mean) * cast(scale, mean.dtype());
+    bias = bias ? cast(bias, mean.dtype()) + shift : shift;
+  }
+  return affine(x - nearest, cast(scale, x.dtype()), bias ? cast(bias, x.dtype()) : bias);
 }
 
 Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon) {

@@ -20,8 +20,16 @@ struct Moments {
   Value mean;
   Value variance;  // real
 };
-// In widened(x.dtype()), which may be complex. The squares are divided by their number less `correction`, or by 0.
-Moments moments(Value x, Axes axes, double correction = 0);
+// In F64, or C128. Equal terms give exactly their value and 0, however many or large they are.
+Moments moments(Value x, Axes axes);
+// The mean of those moments, in the dtype of x.
+inline Value centreOf(Value x, Axes axes) { return cast(moments(x, axes).mean, x.dtype()); }
+
+// x * weight + bias, either of which may be absent.
+Value affine(Value x, Value weight, Value bias);
+// (x - mean) * scale + bias, in the dtype of x. The others may be F64, and the mean's further digits then count. The
+// bias may be absent.
+Value standardised(Value x, Value mean, Value scale, Value bias);
 
 // The statistics are in widened(x.dtype()).
 struct Normalised {

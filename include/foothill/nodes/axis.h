@@ -19,7 +19,7 @@
    * in rising order and followed by zeros, and how many they are. */ \
   X(70, COMPACT, Compact, EXACT, (mask), (), ())
 
-/* But for TopK, these take F16, BF16 or F32, compute in F32, and are of the class Accumulated. A weight or a bias has
+/* But for TopK and Moments, these take F16, BF16 or F32, compute in F32, and are of the class Accumulated. A weight or a bias has
  * any of those dtypes, and the one extent of x's last axis. An epsilon is the bits of a double. */
 #define FOOTHILL_AXIS_COMPOSITES(X) \
   /* exp(x) over its sum along axis, or the logarithm of that. */ \
@@ -27,10 +27,14 @@
   /* -> (y, r: F32): r = 1 / sqrt(mean(x * x) + epsilon) along the last axis, and y = \
    * x * r * weight + bias. */ \
   X(84, RMS_NORM, RmsNorm, ACCUMULATED, (x), (weight, bias), (epsilon)) \
-  /* -> (y, r: F32, m: F32): RmsNorm of x - m, where m is the mean of the last axis. */ \
+  /* -> (y, r: F32, m: F32): RmsNorm of x - m, where m is the mean of the last axis. Equal elements \
+   * give exactly their value as m. */ \
   X(85, LAYER_NORM, LayerNorm, ACCUMULATED, (x), (weight, bias), (epsilon)) \
   /* (x; axis, descending) -> (values, indices: I64): as much of the start of Sort as the outputs hold. */ \
-  X(86, TOP_K, TopK, EXACT, (x), (), (axis, descending))
+  X(86, TOP_K, TopK, EXACT, (x), (), (axis, descending)) \
+  /* (x: F32; a bit for each axis) -> (mean, variance: F64): the mean of x over those axes, which keep an extent of 1, \
+   * and the mean square of x less that, computed in F64. Equal terms give exactly their value and 0. */ \
+  X(92, MOMENTS, Moments, ACCUMULATED, (x), (), (axes))
 
 /* Floating sums and products are of the class Accumulated, and all else is Exact. With u the unit roundoff of the
  * dtype, a sum of n terms is within (300 + log2 n) u of the sum of their magnitudes: short runs are added in order,

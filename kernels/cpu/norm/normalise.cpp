@@ -1,7 +1,9 @@
 #include "kernels/cpu/norm/normalise.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "kernels/cpu/reduce/moments.h"
 #include "kernels/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -138,6 +140,34 @@ void softmaxLine(const NormLine& line, std::byte* powers) {
   }
 }
 
+template <class Format>
+HWY_NOINLINE Deviations deviationsOf(const NormLine& line) {
+  Deviations deviations;
+  if constexpr (std::is_same_v<Format, Plain<float>>) {
+    addDeviations(deviations, line.in, line.length);
+  } else {
+    constexpr int64_t kPart = 1024;
+    HWY_ALIGN std::byte singles[kPart * sizeof(float)];
+    for (int64_t start = 0; start < line.length; start += kPart) {
+      const int64_t count = std::min(kPart, line.length - start);
+      int64_t at = 0;
+      for (; at + kSingles <= count; at += kSingles)
+        setVector(singles, at, Widening<Format>::load(line.in, start + at));
+      if (at < count) setVector(singles, at, Widening<Format>::loadEnd(line.in, start + at, count - at));
+      addDeviations(deviations, singles, count);
+    }
+  }
+  return deviations;
+}
+
+// A mean that was summed in F32 is off by a few of its own last places. That is lost in the results' rounding unless
+// it lies many deviations from 0, or the squares have left the range of F32.
+HWY_INLINE bool sufficesInSingles(double mean, double variance, float epsilon) {
+  constexpr double kMostDeviations = 8;
+  return mean * mean <= kMostDeviations * kMostDeviations * variance &&
+         std::isnormal(static_cast<float>(variance) + epsilon);
+}
+
 template <class Format, bool kCentres>
 NormStatistics normaliseLine(const NormLine& line, const NormParameters& parameters) {
   using Lines = Widening<Format>;
@@ -146,34 +176,40 @@ NormStatistics normaliseLine(const NormLine& line, const NormParameters& paramet
   const int64_t wholeLength = line.length & -kSingles;
   const int64_t rest = line.length - wholeLength;
   const auto length = static_cast<double>(line.length);
-  SingleVector end = Lines::loadEnd(in, wholeLength, rest);
+  const SingleVector end = Lines::loadEnd(in, wholeLength, rest);
+  const auto less = [](SingleVector x, float centre) HWY_ATTR { return kCentres ? hn::Sub(x, splat(centre)) : x; };
 
   float mean = 0;
   if constexpr (kCentres) {
     const auto add = [=](int64_t at, SingleVector sum) HWY_ATTR { return hn::Add(sum, Lines::load(in, at)); };
     mean = static_cast<float>(lineTotal<Lines, false>(line, end, add) / length);
-    end = hn::Sub(end, splat(mean));
   }
-  const auto centred = [=](int64_t at) HWY_ATTR {
-    return kCentres ? hn::Sub(Lines::load(in, at), splat(mean)) : Lines::load(in, at);
-  };
-  const double squares = lineTotal<Lines, true>(line, hn::Mul(end, end), [=](int64_t at, SingleVector sum) HWY_ATTR {
-    const SingleVector x = centred(at);
+  const auto addSquare = [=](int64_t at, SingleVector sum) HWY_ATTR {
+    const SingleVector x = less(Lines::load(in, at), mean);
     return hn::MulAdd(x, x, sum);
-  });
-  const float scale = 1 / std::sqrt(static_cast<float>(squares / length) + parameters.epsilon);
+  };
+  const double variance = lineTotal<Lines, true>(line, hn::Mul(less(end, mean), less(end, mean)), addSquare) / length;
+  float scale = 1 / std::sqrt(static_cast<float>(variance) + parameters.epsilon);
+  float shift = -0.0F;  // what rounding the mean to F32 takes from each result
+  if (kCentres && !sufficesInSingles(mean, variance, parameters.epsilon)) {
+    const Deviations exact = deviationsOf<Format>(line);
+    mean = static_cast<float>(exact.mean());
+    scale = static_cast<float>(1 / std::sqrt(exact.variance() + parameters.epsilon));
+    shift = static_cast<float>((mean - exact.mean()) * scale);
+  }
 
   const std::byte* const weight = parameters.weight;
   const std::byte* const bias = parameters.bias;
   const auto finished = [=](SingleVector x, auto factorsOf) HWY_ATTR {
-    const SingleVector y = hn::Mul(x, splat(scale));
+    const SingleVector y = kCentres ? hn::MulAdd(less(x, mean), splat(scale), splat(shift)) : hn::Mul(x, splat(scale));
     if (bias != nullptr) return hn::MulAdd(y, factorsOf(weight), factorsOf(bias));
     return weight != nullptr ? hn::Mul(y, factorsOf(weight)) : y;
   };
   Lines::write(
       line,
       [=](int64_t at) HWY_ATTR {
-        return finished(centred(at), [=](const std::byte* factors) HWY_ATTR { return Factors::load(factors, at); });
+        return finished(Lines::load(in, at),
+                        [=](const std::byte* factors) HWY_ATTR { return Factors::load(factors, at); });
       },
       [=]() HWY_ATTR {
         return finished(

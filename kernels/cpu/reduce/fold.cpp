@@ -167,7 +167,10 @@ void foldRunning(const std::byte* in, std::byte* out, int64_t count) {
 }
 
 template <class Op, class T, class Total = T>
-constexpr FoldKernels kFold{&foldEachRow<Op, T>, &foldEachColumn<Op, T>,
+constexpr FoldKernels kFold{&foldEachRow<Op, T>,
+                            &foldEachColumn<Op, T>,
+                            &foldEachColumn<Op, T>,
+                            sizeof(T),
                             static_cast<int>(foldLanes<T>() > 0 ? kFoldUnroll * foldLanes<T>() : 1),
                             &foldRunning<Op, T, Total>};
 

@@ -22,10 +22,16 @@ struct FoldKernels {
   using Fold = void (*)(const FoldTile& tile, std::byte* results, bool fresh);
   Fold eachRow = nullptr;
   Fold eachColumn = nullptr;
+  // As eachColumn, for rows of results that other calls gave.
+  Fold join = nullptr;
+  // Of a result, until it is finished.
+  int partialBytes = 0;
   // eachRow spreads a row over this many chains of additions.
   int chains = 1;
   // Each element of a line, combined with all before it. `out` may be `in`.
   void (*running)(const std::byte* in, std::byte* out, int64_t count) = nullptr;
+  // Turns partial results into a line for each of the node's outputs. Null if they are that already.
+  void (*finish)(std::byte* results, int64_t count) = nullptr;
 };
 
 // Null for a dtype that Reduce does not take.

@@ -16,9 +16,13 @@ void aclnnBatchNorm(Graph& g, Input input, OptionalInput weight, OptionalInput b
                                 : Moments{channels.load(runningMean, 0), channels.load(runningVar, 1)};
   const Value scale = rsqrt(used.variance + eps);
   g.store(channels.normalised(used.mean, scale, weight, bias), output);
+  // Outside training, a caller may decline these with empty tensors.
+  const auto wanted = [&](Output out) {
+    return out && (out.empty() && (!training || input.empty())) ? Operand() : out;
+  };
+  storeShaped(used.mean, wanted(saveMean));
+  storeShaped(kSavesVariance[g.chip()] ? used.variance : scale, wanted(saveInvstd));
   if (!training || input.empty()) return;
-  storeShaped(used.mean, saveMean);
-  storeShaped(kSavesVariance[g.chip()] ? used.variance : scale, saveInvstd);
   const auto samples = static_cast<double>(channels.samples());
   channels.update(runningMean, used.mean, momentum);
   channels.update(runningVar, used.variance * samples / (samples - 1), momentum);
@@ -37,14 +41,15 @@ void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput 
   const Value mean = channels.load(training ? saveMean : runningMean, 0);
 
   const Value grad = channels.gradient(gradOut);
-  const Value gradSum = sum(grad, channels.others);
+  const int64_t samples = channels.samples();
+  const Value gradMean = moments(grad, channels.others).mean;
   // No samples give no gradient, whatever the statistics hold.
+  const Value gradSum = training && !input.empty() ? gradMean * samples : sum(grad, channels.others);
   const Value unitSum = input.empty() ? gradSum : sum(grad * (channels.x() - mean), channels.others) * scale;
   storeShaped(unitSum, ofWeight);
   storeShaped(gradSum, ofBias);
-  const int64_t samples = channels.samples();
   const Value across =
-      training ? grad - affine(channels.x() - mean, unitSum * scale / samples, gradSum / samples) : grad;
+      training ? grad - affine(channels.x() - mean, unitSum * scale / samples, cast(gradMean, grad.dtype())) : grad;
   g.store(across * affine(scale, channels.load(weight), {}), ofInput);
 }
 

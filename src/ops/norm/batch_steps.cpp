@@ -36,7 +36,9 @@ void aclnnBatchNormGatherStatsWithCounts(Graph& g, Input input, Input mean, Inpu
   const Value means = loadShaped(g, mean, perDevice, channels.dtype());
   const Value variances = 1 / square(loadShaped(g, invstd, perDevice, channels.dtype())) - eps;
   const Value total = sum(samples, 0);
-  const Value centre = weightedSum(means) / total;
+  // The second step recovers what the first one rounded away, so that equal means stay as they are.
+  const Value rough = weightedSum(means) / total;
+  const Value centre = rough + weightedSum(means - rough) / total;
   const Value squares = weightedSum(variances + square(means - centre));
   storeShaped(centre, meanAll);
   storeShaped(rsqrt(squares / total + eps), invstdAll);
@@ -45,15 +47,17 @@ void aclnnBatchNormGatherStatsWithCounts(Graph& g, Input input, Input mean, Inpu
 }
 
 void aclnnBatchNormElemt(Graph& g, Input input, OptionalInput weight, OptionalInput bias, Input mean, Input invstd,
-                         double /*eps*/, Output output) {
+                         double eps, Output output) {
+  if (!(eps >= 0)) refuse("eps is {}, but must be at least 0", eps);
   const Channels channels(g, input, output);
   g.store(channels.normalised(channels.load(mean), channels.load(invstd), weight, bias), output);
 }
 
-void aclnnBatchNormReduceBackward(Graph& g, Input gradOut, Input input, Input mean, Input invstd,
-                                  OptionalInput /*weight*/, bool inputG, bool weightG, bool biasG, OptionalOutput sumDy,
-                                  OptionalOutput sumDyXmu, OptionalOutput gradWeight, OptionalOutput gradBias) {
+void aclnnBatchNormReduceBackward(Graph& g, Input gradOut, Input input, Input mean, Input invstd, OptionalInput weight,
+                                  bool inputG, bool weightG, bool biasG, OptionalOutput sumDy, OptionalOutput sumDyXmu,
+                                  OptionalOutput gradWeight, OptionalOutput gradBias) {
   const Channels channels(g, input, {});
+  if (weight) requireFloatsFor(weight, channels.shape);
   const Value grad = channels.gradient(gradOut);
   const Value gradSum = sum(grad, channels.others);
   const Value centredSum = sum(grad * (channels.x() - channels.load(mean)), channels.others);

@@ -32,11 +32,11 @@ class Channels {
     return each ? load(each) : full(g_, shape, otherwise, dtype());
   }
   Value normalised(Value mean, Value scale, OptionalInput weight, OptionalInput bias) const {
-    return affine(x() - mean, affine(scale, load(weight), {}), load(bias));
+    return standardised(x(), mean, affine(cast(scale, dtype()), load(weight), {}), load(bias));
   }
   // Moves a running statistic toward the batch's.
   void update(OptionalOutput running, Value batch, double momentum) const {
-    if (running) storeShaped(load(running) * (1 - momentum) + batch * momentum, running);
+    if (running) storeShaped(load(running) * (1 - momentum) + cast(batch * momentum, dtype()), running);
   }
 
   Axes others;

@@ -70,9 +70,8 @@ void aclnnInstanceNorm(Graph& g, Input x, Input gamma, Input beta, Text dataForm
   const Axes area = layout == "NCHW" ? Axes::range(2, 4) : Axes::range(1, 3);
   const Shape perChannel = reduced(x.shape(), area | Axes::only(0), true);
   const Moments found = moments(g.load(x), area);
-  const DType dtype = found.mean.dtype();
-  const Value scale = loadShaped(g, gamma, perChannel, dtype) / sqrt(found.variance + eps);
-  g.store(affine(g.loadWide(x) - found.mean, scale, loadShaped(g, beta, perChannel, dtype)), y);
+  const Value scale = loadShaped(g, gamma, perChannel, DType::kF64) / sqrt(found.variance + eps);
+  g.store(standardised(g.loadWide(x), found.mean, scale, loadShaped(g, beta, perChannel, DType::kF64)), y);
   storeShaped(found.mean, mean);
   storeShaped(found.variance, variance);
 }

@@ -1,7 +1,6 @@
 #include "ops/norm/normalisation.h"
 
 namespace foothill::ops {
-namespace {
 
 void requireFloatsFor(Input operand, Dims shape) {
   require::dtypeIn(kFloats, operand);
@@ -10,8 +9,6 @@ void requireFloatsFor(Input operand, Dims shape) {
     refuse("{} has shape {}, but must have as many elements as {}", operand.name(), operand.shape(), shape);
   }
 }
-
-}  // namespace
 
 Value loadShaped(Graph& g, OptionalInput input, Dims shape, DType dtype) {
   if (!input) return {};
@@ -33,15 +30,8 @@ void requireNormalisable(Graph& g, Input input, OptionalOutput out) {
   require::sameShape(out, input);
 }
 
-Value affine(Value x, Value weight, Value bias) {
-  if (weight && bias && x.dtype() == DType::kF32) return pointwise(FOOTHILL_OP_AXPY, {bias, x, weight});
-  if (weight) x = x * weight;
-  return bias ? x + bias : x;
-}
-
 Value normalisationGradient(Value grad, Value unit, Value scale, Axes axes, bool centred) {
-  const Value across = grad - unit * mean(grad * unit, axes);
-  return (centred ? across - mean(grad, axes) : across) * scale;
+  return ((centred ? grad - centreOf(grad, axes) : grad) - unit * mean(grad * unit, axes)) * scale;
 }
 
 }  // namespace foothill::ops

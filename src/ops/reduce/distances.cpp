@@ -105,7 +105,8 @@ void aclnnInplaceRenorm(Graph& g, Output selfRef, ScalarInput p, int64_t dim, Sc
   aclnnRenorm(g, selfRef, p, dim, maxNorm, selfRef);
 }
 
-void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t /*compute_mode*/, Output out) {
+void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t compute_mode, Output out) {
+  require::within("compute_mode", compute_mode, 0, 2);
   const RowPairs pairs(g, x1, x2);
   require::sameDType(out, x1);
   require::shapeIs(out, pairs.distancesShape());

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "math/norms.h"
 #include "ops/common/reduction.h"
 
@@ -10,8 +12,10 @@ void storeSpread(Graph& g, Spread spread, Input self, const Reduction& over, int
                  OptionalOutput meanOut = {}) {
   const DTypeSet types = onChipsOnly(kSingleOrHalf, kFloats | kComplex)[g.chip()];
   require::dtypeIn(types, self, out);
-  const Moments found = moments(g.load(self), over.axes(), static_cast<double>(correction));
-  over.store(spread == Spread::kVariance ? found.variance : sqrt(found.variance), out);
+  const Moments found = moments(g.load(self), over.axes());
+  const auto terms = static_cast<double>(termCount(self.shape(), over.axes()));
+  const Value variance = found.variance * terms / std::fmax(terms - static_cast<double>(correction), 0);
+  over.store(spread == Spread::kVariance ? variance : sqrt(variance), out);
   if (!meanOut) return;
   require::dtypeIn(types, meanOut);
   require::castable(self.dtype(), meanOut);

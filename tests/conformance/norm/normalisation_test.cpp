@@ -100,5 +100,23 @@ TEST(BatchNorm, InSteps) {
              0.5, 0.0, f32({2, 2}), f32({3}), f32({0.2})});
 }
 
+TEST(BatchNorm, WritesTheStatisticsThatItUsed) {
+  const Batch b;
+  const Arg mean = becomes(b.mean, b.mean), variance = becomes(b.variance, b.variance);
+  expectRow(OP(BatchNorm), {b.x, nullptr, nullptr, mean, variance, false, 0.5, 0.0, b.unit, b.mean, b.invstd});
+  const HostTensor none = blank(kF32, {0}), noSamples = blank(kF32, {0, 2}), unknown = f32({kNaN, kNaN});
+  expectRow(OP(BatchNorm), {b.x, nullptr, nullptr, mean, variance, false, 0.5, 0.0, b.unit, none, none});
+  expectRow(OP(BatchNorm), {noSamples, nullptr, nullptr, mean, variance, true, 0.5, 0.0, noSamples, unknown, unknown},
+            "no samples leave the running statistics alone");
+}
+
+TEST(BatchNorm, ChecksWhatCannotChangeTheResult) {
+  const Batch b;
+  expectRefusal(OP(BatchNormElemt), {b.x, nullptr, nullptr, b.mean, b.invstd, kNaN, b.unit}, kInvalid, {"eps"});
+  expectRefusal(OP(BatchNormReduceBackward),
+                {b.grad, b.x, b.mean, b.invstd, any(kF32), false, false, true, nullptr, nullptr, nullptr, b.mean},
+                kInvalid, {"weight"});
+}
+
 }  // namespace
 }  // namespace foothill::test

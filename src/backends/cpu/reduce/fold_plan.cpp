@@ -35,19 +35,17 @@ Nest nestOverTerms(const Job& job) {
 
 }  // namespace
 
-FoldPlan::FoldPlan(const Job& job)
-    : kernels(
-          foldKernels(static_cast<FoothillReduction>(job.attributes[node::Reduce::reduction]), job.outputs[0].dtype)),
-      size(job.outputs[0].size()),
+FoldPlan::FoldPlan(const Job& job, const FoldKernels& kernels, Axes axes)
+    : kernels(kernels),
+      size(job.inputs[0].size()),
       groups(nestOverTerms(job)),
       tiles(groups),
       costBytes(saturatedProduct(groups.count(), size + job.program.cost())) {
-  chooseAxes(job);
+  chooseAxes(job, axes);
   chooseLengths();
 }
 
-void FoldPlan::chooseAxes(const Job& job) {
-  const Axes axes{static_cast<uint32_t>(job.attributes[node::Reduce::axes])};
+void FoldPlan::chooseAxes(const Job& job, Axes axes) {
   const int rank = groups.rank();
   for (int axis = 0; axis < rank; ++axis) (axes.contains(axis) ? groups : tiles)[rank - 1 - axis].extent = 1;
   const int leading = leadingSource(job.program);
@@ -65,8 +63,8 @@ void FoldPlan::chooseAxes(const Job& job) {
 }
 
 void FoldPlan::chooseLengths() {
-  const int64_t widest = kFoldTileBytes / size;
-  const int64_t capacity = direct ? kFoldDirectTileBytes / size : widest;
+  const int64_t widest = kFoldTileBytes / kernels.partialBytes;
+  const int64_t capacity = (direct ? kFoldDirectTileBytes : kFoldTileBytes) / size;
   if (alongRows) {
     foldedLength = std::min({folded.extent, capacity, kFoldChainTerms * kernels.chains});
     // A row that takes several tiles is finished before the next begins, so that memory is read in order.

@@ -5,19 +5,19 @@
 
 namespace foothill::backends::cpu {
 
-// How a Reduce is cut up. A tile spans a piece of one kept axis and a piece of one reduced axis. A group is the tiles
-// that share their results. They are combined in order into leaves, the leaves in pairs into pieces, and the few pieces
-// in order into the results. None of this depends on the number of threads.
+// How a Reduce or Moments is cut up. A tile spans a piece of one kept axis and a piece of one reduced axis. A group is
+// the tiles that share their results. They are combined in order into leaves, the leaves in pairs into pieces, and the
+// few pieces in order into the results. None of this depends on the number of threads.
 //
-// Operand 0 of the nests is the output, and the others are the program's sources.
+// Operand 0 of the nests is the first output, and the others are the program's sources.
 struct FoldPlan {
-  explicit FoldPlan(const Job& job);
+  FoldPlan(const Job& job, const FoldKernels& kernels, Axes axes);
 
   // The partial results of all pieces.
-  int64_t scratchBytes() const { return pieces > 1 ? groups.count() * pieces * keptLength * size : 0; }
+  int64_t scratchBytes() const { return pieces > 1 ? groups.count() * pieces * keptLength * kernels.partialBytes : 0; }
 
   FoldKernels kernels;
-  int size;
+  int size;     // of a term
   Nest groups;  // level 0 steps along `kept`
   Nest tiles;   // level 0 steps along `folded`
   Axis kept;
@@ -32,7 +32,7 @@ struct FoldPlan {
   int64_t costBytes = 0;
 
  private:
-  void chooseAxes(const Job& job);
+  void chooseAxes(const Job& job, Axes axes);
   void chooseLengths();
 };
 

@@ -5,6 +5,7 @@
 #include "backends/cpu/reduce/fold_plan.h"
 #include "backends/cpu/threads.h"
 #include "backends/cpu/tuning.h"
+#include "kernels/cpu/reduce/moments.h"
 
 namespace foothill::backends::cpu {
 namespace {
@@ -44,21 +45,21 @@ class FoldWorker {
   FoldWorker(const Job& job, const FoldPlan& plan) : program_(job.program), plan_(plan) {
     const auto leaves =
         static_cast<uint64_t>(divideUp(std::min(plan.tilesPerPiece, plan.tiles.count()), plan.tilesPerLeaf));
-    const auto bytes = static_cast<size_t>(plan.keptLength * plan.size) * std::bit_width(leaves);
+    const auto bytes = static_cast<size_t>(plan.keptLength * plan.kernels.partialBytes) * std::bit_width(leaves);
     if (bytes > sizeof(fewPartials_)) manyPartials_ = std::make_unique_for_overwrite<std::byte[]>(bytes);
   }
 
   // Returns the piece's `width` results, which last until the next call.
   std::byte* fold(const Cursor& group, int64_t width, int64_t piece) {
     std::byte* const partials = manyPartials_ ? manyPartials_.get() : fewPartials_;
-    const int64_t step = width * plan_.size;
+    const int64_t step = width * plan_.kernels.partialBytes;
     const int64_t begin = piece * plan_.tilesPerPiece;
     const int64_t count = std::min(plan_.tilesPerPiece, plan_.tiles.count() - begin);
     const auto foldTile = plan_.alongRows ? plan_.kernels.eachRow : plan_.kernels.eachColumn;
     int64_t depth = 0;
     const auto joinLastTwo = [&] {
       --depth;
-      plan_.kernels.eachColumn({partials + depth * step, 0, 1, width}, partials + (depth - 1) * step, false);
+      plan_.kernels.join({partials + depth * step, 0, 1, width}, partials + (depth - 1) * step, false);
     };
     Cursor tile(plan_.tiles, begin);
     uint64_t leaves = 0;
@@ -111,15 +112,20 @@ class FoldWorker {
   alignas(kCacheLine) std::byte tile_[kFoldTileBytes];
 };
 
-const char* runReduce(const Job& job) {
-  const FoldPlan plan(job);
-  const int64_t pieceStep = plan.keptLength * plan.size;
+// The outputs have the same dtype and strides.
+const char* runFold(const Job& job, const FoldPlan& plan) {
+  const int64_t pieceStep = plan.keptLength * plan.kernels.partialBytes;
   const auto widthOf = [&](const Cursor& group) {
     return std::min(plan.keptLength, plan.kept.extent - group.turn(0) * plan.keptLength);
   };
   const auto store = [&](const Cursor& group, std::byte* results) {
-    const Grid target{job.outputs[0].data + group.offset(Program::kTarget), 0, plan.kept.steps[Program::kTarget]};
-    copyGrid(target, {results, 0, plan.size}, 1, widthOf(group), plan.size);
+    const int64_t width = widthOf(group);
+    if (plan.kernels.finish != nullptr) plan.kernels.finish(results, width);
+    for (const View& output : job.outputs) {
+      const Grid target{output.data + group.offset(Program::kTarget), 0, plan.kept.steps[Program::kTarget]};
+      copyGrid(target, {results, 0, output.size()}, 1, width, output.size());
+      results += width * output.size();
+    }
   };
 
   forRanges(plan.groups.count() * plan.pieces, plan.costBytes, [&](int64_t begin, int64_t end) {
@@ -130,7 +136,8 @@ const char* runReduce(const Job& job) {
       if (plan.pieces == 1) {
         store(group, results);
       } else {
-        std::memcpy(job.scratch + part * pieceStep, results, static_cast<size_t>(widthOf(group) * plan.size));
+        std::memcpy(job.scratch + part * pieceStep, results,
+                    static_cast<size_t>(widthOf(group) * plan.kernels.partialBytes));
       }
       if (++piece < plan.pieces) continue;
       piece = 0;
@@ -142,7 +149,7 @@ const char* runReduce(const Job& job) {
     Cursor group(plan.groups, 0);
     for (int64_t index = 0; index < plan.groups.count(); ++index, group.advance()) {
       std::byte* results = job.scratch + index * plan.pieces * pieceStep;
-      plan.kernels.eachColumn({results + pieceStep, pieceStep, plan.pieces - 1, widthOf(group)}, results, false);
+      plan.kernels.join({results + pieceStep, pieceStep, plan.pieces - 1, widthOf(group)}, results, false);
       store(group, results);
     }
   }
@@ -150,13 +157,27 @@ const char* runReduce(const Job& job) {
   return plan.direct ? "down columns" : "down columns of tiles";
 }
 
+FoldPlan planReduce(const Job& job) {
+  const auto reduction = static_cast<FoothillReduction>(job.attributes[node::Reduce::reduction]);
+  return {
+      job, foldKernels(reduction, job.outputs[0].dtype), {static_cast<uint32_t>(job.attributes[node::Reduce::axes])}};
+}
+
+FoldPlan planMoments(const Job& job) {
+  return {job, momentKernels(), {static_cast<uint32_t>(job.attributes[node::Moments::axes])}};
+}
+
+template <FoldPlan (*kPlan)(const Job&)>
+constexpr NodeTraits foldTraits(bool writesAnyView) {
+  return {.run = [](const Job& job) { return runFold(job, kPlan(job)); },
+          .scratchBytes = [](const Job& job) { return static_cast<uint64_t>(kPlan(job).scratchBytes()); },
+          .writesAnyView = writesAnyView,
+          .fusedInput = 0};
+}
+
 }  // namespace
 
-const NodeTraits traits::kReduce{
-    .run = runReduce,
-    .scratchBytes = [](const Job& job) { return static_cast<uint64_t>(FoldPlan(job).scratchBytes()); },
-    .writesAnyView = true,
-    .fusedInput = 0,
-};
+const NodeTraits traits::kReduce = foldTraits<planReduce>(true);
+const NodeTraits traits::kMoments = foldTraits<planMoments>(false);
 
 }  // namespace foothill::backends::cpu
