@@ -28,6 +28,7 @@
 #include "nodes/attention.h"
 #include "nodes/axis.h"
 #include "nodes/basic.h"
+#include "nodes/checks.h"
 #include "nodes/convolution.h"
 #include "nodes/indexed.h"
 #include "nodes/layout.h"
@@ -47,6 +48,8 @@
 #define FOOTHILL_COMPOSITE_OPS(X) \
   FOOTHILL_POINTWISE_COMPOSITES(X) \
   FOOTHILL_AXIS_COMPOSITES(X) \
+  FOOTHILL_RANDOM_COMPOSITES(X) \
+  FOOTHILL_CHECK_COMPOSITES(X) \
   FOOTHILL_PRODUCT_COMPOSITES(X) \
   FOOTHILL_ATTENTION_COMPOSITES(X) \
   FOOTHILL_INDEX_COMPOSITES(X) \

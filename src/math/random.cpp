@@ -82,8 +82,12 @@ int64_t maskBytes(Dims shape) {
 }
 
 Value packedMask(const Seed& seed, Dims shape, double keepProbability) {
-  const Value kept = uniform(seed, Shape{maskBytes(shape), kBitsPerByte}, DType::kF32) < keepProbability;
-  return flatten(sum(where(kept, bitsOfAByte(*kept.graph), 0), 1));
+  const int64_t bytes = maskBytes(shape);
+  const auto limit = static_cast<int64_t>(std::ceil(std::ldexp(static_cast<float>(keepProbability), 24)));
+  return composite(FOOTHILL_OP_RANDOM_MASK, {seed.seed, seed.offset}, {DType::kU8, Shape{bytes}}, {limit}, [&] {
+    const Value kept = uniform(seed, Shape{bytes, kBitsPerByte}, DType::kF32) < keepProbability;
+    return flatten(sum(where(kept, bitsOfAByte(*kept.graph), 0), 1));
+  });
 }
 
 Value unpackMask(Value bytes, Dims shape) {

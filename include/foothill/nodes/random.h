@@ -8,4 +8,9 @@
    * offset * 2^64, under the key seed. Lower words come first. */ \
   X(65, RANDOM_BITS, RandomBits, EXACT, (seed, offset), (), ())
 
+#define FOOTHILL_RANDOM_COMPOSITES(X) \
+  /* (seed, offset: I64 of rank 0; limit: 0 to 2^24): U8 of rank 1, in a multiple of 16 bytes. Bit i, lowest first, is \
+   * whether the upper 24 bits of element i of RandomBits are below the limit. */ \
+  X(93, RANDOM_MASK, RandomMask, EXACT, (seed, offset), (), (limit))
+
 #endif

@@ -146,7 +146,7 @@ void aclnnSoftmaxCrossEntropyWithLogits(Graph& g, Input features, Input labels, 
 void aclnnCrossEntropyLoss(Graph& g, Input input, Input target, OptionalInput weightOptional,
                            OptionalText reductionOptional, int64_t ignoreIndex, double labelSmoothing,
                            double lseSquareScaleForZloss, bool returnZloss, Output lossOut, Output logProbOut,
-                           OptionalOutput /*zlossOut*/, OptionalOutput /*lseForZlossOut*/) {
+                           OptionalOutput zlossOut, OptionalOutput lseForZlossOut) {
   if (lseSquareScaleForZloss != 0 || returnZloss)
     refuse("the z-loss is not supported: lseSquareScaleForZloss must be 0, and returnZloss false");
   require::rankIs(input, 2);
@@ -163,13 +163,21 @@ void aclnnCrossEntropyLoss(Graph& g, Input input, Input target, OptionalInput we
   }
   storeLoss(losses, namedReduction(reductionOptional), totalOf(labels.weights), lossOut);
   g.store(logProbabilities, logProbOut);
+  // With a scale of 0 there is no z-loss, and nothing for its gradient to keep.
+  for (const Operand* each : {&zlossOut, &lseForZlossOut}) {
+    if (!*each) continue;
+    require::dtypeIn(kSingleOrHalf, *each);
+    g.store(g.constant(0, DType::kF32), *each);
+  }
 }
 
 void aclnnCrossEntropyLossGrad(Graph& g, Input gradLoss, Input logProb, Input target, OptionalInput weightOptional,
-                               OptionalInput /*gradZlossOptional*/, OptionalInput /*lseForZlossOptional*/,
+                               OptionalInput gradZlossOptional, OptionalInput lseForZlossOptional,
                                OptionalText reductionOptional, int64_t ignoreIndex, double labelSmoothing,
                                double lseSquareScaleForZloss, Output out) {
   if (lseSquareScaleForZloss != 0) refuse("the z-loss is not supported: lseSquareScaleForZloss must be 0");
+  if (gradZlossOptional) require::dtypeIn(kSingleOrHalf, gradZlossOptional);
+  if (lseForZlossOptional) require::dtypeIn(kSingleOrHalf, lseForZlossOptional);
   require::rankIs(logProb, 2);
   require::dtypeIn(kSingleOrHalf, out);
   require::sameShape(out, logProb);

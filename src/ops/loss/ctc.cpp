@@ -13,6 +13,7 @@ namespace {
 // Each time step and each sample adds nodes to the graph.
 constexpr int64_t kMaxCtcExtent = 1 << 14;
 constexpr double kImpossible = -HUGE_VAL;
+constexpr Axes kTimeAndState = Axes::only(0) | Axes::only(2);
 
 // As [N, 1].
 Value columnOf(Graph& g, std::span<const int64_t> numbers) {
@@ -100,6 +101,11 @@ struct Alignment {
     emitted = where((state <= lastState) & (time < duration), gather(scores, 2, index), kImpossible);
   }
 
+  // Of the paths, [T, N, S], those that spell a sample's labels in its time; the others are impossible.
+  Value finished(Value paths) const {
+    return where(equal(time, duration - 1) & (state >= lastState - 1), paths, kImpossible);
+  }
+
   Value state;      // [S]
   Value time;       // [T, 1, 1]
   Value duration;   // [N, 1]
@@ -113,14 +119,14 @@ struct Alignment {
 }  // namespace
 
 void aclnnCtcLoss(Graph& g, Input logProbs, Input targets, IntArray inputLengths, IntArray targetlengths, int64_t blank,
-                  bool /*zeroInfinity*/, Output negLogLikelihoodOut, Output logAlphaOut) {
+                  bool zeroInfinity, Output negLogLikelihoodOut, Output logAlphaOut) {
   const Alignment a(g, logProbs, targets, inputLengths, targetlengths, blank, negLogLikelihoodOut, logAlphaOut);
   const Value zero = g.constant(0, DType::kI64), alpha = pathsTo(a.emitted, a.labels, zero, zero);
 
-  const Value ends = where(equal(a.time, a.duration - 1) & (a.state >= a.lastState - 1), alpha, kImpossible);
-  const Axes timeAndState = Axes::only(0) | Axes::only(2);
-  const Value top = finiteOrZero(amax(ends, timeAndState));
-  const Value losses = where(equal(a.duration + a.lastState, 0), 0, -(log(sum(exp(ends - top), timeAndState)) + top));
+  const Value ends = a.finished(alpha);
+  const Value top = finiteOrZero(amax(ends, kTimeAndState));
+  Value losses = where(equal(a.duration + a.lastState, 0), 0, -(log(sum(exp(ends - top), kTimeAndState)) + top));
+  if (zeroInfinity) losses = where(equal(losses, HUGE_VAL), 0, losses);
   g.store(reshape(losses, negLogLikelihoodOut.shape()), negLogLikelihoodOut);
   const Shape spare{0, 0, logAlphaOut.shape()[2] - alpha.extent(2)};
   g.store(pad(transpose(alpha, 0, 1), Shape{0, 0, 0}, spare, Scalar::ofDouble(kImpossible)), logAlphaOut);
@@ -145,7 +151,11 @@ void aclnnCtcLossBackward(Graph& g, Input gradOut, Input logProbs, Input targets
   const Value expected = scatter(full(g, a.scores.shape(), 0, visits.dtype()), 2, a.index, visits, FOOTHILL_REDUCE_ADD);
 
   Value counts = a.time < a.duration;
-  if (zeroInfinity) counts = counts & notEqual(loss, HUGE_VAL);
+  // The loss that is given may have been zeroed, so the paths tell too.
+  if (zeroInfinity) {
+    counts = counts & notEqual(loss, HUGE_VAL) &
+             reshape(amax(notEqual(a.finished(alpha), kImpossible), kTimeAndState), loss.shape());
+  }
   const Value gradient = (exp(a.scores) - expected) * reshape(g.loadWide(gradOut), a.duration.shape());
   g.store(reshape(where(counts, gradient, 0), out.shape()), out);
 }

@@ -1,4 +1,5 @@
 #include "math/axis.h"
+#include "math/checks.h"
 #include "ops/loss/reduction.h"
 
 // Losses that compare each element with its target.
@@ -131,7 +132,8 @@ void aclnnSoftMarginLossBackward(Graph& g, Input gradOutput, Input self, Input t
 void aclnnBinaryCrossEntropy(Graph& g, Input self, Input target, OptionalInput weight, int64_t reduction, Output out) {
   constexpr double kLeastLogarithm = -100;
   const ComparedElements c(g, self, target, reduction);
-  const Value losses = (c.y - 1) * maximum(log1p(-c.x), kLeastLogarithm) - c.y * maximum(log(c.x), kLeastLogarithm);
+  const Value x = checkedProbabilities(c.x), y = checkedProbabilities(c.y);
+  const Value losses = (y - 1) * maximum(log1p(-x), kLeastLogarithm) - y * maximum(log(x), kLeastLogarithm);
   c.store(losses * c.weight(weight), out);
 }
 

@@ -24,6 +24,10 @@ Value scaledOrDropped(Value x, Value mask, double scale) { return where(unpackMa
 
 double scaleAfterDropping(double probability) { return probability == 1 ? 0 : 1 / (1 - probability); }
 
+void requireDroppable(DType probDataType) {
+  if (!kFloats.contains(probDataType)) require::refuseDType("probDataType", probDataType, kFloats);
+}
+
 void generateMask(Graph& g, IntArray shape, double prob, const Seed& seed, Output out) {
   requireProbability("prob", prob);
   for (const int64_t extent : shape) require::within("an extent of shape", extent, 0);
@@ -69,13 +73,15 @@ void aclnnDropoutGenMask(Graph& g, IntArray shape, double prob, int64_t seed, in
   generateMask(g, shape, prob, {g, seed, offset}, out);
 }
 
-void aclnnDropoutGenMaskV2(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, DType /*probDataType*/,
+void aclnnDropoutGenMaskV2(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, DType probDataType,
                            Output out) {
+  requireDroppable(probDataType);
   generateMask(g, shape, prob, {g, seed, offset}, out);
 }
 
 void aclnnDropoutGenMaskV2Tensor(Graph& g, IntArray shape, double prob, Input seed, Input base, int64_t offset,
-                                 DType /*probDataType*/, Output out) {
+                                 DType probDataType, Output out) {
+  requireDroppable(probDataType);
   generateMask(g, shape, prob, seedInMemory(g, seed, base, offset), out);
 }
 

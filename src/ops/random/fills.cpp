@@ -1,6 +1,9 @@
 // Tensors filled from a distribution.
+#include <bit>
 #include <cmath>
 
+#include "math/checks.h"
+#include "ops/random/ranges.h"
 #include "ops/random/seeds.h"
 
 namespace foothill::ops {
@@ -21,20 +24,41 @@ Dims shapeToFill(Output out, DTypeSet dtypes = kFillable) {
   return out.shape();
 }
 
+// Refuses a range whose numbers, from `least` to `most`, would wrap or overflow in `out`.
+template <class Number>
+void requireRoomFor(Output out, Number from, Number to, Number least, Number most) {
+  const DType dtype = out.dtype();
+  if (isComplex(dtype)) return;
+  const bool fits = isFloating(dtype)
+                        ? std::max(-static_cast<double>(least), static_cast<double>(most)) <= greatestFinite(dtype)
+                        : least >= static_cast<Number>(wholeNumbersOf(dtype).least) &&
+                              most <= static_cast<Number>(wholeNumbersOf(dtype).most);
+  if (!fits)
+    refuse("from is {} and to is {}, but {} has dtype {}, which does not reach so far", from, to, out.name(), dtype);
+}
+
 void fillUniform(Graph& g, Output out, double from, double to, const Seed& seed) {
   const Dims shape = shapeToFill(out);
   if (!(from <= to) || !std::isfinite(to - from))
     refuse("from is {} and to is {}, but must be finite and in order", from, to);
-  if (!isFloating(out.dtype())) return g.store(floor(uniform(seed, shape, DType::kF64) * (to - from) + from), out);
+  if (!isFloating(out.dtype())) {
+    requireRoomFor(out, from, to, std::floor(from), std::max(std::floor(from), std::ceil(to) - 1));
+    return g.store(floor(uniform(seed, shape, DType::kF64) * (to - from) + from), out);
+  }
+  requireRoomFor(out, from, to, from, to);
+  // A width past the greatest F32 would be infinite.
+  const DType dtype = to - from > greatestFinite(DType::kF32) ? DType::kF64 : widened(out.dtype());
   // Rounding may reach the end that is left out.
-  const Value drawn = cast(uniform(seed, shape, out.dtype()) * (to - from) + from, out.dtype());
+  const Value drawn = cast(cast(uniform(seed, shape, out.dtype()), dtype) * (to - from) + from, out.dtype());
   g.store(where(drawn < g.constant(to, out.dtype()), drawn, from), out);
 }
 
 void fillNormal(Graph& g, Output out, const Term& mean, const Term& deviation, const Seed& seed) {
   if (deviation.number && !(deviation.number->real() >= 0))
     refuse("std is {}, but must be at least 0", deviation.number->real());
-  g.store(normal(seed, shapeToFill(out), drawnAs(out)) * deviation + mean, out);
+  const Term scale =
+      deviation.value ? checked(deviation.value, deviation.value >= 0, FOOTHILL_REQUIREMENT_DEVIATION) : deviation;
+  g.store(normal(seed, shapeToFill(out), drawnAs(out)) * scale + mean, out);
 }
 
 Value normalParameter(Graph& g, Input parameter, Output out) {
@@ -49,16 +73,32 @@ void fillWhole(Graph& g, Output out, int64_t from, uint64_t count, const Seed& s
   g.store(cast(drawn, DType::kI64) + from, out);
 }
 
+// The greatest number of the floating `dtype` that is not above `number`.
+int64_t roundedDown(int64_t number, DType dtype) {
+  const uint64_t magnitude = number < 0 ? -static_cast<uint64_t>(number) : static_cast<uint64_t>(number);
+  const int spare = std::max(static_cast<int>(std::bit_width(magnitude)) - significandDigits(dtype), 0);
+  return number >> spare << spare;
+}
+
 void fillRange(Graph& g, Output out, int64_t from, int64_t to, const Seed& seed) {
   if (from >= to) refuse("from is {}, but must be below to, {}", from, to);
-  fillWhole(g, out, from, static_cast<uint64_t>(to) - static_cast<uint64_t>(from), seed);
+  require::dtypeIn(kCore, out);
+  requireRoomFor(out, from, to, from, to - 1);
+  int64_t least = from;
+  int64_t most = to - 1;
+  if (!isInteger(out.dtype()) && out.dtype() != DType::kBool) {
+    // Ends that the dtype holds, so that no draw is rounded out of the range.
+    const DType real = isComplex(out.dtype()) ? (out.dtype() == DType::kC64 ? DType::kF32 : DType::kF64) : out.dtype();
+    most = roundedDown(most, real);
+    if (most < from) refuse("from is {} and to is {}, but {} holds no whole number between them", from, to, real);
+    if (from != INT64_MIN) least = -roundedDown(-from, real);
+  }
+  fillWhole(g, out, least, static_cast<uint64_t>(most) - static_cast<uint64_t>(least) + 1, seed);
 }
 
 void fillWholeType(Graph& g, Output out, const Seed& seed) {
   require::dtypeIn(kFillable, out);
-  const DType dtype = out.dtype();
-  const int bits = dtype == DType::kBool ? 1 : 8 * sizeOf(dtype) - (dtype == DType::kU8 ? 0 : 1);
-  fillWhole(g, out, 0, isFloating(dtype) ? (uint64_t{1} << significandDigits(dtype)) + 1 : uint64_t{1} << bits, seed);
+  fillWhole(g, out, 0, static_cast<uint64_t>(wholeNumbersOf(out.dtype()).most) + 1, seed);
 }
 
 void fillBernoulli(Graph& g, Input self, const Term& probability, const Seed& seed, Output out) {
@@ -143,7 +183,7 @@ void aclnnInplaceBernoulli(Graph& g, Output selfRef, ScalarInput prob, int64_t s
 void aclnnBernoulliTensor(Graph& g, Input self, Input prob, int64_t seed, int64_t offset, Output out) {
   require::dtypeIn(kFloats, prob);
   require::broadcastable(prob, self.shape());
-  fillBernoulli(g, self, g.loadWide(prob), {g, seed, offset}, out);
+  fillBernoulli(g, self, checkedProbabilities(g.loadWide(prob)), {g, seed, offset}, out);
 }
 
 void aclnnInplaceBernoulliTensor(Graph& g, Output selfRef, Input prob, int64_t seed, int64_t offset) {
@@ -157,6 +197,9 @@ void aclnnRReluWithNoise(Graph& g, Input self, Output noise, ScalarInput lower, 
   require::sameDType(noise, self);
   require::sameDType(out, self);
   require::sameShape(out, self);
+  if (!(lower.real() <= upper.real()) || !std::isfinite(upper.real() - lower.real())) {
+    refuse("lower is {} and upper is {}, but must be finite and in order", lower.real(), upper.real());
+  }
   const Value x = g.loadWide(self);
   if (!training) return g.store(where(x > 0, x, x * ((lower.real() + upper.real()) / 2)), out);
   require::sameShape(noise, self);

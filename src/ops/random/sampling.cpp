@@ -1,10 +1,19 @@
 // Random places.
 #include "math/axis.h"
 #include "math/bisection.h"
+#include "math/checks.h"
+#include "ops/random/ranges.h"
 #include "ops/random/seeds.h"
 
 namespace foothill::ops {
 namespace {
+
+// Each row over its greatest, so that no sum or quotient of them leaves the range of `dtype`.
+Value loadWeights(Graph& g, Input self, DType dtype) {
+  const Value given = g.loadWide(self);
+  const Value greatest = checked(amax(given, -1), (given >= 0) & (given < HUGE_VAL), FOOTHILL_REQUIREMENT_WEIGHT);
+  return cast(given, dtype) / cast(checked(greatest, greatest > 0, FOOTHILL_REQUIREMENT_SOME_WEIGHT), dtype);
+}
 
 void drawPlaces(Graph& g, Input self, int64_t samples, bool replacement, const Seed& seed, Output out) {
   require::dtypeIn(kFloats, self);
@@ -17,13 +26,13 @@ void drawPlaces(Graph& g, Input self, int64_t samples, bool replacement, const S
 
   if (!replacement) {
     // Each place waits for a time whose rate is its weight, and the earliest are drawn.
-    const Value weights = g.loadWide(self);
+    const Value weights = loadWeights(g, self, widened(self.dtype()));
     return g.store(topK(weights / exponential(seed, self.shape(), weights.dtype()), last, samples, true).indices, out);
   }
-  const Value totals = scan(FOOTHILL_REDUCTION_SUM, g.load(self, DType::kF64), last);
+  const Value totals = scan(FOOTHILL_REDUCTION_SUM, loadWeights(g, self, DType::kF64), last);
   const Value whole = slice(totals, last, totals.extent(last) - 1, 1);
-  const Value between = slice(totals, last, 0, totals.extent(last) - 1);
-  g.store(placesAmong(between, uniform(seed, out.shape(), DType::kF64) * whole, AmongEquals::kLast), out);
+  const Value places = placesAmong(totals, uniform(seed, out.shape(), DType::kF64) * whole, AmongEquals::kLast);
+  g.store(minimum(places, totals.extent(last) - 1), out);
 }
 
 }  // namespace
@@ -41,6 +50,10 @@ void aclnnMultinomialTensor(Graph& g, Input self, int64_t numsamples, bool repla
 void aclnnRandperm(Graph& g, int64_t n, int64_t seed, int64_t offset, Output out) {
   require::dtypeIn(kCore - kComplex - DTypeSet{DType::kBool}, out);
   require::within("n", n, 0);
+  if (n - 1 > wholeNumbersOf(out.dtype()).most) {
+    refuse("n is {}, but out has dtype {}, which holds every whole number only up to {}", n, out.dtype(),
+           wholeNumbersOf(out.dtype()).most);
+  }
   require::shapeIs(out, Shape{n});
   g.store(sort(cast(randomWords({g, seed, offset}, out.shape()), DType::kI64), 0, false).indices, out);
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "math/checks.h"
 #include "math/indexed.h"
 #include "ops/common/reduction.h"
 
@@ -39,7 +40,7 @@ void aclnnHistc(Graph& g, Input self, int64_t bins, ScalarInput min, ScalarInput
   Value low = g.constant(min.real(), x.dtype());
   Value high = g.constant(max.real(), x.dtype());
   if (min.real() == max.real()) {
-    low = amin(x, 0);
+    low = checked(amin(x, 0), isFinite(x), FOOTHILL_REQUIREMENT_FINITE);
     high = amax(x, 0);
     const Value margin = cast(equal(low, high), x.dtype());
     low = low - margin;

@@ -30,11 +30,17 @@ void storePlacesAmong(Graph& g, Input sequence, Value values, bool outInt32, boo
   g.store(reshape(places, out.shape()), out);
 }
 
+// The dtype in which the two are compared. A whole number that the tensor's integers cannot hold must not wrap.
+DType comparedAs(Input tensor, ScalarInput scalar) {
+  const DType common = require::promotable(tensor, scalar);
+  return isInteger(common) && scalar.to(common).real() != scalar.real() ? DType::kF64 : common;
+}
+
 // The tensor and the scalar in their common dtype, compared.
 Value equalToScalar(Graph& g, Input tensor, ScalarInput scalar, Output out) {
   require::dtypeIn(kNumbers, tensor, scalar);
   require::dtypeIn({DType::kBool}, out);
-  const DType common = require::promotable(tensor, scalar);
+  const DType common = comparedAs(tensor, scalar);
   return equal(g.load(tensor, common), g.constant(scalar, common));
 }
 
@@ -51,7 +57,7 @@ void aclnnSearchSorteds(Graph& g, Input sortedSequence, ScalarInput self, bool o
                         OptionalInput sorter, Output out) {
   require::dtypeIn(kCoreReals, sortedSequence, self);
   require::rankIs(sortedSequence, 1);
-  const Value value = g.constant(self, require::promotable(sortedSequence, self));
+  const Value value = g.constant(self, comparedAs(sortedSequence, self));
   storePlacesAmong(g, sortedSequence, out.rank() == 1 ? unsqueeze(value, 0) : value, outInt32, right, sorter, out);
 }
 

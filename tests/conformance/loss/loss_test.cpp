@@ -65,6 +65,8 @@ TEST(CrossEntropy, Rows) {
             {f32({-kInf, 3}, {1, 2}), f32({0, 1}, {1, 2}), f32({0}), f32({0, 0}, {1, 2})}, kClose);
   expectRow(OP(CrossEntropyLoss),
             {x, i64({1}), nullptr, "Mean", -100, 0.0, 0.0, false, f32({kLn2}), logarithms, nullptr, nullptr}, kClose);
+  expectRow(OP(CrossEntropyLoss),
+            {x, i64({1}), nullptr, "sum", -100, 0.0, 0.0, false, f32({kLn2}), logarithms, f32({0}), f32({0})}, kClose);
   expectRow(OP(CrossEntropyLossGrad),
             {number(1), logarithms, i64({1}), nullptr, nullptr, nullptr, "sum", -100, 0.0, 0.0, gradient}, kClose);
   expectRefusal(OP(CrossEntropyLoss),
@@ -85,6 +87,28 @@ TEST(CtcLoss, Rows) {
             {f32({6}), x, target, ints({2}), ints({1}), loss, alpha, 0, false, f32({1, -1, 1, -1}, {2, 1, 2})},
             within(1e-5, 0));
   expectRefusal(OP(CtcLoss), {x, target, ints({3}), ints({1}), 0, false, loss, alpha}, kInvalid, {"inputLengths"});
+}
+
+// The first sample has two labels and one step. The second has one label, which it surely spells.
+TEST(CtcLoss, ZeroInfinityClearsImpossibleSamples) {
+  const HostTensor x = f32({-1, -1, -1, -kInf, 0, -kInf}, {1, 2, 3}), targets = i64({1, 2, 1});
+  const HostTensor alpha = f32({-1, -1, -kInf, -kInf, -kInf, -kInf, 0, -kInf, -kInf, -kInf}, {2, 1, 5});
+  const Arg steps = ints({1, 1}), lengths = ints({2, 1});
+  expectRow(OP(CtcLoss), {x, targets, steps, lengths, 0, false, f32({kInf, 0}), alpha}, kClose);
+  expectRow(OP(CtcLoss), {x, targets, steps, lengths, 0, true, f32({0, 0}), alpha}, kClose);
+  for (const double loss : {kInf, 0.0}) {
+    expectRow(OP(CtcLossBackward),
+              {f32({1, 1}), x, targets, steps, lengths, f32({loss, 0}), alpha, 0, true, full(kF32, x.shape, 0)},
+              kClose);
+  }
+}
+
+TEST(BinaryCrossEntropy, FaultsOnWhatIsNoProbability) {
+  const HostTensor halves = f32({0.5, 0.5});
+  for (const double bad : {-0.25, 1.25, kNaN}) {
+    expectFault(OP(BinaryCrossEntropy), {f32({0.5, bad}), halves, nullptr, kSummed, number(0)}, {"position 1"});
+    expectFault(OP(BinaryCrossEntropy), {halves, f32({0.5, bad}), nullptr, kUnreduced, halves}, {"position 1"});
+  }
 }
 
 }  // namespace

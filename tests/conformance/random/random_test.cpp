@@ -1,5 +1,6 @@
 // The oracle tests the distributions. These rows hold what the generator's definition fixes.
 #include "tests/support/harness.h"
+#include "tests/support/process.h"
 
 namespace foothill::test {
 namespace {
@@ -41,6 +42,61 @@ TEST(Random, NeverDrawsAPlaceOfNoWeight) {
   expectRow(OP(MultinomialTensor), {weights, 1, false, i64({1}), i64({0}), 0, i64({2, 0}, {2, 1})});
 }
 
+TEST(Random, WeightsMayHaveAnySize) {
+  constexpr int64_t kRows = 64;
+  const HostTensor least = f32({0, 0x1p-149}).repeated(kRows).reshaped({kRows, 2});
+  expectRow(OP(Multinomial), {least, 1, false, 1, 0, full(kI64, {kRows, 1}, 1)});
+  for (const bool replacement : {false, true}) {
+    const auto draws = [&](aclDataType dtype, double weight) {
+      return run(OP(Multinomial), {full(dtype, {kRows, 3}, weight), 2, replacement, 1, 0, blank(kI64, {kRows, 2})});
+    };
+    EXPECT_EQ(draws(kF32, 0x1p127), draws(kF32, 1));
+    EXPECT_EQ(draws(kF64, 0x1p1023), draws(kF64, 1));
+  }
+}
+
+// Only the cpu backend has the node that names the cause. On the others it becomes a bad index.
+std::vector<std::string> causeOfFault(const std::string& position, const std::string& cause) {
+  return {isReferenceBackend() ? position : cause};
+}
+
+TEST(Random, BadWeightsAreFaults) {
+  const HostTensor out = blank(kI64, {2, 1});
+  for (const bool replacement : {false, true}) {
+    for (const double bad : {kNaN, kInf, -1.0}) {
+      expectFault(OP(Multinomial), {f16({1, 2, 3, bad}, {2, 2}), 1, replacement, 0, 0, out},
+                  causeOfFault("position 3", "the weight at position 3"));
+    }
+    expectFault(OP(MultinomialTensor), {f32({1, 2, 0, 0}, {2, 2}), 1, replacement, i64({0}), i64({0}), 0, out},
+                causeOfFault("position 1", "row 1 are all 0"));
+    expectFault(OP(Multinomial), {f32({kNaN}), 1, replacement, 0, 0, blank(kI64, {1})}, {}, "a single weight");
+  }
+}
+
+TEST(Random, BadParametersInMemoryAreFaults) {
+  const HostTensor out = blank(kF32, {2});
+  for (const double bad : {kNaN, -0.5, 1.5}) {
+    expectFault(OP(InplaceBernoulliTensor), {out, f32({1, bad}), 0, 0}, causeOfFault("position 1", "probability"));
+  }
+  for (const double bad : {kNaN, -0.5}) {
+    expectFault(OP(NormalFloatTensor), {0, f32({0, bad}), 0, 0, out}, causeOfFault("position 1", "deviation"));
+  }
+}
+
+TEST(Random, DrawsStayInTheirRange) {
+  expectRow(OP(InplaceRandom), {full(kBF16, {64}, 1000), 997, 1004, 0, 0}, "its neighbours are 996 and 1004");
+  expectRow(OP(InplaceRandom), {full(kBF16, {64}, -1000), -1003, -996, 0, 0});
+  expectRow(OP(InplaceUniform), {f32({(0x6627e8p-23 - 1) * 0x1p127}), -0x1p127, 0x1p127, 0, 0}, "the width is no F32");
+  expectRefusal(OP(InplaceRandom), {any(kBF16), 1001, 1004, 0, 0}, kInvalid, {"no whole number"});
+  expectAccepted(OP(InplaceRandom), {any(kI8), -128, 128, 0, 0});
+  expectRefusal(OP(InplaceRandom), {any(kI8), 0, 129, 0, 0}, kInvalid, {"to is 129", "INT8"});
+  expectRefusal(OP(InplaceRandom), {any(kU8), -1, 1, 0, 0}, kInvalid, {"from is -1"});
+  expectRefusal(OP(InplaceUniform), {any(kF16), 0, 70000, 0, 0}, kInvalid, {"70000", "FLOAT16"});
+  expectRefusal(OP(InplaceUniform), {any(kU8), 0, 257, 0, 0}, kInvalid, {"257"});
+  expectAccepted(OP(Randperm), {257, 0, 0, blank(kBF16, {257})});
+  expectRefusal(OP(Randperm), {258, 0, 0, blank(kBF16, {258})}, kInvalid, {"n is 258"});
+}
+
 TEST(Random, LeakySlopes) {
   expectRow(OP(RReluWithNoise), {f32({-4, 2}), f32({0.25, 1}), 0.25, 0.25, true, 0, 0, f32({-1, 2})});
   expectRow(OP(InplaceRReluWithNoise),
@@ -58,6 +114,11 @@ TEST(Dropout, BitsAreLowestFirstAndOneKeeps) {
   expectRow(OP(DropoutV3), {x, nullptr, 1, 0, 0, f32({0, 0, 0, 0}), full(kU8, {16}, 0)});
   expectRow(OP(DropoutGenMask), {ints({3, 43}), 0, 0, 0, full(kU8, {32}, 255)});
   expectRow(OP(DropoutGenMaskV2), {ints({3}), 1, 0, 0, kF16, full(kU8, {16}, 0)});
+}
+
+TEST(Dropout, BitsFollowPhilox) {
+  const HostTensor mask = run(OP(DropoutGenMask), {ints({4}), 0.3, 0, 0, blank(kU8, {16})});
+  EXPECT_EQ(mask.bytes[0] & 0xF, 0b1001) << "the first and the fourth fraction are below 0.7";
 }
 
 TEST(Dropout, TheMaskDependsOnlyOnSeedAndOffset) {
@@ -86,6 +147,8 @@ TEST(Random, Refusals) {
   expectRefusal(OP(InplaceNormal), {any(kF32), 0, -1, 0, 0}, kInvalid, {"std is -1"});
   expectRefusal(OP(InplaceBernoulli), {any(kF32), 1.5, 0, 0}, kInvalid, {"prob is 1.5"});
   expectRefusal(OP(Multinomial), {f32({1, 1}), 3, false, 0, 0, blank(kI64, {3})}, kInvalid, {"numsamples is 3"});
+  expectRefusal(OP(InplaceRReluWithNoise), {any(kF32), any(kF32), 0.5, 0.25, true, 0, 0}, kInvalid, {"lower is 0.5"});
+  expectRefusal(OP(DropoutGenMaskV2), {ints({3}), 0.5, 0, 0, kI32, blank(kU8, {16})}, kInvalid, {"probDataType"});
   expectRefusal(OP(DropoutDoMask), {any(kF32), any(kU8), 0.5, any(kF32)}, kInvalid, {"mask", "16"});
 }
 

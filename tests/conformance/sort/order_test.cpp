@@ -43,7 +43,18 @@ TEST(Search, Rows) {
   expectRow(OP(IsInTensorScalar), {sorted, 3, false, true, bools({1, 0, 0, 1})});
 }
 
+TEST(Search, AScalarDoesNotWrap) {
+  const HostTensor sorted = i8({1, 44, 100});
+  expectRow(OP(SearchSorteds), {sorted, 300, false, false, nullptr, i64({3}, {})});
+  expectRow(OP(IsInScalarTensor), {300, sorted, false, false, bools({0}, {})});
+  expectRow(OP(IsInTensorScalar), {u8({255}), -1, false, false, bools({0})});
+}
+
 TEST(Histograms, Rows) {
+  expectRow(OP(Bincount), {blank(kI32, {0}), nullptr, 2, i64({0, 0})});
+  expectRow(OP(Histc), {blank(kF32, {0}), 2, 0, 0, f32({0, 0})});
+  for (const double bad : {kNaN, kInf})
+    expectFault(OP(Histc), {f32({1, bad}), 2, 0, 0, blank(kF32, {2})}, {"position 1"});
   expectRow(OP(Bincount), {i32({1, 3, 1}), nullptr, 5, i64({0, 2, 0, 1, 0})});
   expectRow(OP(Bincount), {u8({1, 0, 1}), f32({0.5, 2, 4}), 0, f32({2, 4.5})});
   expectFault(OP(Bincount), {i32({-1}), nullptr, 0, blank(kI64, {2})});

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ir/graph.h"
+
+namespace foothill {
+
+// `x`, once every element of the BOOL `holds` has been found true. A false one is a fault, as a bad index is, so
+// nothing that depends on the result is written.
+Value checked(Value x, Value holds, FoothillRequirement requirement);
+
+// `x`, once all its elements have been found to lie from 0 to 1.
+Value checkedProbabilities(Value x);
+
+}  // namespace foothill
