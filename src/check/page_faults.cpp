@@ -29,25 +29,42 @@ void useSignalStacks(bool uses) {
   sigaction(SIGSEGV, &action, nullptr);
 }
 
+// A fault of this thread's that has been sent again.
+struct Repeat {
+  FoothillAddress address = 0;
+  int count = 0;
+};
+constinit thread_local Repeat repeat;
+
+// The signal arrives as the handler returns. The instruction itself might not fault again, since another thread may
+// open its page.
+void repeatOnOrdinaryStack(FoothillAddress address) {
+  repeat = {address, repeat.count + 1};
+  useSignalStacks(false);
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, SIGSEGV);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+  raise(SIGSEGV);
+}
+
 // The earlier handler needs the thread's signal stack, to tell of a stack overflow, but that is too small for a report.
-// So a fault of ours is left to happen again, and is then taken on the thread's ordinary stack.
 bool handleOnOrdinaryStack(FoothillAddress address, const ucontext_t& context) {
-  thread_local int repeats = 0;
-  if (liesOnSignalStack(context) && repeats < kMostRepeats) {
-    ++repeats;
-    useSignalStacks(false);
+  if (liesOnSignalStack(context) && repeat.count < kMostRepeats) {
+    repeatOnOrdinaryStack(address);
     return true;
   }
-  if (std::exchange(repeats, 0) > 0) useSignalStacks(true);
+  if (std::exchange(repeat, {}).count > 0) useSignalStacks(true);
   return ownHandler.handle(address);
 }
 
 void onSegmentationFault(int number, siginfo_t* info, void* context) {
   const int savedErrno = errno;
-  const bool isFault = info->si_code > 0;  // and not sent by kill
-  const auto address = std::bit_cast<FoothillAddress>(info->si_addr);
-  const bool handled =
-      isFault && ownHandler.covers(address) && handleOnOrdinaryStack(address, *static_cast<ucontext_t*>(context));
+  const bool isRepeat = info->si_code == SI_TKILL && repeat.count > 0;
+  const bool isFault = isRepeat || info->si_code > 0;  // and not sent by kill
+  const auto address = isRepeat ? repeat.address : std::bit_cast<FoothillAddress>(info->si_addr);
+  const bool handled = (isRepeat || (isFault && ownHandler.covers(address))) &&
+                       handleOnOrdinaryStack(address, *static_cast<ucontext_t*>(context));
   errno = savedErrno;
   if (handled) return;
   if (earlierAction.sa_handler == SIG_DFL || earlierAction.sa_handler == SIG_IGN) {

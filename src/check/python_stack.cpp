@@ -15,13 +15,17 @@ namespace foothill::check {
 namespace {
 
 constexpr size_t kMostPythonFrames = 96;
+constexpr const char* kRunningStateSince313 = "PyThreadState_GetUnchecked";
 
 // The interpreter's public functions, if the process has them. All its objects are void* here.
 class Interpreter {
  public:
   // Null unless this thread is known to a running interpreter.
   void* stateOfThisThread() const { return complete_ && isInitialized_() != 0 ? thisThreadState_() : nullptr; }
-  bool isLockedByThisThread() const { return holdsLock_() != 0; }
+  // PyGILState_Check will not do: it always says yes once a second interpreter has existed.
+  bool holdsLock(void* threadState) const { return runningState_() == threadState; }
+  // Another interpreter may have a lock and a heap of its own, which `withLock` does not give.
+  bool isOfMainInterpreter(void* threadState) const { return interpreterOf_(threadState) == mainInterpreter_(); }
 
   template <class Body>
   void withLock(Body body) const {
@@ -69,7 +73,11 @@ class Interpreter {
   bool complete_ = true;
   int (*isInitialized_)() = find<int()>("Py_IsInitialized");
   void* (*thisThreadState_)() = find<void*()>("PyGILState_GetThisThreadState");
-  int (*holdsLock_)() = find<int()>("PyGILState_Check");
+  void* (*runningState_)() = find<void*()>(dlsym(RTLD_DEFAULT, kRunningStateSince313) != nullptr
+                                               ? kRunningStateSince313
+                                               : "_PyThreadState_UncheckedGet");
+  void* (*interpreterOf_)(void*) = find<void*(void*)>("PyThreadState_GetInterpreter");
+  void* (*mainInterpreter_)() = find<void*()>("PyInterpreterState_Main");
   int (*ensureLock_)() = find<int()>("PyGILState_Ensure");
   void (*releaseLock_)(int) = find<void(int)>("PyGILState_Release");
   void* (*topFrame_)(void*) = find<void*(void*)>("PyThreadState_GetFrame");
@@ -154,7 +162,8 @@ std::vector<Frame> pythonStack() {
   const Interpreter& interpreter = immortal<Interpreter>();
   void* const state = interpreter.stateOfThisThread();
   if (state == nullptr) return {};
-  if (interpreter.isLockedByThisThread()) return interpreter.stackOf(state);
+  if (interpreter.holdsLock(state)) return interpreter.stackOf(state);
+  if (!interpreter.isOfMainInterpreter(state)) return {};
   atFork(Part::kCallSites, kNewStackReader);
   return immortal<StackReader>().read(state);
 }

@@ -2,10 +2,12 @@
 
 #include <acl/acl_base.h>
 #include <fnmatch.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 
 #include "base/error.h"
@@ -15,6 +17,7 @@ namespace foothill::check {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kWarningMark = "warning:";
 
 // A `*` stands for any text, and all else for itself.
 std::string asPattern(std::string_view text) {
@@ -24,6 +27,21 @@ std::string asPattern(std::string_view text) {
     pattern += letter;
   }
   return pattern;
+}
+
+// Any of the three line ends will do.
+std::vector<std::string> linesOf(std::istream& file) {
+  std::vector<std::string> lines;
+  for (std::string text; std::getline(file, text);) {
+    if (text.ends_with('\r')) text.pop_back();
+    std::istringstream parts(text + '\r');
+    for (std::string line; std::getline(parts, line, '\r');) lines.push_back(line);
+  }
+  return lines;
+}
+
+std::string_view withoutComment(std::string_view line) {
+  return line.starts_with('#') ? "" : line.substr(0, std::min(line.find(" #"), line.find("\t#")));
 }
 
 bool isOfKind(const std::string& pattern, std::string_view kind) {
@@ -45,13 +63,21 @@ Suppressions::Suppressions(const std::string& path, std::span<const std::string_
   rules_.push_back({"leaked *", "*libtorch_npu.so*"});
   if (path.empty()) return;
   std::ifstream file(path);
-  std::string text;
-  for (int number = 1; std::getline(file, text); ++number) {
-    std::string_view line = text;
+  const std::vector<std::string> lines = linesOf(file);
+  if (!file.eof() || file.bad()) {
+    fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_SUPPRESSIONS is {}, but must name a readable file: {}", quoted(path),
+         std::generic_category().message(errno));
+  }
+  for (size_t number = 1; number <= lines.size(); ++number) {
+    std::string_view line = lines[number - 1];
+    if (line.find('\0') != std::string_view::npos)
+      fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_SUPPRESSIONS is {}, which must be saved as UTF-8, but is not",
+           quoted(path));
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-    line = trimmed(line.substr(0, line.find(" #")));
-    if (line.empty() || line.starts_with('#')) continue;
-    if (line.starts_with("warning:")) line.remove_prefix(line.find(':') + 1);
+    line = trimmed(withoutComment(line));
+    if (line.empty()) continue;
+    if (strncasecmp(line.data(), kWarningMark.data(), kWarningMark.size()) == 0)
+      line.remove_prefix(kWarningMark.size());
     const size_t colon = std::min(line.find(':'), line.size());
     const std::string_view kind = trimmed(line.substr(0, colon));
     const std::string_view place = trimmed(line.substr(std::min(colon + 1, line.size())));
@@ -63,10 +89,6 @@ Suppressions::Suppressions(const std::string& path, std::span<const std::string_
            quoted(path), number, quoted(kind), valid);
     }
     rules_.push_back(std::move(rule));
-  }
-  if (!file.eof() || file.bad()) {
-    fail(ACL_ERROR_INVALID_PARAM, "FOOTHILL_SUPPRESSIONS is {}, but must name a readable file: {}", quoted(path),
-         std::generic_category().message(errno));
   }
 }
 

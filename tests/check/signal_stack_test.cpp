@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <bit>
 #include <csignal>
 
 #include "tests/check/findings.h"
@@ -60,6 +61,32 @@ TEST(SignalStacks, TheEarlierHandlerKeepsItsStackAfterAReport) {
         EXPECT_EQ(result.exitStatus, 42) << result.errors;
         expectMentions(result.errors, {kDereferenced});
       });
+}
+
+struct sigaction checkersAction;
+
+// Passes the fault on, and then opens its page, as another thread might before the instruction is tried again.
+void passOnAndOpen(int number, siginfo_t* info, void* context) {
+  checkersAction.sa_sigaction(number, info, context);
+  const uintptr_t page = std::bit_cast<uintptr_t>(info->si_addr) / getpagesize() * getpagesize();
+  if (info->si_code > 0) mprotect(std::bit_cast<void*>(page), 1, PROT_READ | PROT_WRITE);
+}
+
+TEST(SignalStacks, AFaultWhosePageIsOpenedMeanwhileIsStillReportedAndLeavesThemInUse) {
+  expectToGoOn({"missing synchronise"}, [] {
+    useSignalStack(kSmall);
+    struct sigaction action = {};
+    action.sa_sigaction = passOnAndOpen;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    sigaction(SIGSEGV, &action, &checkersAction);
+    const Floats values{1};
+    const auto pinned = pinnedFloats(1);
+    const Lane lane;
+    MUST(aclrtMemcpyAsync(pinned.get(), 4, values.data(), 4, kToHost, lane));
+    *static_cast<volatile float*>(pinned.get()) = 2;
+    sigaction(SIGSEGV, nullptr, &action);
+    EXPECT_NE(action.sa_flags & SA_ONSTACK, 0);
+  });
 }
 
 TEST(SignalStacks, AMistakeMadeOnOneIsReported) {

@@ -28,7 +28,8 @@ void withSuppressions(const std::string& text, int exitStatus, const Fragments& 
 TEST(Suppressions, SilenceAFindingAndLetItsWorkRun) {
   const Program program = [] { openDevice(), overrunKnownly(); };
   for (const char* text : {"out of bounds", "*:overrunKnownly", "Out-Of-Bounds : test::*overrunKnownly", "*:aclnnMul",
-                           "\xEF\xBB\xBF# known\r\n\r\nbad free\r\nout_of_bounds:check_tests # for now\r\n"}) {
+                           "\xEF\xBB\xBF# known\r\n\r\nbad free\r\nout_of_bounds:check_tests # for now\r\n",
+                           "# known\rbad free:f\rout of bounds\r", "\t# known\nout of bounds:aclnnMul\t# for now"}) {
     withSuppressions(text, 0, {}, program);
   }
   for (const char* text : {"", "bad free", "out of bounds:anotherFunction", "# out of bounds"}) {
@@ -38,13 +39,16 @@ TEST(Suppressions, SilenceAFindingAndLetItsWorkRun) {
 
 TEST(Suppressions, CoverWarningsToo) {
   const Program program = [] { aclCreateIntArray(nullptr, 0), aclCreateBoolArray(nullptr, 0); };
-  withSuppressions("warning: leaked descriptor", 0, {}, program);
+  withSuppressions("Warning: leaked descriptor", 0, {}, program);
   withSuppressions("leaked *:aclCreateIntArray", 0, {"descriptor\n  aclCreateBoolArray: 1 x"}, program);
 }
 
 TEST(Suppressions, ABadFileStopsTheStart) {
   const Program program = [] { EXPECT_EQ(aclInit(nullptr), ACL_ERROR_INVALID_PARAM); };
   withSuppressions("bad free\nout of bonds:f", 0, {"line 2", "out of bonds", "use after free"}, program);
+  for (const char* text : {"#\r\n\r\nout of bonds", "#\r\rout of bonds"})
+    withSuppressions(text, 0, {"line 3"}, program);
+  withSuppressions(std::string("#\0\n\0", 4), 0, {"UTF-8"}, program);
   for (const char* setting : {"FOOTHILL_SUPPRESSIONS=/no/such/file", "FOOTHILL_SUPPRESSIONS=/"}) {
     inChild({"FOOTHILL_CHECK=1", setting},
             [] { EXPECT_FAILS(aclrtSetDevice(0), ACL_ERROR_INVALID_PARAM, "FOOTHILL_SUPPRESSIONS", "readable"); });
