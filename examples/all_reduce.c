@@ -1,4 +1,4 @@
-/* Four processes, each a rank, add up their vectors with HCCL. */
+/* Four processes, each a rank with a device of its own, add up their vectors with HCCL. */
 #include <hccl/hccl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ enum { kRanks = 4, kCount = 3 };
 static int runRank(uint32_t rank, int pipes[kRanks][2]) {
   HcclRootInfo rootInfo;
   CHECK(aclInit(NULL));
-  CHECK(aclrtSetDevice(0));
+  CHECK(aclrtSetDevice((int32_t)rank));
   if (rank == 0) {
     CHECK(HcclGetRootInfo(&rootInfo));
     for (int other = 1; other < kRanks; ++other) {
@@ -47,7 +47,7 @@ static int runRank(uint32_t rank, int pipes[kRanks][2]) {
   CHECK(HcclCommDestroy(comm));
   CHECK(aclrtFree(buffer));
   CHECK(aclrtDestroyStream(stream));
-  CHECK(aclrtResetDevice(0));
+  CHECK(aclrtResetDevice((int32_t)rank));
   CHECK(aclFinalize());
 
   const int isRight = values[0] == 4 && values[1] == 6 && values[2] == 140;
@@ -57,6 +57,7 @@ static int runRank(uint32_t rank, int pipes[kRanks][2]) {
 }
 
 int main(void) {
+  setenv("FOOTHILL_DEVICE_COUNT", "4", 0);
   int pipes[kRanks][2];
   for (int rank = 1; rank < kRanks; ++rank) {
     if (pipe(pipes[rank]) != 0) return EXIT_FAILURE;

@@ -11,6 +11,8 @@ namespace foothill {
 // this order, and it lets go of them in the reverse one.
 enum class Part {
   kRuntime,
+  kVacancies,
+  kSockets,
   kCallSites,
   kTrace,
   kShadow,

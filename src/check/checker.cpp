@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
+
 #include "base/busy.h"
 #include "base/immortal.h"
 #include "base/recent_errors.h"
@@ -9,7 +11,7 @@
 #include "check/hangs.h"
 #include "check/leaks.h"
 #include "check/page_faults.h"
-#include "check/pinned_guards.h"
+#include "check/queued_copies.h"
 
 namespace foothill::check {
 namespace {
@@ -23,6 +25,8 @@ class Checker final : public Observer {
  public:
   Checker() {
     prepareReports();
+    // In torch_npu's own queue a copy is out of sight, for as long as its thread is kept from running.
+    setenv("TASK_QUEUE_ENABLE", "0", /*overwrite=*/0);
     catchPageFaults(
         {inquiry::isShadow, [](FoothillAddress address) { return immortal<Checker>().pageFault(address); }});
   }
@@ -103,6 +107,25 @@ class Checker final : public Observer {
     return true;
   }
 
+  bool mayExchange(const Lock& lock, const Exchange::Span& buffer) override {
+    return allocations_.admitAll(lock, {accessOf(buffer)}, thisCall(currentCall()));
+  }
+
+  void noteOrigin(const char* call, Origin& origin) override {
+    const Site site = here(call);
+    origin = {site, stackOf(*site)};
+  }
+
+  void provedWrong(const Origin& origin, MistakeKind kind, const std::string& text) override {
+    const Lock lock;
+    report(kind, static_cast<Site>(origin.site), text);
+  }
+
+  void keptWaiting(const Origin& origin, const std::string& text) override {
+    const Lock lock;
+    warn(Warning::kLongWaitForRank, static_cast<Site>(origin.site), text);
+  }
+
   bool mayDispatch(Lock& lock, std::optional<StreamInfo> stream, const Task& task) override {
     const Site site = thisCall(task.call, originOf(task));
     const Timeline::Step step = Timeline::stepOf(stream ? std::optional(stream->id) : std::nullopt, task, site);
@@ -113,10 +136,10 @@ class Checker final : public Observer {
     return true;
   }
 
-  void enqueued(const Lock& /*lock*/, int32_t stream, const Task& task) override {
+  void enqueued(const Lock& lock, int32_t stream, const Task& task) override {
     const Site site = task.as<Record>() != nullptr ? nullptr : hereOnBehalfOf(task.call, originOf(task));
     timeline_.add(Timeline::stepOf(stream, task, site));
-    if (task.as<FoothillCopy>() != nullptr || task.as<Fill>() != nullptr) copySites_[{stream, task.position}] = site;
+    copies_.enqueued(lock, stream, task, site);
   }
 
   void starting(const Lock& /*lock*/, const Task& task) noexcept override {
@@ -129,13 +152,7 @@ class Checker final : public Observer {
   void ended(const Lock& lock, int32_t stream, const Task& task) noexcept override {
     guarded(task.call, [&] {
       timeline_.ended(stream, task.position);
-      const auto copy = copySites_.extract({stream, task.position});
-      if (copy.empty() || timeline_.isKnownOver(stream, task.position)) return;
-      for (const Access& access : accessesOf(task)) {
-        // The stream's next operator may use such memory.
-        if (inquiry::isSharedWithDevice(lock, access.bytes.begin, 1)) continue;
-        guards_.arm({access, copy.mapped(), stream, task.position});
-      }
+      copies_.ended(lock, stream, task.position);
     });
   }
 
@@ -165,7 +182,7 @@ class Checker final : public Observer {
 
   void streamClosed(const Lock& /*lock*/, int32_t stream, const std::string& uncollected) override {
     timeline_.close(stream);
-    copySites_.erase(copySites_.lower_bound({stream, 0}), copySites_.upper_bound({stream, UINT64_MAX}));
+    copies_.close(stream);
     if (uncollected.empty()) return;
     report(MistakeKind::kLostFault, here(currentCall()),
            format("no synchronise of stream {} collected this: {}", stream, uncollected));
@@ -223,7 +240,7 @@ class Checker final : public Observer {
   PinnedGuards guards_{allocations_};
   Timeline timeline_{[this](const auto&... conflict) { reportConflict(conflict...); },
                      [this](int32_t stream, uint64_t position) { guards_.liftUpTo(stream, position); }};
-  std::map<std::pair<int32_t, uint64_t>, Site> copySites_;  // of copies and fills that have yet to run
+  QueuedCopies copies_{timeline_, guards_};
 };
 
 // Later than any atexit handler could be, so after the program's own destructors have freed what they will.

@@ -110,15 +110,17 @@ std::vector<Access> accessesOf(const runtime::Fill& fill) {
   return {{"devPtr", fill.address, Footprint::ofBytes(fill.address, fill.count), true, !fill.pinned}};
 }
 
+Access accessOf(const runtime::Exchange::Span& span) {
+  return {span.name, span.address, Footprint::ofBytes(span.address, span.bytes), span.writes, true};
+}
+
 std::vector<Access> accessesOf(const runtime::Task& task) {
   if (const auto* launch = task.as<runtime::Launch>()) return accessesOf(*launch);
   if (const auto* copy = task.as<FoothillCopy>()) return accessesOf(*copy);
   if (const auto* fill = task.as<runtime::Fill>()) return accessesOf(*fill);
   std::vector<Access> accesses;
   if (const auto* exchange = task.as<runtime::Exchange>()) {
-    for (const runtime::Exchange::Span& span : exchange->spans) {
-      accesses.push_back({span.name, span.address, Footprint::ofBytes(span.address, span.bytes), span.writes, true});
-    }
+    for (const runtime::Exchange::Span& span : exchange->spans) accesses.push_back(accessOf(span));
   }
   return accesses;
 }

@@ -43,6 +43,7 @@ struct Access {
 inline const char* verbOf(const Access& access) { return access.writes ? "writes" : "reads"; }
 
 // None for an empty tensor.
+Access accessOf(const runtime::Exchange::Span& span);
 std::vector<Access> accessesOf(const runtime::Task& task);
 std::vector<Access> accessesOf(const runtime::Launch& launch);
 std::vector<Access> accessesOf(const FoothillCopy& copy);

@@ -33,6 +33,7 @@ constexpr std::pair<MistakeKind, std::string_view> kMistakeTitles[] = {
     {MistakeKind::kNeverRecorded, "event never recorded"},
     {MistakeKind::kNoContext, "no context"},
     {MistakeKind::kCollectiveMismatch, "ranks disagree"},
+    {MistakeKind::kSharedDevice, "ranks share a device"},
     {MistakeKind::kLostFault, "lost fault"},
 };
 static_assert(std::size(kMistakeTitles) == static_cast<size_t>(MistakeKind::kLostFault) + 1);

@@ -47,6 +47,8 @@ class Timeline {
   // The wait for a record that nobody has enqueued, if one keeps the mark from being reached.
   const Step* obstacleTo(const runtime::Mark& mark);
   bool hasPendingCallback() const;
+  // Whether any work may be waiting for the host, which is then free to touch its memory.
+  bool mayWaitForHost() const { return heldSteps_ > 0 || hasPendingCallback(); }
 
  private:
   struct Gate {

@@ -1,62 +1,22 @@
-// A Mesh on Gloo's TCP transport.
+// A Mesh on Gloo's collectives.
 #include <gloo/allgatherv.h>
 #include <gloo/allreduce.h>
 #include <gloo/alltoallv.h>
 #include <gloo/broadcast.h>
-#include <gloo/common/error.h>
 #include <gloo/reduce.h>
 #include <gloo/scatter.h>
 #include <gloo/transport/context.h>
-#include <gloo/transport/tcp/context.h>
-#include <gloo/transport/tcp/device.h>
-#include <gloo/transport/tcp/pair.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
 #include <set>
-#include <utility>
 
-#include "hccl/mesh.h"
+#include "engines/gloo_transport.h"
 
 namespace foothill::hccl {
 namespace {
 
 using gloo::transport::UnboundBuffer;
-namespace tcp = gloo::transport::tcp;
-
-#if !__has_include(<gloo/transport/tcp/listener.h>)  // each connection of this Gloo has a port of its own
-// Gloo throws on its own thread, which ends the process, when a caller has hung up before it is accepted or sends
-// nonsense. This connection fails instead.
-class GuardedPair final : public tcp::Pair {
- public:
-  using Pair::Pair;
-
-  void handleEvents(int events) override {
-    const std::unique_lock held(m_, std::try_to_lock);
-    if (!held) return;  // the holder may be waiting for this thread, and the event comes again
-    try {
-      if (state_ == CONNECTED) return handleReadWrite(events);
-      if (state_ == LISTENING) return handleListening();
-      if (state_ == CONNECTING) return handleConnecting();
-    } catch (const std::exception& error) {
-      if (state_ == LISTENING) ::close(std::exchange(fd_, -1));  // accepted, but not yet known to Gloo's thread
-      if (ex_ == nullptr) signalException(error.what());
-    }
-  }
-};
-
-class TcpTransport final : public tcp::Context {
- public:
-  using Context::Context;
-
-  std::unique_ptr<gloo::transport::Pair>& createPair(int peer) override {
-    return pairs_[peer] = std::make_unique<GuardedPair>(this, device_.get(), peer, getTimeout());
-  }
-};
-#else
-using TcpTransport = tcp::Context;
-#endif
 
 // Gloo's errors do not say which rank they concern, and its waits miss a peer that dies in the middle of a message.
 // So its algorithms are given this transport, whose buffers know whom they wait for and can be woken.
@@ -159,15 +119,9 @@ class WatchedTransport final : public gloo::transport::Context {
 class WatchedContext final : public gloo::Context {
  public:
   explicit WatchedContext(const MeshOptions& options) : Context(options.rank, options.size) {
-    device_ = tcp::CreateDevice(options.host.c_str());
-    const auto plain = std::make_shared<TcpTransport>(std::static_pointer_cast<tcp::Device>(device_), rank, size);
-    plain->setTimeout(options.connectLimit / 5);  // Gloo allows five times this for a connection
-    transportContext_ = std::make_shared<WatchedTransport>(plain);
+    transportContext_ = std::make_shared<WatchedTransport>(transportOver(options));
     transportContext_->setTimeout(options.waitLimit);
     setTimeout(options.waitLimit);
-    for (int peer = 0; peer < size; ++peer) {
-      if (peer != rank) transportContext_->createPair(peer);
-    }
   }
 
   WatchedTransport& transport() { return static_cast<WatchedTransport&>(*transportContext_); }
@@ -207,15 +161,6 @@ void setElements(Options& options, void* data, size_t count, size_t elementBytes
 class GlooMesh final : public Mesh {
  public:
   explicit GlooMesh(const MeshOptions& options) : context_(std::make_shared<WatchedContext>(options)) {}
-
-  std::string addressFor(int peer) override {
-    const std::vector<char> bytes = context_->getPair(peer)->address().bytes();
-    return {bytes.begin(), bytes.end()};
-  }
-
-  void connect(int peer, const std::string& address) override {
-    context_->getPair(peer)->connect({address.begin(), address.end()});
-  }
 
   std::unique_ptr<Posted> post(const Message& message) override {
     return std::make_unique<PostedMessage>(*context_, message);

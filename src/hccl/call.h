@@ -1,13 +1,8 @@
 #pragma once
 
-#include <hccl/hccl_types.h>
+#include "hccl/mesh.h"
+#include "runtime/state/observer.h"
 
-#include "check/call_site.h"
-#include "hccl/membership.h"
-#include "hccl/meshing.h"
-
-// Before any data moves, ranks tell each other what they have called. Unequal sizes would crash the engine, and
-// anything else that differs would hang or give nonsense.
 namespace foothill::hccl {
 
 // One of the program's calls.
@@ -15,54 +10,16 @@ struct Call {
   // The call that this thread is in. `arguments` are those that concern other ranks.
   static Call current(const std::string& arguments);
 
+  // Whether an observer wants to hear what becomes of it.
+  bool isObserved() const { return origin.site != nullptr; }
+
   const char* name;
-  std::string text;            // as in "HcclBroadcast(count 8, FP32, root 0)"
-  check::Site site = nullptr;  // these two in checking mode only
-  std::string stack;
+  std::string text;  // as in "HcclBroadcast(count 8, FP32, root 0)"
+  runtime::Origin origin = {};
 };
 
 // Checking mode says where a rank is once it has waited this long, since a late rank cannot be told from an absent one.
 inline constexpr Duration kLongWait = std::chrono::seconds(10);
 void warnOfLongWait(const Call& call, int rank);
-
-// A call as another rank is told of it.
-class Statement {
- public:
-  Statement() = default;
-  // Two statements fit if their `terms` are equal, and each sends as many elements as the other expects.
-  Statement(const Call& call, const std::string& terms, uint64_t sends = 0, uint64_t expects = 0);
-
-  Message sendTo(int peer, Purpose purpose);
-  Message receiveFrom(int peer, Purpose purpose);
-
-  bool hasArrived() const { return text_[0] != '\0'; }
-  bool hasTermsOf(const Statement& other) const { return terms_ == other.terms_; }
-  bool fits(const Statement& other) const {
-    return hasTermsOf(other) && sends_ == other.expects_ && expects_ == other.sends_;
-  }
-  uint64_t sends() const { return sends_; }
-  uint64_t expects() const { return expects_; }
-  std::string call() const;
-  std::string stack() const;
-
- private:
-  uint64_t terms_ = 0;  // a hash
-  uint64_t sends_ = 0;
-  uint64_t expects_ = 0;
-  char text_[4072] = {};  // the call, a new line, and its stack
-};
-
-// Thrown when calls do not fit together.
-struct Disagreement : std::exception {
-  explicit Disagreement(Failure failure) : failure(std::move(failure)) {}
-
-  Failure failure;
-};
-
-// What some ranks called, as a line of a Failure's evidence with its stack below.
-std::string evidenceOf(const std::vector<int>& ranks, const std::string& call, const std::string& stack);
-
-// Throws a Disagreement that quotes each rank's statement. `remark` says what the quotations do not show.
-[[noreturn]] void refuseDisagreement(const std::map<int, Statement>& statements, const std::string& remark = "");
 
 }  // namespace foothill::hccl

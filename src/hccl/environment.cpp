@@ -85,7 +85,10 @@ std::optional<std::string> asNumericHost(const std::string& text) {
   for (const int family : {AF_INET, AF_INET6}) {
     in6_addr address{};
     char spelling[INET6_ADDRSTRLEN];
-    if (inet_pton(family, text.c_str(), &address) == 1) return inet_ntop(family, &address, spelling, sizeof spelling);
+    if (inet_pton(family, text.c_str(), &address) != 1) continue;
+    // Or loopback could go unrecognised.
+    if (IN6_IS_ADDR_V4MAPPED(&address)) return inet_ntop(AF_INET, &address.s6_addr[12], spelling, sizeof spelling);
+    return inet_ntop(family, &address, spelling, sizeof spelling);
   }
   return {};
 }

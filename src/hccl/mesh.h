@@ -6,7 +6,6 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <string>
 #include <vector>
 
 // All that HCCL asks of the engine that moves the bytes. The engine is a library of its own, loaded on first use.
@@ -46,10 +45,6 @@ class Mesh {
 
   virtual ~Mesh() = default;
 
-  // Each pair of ranks swaps these, and then both call connect.
-  virtual std::string addressFor(int peer) = 0;
-  virtual void connect(int peer, const std::string& address) = 0;
-
   // The message proceeds in the background, for as long as the result lives.
   virtual std::unique_ptr<Posted> post(const Message& message) = 0;
 
@@ -69,11 +64,11 @@ class Mesh {
 };
 
 struct MeshOptions {
-  std::string host;  // the numeric address to listen on
   int rank;
   int size;
-  Duration connectLimit;
   Duration waitLimit;  // for each wait inside a collective
+  // A connected socket that does not block. The engine asks once for each peer, and closes it in the end.
+  std::function<int(int peer)> takeSocket;
 };
 
 // The engine's one export.

@@ -129,6 +129,22 @@ TEST(Ordering, TouchingAPinnedBufferEarly) {
   });
 }
 
+TEST(Ordering, APinnedBufferMayBeUsedByACallbackThatComesBeforeItsCopy) {
+  expectNoFinding([] {
+    const auto pinned = pinnedFloats(2);
+    const Squaring job;
+    Gate gate(job.lane);
+    for (const aclrtMemcpyKind kind : {kToHost, kToDevice, kToHost}) {
+      MUST(aclrtLaunchHostFunc(
+          job.lane, [](void* buffer) { touch(static_cast<float*>(buffer)) = 1; }, pinned.get()));
+      MUST(kind == kToHost ? aclrtMemcpyAsync(pinned.get(), 8, job.in.data(), 8, kind, job.lane)
+                           : aclrtMemcpyAsync(job.in.data(), 8, pinned.get(), 8, kind, job.lane));
+    }
+    gate.open();
+    job.lane.synchronize();
+  });
+}
+
 TEST(Ordering, ReadingAPinnedResultThatFillsPartOfItsBlock) {
   // The floats of the block, and the first and the number of those that are copied.
   for (const auto& row : {std::array{4, 0, 3}, std::array{8, 0, 6}, std::array{8, 2, 3}, std::array{2000, 100, 1500}}) {

@@ -137,6 +137,9 @@ void checkRing(Rank& rank) {
   must(HcclBatchSendRecv(items, 2, rank.comm, rank.stream));
   EXPECT_EQ(rank.download(data, 9), inputOf(previous, 9));
 
+  items[0].count = items[1].count = 0;
+  must(HcclBatchSendRecv(items, 2, rank.comm, rank.stream));
+
   int32_t* back = rank.upload(Ints(9));
   must(HcclGroupStart());
   must(HcclSend(data, 4, kInt32, previous, rank.comm, rank.stream));
@@ -158,7 +161,7 @@ void checkEverything(Rank& rank) {
   must(HcclGetRankSize(rank.comm, &size));
   EXPECT_EQ(id, rank.id);
   EXPECT_EQ(size, rank.size);
-  for (const uint64_t count : {1, 37}) {
+  for (const uint64_t count : {0, 1, 37}) {
     for (const bool inPlace : {false, true}) checkEvenCollectives(rank, count, inPlace);
   }
   checkUnevenCollectives(rank);

@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <utility>
 
@@ -43,6 +46,53 @@ TEST(Failures, ARankKilledInTheMiddleOfACollectiveIsNamedToAll) {
       expectStreamFailure(rank, HCCL_SUCCESS, HCCL_E_REMOTE, {"rank " + std::to_string(victim) + " has died"});
     });
   }
+}
+
+// As a DataLoader's worker does, the child outlives its parent: here, until the process of `rank` ends.
+void leaveAChildUntilTheEndOf(pid_t rank) {
+  if (fork() != 0) return;
+  while (kill(rank, 0) == 0) usleep(20000);
+  _exit(0);
+}
+
+TEST(Failures, AKilledRankIsNoticedWhileItsChildLives) {
+  for (const uint32_t victim : {0, 1}) {
+    withVictim(2, victim, [&](Rank& rank) {
+      rank.join();
+      if (rank.id == victim) {
+        leaveAChildUntilTheEndOf(rank.processOf(1 - victim));
+        raise(SIGKILL);
+      }
+      expectStreamFailure(rank, HcclBarrier(rank.comm, rank.stream), HCCL_E_REMOTE,
+                          {"rank " + std::to_string(victim) + " has died"});
+    });
+  }
+}
+
+// Only the connection between the two can tell.
+TEST(Failures, AKilledRankIsNoticedWhileItsChildLivesAndRankZeroHasEnded) {
+  withVictim(3, 2, [](Rank& rank) {
+    rank.join();
+    if (rank.id == 0) return;
+    while (kill(rank.processOf(0), 0) == 0) usleep(10000);
+    if (rank.id == 2) {
+      leaveAChildUntilTheEndOf(rank.processOf(1));
+      raise(SIGKILL);
+    }
+    expectStreamFailure(rank, HcclRecv(rank.upload(std::vector<float>(1)), 1, kFp32, 2, rank.comm, rank.stream),
+                        HCCL_E_REMOTE, {"rank 1 lost its connection to rank 2"});
+  });
+}
+
+TEST(Failures, AChildThatEndsLeavesItsParentsConnectionsAlone) {
+  onRanks(2, {}, [](Rank& rank) {
+    rank.join();
+    if (fork() == 0) std::exit(HcclCommDestroy(rank.comm));
+    int status = -1;
+    wait(&status);
+    EXPECT_EQ(status, 0);
+    EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 3);
+  });
 }
 
 TEST(Failures, AnIdleRankLearnsOfADeath) {
@@ -121,6 +171,15 @@ std::vector<Dispute> disputes() {
       {"count",
        [](Rank& r, float* data) { return sumOf(r, data, r.id == 0 ? 10 : 8); },
        {"rank 0 called HcclAllReduce(count 10,", "ranks 1, 2 called HcclAllReduce(count 8,"}},
+      {"a count of 0",
+       [](Rank& r, float* data) { return sumOf(r, data, r.id == 0 ? 0 : 8); },
+       {"rank 0 called HcclAllReduce(count 0,", "ranks 1, 2 called HcclAllReduce(count 8,"}},
+      {"an empty transfer",
+       [](Rank& r, float* data) {
+         return r.id == 0 ? HcclSend(data, 0, kFp32, 1, r.comm, r.stream)
+                          : HcclRecv(data, 8, kFp32, 0, r.comm, r.stream);
+       },
+       {"rank 0 called HcclSend(count 0,", "rank 1 called HcclRecv(count 8,"}},
       {"reduction",
        [](Rank& r, float* data) { return sumOf(r, data, 8, kFp32, r.id == 0 ? HCCL_REDUCE_MAX : HCCL_REDUCE_SUM); },
        {"MAX", "SUM"}},

@@ -1,67 +1,11 @@
-#include <arpa/inet.h>
 #include <sched.h>
-#include <sys/socket.h>
-
-#include <atomic>
-#include <cstring>
-#include <random>
-#include <thread>
+#include <unistd.h>
 
 #include "tests/hccl/ranks.h"
+#include "tests/hccl/sockets.h"
 
 namespace foothill::test {
 namespace {
-
-// The sum of every member's `value`.
-int32_t totalOver(Rank& rank, HcclComm comm, uint32_t value) {
-  int32_t* data = rank.upload(std::vector{static_cast<int32_t>(value)});
-  must(HcclAllReduce(data, data, 1, HCCL_DATA_TYPE_INT32, HCCL_REDUCE_SUM, comm, rank.stream));
-  return rank.download(data, 1)[0];
-}
-
-sockaddr* asAddress(sockaddr_in& address) { return reinterpret_cast<sockaddr*>(&address); }
-
-std::vector<sockaddr_in> listenersOfThisProcess() {
-  std::vector<sockaddr_in> found;
-  for (int descriptor = 0; descriptor < 128; ++descriptor) {
-    int listens = 0;
-    sockaddr_in address{};
-    socklen_t length = sizeof listens;
-    if (getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &listens, &length) != 0 || listens == 0) continue;
-    length = sizeof address;
-    if (getsockname(descriptor, asAddress(address), &length) == 0 && address.sin_port != 0) found.push_back(address);
-  }
-  return found;
-}
-
-// Connects to a listener of this process, sends the bytes, and leaves the connection open.
-int intrude(sockaddr_in address, const std::string& bytes) {
-  const int client = socket(AF_INET, SOCK_STREAM, 0);
-  const timeval patience{0, 100000};
-  setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-  if (connect(client, asAddress(address), sizeof address) == 0) send(client, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-  return client;
-}
-
-// Keeps a port of loopback from being given to anyone else, but lets a listener of the library's share it.
-class ReservedPort {
- public:
-  ReservedPort() {
-    const int on = 1;
-    socklen_t length = sizeof address_;
-    setsockopt(descriptor_, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    EXPECT_EQ(bind(descriptor_, asAddress(address_), length), 0);
-    getsockname(descriptor_, asAddress(address_), &length);
-  }
-  ReservedPort(const ReservedPort&) = delete;
-  ~ReservedPort() { close(descriptor_); }
-
-  std::string text() const { return std::to_string(ntohs(address_.sin_port)); }
-
- private:
-  int descriptor_ = socket(AF_INET, SOCK_STREAM, 0);
-  sockaddr_in address_{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
-};
 
 TEST(Joining, OneThreadDrivesEveryDevice) {
   onRanks(1, {"FOOTHILL_DEVICE_COUNT=3"}, [](Rank& process) {
@@ -177,7 +121,21 @@ TEST(RankTables, ThatAreWrongGetAMessage) {
         {"", "parse error"},
         {"[1, 2]", "lists no rank"},
         {std::string(100000, '['), "nested too deeply"},
-        {R"({"server_list": [{}]})", "'device' not found"},
+        {R"({"server_list": [{}]})", "device is missing"},
+        {R"({"server_list": null})", "server_list is null"},
+        {R"({"server_list": [7]})", "server_list holds 7"},
+        {R"({"server_list": [{"device": {"rank_id": 0}}]})", "device is {"},
+        {R"({"server_list": [{"device": ["0"]}]})", "device holds \"0\""},
+        {R"({"rank_list": "all"})", "rank_list is \"all\""},
+        {R"({"rank_list": [{}]})", "rank_id is missing"},
+        {R"({"rank_list": [{"rank_id": null}]})", "rank_id is null"},
+        {R"({"rank_list": [{"rank_id": ""}]})", "rank_id is \"\""},
+        {R"({"rank_list": [{"rank_id": 0, "host_port": true}, {"rank_id": 1}]})", "host_port is true"},
+        {R"({"group_list": []})", "group_list is []"},
+        {R"({"group_list": [{"instance_list": 2}]})", "instance_list is 2"},
+        {R"({"group_list": [{"instance_list": [{"devices": null}]}]})", "devices is null"},
+        {R"({"status": null, "rank_list": [{"rank_id": 0}]})", "status is null"},
+        {R"({"status": 1, "rank_list": [{"rank_id": 0}]})", "status is 1"},
         {R"({"rank_list": [{"rank_id": 0}]})", "rank may not be 1"},
         {R"({"rank_list": [{"rank_id": 0}, {"rank_id": 0}]})", "two devices"},
         {R"({"rank_list": [{"rank_id": 0}, {"rank_id": 2}]})", "none with the rank_id 1"},
@@ -199,77 +157,6 @@ TEST(RankTables, CanBeTriedAgainAfterATimeout) {
     for (int again = 0; again < 3; ++again) {
       expectFailure(HcclCommInitClusterInfo(table.path(), 0, &rank.comm), HCCL_E_TIMEOUT, {"rank 1 did not arrive"});
     }
-  });
-}
-
-TEST(Strangers, FindOnlyLoopbackAndCannotJoinOrDisturb) {
-  onRanks(2, {}, [](Rank& rank) {
-    const HcclRootInfo rootInfo = rank.shareRootInfo();
-    if (rank.id == 0) {
-      const std::vector<sockaddr_in> listeners = listenersOfThisProcess();
-      ASSERT_EQ(listeners.size(), 1U);
-      ASSERT_EQ(ntohl(listeners[0].sin_addr.s_addr), INADDR_LOOPBACK);
-      std::mt19937 random(1);
-      for (int i = 0; i < 300; ++i) {
-        std::string junk{0, 0, 0, static_cast<char>(i)};
-        for (int length = i; length > 0; --length) junk += static_cast<char>(random());
-        const int client = intrude(listeners[0], i % 3 == 0 ? "" : i % 3 == 1 ? junk : junk.substr(3));
-        if (i % 2 == 0) close(client);
-      }
-    } else {
-      HcclRootInfo forged = rootInfo;
-      forged.internal[std::strlen(forged.internal) - 1] = 'x';
-      expectFailure(HcclCommInitRootInfo(2, &forged, 1, &rank.comm), HCCL_E_TCP_CONNECT,
-                    {"refused the root info's token"});
-    }
-    must(HcclCommInitRootInfo(2, &rootInfo, rank.id, &rank.comm));
-    EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 3);
-    EXPECT_TRUE(listenersOfThisProcess().empty());
-  });
-}
-
-// While the ranks join, connects to the first ports that appear besides the one in the root info.
-void joinBesideAStranger(Rank& rank, void (*strike)(sockaddr_in)) {
-  const HcclRootInfo rootInfo = rank.shareRootInfo();
-  std::atomic<bool> hasJoined = false;
-  std::thread stranger([&] {
-    for (bool hasStruck = rank.id != 0; !hasStruck && !hasJoined;) {
-      for (const sockaddr_in& listener : listenersOfThisProcess()) {
-        if (std::strstr(rootInfo.internal, std::to_string(ntohs(listener.sin_port)).c_str()) != nullptr) continue;
-        strike(listener);
-        hasStruck = true;
-      }
-    }
-  });
-  must(HcclCommInitRootInfo(rank.size, &rootInfo, rank.id, &rank.comm));
-  hasJoined = true;
-  stranger.join();
-  EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 6);
-}
-
-void expectAnotherAttempt(void (*strike)(sockaddr_in)) {
-  for (int run = 0; run < 20; ++run) {
-    const std::vector<Ending> endings =
-        runRanks(3, {"ASCEND_GLOBAL_LOG_LEVEL=2"}, [&](Rank& rank) { joinBesideAStranger(rank, strike); });
-    for (const Ending& ending : endings) ASSERT_EQ(ending.status, 0) << ending.output;
-    if (endings[0].output.find("an attempt to connect the ranks failed") != std::string::npos) return;
-  }
-  GTEST_SKIP() << "the stranger was never quick enough";
-}
-
-TEST(Strangers, ThatTakeAPortOfTheEngineCostOnlyAnotherAttempt) {
-  expectAnotherAttempt([](sockaddr_in port) {
-    close(intrude(port, "GET / HTTP/1.1\r\nHost: localhost\r\nUser-Agent: a port scanner\r\n\r\n"));
-  });
-}
-
-TEST(Strangers, ThatResetAPortOfTheEngineCostOnlyAnotherAttempt) {
-  expectAnotherAttempt([](sockaddr_in port) {
-    const int client = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    const linger reset{1, 0};
-    setsockopt(client, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
-    std::ignore = connect(client, asAddress(port), sizeof port);
-    close(client);
   });
 }
 
@@ -295,13 +182,18 @@ void becomeHost(Rank& rank) {
 TEST(TwoHosts, MeetOnceTheyNameTheirInterfaces) {
   const ScratchFile table(R"({"server_list": [{"server_id": "a", "host_ip": "192.0.2.1", "device": [{"rank_id": "0"}]},
                                               {"server_id": "b", "device": [{"rank_id": "1"}]}]})");
-  onRanks(2, {}, [&](Rank& rank) {
+  const ScratchFile wrong(R"({"rank_list": [{"rank_id": 0, "host_ip": null}, {"rank_id": 1}]})");
+  onRanks(2, {"FOOTHILL_SOC=Ascend910B3"}, [&](Rank& rank) {
     becomeHost(rank);
+    rank.device = 0;
     if (rank.id == 0) setenv("HCCL_IF_IP", "192.0.2.1", 1);
     const HcclRootInfo rootInfo = rank.shareRootInfo();
     if (rank.id == 1) {
       expectFailure(HcclCommInitRootInfo(2, &rootInfo, 1, &rank.comm), HCCL_E_PARA, {"HCCL_IF_IP"});
       setenv("HCCL_SOCKET_IFNAME", "eth, cable", 1);
+      expectFailure(HcclCommInitClusterInfo(wrong.path(), 1, &rank.comm), HCCL_E_PARA, {"host_ip is null"});
+    } else {
+      EXPECT_EQ(receiveFrom(intrude(listenersOfThisProcess().at(0), "GET / HTTP/1.1\r\n\r\n")), "");
     }
     must(HcclCommInitRootInfo(2, &rootInfo, rank.id, &rank.comm));
     EXPECT_EQ(totalOver(rank, rank.comm, 1 + rank.id), 3);
@@ -310,6 +202,7 @@ TEST(TwoHosts, MeetOnceTheyNameTheirInterfaces) {
     if (rank.id == 1) setenv("HCCL_SOCKET_IFNAME", "^=lo", 1);
     must(HcclCommInitClusterInfo(table.path(), rank.id, &byTable));
     EXPECT_EQ(totalOver(rank, byTable, 5 + rank.id), 11);
+    EXPECT_TRUE(listenersOfThisProcess().empty());
     must(HcclCommDestroy(byTable));
     rank.meet();  // The cable goes with either namespace.
   });

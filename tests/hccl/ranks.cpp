@@ -42,6 +42,11 @@ void replaceSettings(const Settings& settings) {
   }
 }
 
+Settings withDevices(uint32_t count, Settings settings) {
+  settings.insert(settings.begin(), "FOOTHILL_DEVICE_COUNT=" + std::to_string(count));
+  return settings;
+}
+
 }  // namespace
 
 void must(int status) {
@@ -85,7 +90,7 @@ Rank::~Rank() {
 
 void Rank::openDevice() {
   if (stream != nullptr) return;
-  must(aclrtSetDevice(0));
+  must(aclrtSetDevice(device));
   must(aclrtCreateStream(&stream));
 }
 
@@ -119,6 +124,12 @@ void* Rank::uploadBytes(const void* values, size_t bytes) {
   return memory;
 }
 
+int32_t totalOver(Rank& rank, HcclComm comm, uint32_t value) {
+  int32_t* data = rank.upload(std::vector{static_cast<int32_t>(value)});
+  must(HcclAllReduce(data, data, 1, HCCL_DATA_TYPE_INT32, HCCL_REDUCE_SUM, comm, rank.stream));
+  return rank.download(data, 1)[0];
+}
+
 std::vector<Ending> runRanks(uint32_t size, const Settings& settings, const RankBody& body) {
   auto* board =
       new (mmap(nullptr, sizeof(Blackboard), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)) Blackboard;
@@ -136,7 +147,7 @@ std::vector<Ending> runRanks(uint32_t size, const Settings& settings, const Rank
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     alarm(100);  // Less than the library's default timeouts, so a test cannot pass by waiting for one.
-    replaceSettings(settings);
+    replaceSettings(withDevices(size, settings));
     {
       Rank rank(id, size, *board);
       body(rank);
@@ -162,7 +173,7 @@ void onRanks(uint32_t size, const Settings& settings, const RankBody& body) {
 }
 
 void onThreads(uint32_t size, const Settings& settings, const RankBody& body) {
-  onRanks(1, settings, [&](Rank& /*process*/) {
+  onRanks(1, withDevices(size, settings), [&](Rank& /*process*/) {
     Blackboard board;
     std::vector<std::thread> threads;
     threads.reserve(size);

@@ -70,6 +70,7 @@ class Rank {
 
   const uint32_t id;
   const uint32_t size;
+  int32_t device = static_cast<int32_t>(id);
   aclrtStream stream = nullptr;
   HcclComm comm = nullptr;
 
@@ -81,6 +82,9 @@ class Rank {
   std::vector<void*> allocations_;
 };
 
+// The sum of every member's `value`.
+int32_t totalOver(Rank& rank, HcclComm comm, uint32_t value);
+
 struct Ending {
   int status;  // 128 plus the signal's number if one killed it
   std::string output;
@@ -88,6 +92,7 @@ struct Ending {
 
 using RankBody = std::function<void(Rank&)>;
 
+// There is a device for each rank, unless the settings say otherwise.
 std::vector<Ending> runRanks(uint32_t size, const Settings& settings, const RankBody& body);
 // These expect every rank to end well. In the second, the ranks are threads of one process.
 void onRanks(uint32_t size, const Settings& settings, const RankBody& body);

@@ -85,6 +85,54 @@ TEST(Streams, TheTraceShowsEachRanksCall) {
               {R"("name":"HcclAllReduce")", "HcclAllReduce(count 5, FP32, SUM) as rank 0 of 2", "as rank 1 of 2"});
 }
 
+// Rank 1 holds the barrier up, so rank 0 touches its buffer before the copy has even begun.
+TEST(Streams, CheckingModeSeesAnEarlyTouchWhileTheCopyStillWaits) {
+  for (const bool reads : {true, false}) {
+    const Ending ending = runRanks(2, {"FOOTHILL_CHECK=warn"}, [&](Rank& rank) {
+      rank.join();
+      float* data = rank.upload(Floats{5});
+      void* pinned = nullptr;
+      must(aclrtMallocHost(&pinned, 4));
+      auto& value = *static_cast<volatile float*>(pinned);
+      value = 1;
+      if (rank.id == 1) rank.meet();
+      must(HcclBarrier(rank.comm, rank.stream));
+      must(reads ? aclrtMemcpyAsync(pinned, 4, data, 4, ACL_MEMCPY_DEVICE_TO_HOST, rank.stream)
+                 : aclrtMemcpyAsync(data, 4, pinned, 4, ACL_MEMCPY_HOST_TO_DEVICE, rank.stream));
+      if (rank.id == 0) {
+        if (!reads) value = 2;
+        EXPECT_NE(value, 5);
+        rank.meet();
+      }
+      must(aclrtSynchronizeStream(rank.stream));
+      must(aclrtFreeHost(pinned));
+    })[0];
+    EXPECT_EQ(ending.status, 0) << ending.output;
+    expectHolds(ending.output, {"missing synchronise", reads ? "host code: touches" : "host code: changes"});
+  }
+}
+
+TEST(Streams, CheckingModeLetsWaitingCopiesShareTheirPinnedMemory) {
+  const auto body = [](Rank& rank) {
+    constexpr size_t kBytes = 1 << 16;
+    rank.join();
+    float* data = rank.upload(Floats(kBytes / 4, 1));
+    char* pinned = nullptr;
+    must(aclrtMallocHost(reinterpret_cast<void**>(&pinned), kBytes + 64));
+    for (int i = 0; i < 20; ++i) {
+      must(sumInPlace(rank, data, 1, rank.stream));
+      for (int again = 0; again < 10; ++again) {
+        must(aclrtMemcpyAsync(pinned, kBytes, data, kBytes, ACL_MEMCPY_DEVICE_TO_HOST, rank.stream));
+        must(aclrtMemcpyAsync(pinned + kBytes, 4, data, 4, ACL_MEMCPY_DEVICE_TO_HOST, rank.stream));
+        must(aclrtMemcpyAsync(data, kBytes, pinned, kBytes, ACL_MEMCPY_HOST_TO_DEVICE, rank.stream));
+      }
+    }
+    EXPECT_EQ(rank.download(data, 1), Floats{1 << 20});
+    must(aclrtFreeHost(pinned));
+  };
+  onRanks(2, {"FOOTHILL_CHECK=1"}, body);
+}
+
 TEST(Streams, CheckingModeKnowsWhatACollectiveTouches) {
   const auto report = [](uint64_t count) {
     const Ending ending = runRanks(1, {"FOOTHILL_CHECK=1"}, [&](Rank& rank) {

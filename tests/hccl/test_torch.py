@@ -38,8 +38,7 @@ def test_every_call_and_both_kinds_of_training(settings):
 
 
 def test_ranks_that_disagree_are_reported_with_their_python_lines():
-    # By default the wheel makes its HCCL calls on a thread that has no Python frames.
-    result = torchrun("disagreeing.py", FOOTHILL_CHECK="1", TASK_QUEUE_ENABLE="0")
+    result = torchrun("disagreeing.py", FOOTHILL_CHECK="1")
     assert result.returncode != 0
     for fragment in (
         "ranks disagree",

@@ -8,9 +8,18 @@ import torch
 def early_read():
     x = torch.arange(6.0, device="npu") * 2
     host = x.to("cpu", non_blocking=True)
-    # Taking the raw handle empties the wheel's own queue, in which the copy would be out of Foothill's sight.
-    assert torch.npu.current_stream().npu_stream
     print(host.tolist())  # early_read
+
+
+def early_read_behind_slow_work():
+    x, slow = torch.arange(6.0, device="npu"), torch.ones(512, 512, device="npu")
+    pinned = torch.empty(6).pin_memory()
+    view = pinned.numpy()
+    # Were these left in the wheel's own queue, the read would come long before the copy is passed on.
+    for _ in range(4):
+        slow @ slow
+    pinned.copy_(x, non_blocking=True)
+    print(view[0])  # early_read_behind_slow_work
 
 
 def missing_wait():

@@ -11,12 +11,18 @@ MISTAKES = Path(__file__).with_name("mistakes.py")
 
 
 def run(name, **settings):
-    settings = os.environ | {"FOOTHILL_CHECK": "1"} | settings
+    inherited = {name: value for name, value in os.environ.items() if name != "TASK_QUEUE_ENABLE"}
+    settings = inherited | {"FOOTHILL_CHECK": "1"} | settings
     return subprocess.run([sys.executable, MISTAKES, name], env=settings, capture_output=True, text=True, timeout=300)
 
 
 @pytest.mark.parametrize(
-    "name, kind", [("early_read", "missing synchronise"), ("missing_wait", "race between streams")]
+    "name, kind",
+    [
+        ("early_read", "missing synchronise"),
+        ("early_read_behind_slow_work", "missing synchronise"),
+        ("missing_wait", "race between streams"),
+    ],
 )
 def test_a_mistake_is_reported_with_its_python_line(name, kind):
     (line,) = (n for n, text in enumerate(MISTAKES.read_text().splitlines(), 1) if text.endswith(f"# {name}"))

@@ -3,6 +3,7 @@
 #include "abi/ascendcl/entry.h"
 #include "base/recent_errors.h"
 #include "base/settings.h"
+#include "hccl/joining/vacancy.h"
 
 using namespace foothill;
 using abi::runtimeCall;
@@ -26,11 +27,17 @@ aclError aclInit(const char* configPath) {
   return runtimeCall(__func__, [&] { runtime::initialise(configPath); });
 }
 
-aclError aclFinalize() { return runtimeCall(__func__, runtime::finalise); }
+aclError aclFinalize() {
+  return runtimeCall(__func__, [] {
+    runtime::finalise();
+    hccl::withdrawUnusedHubs();
+  });
+}
 
 aclError aclFinalizeReference(uint64_t* refCount) {
   return runtimeCall(__func__, [&] {
     const uint64_t left = runtime::dropInitReference();
+    if (left == 0) hccl::withdrawUnusedHubs();
     if (refCount != nullptr) *refCount = left;
   });
 }

@@ -7,10 +7,10 @@
 #include "base/busy.h"
 #include "base/handle_table.h"
 #include "base/recent_errors.h"
-#include "hccl/creation.h"
 #include "hccl/environment.h"
-#include "hccl/group.h"
-#include "hccl/hub.h"
+#include "hccl/joining/creation.h"
+#include "hccl/joining/hub.h"
+#include "hccl/operations/group.h"
 #include "runtime/device/device.h"
 #include "runtime/state/lookup.h"
 #include "runtime/streams/workers.h"
@@ -166,6 +166,7 @@ HcclResult HcclCreateSubCommConfig(HcclComm* comm, uint32_t rankNum, uint32_t* r
     const std::vector<int> members = membersOf(*parent, rankIds, rankNum);
     Communicator::Options options = optionsFor(subCommRankId, rankNum, config);
     options.device = parent->device();
+    options.machine = parent->machine();
     if (members[subCommRankId] != parent->rank()) {
       fail(HCCL_E_PARA, "rankIds[subCommRankId] is {}, but must be the caller's rank, {}", members[subCommRankId],
            parent->rank());

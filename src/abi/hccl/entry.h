@@ -3,7 +3,7 @@
 #include <hccl/hccl.h>
 
 #include "abi/boundary.h"
-#include "hccl/communicator.h"
+#include "hccl/joining/communicator.h"
 #include "runtime/state/this_thread.h"
 
 // What every entry point of HCCL does around its own lines.

@@ -1,6 +1,6 @@
 #include "abi/hccl/entry.h"
-#include "hccl/collectives.h"
-#include "hccl/group.h"
+#include "hccl/operations/collectives.h"
+#include "hccl/operations/group.h"
 
 using namespace foothill;
 using hccl::Buffer;
@@ -52,7 +52,7 @@ hccl::Transfer transferOf(const Target& target, const char* bufferName, const ch
 
 void transferOne(const Target& target, const char* bufferName, const char* rankName, const HcclSendRecvItem& item) {
   const hccl::Transfer transfer = transferOf(target, bufferName, rankName, item);
-  if (!target.skips(item.count)) hccl::submit(target, transfer.call, {transfer});
+  hccl::submit(target, transfer.call, {transfer});
 }
 
 }  // namespace
@@ -67,7 +67,6 @@ HcclResult HcclAllReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataT
   return onTarget(__func__, comm, stream, [&](const Target& target) {
     const ElementType type = elementType("dataType", dataType);
     const hccl::Reduction reduction = hccl::reductionOf(op, type);
-    if (target.skips(count)) return;
     const Call call = Call::current(format("count {}, {}, {}", count, type.name, reduction.name));
     hccl::submit(hccl::allReduce(target, call, {"sendBuf", sendBuf, type, {count}}, {"recvBuf", recvBuf, type, {count}},
                                  type, reduction.combine));
@@ -80,7 +79,6 @@ HcclResult HcclReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataType
     const ElementType type = elementType("dataType", dataType);
     const hccl::Reduction reduction = hccl::reductionOf(op, type);
     const int rootRank = target.requireRank("root", root);
-    if (target.skips(count)) return;
     const Call call = Call::current(format("count {}, {}, {}, root {}", count, type.name, reduction.name, root));
     const Buffer to = target.rank() == rootRank ? Buffer("recvBuf", recvBuf, type, {count}) : Buffer();
     hccl::submit(
@@ -93,7 +91,6 @@ HcclResult HcclReduceScatter(void* sendBuf, void* recvBuf, uint64_t recvCount, H
   return onTarget(__func__, comm, stream, [&](const Target& target) {
     const ElementType type = elementType("dataType", dataType);
     const hccl::Reduction reduction = hccl::reductionOf(op, type);
-    if (target.skips(recvCount)) return;
     const Call call = Call::current(format("recvCount {}, {}, {}", recvCount, type.name, reduction.name));
     hccl::submit(hccl::reduceScatter(target, call, call.text,
                                      {"sendBuf", sendBuf, type, Counts(target.size(), recvCount)},
@@ -121,7 +118,6 @@ HcclResult HcclBroadcast(void* buf, uint64_t count, HcclDataType dataType, uint3
   return onTarget(__func__, comm, stream, [&](const Target& target) {
     const ElementType type = elementType("dataType", dataType);
     const int rootRank = target.requireRank("root", root);
-    if (target.skips(count)) return;
     const Call call = Call::current(format("count {}, {}, root {}", count, type.name, root));
     hccl::submit(hccl::broadcast(target, call, {"buf", buf, type, {count}}, rootRank));
   });
@@ -132,7 +128,6 @@ HcclResult HcclScatter(void* sendBuf, void* recvBuf, uint64_t recvCount, HcclDat
   return onTarget(__func__, comm, stream, [&](const Target& target) {
     const ElementType type = elementType("dataType", dataType);
     const int rootRank = target.requireRank("root", root);
-    if (target.skips(recvCount)) return;
     const Call call = Call::current(format("recvCount {}, {}, root {}", recvCount, type.name, root));
     const Buffer from =
         target.rank() == rootRank ? Buffer("sendBuf", sendBuf, type, Counts(target.size(), recvCount)) : Buffer();
@@ -144,7 +139,6 @@ HcclResult HcclAllGather(void* sendBuf, void* recvBuf, uint64_t sendCount, HcclD
                          aclrtStream stream) {
   return onTarget(__func__, comm, stream, [&](const Target& target) {
     const ElementType type = elementType("dataType", dataType);
-    if (target.skips(sendCount)) return;
     const Call call = Call::current(format("sendCount {}, {}", sendCount, type.name));
     hccl::submit(hccl::allGather(target, call, call.text, {"sendBuf", sendBuf, type, {sendCount}},
                                  {"recvBuf", recvBuf, type, Counts(target.size(), sendCount)}));
@@ -173,7 +167,6 @@ HcclResult HcclAlltoAll(const void* sendBuf, uint64_t sendCount, HcclDataType se
       fail(HCCL_E_PARA, "sendCount and sendType are {} and {}, but must equal recvCount and recvType, {} and {}",
            sendCount, sent.name, recvCount, received.name);
     }
-    if (target.skips(sendCount)) return;
     const Counts counts(target.size(), sendCount);
     const Call call = Call::current(format("sendCount {}, {}", sendCount, sent.name));
     hccl::submit(hccl::allToAll(target, call, call.text, {"sendBuf", sendBuf, sent, counts},
@@ -234,10 +227,8 @@ HcclResult HcclBatchSendRecv(HcclSendRecvItem* sendRecvInfo, uint32_t itemNum, H
   return onTarget(__func__, comm, stream, [&](const Target& target) {
     abi::requirePointer("sendRecvInfo", sendRecvInfo);
     std::vector<hccl::Transfer> transfers;
-    for (uint32_t i = 0; i < itemNum; ++i) {
-      hccl::Transfer transfer = transferOf(target, "buf", "remoteRank", sendRecvInfo[i]);
-      if (!target.skips(sendRecvInfo[i].count)) transfers.push_back(std::move(transfer));
-    }
+    for (uint32_t i = 0; i < itemNum; ++i)
+      transfers.push_back(transferOf(target, "buf", "remoteRank", sendRecvInfo[i]));
     hccl::submit(target, Call::current(format("{} items", itemNum)), std::move(transfers));
   });
 }

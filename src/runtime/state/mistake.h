@@ -23,6 +23,7 @@ enum class MistakeKind {
   kNeverRecorded,
   kNoContext,
   kCollectiveMismatch,
+  kSharedDevice,
   kLostFault,
 };
 

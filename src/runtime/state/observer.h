@@ -20,6 +20,12 @@ struct StreamInfo {
   bool capturing;
 };
 
+// Where the program made a call whose outcome depends on other ranks.
+struct Origin {
+  const void* site = nullptr;  // the observer's
+  std::string stack;           // as a report shows it
+};
+
 // Where a function returns false, the call does nothing and succeeds. Those that are given no Lock are called without
 // it.
 class Observer {
@@ -40,6 +46,13 @@ class Observer {
   // A copy or fill as the caller put it. `room` is destMax or maxCount, or 0 if the call has none.
   virtual bool mayCopy(const Lock& lock, const FoothillCopy& rows, uint64_t room, aclrtMemcpyKind kind) = 0;
   virtual bool mayFill(const Lock& lock, const Fill& fill, uint64_t room) = 0;
+  // A buffer of a collective, as the caller put it. False has the call refused.
+  virtual bool mayExchange(const Lock& lock, const Exchange::Span& buffer) = 0;
+
+  // The first is for the call that this thread is in. Any thread may later tell what became of that call.
+  virtual void noteOrigin(const char* call, Origin& origin) = 0;
+  virtual void provedWrong(const Origin& origin, MistakeKind kind, const std::string& text) = 0;
+  virtual void keptWaiting(const Origin& origin, const std::string& text) = 0;
 
   // A task passes these in order; a blocking call has no stream. `mayDispatch` may let go of the lock for a while.
   virtual bool mayDispatch(Lock& lock, std::optional<StreamInfo> stream, const Task& task) = 0;

@@ -150,6 +150,12 @@ void copyRows(const FoothillCopy& rows, aclrtMemcpyKind kind, OnStream stream) {
   copyAnywhere(rows, 0, kind, Form::kRows, stream);
 }
 
+void requireWithinAllocation(const Lock& lock, const char* name, FoothillAddress address, uint64_t bytes) {
+  if (locate(lock, name, address, bytes).kind != Place::kOrdinary) return;
+  fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {}, but must be live memory from aclrtMalloc or aclrtMallocHost", name,
+       asPointer(address));
+}
+
 void fillBytes(void* to, uint64_t room, uint8_t byte, uint64_t count, OnStream stream) {
   if (count == 0) return;
   requireGiven("devPtr", to);
@@ -160,9 +166,7 @@ void fillBytes(void* to, uint64_t room, uint8_t byte, uint64_t count, OnStream s
   const bool onHost = block != nullptr ? block->onHost : registrationOf(lock, addressOf(to), count) != Registered::kNo;
   const Fill fill{addressOf(to), count, byte, onHost};
   if (!ask(&Observer::mayFill, lock, fill, room)) return;
-  if (locate(lock, "devPtr", fill.address, count).kind == Place::kOrdinary) {
-    fail(ACL_ERROR_RT_PARAM_INVALID, "devPtr is {}, but must be live memory from aclrtMalloc or aclrtMallocHost", to);
-  }
+  requireWithinAllocation(lock, "devPtr", fill.address, count);
   Task task{thisThread.call, fill};
   if (lane) {
     dispatch(lock, *lane, std::move(task));

@@ -5,6 +5,8 @@
 
 #include <optional>
 
+#include "runtime/state/lock.h"
+
 // Copies and fills. Where memory lives is told by its address, whatever kind the caller names.
 namespace foothill::runtime {
 
@@ -15,6 +17,9 @@ void copyBytes(void* to, uint64_t room, const void* from, uint64_t count, aclrtM
 // The kind in `rows` is not read.
 void copyRows(const FoothillCopy& rows, aclrtMemcpyKind kind, OnStream stream);
 void fillBytes(void* to, uint64_t room, uint8_t byte, uint64_t count, OnStream stream);
+
+// Refuses bytes that do not all lie in one live allocation, or in registered memory. `name` is the argument's.
+void requireWithinAllocation(const Lock& lock, const char* name, FoothillAddress address, uint64_t bytes);
 
 aclrtPtrAttributes attributesOf(const void* pointer);
 
