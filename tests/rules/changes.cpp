@@ -147,10 +147,14 @@ Sides sidesOf(const ops::Rule& rule, const Parameter& parameter, const Arg& arg)
       return {{number(rule.least + 1)}, {number(rule.least)}};
     case Kind::kOneOf:
       return choicesOf(rule, number);
+    case Kind::kMultiple:
+      return {{number(0), number(rule.multiple)}, {number(1), number(rule.multiple + 1)}};
     case Kind::kLength:
       return endsOf(rule, 0, ops::kNoLimit, [&](double length) { return withLength(parameter, arg, length); });
     case Kind::kAbsent:
       return {{nullptr}, {anythingFor(parameter)}};
+    case Kind::kGiven:
+      return {{arg}, {nullptr}};
     case Kind::kWords: {
       Sides sides{{}, {"anything"}};
       std::istringstream words(rule.words);

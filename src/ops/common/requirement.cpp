@@ -63,6 +63,8 @@ std::string requirementAtAnyRank(const Rule& rule, Chip chip) {
       return format("be above {}", rule.least);
     case kOneOf:
       return "be " + choicesOf(rule);
+    case kMultiple:
+      return format("be a multiple of {}", rule.multiple);
     case kWords:
       return "be one of " + wordsOf(rule);
     case kLength:
@@ -70,6 +72,8 @@ std::string requirementAtAnyRank(const Rule& rule, Chip chip) {
                     rule.most == 1 || (rule.least == 1 && std::isinf(rule.most)) ? "" : "s");
     case kAbsent:
       return "be null or empty";
+    case kGiven:
+      return "not be null";
     case kLike:
       break;
   }

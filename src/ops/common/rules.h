@@ -77,9 +77,11 @@ struct Rule {
     kRange,
     kAbove,
     kOneOf,
+    kMultiple,
     kWords,
     kLength,
     kAbsent,
+    kGiven,
     kLike,
   };
   static constexpr int kAnyRank = -1;
@@ -162,13 +164,16 @@ constexpr Rule formats(Names names, std::initializer_list<int32_t> labels) {
   return Rule{.kind = Rule::Kind::kFormats, .names = names}.among(labels);
 }
 
-// These three are for numbers, scalars and the members of arrays. NaN is in no range.
+// These four are for numbers, scalars and the members of arrays. NaN is in no range.
 constexpr Rule range(Names names, double least, double most = kNoLimit) {
   return {.kind = Rule::Kind::kRange, .names = names, .least = least, .most = most};
 }
 constexpr Rule above(Names names, double bound) { return {.kind = Rule::Kind::kAbove, .names = names, .least = bound}; }
 constexpr Rule oneOf(Names names, std::initializer_list<int32_t> numbers) {
   return Rule{.kind = Rule::Kind::kOneOf, .names = names}.among(numbers);
+}
+constexpr Rule multipleOf(Names names, int factor) {
+  return {.kind = Rule::Kind::kMultiple, .names = names, .multiple = factor};
 }
 // For text: "BSH BNSD". Empty text counts as absent.
 constexpr Rule words(Names names, const char* choices) {
@@ -180,6 +185,8 @@ constexpr Rule length(Names names, double least, double most = kNoLimit) {
 }
 // For an option that is left out: it must be null or empty.
 constexpr Rule absent(Names names) { return {.kind = Rule::Kind::kAbsent, .names = names}; }
+// For an optional tensor that a chip cannot do without.
+constexpr Rule given(Names names) { return {.kind = Rule::Kind::kGiven, .names = names}; }
 
 // The list of other rules, in this place.
 constexpr Rule like(const Rules& others) { return {.kind = Rule::Kind::kLike, .others = &others}; }

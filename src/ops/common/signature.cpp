@@ -1,5 +1,7 @@
 #include "ops/common/signature.h"
 
+#include <cmath>
+
 #include "base/error.h"
 #include "base/promotion.h"
 #include "ops/common/formats.h"
@@ -61,6 +63,8 @@ class Given {
   std::string_view text() const {
     return is(Sort::kText) && argument_.object != nullptr ? static_cast<const char*>(argument_.object) : "";
   }
+
+  bool isNull() const { return is(Sort::kTensor) && !as<Operand>(); }
 
   bool holdsAnything() const {
     bool found = !text().empty() || (length() > 0 && !is(Sort::kTensors));
@@ -141,6 +145,7 @@ class RuleCheck {
       case kRange:
       case kAbove:
       case kOneOf:
+      case kMultiple:
         return given.forEachNumber([&](const char* verb, double number) {
           if (!allows(number)) broken("{} {} {}", given.name(), verb, number);
         });
@@ -153,6 +158,9 @@ class RuleCheck {
       case kAbsent:
         if (given.holdsAnything()) broken("{} is given", given.name());
         return;
+      case kGiven:
+        if (given.isNull()) fail(kStatusNull, "{} must {} on this chip", given.name(), requirement(rule_, chip_));
+        return;
       default:
         return given.forEachTensor([&](Input tensor) {
           if (rule_.rank == Rule::kAnyRank || rule_.rank == tensor.rank()) checkTensor(tensor);
@@ -161,6 +169,7 @@ class RuleCheck {
   }
 
   bool allows(double number) const {
+    if (rule_.kind == Rule::Kind::kMultiple) return std::fmod(number, rule_.multiple) == 0;
     if (rule_.kind == Rule::Kind::kAbove) return number > rule_.least;
     return rule_.kind == Rule::Kind::kRange ? isInRange(number) : isChoice(number);
   }
