@@ -22,6 +22,11 @@ struct Slide {
   int64_t reach() const { return (count - 1) * stride + span(); }
 };
 
+// How many of first, first + step... lie below `limit`.
+constexpr int64_t countBelow(int64_t limit, int64_t first, int64_t step) {
+  return limit > first ? (limit - first - 1) / step + 1 : 0;
+}
+
 // A window that moves along the last 1 to 3 axes of a tensor.
 struct Window {
   static constexpr int kMaxAxes = 3;

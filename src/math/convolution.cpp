@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "ir/layout.h"
+#include "math/indexed.h"
+#include "math/pointwise.h"
 #include "math/products.h"
 
 namespace foothill {
@@ -22,35 +24,57 @@ Value onlyPatch(Value x, const Window& window) {
   return x;
 }
 
+// Each result has the place of one element of the image, and reads no other.
+bool isPointwise(const Window& window) {
+  return std::all_of(window.slides, window.slides + window.axes, [](const Slide& slide) {
+    return slide.size == 1 && slide.stride == 1 && slide.before == 0 && slide.count == slide.extent;
+  });
+}
+
+struct WindowAttributes {
+  explicit WindowAttributes(const Window& window) {
+    for (int axis = 0; axis < window.axes; ++axis) {
+      for (const int64_t number : {window[axis].stride, window[axis].dilation, window[axis].before}) {
+        numbers[count++] = number;
+      }
+    }
+  }
+  List<int64_t> list() const { return List<int64_t>(numbers, count); }
+
+  int64_t numbers[3 * Window::kMaxAxes] = {};
+  size_t count = 0;
+};
+
+// The result of a convolution with no terms.
+Value biasAlone(Graph& g, Value bias, Dims shape) {
+  if (!bias) return full(g, shape, 0, DType::kF32);
+  return broadcastTo(cast(withUnitAxes(bias, shape.size() - kFirstImageAxis), DType::kF32), shape);
+}
+
 Value convolutionNode(Value x, Value w, Value bias, const Window& window) {
   Graph& g = *x.graph;
   const Shape shape = window.shape(Shape{x.extent(0), x.extent(1), w.extent(1)}, &Slide::count);
-  if (x.count() == 0 || w.count() == 0) {
-    if (!bias) return full(g, shape, 0, DType::kF32);
-    while (bias.rank() < shape.size() - 1) bias = unsqueeze(bias, -1);
-    return broadcastTo(cast(bias, DType::kF32), shape);
-  }
+  if (x.count() == 0 || w.count() == 0) return biasAlone(g, bias, shape);
   if (w.extent(1) > 1 && hasOnePatch(window)) {
     const Value patches = permute(flatten(onlyPatch(x, window), 2), Shape{1, 2, 0});
     const Value y = matmul(flatten(w, 2), patches, DType::kF32, bias ? unsqueeze(bias, 2) : bias);
     return reshape(moveAxis(y, 2, 0), shape);
   }
-  int64_t attributes[3 * Window::kMaxAxes] = {};
-  size_t count = 0;
-  for (int axis = 0; axis < window.axes; ++axis) {
-    for (const int64_t number : {window[axis].stride, window[axis].dilation, window[axis].before}) {
-      attributes[count++] = number;
-    }
-  }
-  return g.node(FOOTHILL_OP_CONVOLUTION, {x, w, bias}, DType::kF32, shape, List<int64_t>(attributes, count));
+  return g.node(FOOTHILL_OP_CONVOLUTION, {x, w, bias}, DType::kF32, shape, WindowAttributes(window).list());
 }
 
-// With zeros at the end of `axis`, up to `extent`.
-Value zeroFilled(Value x, int axis, int64_t extent) { return padAlong(x, axis, 0, extent - x.extent(axis)); }
-
-// The axes `axis` and `axis + 1` as one, in which the former's elements lie `period` apart amid zeros.
-Value interleaved(Value x, int axis, int64_t period) {
-  return flatten(zeroFilled(x, axis + 1, period), axis, axis + 1);
+Value transposedNode(Value y, Value w, Value bias, const Window& window) {
+  if (isPointwise(window)) return convolutionNode(y, transpose(w, 1, 2), bias, window);
+  const Shape shape = window.shape(Shape{y.extent(0), y.extent(1), w.extent(2)}, &Slide::extent);
+  if (y.count() == 0 || w.count() == 0 || isEmpty(shape)) return biasAlone(*y.graph, bias, shape);
+  return composite(FOOTHILL_OP_TRANSPOSED_CONVOLUTION, {y, w, bias}, {DType::kF32, shape},
+                   WindowAttributes(window).list(), [&] {
+                     const Value patches = matmul(transpose(flatten(w, 2)), flatten(y, kFirstImageAxis), DType::kF32);
+                     const Shape planes{elementCount(Dims(shape).part(0, kFirstImageAxis))};
+                     const Shape split = window.shape(window.shape(planes, &Slide::size), &Slide::count);
+                     const Value sums = reshape(overlapAdded(reshape(patches, split), window), shape);
+                     return bias ? sums + biasAlone(*y.graph, bias, shape) : sums;
+                   });
 }
 
 }  // namespace
@@ -60,46 +84,9 @@ Value convolve(Value images, Value weights, Value bias, const Window& window, in
   return flatten(convolutionNode(inGroups(images, 1, groups), inGroups(weights, 0, groups), bias, window), 1, 2);
 }
 
-// With a stride of s, the results at r, r + s, r + 2s... come from the weights at those places alone. Each such phase r
-// is a plain convolution, so the phases are computed as further channels and then interleaved.
-Value convolveTransposed(Value features, Value weights, const Window& window, int64_t groups) {
-  if (features.count() == 0 || weights.count() == 0) {
-    const Shape shape = window.shape(Shape{features.extent(0), weights.extent(1) * groups}, &Slide::extent);
-    return full(*features.graph, shape, 0, DType::kF32);
-  }
-  Value w = transpose(inGroups(weights, 0, groups), 1, 2);
-  Window plain{window.axes, {}};
-  int64_t phases[Window::kMaxAxes] = {1, 1, 1};
-  for (int i = 0; i < window.axes; ++i) {
-    const Slide& slide = window[i];
-    const int axis = kFirstImageAxis + i;
-    if (slide.stride == 1) {
-      plain[i].dilation = slide.dilation;
-    } else {
-      if (slide.dilation > 1)
-        w = slice(interleaved(unsqueeze(w, axis + 1), axis, slide.dilation), axis, 0, slide.span());
-      phases[i] = std::min(slide.stride, slide.span());
-      const int64_t taps = (slide.span() - 1) / slide.stride + 1;
-      w = splitAxis(zeroFilled(w, axis, taps * phases[i]), axis, Shape{taps, phases[i]});
-      w = flatten(moveAxis(w, axis + 1, 2), 1, 2);
-    }
-    const int64_t first = slide.before / slide.stride;
-    plain[i].extent = slide.count;
-    plain[i].size = w.extent(axis);
-    plain[i].before = plain[i].span() - 1 - first;
-    plain[i].count = (slide.before + slide.extent + slide.stride - 1) / slide.stride - first;
-  }
-  for (int i = 0; i < window.axes; ++i) w = flip(w, kFirstImageAxis + i);
-
-  Value y = convolutionNode(inGroups(features, 1, groups), w, {}, plain);
-  for (int i = window.axes - 1; i >= 0; --i) {
-    const Slide& slide = window[i];
-    if (slide.stride == 1) continue;
-    const int axis = kFirstImageAxis + i;
-    y = moveAxis(splitAxis(y, 2, Shape{y.extent(2) / phases[i], phases[i]}), 3, axis + 1);
-    y = slice(interleaved(y, axis, slide.stride), axis, slide.before % slide.stride, slide.extent);
-  }
-  return flatten(y, 1, 2);
+Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups) {
+  if (bias) bias = inGroups(bias, 0, groups);
+  return flatten(transposedNode(inGroups(features, 1, groups), inGroups(weights, 0, groups), bias, window), 1, 2);
 }
 
 // The features are the window now. The sum runs over the batch, and each channel is an image of its own.
@@ -111,6 +98,20 @@ Value convolutionWeightGradient(Value images, Value features, const Window& wind
   }
   const Value x = transpose(inGroups(images, 1, groups), 0, 2), w = moveAxis(inGroups(features, 1, groups), 0, 2);
   return flatten(moveAxis(convolutionNode(x, w, {}, swapped), 0, 2), 0, 1);
+}
+
+Value overlapAdded(Value patches, const Window& window) {
+  Graph& g = *patches.graph;
+  const int first = patches.rank() - 2 * window.axes;
+  for (int i = 0; i < window.axes; ++i) {
+    const Slide& slide = window[i];
+    const int axis = first + i;
+    const Value places = unsqueeze(iota(g, slide.size) * slide.dilation, 1) + iota(g, slide.count) * slide.stride;
+    const Value terms = flatten(moveAxis(patches, first + window.axes, axis + 1), axis, axis + 1);
+    const Value padded = sumInto(slide.before + slide.extent + slide.after, axis, flatten(places), terms);
+    patches = slice(padded, axis, slide.before, slide.extent);
+  }
+  return patches;
 }
 
 }  // namespace foothill

@@ -10,8 +10,11 @@ namespace foothill {
 Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups);
 
 // The gradient for the images, which is also the transposed convolution.
-Value convolveTransposed(Value features, Value weights, const Window& window, int64_t groups);
+Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups);
 
 Value convolutionWeightGradient(Value images, Value features, const Window& window, int64_t groups);
+
+// From [..., size..., count...] to [..., extent...]: each element is added where its window would have read it.
+Value overlapAdded(Value patches, const Window& window);
 
 }  // namespace foothill

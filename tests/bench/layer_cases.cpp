@@ -158,13 +158,14 @@ Case attention(int64_t queries, int64_t keys) {
   return {(queries > 1 ? "Attention, a prompt of " : "Attention, one token after ") + std::to_string(keys), build};
 }
 
+Tensor nchw(Tensor tensor) {
+  tensor.format = ACL_FORMAT_NCHW;
+  return tensor;
+}
+
 // A layer of ResNet-18.
 Case convolution(const Shape& image) {
   const auto build = [=](Job& job) {
-    const auto nchw = [](Tensor tensor) {
-      tensor.format = ACL_FORMAT_NCHW;
-      return tensor;
-    };
     const IntArray ones{{1, 1}};
     job.call("Convolution", {nchw(job.random(kF32, image, -1, 1)),
                              nchw(job.random(kF32, {image[1], image[1], 3, 3}, -1, 1)), job.random(kF32, {image[1]}),
@@ -175,11 +176,33 @@ Case convolution(const Shape& image) {
   return {nameWith("Convolution 3 x 3 of", image), build};
 }
 
+// The gradient for the input of a 3 x 3 layer, as a transposed convolution. Only the products that count are counted.
+Case transposedConvolution(const Shape& features, int64_t channels, int64_t stride, int64_t groups = 1) {
+  const auto build = [=](Job& job) {
+    const Shape image{features[0], channels, features[2] * stride, features[3] * stride};
+    const IntArray ones{{1, 1}};
+    job.call("Convolution", {nchw(job.random(kF32, features, -1, 1)),
+                             nchw(job.random(kF32, {features[1], channels / groups, 3, 3}, -1, 1)),
+                             job.random(kF32, {channels}), IntArray{{stride, stride}}, ones, ones, true,
+                             IntArray{{stride - 1, stride - 1}}, groups, nchw(job.output(kF32, image)), kKeepDType});
+    job.yardsticks = {
+        .operations = 2.0 * static_cast<double>(elementCount(features) * channels * 9) / static_cast<double>(groups),
+        .tolerance = kSumTolerance};
+  };
+  return {nameWith(std::string(groups > 1 ? "Depthwise transposed" : "Transposed") + " 3 x 3, stride " +
+                       std::to_string(stride) + ", of",
+                   features),
+          build};
+}
+
 Group attentionAndConvolution() {
   return {"attention",
           "Attention and convolution",
           {attention(512, 512), attention(2048, 2048), attention(1, 512), attention(1, 4096),
-           convolution({1, 64, 56, 56}), convolution({8, 128, 28, 28}), convolution({1, 512, 7, 7})}};
+           convolution({1, 64, 56, 56}), convolution({8, 128, 28, 28}), convolution({1, 512, 7, 7}),
+           transposedConvolution({8, 128, 28, 28}, 64, 2), transposedConvolution({8, 64, 56, 56}, 64, 1),
+           transposedConvolution({8, 512, 7, 7}, 512, 1), transposedConvolution({8, 96, 56, 56}, 96, 2, 96),
+           transposedConvolution({8, 384, 14, 14}, 384, 1, 384), transposedConvolution({8, 144, 56, 56}, 144, 1, 144)}};
 }
 
 Build smallMul(const Shape& shape, const Shape& other, Layout layout = kDense) {

@@ -102,5 +102,9 @@ inline constexpr int64_t kPackedFromFilters = 4;
 inline constexpr int64_t kOwnPanelsFromResults = 512;
 // Without packing, a task has about this many results, so that its rows of the image stay in the cache.
 inline constexpr int64_t kFilteredResults = 4096;
+// A transposed convolution multiplies about this many rows by this many columns at a time, so that the product and the
+// packed features share the second-level cache.
+inline constexpr int64_t kBandRows = 288;
+inline constexpr int64_t kBandColumns = 384;
 
 }  // namespace foothill::backends::cpu

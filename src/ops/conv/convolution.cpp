@@ -87,6 +87,7 @@ class Convolution {
              weight.name(), weight.shape(), groups, transposed ? rows : columns);
     }
     const WindowNumbers numbers = convolutionNumbers(weight, stride, padding, dilation);
+    for (const int64_t extra : outputPadding) require::within(outputPadding.name(), extra, 0);
     window_ = transposed ? transposedWindow(image.extents(), numbers, outputPadding)
                          : windowOver(input.name(), image.extents(), numbers);
     result_ = window_.shape(Shape{input.shape()[0], transposed ? columns : rows},
@@ -97,12 +98,10 @@ class Convolution {
   int64_t channels() const { return result_[1]; }
 
   Value result(Value x, Value w, Value bias) const {
-    if (!transposed_) return convolve(x, w, bias, window_, groups_);
-    const Value y = convolveTransposed(x, w, window_, groups_);
-    return bias ? y + withUnitAxes(wide(bias), window_.axes) : y;
+    return (transposed_ ? convolveTransposed : convolve)(x, w, bias, window_, groups_);
   }
   Value inputGradient(Value grad, Value w) const {
-    return transposed_ ? convolve(grad, w, {}, window_, groups_) : convolveTransposed(grad, w, window_, groups_);
+    return (transposed_ ? convolve : convolveTransposed)(grad, w, {}, window_, groups_);
   }
   Value weightGradient(Value grad, Value x) const {
     return convolutionWeightGradient(transposed_ ? grad : x, transposed_ ? x : grad, window_, groups_);
@@ -161,7 +160,7 @@ void aclnnConvDepthwise2d(Graph& g, Input self, Input weight, IntArray kernelSiz
                    std::max<int64_t>(self.shape()[1], 1), out, cubeMathType);
 }
 
-void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input weight, OptionalIntArray /*biasSizes*/,
+void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input weight, OptionalIntArray biasSizes,
                               IntArray stride, IntArray padding, IntArray dilation, bool transposed,
                               OptionalIntArray outputPadding, int groups, BoolArray outputMask, int8_t cubeMathType,
                               OptionalOutput gradInput, OptionalOutput gradWeight, OptionalOutput gradBias) {
@@ -175,6 +174,9 @@ void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input wei
     require::dtypeIn(kConvolved[g.chip()], out);
     return true;
   };
+  if (ofBias && !biasSizes.empty() && biasSizes.dims() != ofBias.shape()) {
+    refuse("biasSizes is {}, but must be the shape of gradBias, {}", biasSizes.dims(), ofBias.shape());
+  }
 
   const Value grad = loadFactor(g, gradOutput, cubeMathType);
   if (wanted(ofInput, input.shape()))
@@ -204,7 +206,7 @@ void aclnnConvTbcBackward(Graph& g, Input self, Input input, Input weight, Input
   const Value grad = moveAxis(loadFactor(g, self, cubeMathType), 0, 2),
               x = moveAxis(loadFactor(g, input, cubeMathType), 0, 2),
               w = transpose(loadFactor(g, weight, cubeMathType), 0, 2);
-  g.store(moveAxis(convolveTransposed(grad, w, window, 1), 2, 0), gradInput);
+  g.store(moveAxis(convolveTransposed(grad, w, {}, window, 1), 2, 0), gradInput);
   g.store(transpose(convolutionWeightGradient(x, grad, window, 1), 0, 2), gradWeight);
   g.store(channelSums(transpose(loadConvolvable(g, self), 1, 2)), gradBias);
 }

@@ -1,4 +1,5 @@
-#include "ops/common/taps.h"
+#include "math/convolution.h"
+#include "ops/common/images.h"
 
 namespace foothill::ops {
 namespace {
@@ -44,16 +45,8 @@ void aclnnIm2colBackward(Graph& g, Input gradOutput, IntArray inputSize, IntArra
   image.requireLike(out, perAxis(inputSize, 2, 1));
   const Window window = columnsWindow(image, gradOutput, kernelSize, dilation, padding, stride);
 
-  // As [..., C, KH, OH, KW, OW], each axis of the padded image is a pair of these.
   const Shape split = window.shape(window.shape(image.leading(), &Slide::size), &Slide::count);
-  Value x = transpose(reshape(g.loadWide(gradOutput), split), -3, -2);
-  for (int i = 0; i < 2; ++i) {
-    const Slide& slide = window[i];
-    const int axis = image.leading().size() + i;
-    const Value places = unsqueeze(iota(g, slide.size) * slide.dilation, 1) + iota(g, slide.count) * slide.stride;
-    x = slice(summedAt(x, axis, places, slide.before + slide.extent + slide.after), axis, slide.before, slide.extent);
-  }
-  g.store(x, out);
+  g.store(overlapAdded(reshape(g.loadWide(gradOutput), split), window), out);
 }
 
 }  // namespace foothill::ops

@@ -61,6 +61,31 @@ TEST(Convolution, Gradients) {
                                   0, 0, f32({10, 21, 2}, {3, 1, 1}), f32({5, 8}, {2, 1, 1}), f32({3})});
 }
 
+// The results that a feature or a weight does not reach get no term from it, so its infinity stays out of them.
+TEST(Convolution, TransposedSpreadsAnInfinityNoFurther) {
+  for (const int64_t filters : {1, 5}) {
+    HostTensor grad = full(kF32, {1, filters, 3, 3}, 0), want = full(kF32, {1, 1, 7, 7}, 0);
+    grad.set(4, kInf);
+    for (const size_t place : {16, 17, 18, 23, 24, 25, 30, 31, 32}) want.set(place, kInf);
+    expectRow(OP(ConvolutionBackward),
+              {grad, full(kF32, {1, 1, 7, 7}, 1), full(kF32, {filters, 1, 3, 3}, 1), nullptr, ints({2}), ints({0}),
+               ints({1}), false, nullptr, 1, flags({true, false, false}), 0, want, nullptr, nullptr},
+              within(0, 0));
+  }
+  const auto spreading = [](const HostTensor& x, const HostTensor& w, int64_t stride, int64_t dilation,
+                            const HostTensor& y) {
+    return Args{x, w, nullptr, ints({stride}), ints({0}), ints({dilation}), true, ints({0}), 1, y, 0};
+  };
+  expectRow(
+      OP(Convolution),
+      spreading(f32({kNaN, 1}, {1, 1, 2}), f32({2, 3}, {1, 1, 2}), 2, 3, f32({kNaN, 0, 2, kNaN, 0, 3}, {1, 1, 6})),
+      "between dilated taps");
+  expectRow(OP(Convolution),
+            spreading(f32({1, 2}, {1, 1, 2}), f32({kInf, 3, 5, kNaN}, {1, 2, 2}), 1, 1,
+                      f32({kInf, kInf, 6, 5, kNaN, kNaN}, {1, 2, 3})),
+            "a weight, past the ends of the features");
+}
+
 TEST(Convolution, Refusals) {
   const HostTensor x = blank(kF32, {1, 4, 5}), w = blank(kF32, {2, 4, 3}), y = blank(kF32, {1, 2, 3});
   expectRefusal(OP(Convolution), convolving(x, w, 0, 0, false, 1, y), kInvalid, {"stride"});
@@ -68,6 +93,12 @@ TEST(Convolution, Refusals) {
   expectRefusal(OP(Convolution), convolving(x, w, 1, 0, false, 2, y), kInvalid, {"needs 8 channels"});
   expectRefusal(OP(Convolution), convolving(x, w, 1, 1, false, 1, y), kInvalid, {"output", "[1, 2, 5]"});
   expectRefusal(OP(Convolution), convolving(x, blank(kF32, {2, 4, 6}), 1, 0, false, 1, y), kInvalid, {"spans 6"});
+  expectRefusal(OP(Convolution), {x, w, nullptr, ints({1}), ints({0}), ints({1}), false, ints({-1}), 1, y, 0}, kInvalid,
+                {"outputPadding is -1"});
+  expectRefusal(OP(ConvolutionBackward),
+                {y, x, w, ints({3}), ints({1}), ints({0}), ints({1}), false, ints({0}), 1, flags({false, false, true}),
+                 0, nullptr, nullptr, blank(kF32, {2})},
+                kInvalid, {"biasSizes is [3]", "[2]"});
 }
 
 TEST(Im2col, Rows) {

@@ -31,11 +31,6 @@ class OffsetTable {
   int64_t count_ = 1;
 };
 
-// How many of first, first + step... lie below `limit`.
-int64_t countBelow(int64_t limit, int64_t first, int64_t step) {
-  return limit > first ? divideUp(limit - first, step) : 0;
-}
-
 }  // namespace
 
 StagedImages::StagedImages(const Job& job)
