@@ -11,12 +11,18 @@ bool labelledChannelsLast(Input operand) {
   return (format == kNhwc && operand.rank() <= 4) || (format == kNdhwc && operand.rank() == 5);
 }
 
+[[noreturn]] void refuseLabel(Input operand) {
+  refuse("{} is labelled with its channels last, but this call reads them second: label it ND, NCHW or NCDHW",
+         operand.name());
+}
+
 }  // namespace
 
 Image::Image(Input operand, int axes, Layout layout)
-    : operand_(operand), axes_(axes), channelsLast_(layout == kByLabel && axes > 1 && labelledChannelsLast(operand)) {
+    : operand_(operand), axes_(axes), channelsLast_(axes > 1 && labelledChannelsLast(operand)) {
   require::rankIn(operand, axes + 1, axes + 2);
   require::plainFormat(operand);
+  if (channelsLast_ && layout != kByLabel) refuseLabel(operand);
   shape_ = Shape(operand.shape());
   const int rank = operand.rank();
   if (channelsLast_) std::rotate(&shape_[rank - axes - 1], &shape_[rank - 1], &shape_[0] + rank);
@@ -25,6 +31,12 @@ Image::Image(Input operand, int axes, Layout layout)
       refuse("{} has shape {}, but each extent must be from 0 to {}", operand.name(), operand.shape(), kMaxImageExtent);
     }
   }
+}
+
+Shape Image::extentsOf(Input other) const {
+  require::rankIs(other, operand_.rank());
+  const int end = other.rank() - (channelsLast_ ? 1 : 0);
+  return Shape(other.shape().part(end - axes_, end));
 }
 
 void Image::requirePixels() const {
@@ -37,6 +49,7 @@ void Image::requireLike(Input other, Dims extents) const {
   const int rank = shape.size();
   if (channelsLast_) std::rotate(&shape[rank - axes_ - 1], &shape[rank - axes_], &shape[0] + rank);
   require::plainFormat(other);
+  if (!channelsLast_ && axes_ > 1 && labelledChannelsLast(other)) refuseLabel(other);
   require::shapeIs(other, shape);
 }
 

@@ -12,7 +12,8 @@ inline constexpr int64_t kMaxImageExtent = INT32_MAX;
 // A tensor whose last `axes` axes are those of an image.
 class Image {
  public:
-  // With kByLabel, a tensor that is labelled NHWC or NDHWC has its channels last, and is seen with them second.
+  // A tensor that is labelled NHWC or NDHWC has its channels last. kByLabel sees it with them second, and
+  // kChannelsFirst refuses it.
   enum Layout { kChannelsFirst, kByLabel };
 
   // One or two axes come before the image's.
@@ -22,6 +23,8 @@ class Image {
   int axes() const { return axes_; }
   Dims leading() const { return Dims(shape_).part(0, shape_.size() - axes_); }
   Dims extents() const { return Dims(shape_).part(shape_.size() - axes_, shape_.size()); }
+  // Those of a tensor in the same layout.
+  Shape extentsOf(Input other) const;
   void requirePixels() const;
   // `other` has the same batch, channels and layout, and these extents.
   void requireLike(Input other, Dims extents) const;

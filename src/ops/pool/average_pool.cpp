@@ -94,7 +94,8 @@ void adaptiveAveragePoolBackward(Graph& g, const Image& grad, Input self, Output
 }  // namespace
 
 void aclnnAvgPool2d(Graph& g, Input self, IntArray kernelSize, IntArray strides, IntArray paddings, bool ceilMode,
-                    bool countIncludePad, int64_t divisorOverride, int8_t /*cubeMathType*/, Output out) {
+                    bool countIncludePad, int64_t divisorOverride, int8_t cubeMathType, Output out) {
+  require::within("cubeMathType", cubeMathType, 0, 4);
   const Window window = averagingWindow({self, 2}, kernelSize, strides, paddings, ceilMode, out);
   g.store(windowMeans(g.load(self), window, {countIncludePad, divisorOverride}), out);
 }
@@ -107,7 +108,8 @@ void aclnnAvgPool3d(Graph& g, Input self, IntArray kernelSize, IntArray stride, 
 
 void aclnnAvgPool2dBackward(Graph& g, Input gradOutput, Input self, IntArray kernelSize, IntArray stride,
                             IntArray padding, bool ceilMode, bool countIncludePad, int64_t divisorOverride,
-                            int8_t /*cubeMathType*/, Output gradInput) {
+                            int8_t cubeMathType, Output gradInput) {
+  require::within("cubeMathType", cubeMathType, 0, 4);
   const Window window = averagingWindow({self, 2}, kernelSize, stride, padding, ceilMode, gradOutput);
   requireGradientOf(self, gradInput);
   g.store(windowMeansBackward(g.load(gradOutput), window, {countIncludePad, divisorOverride}), gradInput);

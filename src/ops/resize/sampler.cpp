@@ -7,6 +7,8 @@
 namespace foothill::ops {
 namespace {
 
+constexpr int64_t kFarOutside = 4;
+
 // A coordinate, and its derivative by the one that it was made from.
 struct Coordinate {
   Value at;
@@ -35,12 +37,15 @@ Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : 
     Graph& g = *at.graph;
     while (at.rank() < axes + 3) at = unsqueeze(at, 1);
     const auto offsets = [&](int64_t count) { return withUnitAxes(cast(iota(g, count), at.dtype()), axes - axis); };
+    // All points further out read the same, but an infinite one would have no weights.
+    if (method.outside != kReflection) at = clamp(at, -kFarOutside, extents[axis] + kFarOutside);
     Value near;
     if (method.interpolation == kCubic) {
       near = floor(at) + (offsets(4) - 1);
-      const Value distance = abs(at - near), slope = cubicSlope(distance, kSharpCubic);
+      const Value past = at - floor(at) - (offsets(4) - 1);
+      const Value distance = abs(past), slope = cubicSlope(distance, kSharpCubic);
       weights_[axis] = cubicWeight(distance, kSharpCubic);
-      slopes_[axis] = where(at < near, -slope, slope);
+      slopes_[axis] = where(past < 0, -slope, slope);
       near = broughtInside(near, extents[axis], method).at;
     } else if (const Coordinate inner = broughtInside(at, extents[axis], method); method.interpolation == kLinear) {
       near = floor(inner.at) + offsets(2);
@@ -49,7 +54,6 @@ Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : 
     } else {
       near = round(inner.at);
       weights_[axis] = g.constant(1, at.dtype());
-      slopes_[axis] = g.constant(0, at.dtype());
     }
     const Value inside = (near >= 0) & (near <= extents[axis] - 1);
     const Value place = minimum(cast(where(inside, near, 0), DType::kI64), extents[axis] - 1);
@@ -65,7 +69,7 @@ Value Sampler::indexFor(int64_t channels) const {
 
 Value Sampler::neighbours(Value images) const {
   const Value values = gather(flatten(images, 2), 2, indexFor(images.extent(1)));
-  return where(inside_, splitAxis(values, 2, places_.shape().part(2, places_.rank())), 0);
+  return splitAxis(values, 2, places_.shape().part(2, places_.rank()));
 }
 
 Value Sampler::weights(int axis) const {
@@ -75,7 +79,7 @@ Value Sampler::weights(int axis) const {
 }
 
 Value Sampler::sample(Value images) const {
-  const Value sums = sum(neighbours(images) * weights(), Axes::range(2, 2 + extents_.size()));
+  const Value sums = sum(where(inside_, neighbours(images), 0) * weights(), Axes::range(2, 2 + extents_.size()));
   return flatten(sums, 2);
 }
 
@@ -88,9 +92,13 @@ Value Sampler::imageGradient(Value grad) const {
 }
 
 std::array<Value, Window::kMaxAxes> Sampler::coordinateGradients(Value images, Value grad) const {
-  while (grad.rank() < places_.rank()) grad = unsqueeze(grad, 2);
-  const Value pulls = sum(neighbours(images) * grad, 1);
   std::array<Value, Window::kMaxAxes> gradients;
+  if (!slopes_[0]) {
+    gradients.fill(full(*grad.graph, Shape{grad.extent(0), grad.extent(2)}, 0, grad.dtype()));
+    return gradients;
+  }
+  while (grad.rank() < places_.rank()) grad = unsqueeze(grad, 2);
+  const Value pulls = where(inside_, sum(neighbours(images) * grad, 1), 0);
   for (int axis = 0; axis < extents_.size(); ++axis) {
     gradients[static_cast<size_t>(axis)] = flatten(sum(pulls * weights(axis), Axes::range(2, 2 + extents_.size())), 1);
   }

@@ -29,6 +29,7 @@ class Sampler {
   std::array<Value, Window::kMaxAxes> coordinateGradients(Value images, Value grad) const;
 
  private:
+  // One that is not `inside_` is some other element.
   Value neighbours(Value images) const;
   Value indexFor(int64_t channels) const;
   // With the weights of `axis`, if it is one, replaced by their derivatives.
@@ -39,7 +40,7 @@ class Sampler {
   Value places_;
   Value inside_;
   Value weights_[Window::kMaxAxes];
-  Value slopes_[Window::kMaxAxes];
+  Value slopes_[Window::kMaxAxes];  // absent for kNearest
 };
 
 }  // namespace foothill::ops

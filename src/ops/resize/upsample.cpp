@@ -41,7 +41,10 @@ class ResizedAxis {
       case Filter::kNearestExact:
         return {places(centres()), {}};
       case Filter::kLinear: {
-        const Value at = clamp(coordinates(), 0, from_ - 1), near = floor(at) + offsets(2);
+        // Past the last element both taps read it, and a weight of 0 would make NaN of an infinity there.
+        const Value exact = coordinates();
+        const Value at = where(exact > from_ - 1, static_cast<double>(from_) - 0.5, maximum(exact, 0));
+        const Value near = floor(at) + offsets(2);
         return {places(near), 1 - abs(at - near)};
       }
       case Filter::kCubic: {

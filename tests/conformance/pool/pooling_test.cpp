@@ -12,6 +12,9 @@ TEST(AvgPool, Rows) {
   expectRow(OP(AvgPool2d), averaging(true, 0, line(2, {2, 6, 4})), "the overhang of ceilMode is no padding");
   expectRow(OP(AvgPool2d), averaging(false, 0, line(2, {3, 6, 8})));
   expectRow(OP(AvgPool2d), averaging(false, -2, line(2, {-3, -9, -4})));
+  Args badMath = averaging(true, 0, line(2, {2, 6, 4}));
+  badMath[7] = 9;
+  expectRefusal(OP(AvgPool2d), badMath, kInvalid, {"cubeMathType is 9"});
   expectRow(OP(AvgPool3d),
             {line(3, {2, 4, 6}), ints({1, 1, 2}), ints({1}), ints({0}), false, true, 0, line(3, {3, 5})});
   expectRow(OP(AvgPool2dBackward), {line(2, {2, 4}), line(2, {0, 0, 0}), ints({1, 2}), ints({1}), ints({0}), false,
@@ -66,6 +69,23 @@ TEST(MaxPool, PlacesLieInTheImage) {
   check(3, OP(MaxPool3dWithArgmax), OP(MaxPool3dWithArgmaxBackward));
 }
 
+TEST(MaxPool, TheLastNaNWins) {
+  const HostTensor x = f32({kNaN, 9, kNaN, 1, kNaN, 2}, {1, 2, 3});
+  expectRow(OP(MaxPool2dWithIndices),
+            {x, ints({2, 3}), ints({}), ints({0}), ints({1}), false, f32({kNaN}, {1, 1, 1}), i32({4}, {1, 1, 1})});
+  expectRow(OP(AdaptiveMaxPool2d),
+            {line(2, {kNaN, kNaN, 3}), ints({1, 2}), line(2, {kNaN, kNaN}), i64({1, 1}, lineShape(2, 2))});
+}
+
+TEST(Pool, ObeysOrRefusesTheLabelNhwc) {
+  const auto nhwc = [](const HostTensor& x) { return labelled(ACL_FORMAT_NHWC, x); };
+  const HostTensor x = blank(kF32, {1, 1, 2, 2});
+  expectRow(OP(AdaptiveMaxPool2dBackward), {nhwc(f32({2, 9}, {1, 1, 1, 2})), nhwc(x), nhwc(i64({1, 0}, {1, 1, 1, 2})),
+                                            nhwc(f32({0, 9, 2, 0}, {1, 1, 2, 2}))});
+  expectRefusal(OP(AdaptiveAvgPool2d), {nhwc(x), ints({2, 2}), x}, kInvalid, {"self", "channels last"});
+  expectRefusal(OP(AdaptiveAvgPool2d), {x, ints({2, 2}), nhwc(x)}, kInvalid, {"out", "channels last"});
+}
+
 TEST(MaxPool, ReadsTheLabelNhwc) {
   expectRow(
       OP(MaxPool2dWithIndices),
@@ -99,6 +119,8 @@ TEST(MaxUnpool, Rows) {
   const Arg ones = ints({1, 1, 1}), zeros = ints({0, 0, 0});
   expectRow(OP(MaxUnpool2d), {line(2, {5, 6}), i64({2, 0}, lineShape(2, 2)), lineSize(2, 3), line(2, {6, 0, 5})});
   expectRow(OP(MaxUnpool3d), {line(3, {5}), i32({1}, lineShape(3, 1)), lineSize(3, 2), ones, zeros, line(3, {0, 5})});
+  expectRefusal(OP(MaxUnpool3d), {line(3, {5}), i32({0}, lineShape(3, 1)), ones, zeros, zeros, line(3, {5})}, kInvalid,
+                {"stride is 0"});
   expectRow(OP(MaxUnpool2dBackward),
             {line(2, {1, 2, 3}), line(2, {0, 0}), i64({2, 0}, lineShape(2, 2)), lineSize(2, 3), line(2, {3, 1})});
   expectRow(OP(MaxUnpool3dBackward),

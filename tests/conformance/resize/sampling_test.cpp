@@ -54,6 +54,12 @@ TEST(Upsample, Linear) {
   expectResized({{OP(UpsampleBilinear2dAABackward), 2}}, true, true, {7, 0}, {3, 3, 1, 0});
 }
 
+TEST(Upsample, AnInfinityAtTheEndStaysOne) {
+  expectResized({{OP(UpsampleLinear1d), 1}, {OP(UpsampleBilinear2d), 2}}, true, false, {0, 0, kInf},
+                {0, 0, 0, kInf, kInf, kInf});
+  expectResized({{OP(UpsampleLinear1dBackward), 1}}, true, true, {0, 0, 0, kInf}, {0, kInf});
+}
+
 TEST(Upsample, Cubic) {
   // Halfway between elements, the weights are -3, 19, 19 and -3 over 32.
   expectResized({{OP(UpsampleBicubic2d), 2}}, true, false, {0, 32, 0, 0}, {19, -3});
@@ -76,6 +82,21 @@ TEST(GridSampler, Rows) {
   expectRow(OP(GridSampler3DBackward),
             {line(3, {4}), line(3, {4, 8}), point, 0, 0, true, flags({true, false}), line(3, {1, 3}), nullptr});
   expectRefusal(OP(GridSampler2D), {x, grid, 3, 0, true, x}, kInvalid, {"interpolationMode"});
+}
+
+TEST(GridSampler, WhatIsNotReadMakesNoNaN) {
+  const HostTensor x = line(2, {4, 8}), middle = f32({0.5, 0}, {1, 1, 1, 2});
+  const Arg gridOnly = flags({false, true});
+  expectRow(OP(GridSampler3D), {line(3, {4, 8}), f32({kInf, 0, 0}, {1, 1, 1, 1, 3}), 0, 0, true, line(3, {0})});
+  expectRow(OP(GridSampler2D), {x, f32({1e30, 0}, {1, 1, 1, 2}), 2, 1, true, line(2, {8})},
+            "cubic, far past the border");
+  expectRow(OP(GridSampler2DBackward),
+            {line(2, {kInf}), x, middle, 1, 0, true, gridOnly, nullptr, f32({0, 0}, {1, 1, 1, 2})},
+            "the nearest element has no slope");
+  expectRow(OP(GridSampler3DBackward),
+            {line(3, {kInf}), line(3, {4, 8}), f32({9, 0, 0}, {1, 1, 1, 1, 3}), 0, 0, true, gridOnly, nullptr,
+             f32({0, 0, 0}, {1, 1, 1, 1, 3})},
+            within(0, 0), "nor has a point outside");
 }
 
 TEST(AffineGrid, Rows) {

@@ -1,0 +1,118 @@
+#include "ops/pool/maxima.h"
+
+#include <cmath>
+
+#include "math/axis.h"
+#include "math/indexed.h"
+
+namespace foothill::ops {
+namespace {
+
+// Finds maxima one axis at a time. The winner has the least key: its place, or for a NaN the complement of that.
+class Contest {
+ public:
+  // `places` broadcasts to `values`, and none exceeds `last`.
+  Contest(Value values, Value places, int64_t last)
+      : values_(values), keys_(places), keysOfNaNs_(~places), last_(last) {}
+
+  // `competing` gives the elements that compete along the axis `among`.
+  template <class Arrange>
+  void narrow(const Arrange& competing, int among) {
+    const Value candidates = competing(values_), greatest = amax(candidates, among);
+    const Value keys = competing(keys_), wins = equal(candidates, greatest), unordered = isNaN(candidates);
+    const Value entered = keysOfNaNs_ ? where(unordered, competing(keysOfNaNs_), where(wins, keys, last_))
+                                      : where(wins | unordered, keys, last_);
+    values_ = pick(greatest, among, 0);
+    keys_ = pick(amin(entered, among), among, 0);
+    keysOfNaNs_ = {};
+  }
+
+  Maxima winners() const { return {values_, maximum(keys_, ~keys_)}; }
+
+ private:
+  Value values_;
+  Value keys_;
+  Value keysOfNaNs_;  // until keys_ has an element for each value
+  int64_t last_;
+};
+
+// With the rank of x.
+Value placesIn(Value x, Dims extents, DType dtype) {
+  return reshape(iota(*x.graph, elementCount(extents), dtype), joined(repeated(1, x.rank() - extents.size()), extents));
+}
+
+}  // namespace
+
+Scalar lowestOf(DType dtype) {
+  if (isFloating(dtype)) return Scalar::ofDouble(-HUGE_VAL);
+  if (dtype == DType::kU8 || dtype == DType::kU16) return Scalar::ofInteger(0);
+  return Scalar::ofInteger(INT64_MIN >> (64 - 8 * sizeOf(dtype)));
+}
+
+// The padding has the last place, so that it wins no tie with -inf.
+Maxima windowMaxima(Value x, const Window& window, DType placeType) {
+  const Shape extents = window.shape({}, &Slide::extent);
+  const int64_t last = elementCount(extents) - 1;
+  Contest contest(paddedFor(x, window, lowestOf(x.dtype())),
+                  paddedFor(placesIn(x, extents, placeType), window, Scalar::ofInteger(last)), last);
+  for (int i = 0; i < window.axes; ++i) {
+    const Slide& slide = window[i];
+    const int axis = x.rank() - window.axes + i;
+    contest.narrow([&](Value all) { return windows(all, axis, slide.size, slide.stride, slide.dilation); }, -1);
+  }
+  return contest.winners();
+}
+
+Maxima adaptiveMaxima(Value x, Dims extents, Dims counts, DType placeType) {
+  if (const auto window = evenBins(extents, counts)) return windowMaxima(x, *window, placeType);
+  Contest contest(x, placesIn(x, extents, placeType), elementCount(extents) - 1);
+  for (int i = 0; i < extents.size(); ++i) {
+    const int axis = x.rank() - extents.size() + i;
+    const Value bins = Bins(*x.graph, extents[i], counts[i]).places();
+    contest.narrow([&](Value all) { return tapped(all, axis, bins); }, axis);
+  }
+  return contest.winners();
+}
+
+Value placedInImages(Value values, Value places, Dims extents, FoothillReduce reduce) {
+  const int first = values.rank() - extents.size();
+  const Dims leading = values.shape().part(0, first);
+  const Value zeros = full(*values.graph, joined(leading, Shape{elementCount(extents)}), 0, values.dtype());
+  return reshape(scatter(zeros, -1, flatten(places, first), flatten(values, first), reduce), joined(leading, extents));
+}
+
+void requireMaxPooled(const Image& image, Input pooled, Dims counts) {
+  require::dtypeIn(kFloats, image.operand());
+  require::sameDType(pooled, image.operand());
+  image.requireLike(pooled, counts);
+}
+
+void requirePlacesFit(const Image& image, DType dtype) {
+  if (dtype == DType::kI32)
+    require::within("the count of elements in one image", elementCount(image.extents()), 0, INT32_MAX);
+}
+
+void requirePlaces(const Image& image, Input indices, Input pooled) {
+  require::dtypeIn(kIndices, indices);
+  require::sameShape(indices, pooled);
+  requirePlacesFit(image, indices.dtype());
+}
+
+Window maxPoolingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, IntArray dilation,
+                        bool ceilMode, Input pooled) {
+  const Window window = poolingWindow(image, kernelSize, stride, padding, perAxis(dilation, image.axes(), 1), ceilMode);
+  requireMaxPooled(image, pooled, window.shape({}, &Slide::count));
+  return window;
+}
+
+void storeMaxPoolGradient(Graph& g, const Image& image, Input gradOutput, Value places, Output gradInput) {
+  requireMaxPooled(image, gradInput, image.extents());
+  image.store(placedInImages(image.load(g, gradOutput), places, image.extents(), FOOTHILL_REDUCE_ADD), gradInput);
+}
+
+void maxPoolBackward(Graph& g, const Image& image, Input gradOutput, Input indices, Output gradInput) {
+  requirePlaces(image, indices, gradOutput);
+  storeMaxPoolGradient(g, image, gradOutput, image.load(g, indices), gradInput);
+}
+
+}  // namespace foothill::ops
