@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <type_traits>
 
@@ -66,6 +67,16 @@ struct Reduce {
       store(element, static_cast<T>(static_cast<Wide>(t) * static_cast<Wide>(u)));
     if constexpr (kReduce == FOOTHILL_REDUCE_MAX) store(element, t > u ? t : u);
     if constexpr (kReduce == FOOTHILL_REDUCE_MIN) store(element, t < u ? t : u);
+  }
+};
+
+template <class Inner, class T>
+struct KeepingNaN {
+  static constexpr int64_t kSize = sizeof(T);
+  static void meet(std::byte* element, std::byte* value) {
+    // A branch that is always taken costs less than a second selection.
+    if (!std::isnan(loaded<T>(element))) [[likely]]
+      Inner::meet(element, value);
   }
 };
 
@@ -202,6 +213,12 @@ IndexedKernel scatterKernel(FoothillReduce reduce, DType dtype, DType indexType)
   return withRealType(dtype, [&]<class T>(T /*zero*/) {
     if (reduce == FOOTHILL_REDUCE_MAX) return visitor<Reduce<T, FOOTHILL_REDUCE_MAX>>(indexType);
     if (reduce == FOOTHILL_REDUCE_MIN) return visitor<Reduce<T, FOOTHILL_REDUCE_MIN>>(indexType);
+    if constexpr (std::is_floating_point_v<T>) {
+      if (reduce == FOOTHILL_REDUCE_MAX_OR_NAN)
+        return visitor<KeepingNaN<Reduce<T, FOOTHILL_REDUCE_MAX>, T>>(indexType);
+      if (reduce == FOOTHILL_REDUCE_MIN_OR_NAN)
+        return visitor<KeepingNaN<Reduce<T, FOOTHILL_REDUCE_MIN>, T>>(indexType);
+    }
     return arithmeticVisitor<T>(reduce, indexType);
   });
 }

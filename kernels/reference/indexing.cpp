@@ -1,6 +1,7 @@
 #include "kernels/reference/indexing.h"
 
 #include <array>
+#include <cmath>
 #include <unordered_map>
 
 #include "base/index_fault.h"
@@ -43,8 +44,12 @@ class Reduction {
 
  private:
   Element combined(const Element& update) const {
-    if (reduce_ == FOOTHILL_REDUCE_MAX) return exceeds(total_, update) ? total_ : update;
-    if (reduce_ == FOOTHILL_REDUCE_MIN) return exceeds(update, total_) ? total_ : update;
+    const bool keepsNaN = reduce_ == FOOTHILL_REDUCE_MAX_OR_NAN || reduce_ == FOOTHILL_REDUCE_MIN_OR_NAN;
+    if (keepsNaN && std::isnan(valueOf<double>(total_))) return total_;
+    if (reduce_ == FOOTHILL_REDUCE_MAX || reduce_ == FOOTHILL_REDUCE_MAX_OR_NAN)
+      return exceeds(total_, update) ? total_ : update;
+    if (reduce_ == FOOTHILL_REDUCE_MIN || reduce_ == FOOTHILL_REDUCE_MIN_OR_NAN)
+      return exceeds(update, total_) ? total_ : update;
     const FoothillOp op = reduce_ == FOOTHILL_REDUCE_MUL ? FOOTHILL_OP_MUL : FOOTHILL_OP_ADD;
     return evaluate(op, std::array{total_, update}, total_.dtype);
   }

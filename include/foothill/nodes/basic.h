@@ -72,9 +72,11 @@ typedef enum FoothillReduce {
   FOOTHILL_REDUCE_REPLACE = 0, /* the bits of u */
   FOOTHILL_REDUCE_ADD = 1,
   FOOTHILL_REDUCE_MUL = 2,
-  FOOTHILL_REDUCE_MAX = 3, /* t > u ? t : u */
-  FOOTHILL_REDUCE_MIN = 4, /* t < u ? t : u */
-  FOOTHILL_REDUCE_MEAN = 5 /* (t + its k updates) / (k + 1); integers wrap in the sum and divide toward -inf */
+  FOOTHILL_REDUCE_MAX = 3,        /* t > u ? t : u */
+  FOOTHILL_REDUCE_MIN = 4,        /* t < u ? t : u */
+  FOOTHILL_REDUCE_MEAN = 5,       /* (t + its k updates) / (k + 1); integers wrap in the sum and divide toward -inf */
+  FOOTHILL_REDUCE_MAX_OR_NAN = 6, /* as MAX, but a t that is NaN stays; only for floating data */
+  FOOTHILL_REDUCE_MIN_OR_NAN = 7  /* as MIN, likewise */
 } FoothillReduce;
 
 typedef enum FoothillRounding {

@@ -9,6 +9,9 @@ namespace {
 constexpr auto kIndexTypes = dtypesOf(kMovable, kCoreReals, kCoreLessC128);
 constexpr auto kIndexPutTypes = dtypesOf(kMovable, kCoreReals);
 
+// A member of this shape marks a whole axis, and so cannot be told from an empty index.
+bool looksAbsent(Input member) { return member.rank() == 1 && member.empty(); }
+
 // The members of a list of indices, each at its axis. A mask stands for the coordinates of its true elements. Their
 // number is known only at run time, so the caller says how many to plan for.
 class IndexList {
@@ -71,10 +74,10 @@ class IndexList {
     Value count;  // of a mask
   };
 
-  // Shape [0] marks a whole axis. The last member needs no such mark, so there it is an index if it can be one.
+  // The last member needs no mark, so there it is an index if it can be one.
   bool isAbsent(Input member, bool last) const {
     const bool canBeIndex = kIndices.contains(member.dtype()) || (member.dtype() == DType::kBool && entries_.empty());
-    return member.rank() == 1 && member.empty() && !(last && canBeIndex && length_ <= 1);
+    return looksAbsent(member) && !(last && canBeIndex && length_ <= 1);
   }
 
   void addIndex(Input index, int axis) {
@@ -101,12 +104,27 @@ class IndexList {
   int64_t length_ = 1;
 };
 
+// torch_npu marks a whole axis with the dtype of self, and other callers with any. So where a member with the dtype
+// of an index could be either, one of them would get the wrong elements written.
+void refuseAmbiguousMember(InputList indices, Input self) {
+  const auto excludesEmptyIndex = [](Input member) {
+    return kIndices.contains(member.dtype()) && member.rank() > 0 && member.shape()[member.rank() - 1] > 1;
+  };
+  if (std::ranges::any_of(indices, excludesEmptyIndex)) return;
+  for (Input member : indices) {
+    if (!looksAbsent(member) || !kIndices.contains(member.dtype()) || member.dtype() == self.dtype()) continue;
+    refuse(
+        "{} has shape [0] and dtype {}, so it could be an empty index or a whole axis; mark a whole axis with the "
+        "dtype of {}, {}",
+        member.name(), member.dtype(), self.name(), self.dtype());
+  }
+}
+
 }  // namespace
 
 void aclnnIndex(Graph& g, Input self, InputList indices, Output out) {
   const Value x = atLeastRank1(elementsOf(g, kIndexTypes, self, out));
-  // An empty index cannot be told from an absent one, but an empty result needs neither.
-  if (elementsTarget(g, out).count() == 0) return;
+  if (elementsTarget(g, out).count() == 0 && std::ranges::any_of(indices, looksAbsent)) return;
   const IndexList list(g, x.shape(), indices);
   const Selection selection = list.select(list.hasMasks() ? list.lengthIn(out.shape()) : 0);
   require::shapeIs(out, selection.shape());
@@ -118,7 +136,7 @@ void aclnnIndexPutImpl(Graph& g, Output selfRef, InputList indices, Input values
   const Value x = atLeastRank1(elementsOf(g, kIndexPutTypes, selfRef, values));
   if (accumulate) require::dtypeIn(kCore, selfRef);
   Value updates = elementsOf(g, values);
-  if (selfRef.empty() || values.empty()) return;
+  if ((selfRef.empty() || values.empty()) && std::ranges::any_of(indices, looksAbsent)) return;
   const IndexList list(g, x.shape(), indices);
   const int64_t length = list.hasMasks() ? list.lengthIn(values.shape()) : 0;
   // If no shape tells how many elements the masks pick, plan for the most, and let the surplus change nothing.
@@ -128,7 +146,12 @@ void aclnnIndexPutImpl(Graph& g, Output selfRef, InputList indices, Input values
   if (!broadcastsTo(updates.shape(), selection.shape())) {
     refuse("values has shape {}, but must broadcast to what the indices pick, {}", values.shape(), selection.shape());
   }
+  if (!isEmpty(selection.shape())) refuseAmbiguousMember(indices, selfRef);
 
+  if (list.hasMasks() && length == 0 && !selfRef.empty()) {
+    // With no values, a mask that picks anything is a fault, which only a store can wait for.
+    return g.store(where(equal(checkedIndex(list.picked(), 1), 0), x, x), elementsTarget(g, selfRef));
+  }
   if (open && accumulate) {
     const Value real = iotaAlong(g, selection.shape(), selection.lastIndexAxis()) < list.picked();
     updates = where(real, updates, g.constant(-0.0, x.dtype()));

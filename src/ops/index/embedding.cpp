@@ -40,7 +40,7 @@ void aclnnEmbeddingRenorm(Graph& g, Output selfRef, Input indices, double maxNor
   require::dtypeIn(kIndices, indices);
   require::rankIs(selfRef, 2);
   const Value index = flatten(g.strided(indices));
-  if (selfRef.empty()) return;
+  if (table.extent(1) == 0) return;
 
   const Value rows = wide(selectAlong(table, 0, index, NegativeIndices::kWrap));
   const Value norms = vectorNorm(rows, normType, Axes::only(1));

@@ -9,10 +9,12 @@ namespace {
 
 enum BagMode : int64_t { kBagSum = 0, kBagMean = 1 };  // any other is the maximum
 
-// For each of `count` entries, the last bag that starts at or before it.
+// For each of `count` entries, the last bag that starts at or before it. An offset below the one before it is a fault.
 Value bagOfEach(Value offsets, int64_t count) {
-  const Value starts =
-      sumInto(extentSum("indices", count, 1), 0, offsets, full(*offsets.graph, offsets.shape(), 1, DType::kI64));
+  const int64_t places = extentSum("indices", count, 1);
+  const Value previous = padAlong(offsets, 0, 1, -1);
+  const Value checked = previous + checkedIndex(offsets - previous, places);
+  const Value starts = sumInto(places, 0, checked, full(*offsets.graph, offsets.shape(), 1, DType::kI64));
   return scan(FOOTHILL_REDUCTION_SUM, slice(starts, 0, 0, count), 0) - 1;
 }
 
@@ -45,7 +47,6 @@ void storePerBag(Graph& g, Value values, int64_t offsets, Output out) {
 
 }  // namespace
 
-// scaleGradByFreq and sparse concern only the gradient.
 void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, bool /*scaleGradByFreq*/, int64_t mode,
                        bool /*sparse*/, OptionalInput perSampleWeights, bool includeLastOffset, int64_t paddingIdx,
                        Output output, Output offset2bag, Output bagSize, Output maxIndices) {
@@ -78,7 +79,7 @@ void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, boo
     storeElements(g, mode == kBagSum ? sums : sums / cast(unsqueeze(maximum(sizes, 1), 1), sums.dtype()), output);
     g.store(g.constant(0, maxIndices.dtype()), maxIndices);
   } else {
-    const Value maxima = bags.combined(rows, -HUGE_VAL, FOOTHILL_REDUCE_MAX);
+    const Value maxima = bags.combined(rows, -HUGE_VAL, FOOTHILL_REDUCE_MAX_OR_NAN);
     storeElements(g, where(unsqueeze(sizes, 1) > 0, bags.withoutSpare(maxima), 0), output);
     storeElements(g, indicesOfMaxima(bags, index, rows, maxima), maxIndices);
   }

@@ -28,10 +28,10 @@ void gatherSlices(Graph& g, Input self, int axis, Input index, NegativeIndices w
   out.checkRank();
   const Dims wanted = self.rank() == 0 ? self.shape() : extents;
   if (out.shape() != wanted) refuse("out has shape {}, but the slices of self have shape {}", out.shape(), wanted);
-  if (index.empty() || out.empty()) return;
   if (self.rank() == 0 && index.count() != 1) {
     refuse("index has shape {}, but must have one element, since self has rank 0", index.shape());
   }
+  if (out.empty()) return;
 
   // To reach the rank of the result, self repeats along every axis of index but the first.
   Value table = atLeastRank1(elementsOf(g, self));
@@ -74,8 +74,8 @@ void aclnnIndexSelect(Graph& g, Input self, int64_t dim, Input index, Output out
   require::plainFormat(self, index, out);
   const int axis = require::axisOf(self, "dim", dim);
   require::isList(index);
-  // With nothing to select, the vendor lets out have any shape.
-  if (self.rank() > 0 && isEmpty(extentsOfSlices(self, axis, index))) return;
+  // With nothing to select, any empty out will do.
+  if (out.empty() && self.rank() > 0 && isEmpty(extentsOfSlices(self, axis, index))) return;
   gatherSlices(g, self, axis, index, NegativeIndices::kFault, out);
 }
 

@@ -29,13 +29,21 @@ int checkScatter(const ScatterRules& rules, Input self, int64_t dim, Input index
   return axis;
 }
 
-FoothillReduce scatterReduction(int64_t reduce, DType dtype) {
+FoothillReduce scatterReduction(int64_t reduce, Input self) {
   if (reduce < FOOTHILL_REDUCE_REPLACE || reduce > FOOTHILL_REDUCE_MEAN) {
     refuse("reduce is {}, but must be 0 (replace), 1 (add), 2 (multiply), 3 (maximum), 4 (minimum) or 5 (mean)",
            reduce);
   }
-  const bool undefined = reduce > FOOTHILL_REDUCE_MUL && (dtype == DType::kBool || isComplex(dtype));
-  return undefined ? FOOTHILL_REDUCE_REPLACE : static_cast<FoothillReduce>(reduce);
+  const bool truths = self.dtype() == DType::kBool, floats = isFloating(self.dtype());
+  const int last = isComplex(self.dtype()) ? FOOTHILL_REDUCE_MUL : truths ? FOOTHILL_REDUCE_MIN : FOOTHILL_REDUCE_MEAN;
+  if (reduce > last)
+    refuse("reduce is {}, but must be at most {}, since {} has dtype {}", reduce, last, self.name(), self.dtype());
+  // Of truths, the greatest is their sum and the least their product.
+  if (reduce == FOOTHILL_REDUCE_MAX && (truths || floats))
+    return truths ? FOOTHILL_REDUCE_ADD : FOOTHILL_REDUCE_MAX_OR_NAN;
+  if (reduce == FOOTHILL_REDUCE_MIN && (truths || floats))
+    return truths ? FOOTHILL_REDUCE_MUL : FOOTHILL_REDUCE_MIN_OR_NAN;
+  return static_cast<FoothillReduce>(reduce);
 }
 
 // With an empty index, no other parameter is examined.
@@ -85,7 +93,7 @@ void aclnnScatter(Graph& g, Input self, int64_t dim, Input index, Input src, int
   checkScatterTypes(self, src, out);
   if (index.empty()) return scatterNothing(g, self, out);
   const int axis = checkScatterFrom(g, self, dim, index, src, out);
-  const FoothillReduce reduction = scatterReduction(reduce, self.dtype());
+  const FoothillReduce reduction = scatterReduction(reduce, self);
 
   const Value places = atLeastRank1(elementsOf(g, index));
   const Value updates = cropped(atLeastRank1(elementsOf(g, src)), places.shape());
@@ -102,7 +110,7 @@ void aclnnScatterValue(Graph& g, Input self, int64_t dim, Input index, ScalarInp
   require::sameDType(out, self);
   if (index.empty()) return scatterNothing(g, self, out);
   const int axis = checkScatter(kScatterRules[g.chip()], self, dim, index, out);
-  const FoothillReduce reduction = scatterReduction(reduce, self.dtype());
+  const FoothillReduce reduction = scatterReduction(reduce, self);
 
   const Value update = g.constant(value, self.dtype());
   scatterElements(g, self, axis, atLeastRank1(elementsOf(g, index)), update, reduction, NegativeIndices::kWrap, out);
@@ -119,13 +127,8 @@ void aclnnScatterAdd(Graph& g, Input self, int64_t dim, Input index, Input src, 
 void aclnnScatterReduce(Graph& g, Input self, int64_t dim, Input index, Input src, int64_t reduce, bool includeSelf,
                         Output out) {
   checkScatterTypes(self, src, out);
-  FoothillReduce reduction = scatterReduction(reduce, self.dtype());
-  if (reduction != reduce) {
-    // Scatter replaces here, as the vendor's does. Of truths, the greatest is their sum and the least their product.
-    require::dtypeIn(reduce == FOOTHILL_REDUCE_MEAN ? kCoreReals - DTypeSet{DType::kBool} : kCoreReals, self);
-    reduction = reduce == FOOTHILL_REDUCE_MAX ? FOOTHILL_REDUCE_ADD : FOOTHILL_REDUCE_MUL;
-  }
-  if (includeSelf || index.empty()) return aclnnScatter(g, self, dim, index, src, reduction, out);
+  const FoothillReduce reduction = scatterReduction(reduce, self);
+  if (includeSelf || index.empty()) return aclnnScatter(g, self, dim, index, src, reduce, out);
 
   const int axis = checkScatterFrom(g, self, dim, index, src, out);
   const Value x = atLeastRank1(g.load(self)), places = atLeastRank1(elementsOf(g, index));

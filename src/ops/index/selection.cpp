@@ -46,6 +46,9 @@ Value Selection::read(Value self) const {
 }
 
 void Selection::write(Value self, Value updates, FoothillReduce reduce, Value target) const {
+  if (self.count() == 0 && !isEmpty(shape_)) {
+    refuse("the tensor to update has shape {}, so no index is in range", self.shape());
+  }
   const Value flat = reshape(broadcastTo(updates, shape_), flatShape_);
   self.graph->store(updateAt(arranged(self), axis_, flatIndices(), flat, reduce, negatives_), arranged(target));
 }

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "ops/common/elements.h"
 
 namespace foothill::ops {
@@ -11,6 +13,36 @@ void checkDirection(double start, double end, double step) {
   if (!(step > 0 && start <= end) && !(step < 0 && start >= end)) {
     refuse("step is {}, but must lead from start, {}, toward end, {}", step, start, end);
   }
+}
+
+enum class End { kLeftOut, kIncluded };
+
+double lengthOf(double steps, End end) { return end == End::kIncluded ? std::floor(steps) + 1 : std::ceil(steps); }
+
+// Callers count the elements in a precision of their own choice, which may be that of F32.
+bool mayHaveLength(int64_t count, double start, double end, double step, End ending) {
+  const double steps = (end - start) / step, doubt = (std::abs(start) + std::abs(end)) / std::abs(step) * 0x1p-22;
+  const auto length = static_cast<double>(count);
+  return length >= lengthOf(steps - doubt, ending) && length <= lengthOf(steps + doubt, ending);
+}
+
+void storeSequence(Graph& g, ScalarInput start, ScalarInput end, ScalarInput step, End ending, Output out) {
+  require::dtypeIn(kReals, start, end, step);
+  require::dtypeIn(kArangeTypes[g.chip()], out);
+  const Value target = g.target(out);
+  const DType work = isInteger(out.dtype()) ? DType::kI64 : DType::kF64;
+  checkDirection(start.real(), end.real(), step.real());
+  if (step.to(work).real() == 0) refuse("step is {}, which is 0 as {}, the dtype of out", step.real(), out.dtype());
+  const auto fitsIn = [&](DType dtype) {
+    return mayHaveLength(out.count(), start.to(dtype).real(), end.to(dtype).real(), step.to(dtype).real(), ending);
+  };
+  if (!fitsIn(DType::kF64) && !fitsIn(work)) {
+    refuse("out has shape {}, but there are {} elements from {} to {} in steps of {}", out.shape(),
+           lengthOf((end.real() - start.real()) / step.real(), ending), start.real(), end.real(), step.real());
+  }
+
+  const Value place = cast(reshape(iota(g, out.count()), out.shape()), work);
+  g.store(place * g.constant(step, work) + g.constant(start, work), target);
 }
 
 // The last element is `end` exactly, since the second half counts back from it.
@@ -35,21 +67,12 @@ Value evenlySpaced(Graph& g, const PerChip<DTypeSet>& dtypes, ScalarInput start,
 
 }  // namespace
 
-// The caller works out how many elements there are, in a precision of its own choice, and out says so.
 void aclnnArange(Graph& g, ScalarInput start, ScalarInput end, ScalarInput step, Output out) {
-  require::dtypeIn(kReals, start, end, step);
-  require::dtypeIn(kArangeTypes[g.chip()], out);
-  const Value target = g.target(out);
-  const DType work = isInteger(out.dtype()) ? DType::kI64 : DType::kF64;
-  checkDirection(start.real(), end.real(), step.real());
-  if (step.to(work).real() == 0) refuse("step is {}, which is 0 as {}, the dtype of out", step.real(), out.dtype());
-
-  const Value place = cast(reshape(iota(g, out.count()), out.shape()), work);
-  g.store(place * g.constant(step, work) + g.constant(start, work), target);
+  storeSequence(g, start, end, step, End::kLeftOut, out);
 }
 
 void aclnnRange(Graph& g, ScalarInput start, ScalarInput end, ScalarInput step, Output out) {
-  aclnnArange(g, start, end, step, out);
+  storeSequence(g, start, end, step, End::kIncluded, out);
 }
 
 void aclnnLinspace(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, Output out) {

@@ -9,6 +9,12 @@ TEST(Arange, Rows) {
   expectRow(OP(Arange), {kBig, kBig + 3, 1, i64({kBig, kBig + 1, kBig + 2})}, "I64 keeps every bit");
   expectRow(OP(Arange), {2, 2, 1, blank(kI32, {0})});
   expectRow(OP(Range), {1, 7, 3, i32({1, 4, 7})});
+  expectRow(OP(Arange), {0, 5, 1.5, i32({0, 1, 2, 3})}, "counted before the step is truncated");
+  expectRow(OP(Arange), {0, 5, 1.5, i64({0, 1, 2, 3, 4})}, "or after");
+  for (const int64_t count : {4, 7}) {
+    expectRefusal(OP(Arange), {0, 5, 1, blank(kF32, {count})}, kInvalid, {"out has shape", "5 elements"});
+  }
+  expectRefusal(OP(Range), {0, 5, 2, blank(kI32, {4})}, kInvalid, {"3 elements"});
   expectRefusal(OP(Arange), {0, 1, 0, f32({0})}, kInvalid, {"step is 0"});
   expectRefusal(OP(Arange), {0, 1, -1, f32({0})}, kInvalid, {"step is -1"});
   expectRefusal(OP(Arange), {0, 1, 0.5, i32({0, 0})}, kInvalid, {"INT32"});

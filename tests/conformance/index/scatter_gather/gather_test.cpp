@@ -38,7 +38,14 @@ TEST(Gather, PicksSlices) {
                  i16({4, 5, 0, 1, 2, 3, 4, 5}, {2, 2, 2}));
   expectGathered("on the last axis too", OP(GatherV2), counting(kI16, {2, 3}), 1, i32({2, 0, 1, 1}, {2, 1, 2}),
                  i16({2, 0, 1, 1, 5, 3, 4, 4}, {2, 2, 1, 2}));
-  expectAccepted(OP(IndexSelect), {cube, 0, blank(kI32, {0}), blank(kI16, {0})}, "with nothing to select, any out");
+  expectAccepted(OP(IndexSelect), {cube, 0, blank(kI32, {0}), blank(kI16, {0})},
+                 "with nothing to select, any empty out");
+  expectRefusal(OP(IndexSelect), {i16({1, 2}), 0, blank(kI32, {0}), blank(kI16, {7})}, kInvalid,
+                {"out has shape [7]", "[0]"});
+  expectRefusal(OP(IndexSelect), {blank(kI16, {3, 0}), 0, i32({1}), blank(kI16, {7})}, kInvalid, {"out has shape [7]"});
+  for (const Op& op : {OP(IndexSelect), OP(GatherV2)}) {
+    expectRefusal(op, {i16({7}, {}), 0, blank(kI32, {0}), blank(kI16, {})}, kInvalid, {"index has shape [0]"});
+  }
 }
 
 TEST(Gather, EachOperatorHasItsOwnTypes) {

@@ -43,8 +43,8 @@ void copyElements(HostTensor& to, int64_t at, const HostTensor& from, int64_t st
 }
 
 Number combined(int64_t reduce, aclDataType dtype, Number t, Number u) {
-  if (reduce == kMaximum) return t.re > u.re ? t : u;
-  if (reduce == kMinimum) return t.re < u.re ? t : u;
+  if (reduce == kMaximum) return t.re > u.re || std::isnan(t.re) ? t : u;
+  if (reduce == kMinimum) return t.re < u.re || std::isnan(t.re) ? t : u;
   if (reduce == kMultiply) return model::product(dtype, t, u);
   return dtype == kBool ? Number(t.re != 0 || u.re != 0) : model::sum(dtype, t, u);
 }
@@ -61,7 +61,7 @@ Number meanOf(aclDataType dtype, Number sum, int64_t terms) {
 HostTensor modelScatter(HostTensor self, size_t axis, const HostTensor& index, const HostTensor& src, int64_t reduce) {
   const std::vector<int64_t> targets = indexedPlaces(self.shape, axis, index);
   const std::vector<int64_t> sources = placesOf(index.shape, src.shape, kEveryAxis);
-  if (reduce == kReplace || (reduce > kMultiply && (self.dtype == kBool || isComplex(self.dtype)))) {
+  if (reduce == kReplace) {
     for (size_t i = 0; i < targets.size(); ++i) copyElements(self, targets[i], src, sources[i]);
     return self;
   }

@@ -193,12 +193,18 @@ class IndexRandom : public testing::Test, protected Generator {
   bool variesLayouts_ = true;
 };
 
+int64_t lastReductionOf(aclDataType dtype) {
+  if (isComplex(dtype)) return kMultiply;
+  return dtype == kBool ? kMinimum : kMean;
+}
+
 TEST_F(IndexRandom, Scatter) {
   for (int round = 0; round < 3 * kRounds; ++round) {
     const Shape shape = anyShape(1);
     const size_t axis = below(shape.size());
     const Shape extents = indexExtents(shape, axis);
-    checkScatter(kCore12[round % 12], shape, axis, extents, round / 12 % 6, oneIn(4));
+    const aclDataType dtype = kCore12[round % 12];
+    checkScatter(dtype, shape, axis, extents, round / 12 % (lastReductionOf(dtype) + 1), oneIn(4));
   }
 }
 
@@ -206,8 +212,8 @@ TEST_F(IndexRandom, ScatterFromItsOwnDestination) {
   for (int round = 0; round < kRounds / 2; ++round) {
     const int64_t side = between(2, 20);
     const size_t axis = below(2);
-    const int64_t reduce = between(kReplace, kMean);
     const HostTensor self = values(pick(kCore12), {side, side});
+    const int64_t reduce = between(kReplace, lastReductionOf(self.dtype));
     const HostTensor index = indices({side - 1, side - 1}, -side, side - 1);
     const View views[] = {{self.shape, {side, 1}}, {self.shape, {1, side}}, {index.shape, {side, 1}, side + 1}};
     const View view = pick(views);

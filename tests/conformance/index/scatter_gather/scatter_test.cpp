@@ -80,18 +80,32 @@ TEST(Scatter, Arithmetic) {
       {"a mean rounds toward -inf", i32({-1, 1}), 0, i64({0, 1}), i32({-2, 2}), kMean, i32({-2, 1})},
       {"a mean's sum wraps", i8({100}), 0, twice, i8({100, 1}), kMean, i8({-19})},
       {"its count does not", i8({-100}), 0, full(kI32, {299}, 0), full(kI8, {299}, 0), kMean, i8({-1})},
-      {"a NaN update lands and a NaN target goes", f32({1, kNaN}), 0, i64({0, 1}), f32({kNaN, -5}), kMaximum,
-       f32({kNaN, -5})},
-      {"for the minimum too", f16({1, kNaN}), 0, i64({0, 1}), f16({kNaN, 5}), kMinimum, f16({kNaN, 5})},
       {"a tie takes the update", f32({0.0, -0.0}), 0, i64({0, 1}), f32({-0.0, 0.0}), kMaximum, f32({-0.0, 0.0})},
       {"BOOL adds by OR", truths, 0, each, others, kAdd, bools({0, 1, 1, 1})},
       {"BOOL multiplies by AND", truths, 0, each, others, kMultiply, bools({0, 0, 0, 1})},
-      {"BOOL has no maximum", truths, 0, each, others, kMaximum, others},
-      {"nor a mean", truths, 0, each, others, kMean, others},
+      {"the greatest of BOOL is OR", truths, 0, each, others, kMaximum, bools({0, 1, 1, 1})},
+      {"the least is AND", truths, 0, each, others, kMinimum, bools({0, 0, 0, 1})},
       {"complex sums", c64({{1, 2}}), 0, twice, c64({{3, 4}, {0, 1}}), kAdd, c64({{4, 7}})},
       {"complex products", c128({{1, 2}}), 0, twice, c128({{3, 4}, {0, 1}}), kMultiply, c128({{-10, -5}})},
-      {"complex has no minimum", c64({{1, 2}}), 0, twice, c64({{0, 1}, {3, 4}}), kMinimum, c64({{3, 4}})},
   });
+  expectRefusal(OP(InplaceScatter), {truths, 0, each, others, int64_t{kMean}}, kInvalid, {"reduce is 5", "BOOL"});
+  expectRefusal(OP(InplaceScatterValue), {c64({{1, 2}}), 0, twice, 1, int64_t{kMinimum}}, kInvalid,
+                {"reduce is 4", "COMPLEX64"});
+}
+
+TEST(Scatter, ExtremesKeepANaN) {
+  const HostTensor index = i64({0, 1, 1, 2});
+  for (const aclDataType dtype : {kF16, kBF16, kF32, kF64}) {
+    const HostTensor self = tensorOf(dtype, {kNaN, 1, 2}), src = tensorOf(dtype, {5, kNaN, 7, 3});
+    for (const int64_t reduce : {kMaximum, kMinimum}) {
+      const double third = reduce == kMaximum ? 3 : 2;
+      expectScatters(
+          {{"in self, or among the updates", self, 0, index, src, reduce, tensorOf(dtype, {kNaN, kNaN, third})}});
+      expectResult(OP(InplaceScatterValue), {self, 0, i64({0}), 5, reduce}, self);
+      expectResult(OP(InplaceScatterReduce), {self, 0, index, src, reduce, true}, tensorOf(dtype, {kNaN, kNaN, third}));
+      expectResult(OP(InplaceScatterReduce), {self, 0, index, src, reduce, false}, tensorOf(dtype, {5, kNaN, 3}));
+    }
+  }
 }
 
 TEST(Scatter, WhatIsOnlyMovedKeepsItsBits) {

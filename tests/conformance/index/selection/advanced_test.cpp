@@ -46,6 +46,26 @@ TEST(IndexPutImpl, Rows) {
                 {"values", "[1, 2]"});
 }
 
+TEST(IndexPutImpl, WritesNothingOnlyIfNothingIsPicked) {
+  const HostTensor square = counting(kF32, {2, 2}), none = blank(kF32, {0});
+  const auto putting = [&](const Args& indices, const HostTensor& values) {
+    return Args{square, listOf(indices), values, false, false};
+  };
+  expectResult(OP(IndexPutImpl), putting({bools({0, 0, 0, 0}, {2, 2})}, none), square);
+  expectResult(OP(IndexPutImpl), putting({blank(kI64, {0}), i64({1})}, none), square);
+  expectFault(OP(IndexPutImpl), putting({bools({0, 1, 0, 0}, {2, 2})}, none));
+  expectRefusal(OP(IndexPutImpl), putting({i64({0, 1}), i64({1})}, none), kInvalid, {"values has shape [0]", "[2]"});
+  expectRefusal(OP(IndexPutImpl), {blank(kF32, {2, 0}), listOf({i64({0}), i64({0})}), f32({1}), false, false}, kInvalid,
+                {"[2, 0]", "no index"});
+  expectRefusal(OP(ScatterNdUpdate), {blank(kF32, {2, 0}), i64({0, 0}, {1, 2}), f32({1})}, kInvalid, {"no index"});
+  expectRefusal(OP(Index), {square, listOf({i64({0})}), none}, kInvalid, {"out has shape [0]", "[1, 2]"});
+
+  expectRefusal(OP(IndexPutImpl), putting({blank(kI64, {0}), i64({1})}, f32({9})), kInvalid,
+                {"indices[0]", "an empty index or a whole axis"});
+  expectResult(OP(IndexPutImpl), putting({none, i64({1})}, f32({9})), f32({0, 9, 2, 9}, {2, 2}));
+  expectResult(OP(IndexPutImpl), putting({blank(kI64, {0}), i64({1, 1})}, f32({9})), f32({0, 9, 2, 9}, {2, 2}));
+}
+
 TEST(IndexPutImpl, CopiesNoViewOfSelf) {
   if (isReferenceBackend() || isPlugInBackend()) GTEST_SKIP() << "only the cpu backend promises this";
   const Arg places = listOf({i64({1, 63}), blank(kF32, {0}), i64({-1, 0})});

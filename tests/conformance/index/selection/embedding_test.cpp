@@ -24,6 +24,7 @@ TEST(EmbeddingRenorm, Rows) {
   expectRow(OP(EmbeddingRenorm),
             {becomes(f32({6, 8, 6, 8, 0, 1}, {3, 2}), f32({3, 4, 6, 8, 0, 1}, {3, 2})), i64({0, 2, 0}), 5.0, 2.0},
             ulps(2), "a row that is named twice is scaled once");
+  expectFault(OP(EmbeddingRenorm), {blank(kF32, {0, 2}), i64({0}), 5.0, 2.0}, {"axis is empty"});
 }
 
 TEST(EmbeddingBag, Rows) {
@@ -44,6 +45,18 @@ TEST(EmbeddingBag, Rows) {
             {table, tokens, i32({0, 2, 2, 4}), false, 2, false, nullptr, true, -1, f32({1, 0, -2}, {3, 1}), owners,
              i64({2, 0, 2, 0}), i64({0, 0, 1}, {3, 1})},
             "a maximum");
+  expectRow(OP(EmbeddingBag),
+            {f32({1, kNaN}, {2, 1}), i64({1, 0, 0, 1, 0}), i32({0, 2}), false, 2, false, nullptr, false, -1,
+             f32({kNaN, kNaN}, {2, 1}), none, none, i64({1, 1}, {2, 1})},
+            "a maximum keeps a NaN");
+  expectRow(OP(EmbeddingBag),
+            {f32({kInf, 2}, {2, 1}), i64({0, 1}), i32({0}), false, 0, false, f32({0, 3}), false, 0, f32({6}, {1, 1}),
+             none, none, none},
+            "padding is not multiplied");
+  expectFault(
+      OP(EmbeddingBag),
+      {table, tokens, i32({0, 3, 2}), false, 0, false, nullptr, false, -1, blank(kF32, {3, 1}), none, none, none},
+      {"position 2 is -1"}, "offsets must not fall");
 }
 
 }  // namespace
