@@ -1,7 +1,8 @@
 #pragma once
 #include "aclnn_util.h"
 
-// out = self + value * tensor1 / tensor2, with broadcasting. out is written although it is declared const.
+// out = self + value * tensor1 / tensor2, with broadcasting. out is written although it is declared const. It rounds as
+// aclnnAddcmul does. An I64 quotient is truncated.
 ACLNN_PAIR(math, aclnnAddcdiv, const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
            const aclScalar* value, const aclTensor* out);
 

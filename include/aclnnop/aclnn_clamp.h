@@ -1,7 +1,7 @@
 #pragma once
 #include "aclnn_util.h"
 
-// out = min(max(self, clipValueMin), clipValueMax). One of the limits may be null.
+// out = min(max(self, clipValueMin), clipValueMax). One of the limits may be null. If they cross, the upper one wins.
 ACLNN_PAIR(math, aclnnClamp, const aclTensor* self, const aclScalar* clipValueMin, const aclScalar* clipValueMax,
            aclTensor* out);
 
@@ -18,6 +18,6 @@ ACLNN_PAIR(math, aclnnClampMin, const aclTensor* self, const aclScalar* clipValu
 ACLNN_PAIR(math, aclnnClampMinTensor, const aclTensor* self, const aclTensor* clipValueMin, aclTensor* out);
 ACLNN_PAIR(math, aclnnInplaceClampMinTensor, aclTensor* selfRef, const aclTensor* clipValueMin);
 
-// out = min(max(self, clipValueMin), clipValueMax). One of the limits may be null.
+// out = min(max(self, clipValueMin), clipValueMax). One of the limits may be null. If they cross, the upper one wins.
 ACLNN_PAIR(math, aclnnClampTensor, const aclTensor* self, const aclTensor* clipValueMin, const aclTensor* clipValueMax,
            aclTensor* out);

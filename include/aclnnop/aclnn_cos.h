@@ -1,6 +1,6 @@
 #pragma once
 #include "aclnn_util.h"
 
-// out = the cosine of input.
+// out = the cosine of input. Within 1 ulp.
 ACLNN_PAIR(math, aclnnCos, const aclTensor* input, aclTensor* out);
 ACLNN_PAIR(math, aclnnInplaceCos, aclTensor* inputRef);

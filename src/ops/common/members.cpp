@@ -13,8 +13,6 @@ MemberNumbers MemberNumbers::eachOf(Input tensor) {
 }
 
 void MemberNumbers::check(InputList members) const {
-  for (ScalarInput scalar : scalars_) require::dtypeIn(kReals, scalar);
-  if (tensor_ != nullptr) require::dtypeIn(kReals, *tensor_);
   if (tensor_ != nullptr && each_ == nullptr) require::oneElement(*tensor_);
   const auto count = tensor_ != nullptr ? tensor_->count() : static_cast<int64_t>(scalars_.size());
   if (each_ != nullptr && count != members.count()) {
@@ -56,13 +54,11 @@ Value MemberNumbers::of(Graph& g, int member, DType dtype) const {
   return cast(element, dtype);
 }
 
-void requireAlike(DTypeSet dtypes, List<const NamedArray<Operand>*> lists) {
+void requireAlike(List<const NamedArray<Operand>*> lists) {
   InputList model = *lists[0];
   for (const NamedArray<Operand>* list : lists) {
     require::sameSize(*list, model);
     for (int member = 0; member < model.count(); ++member) {
-      require::dtypeIn(dtypes, (*list)[member]);
-      require::sameDType((*list)[member], model[0]);
       require::sameShape((*list)[member], model[member]);
     }
   }
@@ -79,14 +75,13 @@ void storeMember(Graph& g, Value result, Output out) {
   g.store(reshape(concat({cast(flatten(result), out.dtype()), rest}, 0), out.shape()), out);
 }
 
-void forEach(Graph& g, DTypeSet dtypes, List<const NamedArray<Operand>*> lists, const MemberNumbers& factors,
-             OutputList out, FunctionRef<Value(const Members&)> formula) {
+void forEach(Graph& g, List<const NamedArray<Operand>*> lists, const MemberNumbers& factors, OutputList out,
+             FunctionRef<Value(const Members&)> formula) {
   InputList first = *lists[0];
-  requireAlike(dtypes, lists);
+  requireAlike(lists);
   require::sameSize(out, first);
   factors.check(first);
   for (int member = 0; member < first.count(); ++member) {
-    require::sameDType(out[member], first[0]);
     const DType dtype = factors.computedType(member, first[0].dtype());
     const auto load = [&](size_t list) {
       return list < lists.size() ? g.load((*lists[list])[member], dtype) : Value();

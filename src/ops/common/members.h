@@ -6,9 +6,6 @@
 // One formula for each member of some lists.
 namespace foothill::ops {
 
-inline constexpr DTypeSet kForeachNumbers =
-    kSingleOrHalf | DTypeSet{DType::kU8, DType::kI8, DType::kI16, DType::kI32, DType::kI64};
-
 // The numbers that go with the members: one for all or one for each, on the host or in a tensor.
 class MemberNumbers {
  public:
@@ -41,19 +38,18 @@ struct Members {
 };
 
 // A tensor of one element, as a value of rank 0.
-inline Value loadNumber(Graph& g, Input single, DTypeSet dtypes = kSingleOrHalf, DType as = DType::kF32) {
-  require::dtypeIn(dtypes, single);
+inline Value loadNumber(Graph& g, Input single, DType as = DType::kF32) {
   require::oneElement(single);
   return reshape(g.load(single, as), {});
 }
 
-// The lists have one length, and their members one dtype. Members at one place have one shape.
-void requireAlike(DTypeSet dtypes, List<const NamedArray<Operand>*> lists);
+// The lists have one length, and members at one place have one shape.
+void requireAlike(List<const NamedArray<Operand>*> lists);
 
 // An output may be larger than a result that is not empty, which then fills its first elements.
 void storeMember(Graph& g, Value result, Output out);
 
-void forEach(Graph& g, DTypeSet dtypes, List<const NamedArray<Operand>*> lists, const MemberNumbers& factors,
-             OutputList out, FunctionRef<Value(const Members&)> formula);
+void forEach(Graph& g, List<const NamedArray<Operand>*> lists, const MemberNumbers& factors, OutputList out,
+             FunctionRef<Value(const Members&)> formula);
 
 }  // namespace foothill::ops

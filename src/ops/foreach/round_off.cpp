@@ -1,15 +1,14 @@
 // Rounding the members of a list, in a way that a number picks.
-#include <cmath>
-
 #include "math/indexed.h"
 #include "ops/common/members.h"
+#include "ops/foreach/rules.h"
 
 namespace foothill::ops {
 namespace {
 
 enum RoundOffMode : uint8_t { kToEven = 1, kDown, kUp, kHalfAway, kTowardZero, kToOdd, kFraction };
 
-constexpr DTypeSet kRoundable = kSingleOrHalf | DTypeSet{DType::kI16};
+constexpr Rules kRoundOff{kExact, {rule::dtypes("x", kSingleOrHalf | DTypeSet{DType::kI16}), rule::like(kAlikeLists)}};
 
 Value roundedOff(Value x, int mode) {
   if (isInteger(x.dtype())) return mode == kFraction ? x * 0 : x;
@@ -26,12 +25,13 @@ Value roundedOff(Value x, int mode) {
 
 }  // namespace
 
+extern constexpr Rules aclnnForeachRoundOffNumberRules = kRoundOff;
 void aclnnForeachRoundOffNumber(Graph& g, InputList x, Input roundMode, OutputList out) {
-  const Value given = loadNumber(g, roundMode, kReals, DType::kF64);
+  const Value given = loadNumber(g, roundMode, DType::kF64);
   // A mode that does not exist is a fault, as a bad index is.
   const Value index = cast(where((given >= 1) & equal(given, trunc(given)), given, -1), DType::kI64);
   const Value chosen = checkedIndex(index, kFraction + 1);
-  forEach(g, kRoundable, {&x}, {}, out, [&](const Members& each) {
+  forEach(g, {&x}, {}, out, [&](const Members& each) {
     Value result = roundedOff(each.x, kToEven);
     for (int mode = kDown; mode <= kFraction; ++mode)
       result = where(equal(chosen, mode), roundedOff(each.x, mode), result);
@@ -39,13 +39,13 @@ void aclnnForeachRoundOffNumber(Graph& g, InputList x, Input roundMode, OutputLi
   });
 }
 
+extern constexpr Rules aclnnForeachRoundOffNumberV2Rules{
+    kExact,
+    {rule::like(kRoundOff),
+     rule::oneOf("roundMode", {kToEven, kDown, kUp, kHalfAway, kTowardZero, kToOdd, kFraction})}};
 void aclnnForeachRoundOffNumberV2(Graph& g, InputList x, ScalarInput roundMode, OutputList out) {
-  require::dtypeIn(kReals, roundMode);
-  const double mode = roundMode.real();
-  if (!(mode >= 1 && mode <= 7 && mode == std::trunc(mode)))
-    refuse("roundMode is {}, but must be a whole number from 1 to 7", mode);
-  forEach(g, kRoundable, {&x}, {}, out,
-          [&](const Members& each) { return roundedOff(each.x, static_cast<int>(mode)); });
+  const auto mode = static_cast<int>(roundMode.real());
+  forEach(g, {&x}, {}, out, [&](const Members& each) { return roundedOff(each.x, mode); });
 }
 
 }  // namespace foothill::ops

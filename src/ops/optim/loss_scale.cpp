@@ -6,12 +6,17 @@
 
 namespace foothill::ops {
 
+extern constexpr Rules aclnnForeachNonFiniteCheckAndUnscaleRules{
+    kExact,
+    {rule::dtypes("scaledGrads", kSingleOrHalf), rule::sameDType("scaledGrads"),
+     rule::dtypes("foundInf invScale", DTypeSet{DType::kF32}), rule::length("scaledGrads", 0, 256).on(kChips),
+     rule::notEmpty("scaledGrads").on(kChips)}};
 void aclnnForeachNonFiniteCheckAndUnscale(Graph& g, OutputList scaledGrads, Output foundInf, Input invScale) {
-  requireAlike(kSingleOrHalf, {&scaledGrads});
-  const Value factor = loadNumber(g, invScale, {DType::kF32});
-  const Value found = loadNumber(g, foundInf, {DType::kF32});
+  const Value factor = loadNumber(g, invScale);
+  const Value found = loadNumber(g, foundInf);
   std::vector<Value> finite{full(g, Shape{1}, 1, DType::kBool)};
   for (Output member : scaledGrads) {
+    member.checkRank();
     const Value grad = g.loadWide(member);
     finite.push_back(flatten(amin(isFinite(grad), Axes::all(grad.rank()))));
     g.store(grad * factor, member);
@@ -19,14 +24,17 @@ void aclnnForeachNonFiniteCheckAndUnscale(Graph& g, OutputList scaledGrads, Outp
   storeMember(g, where(amin(concat(finite, 0), 0), found, 1), foundInf);
 }
 
+extern constexpr Rules aclnnAmpUpdateScaleRules{
+    kExact,
+    {rule::dtypes("currentScale foundInf", kSingleOrHalf),
+     rule::dtypes("growthTracker updatedGrowthTracker", DTypeSet{DType::kI32}),
+     rule::sameDType("currentScale updatedScale")}};
 void aclnnAmpUpdateScale(Graph& g, Input currentScale, Input growthTracker, Input foundInf, double growthFactor,
                          double backoffFactor, int64_t growthInterval, Output updatedScale,
                          Output updatedGrowthTracker) {
   const Value scale = loadNumber(g, currentScale);
-  const Value goodSteps = loadNumber(g, growthTracker, {DType::kI32}, DType::kI64) + 1;
+  const Value goodSteps = loadNumber(g, growthTracker, DType::kI64) + 1;
   const Value overflowed = notEqual(loadNumber(g, foundInf), 0);
-  require::sameDType(updatedScale, currentScale);
-  require::sameDType(updatedGrowthTracker, growthTracker);
   require::oneElement(updatedScale);
   require::oneElement(updatedGrowthTracker);
 

@@ -17,10 +17,8 @@ struct AdamMoments {
 
 AdamMoments adamMoments(Graph& g, Input var, Input m, Input v, Input grad, Input greatest, bool amsgrad, bool maximize,
                         const AdamRates& rates) {
-  require::dtypeIn(kSingleOrHalf, var);
   if (amsgrad && !greatest) fail(kStatusNull, "{} is null, but amsgrad needs it", greatest.name());
   for (const Operand* state : {&m, &v, &grad, amsgrad || (greatest && !greatest.empty()) ? &greatest : &v}) {
-    require::dtypeIn(kSingleOrHalf, *state);
     require::sameShape(*state, var);
   }
   const Value slope = maximize ? -g.loadWide(grad) : g.loadWide(grad);
@@ -37,6 +35,8 @@ void adamStep(Graph& g, Output var, Value first, Value second, const AdamRates& 
 
 }  // namespace
 
+extern constexpr Rules aclnnApplyAdamWRules{
+    kExact, {rule::dtypes("@outputs @inputs", kSingleOrHalf), rule::sameDType("@outputs @inputs").on(kChips)}};
 void aclnnApplyAdamW(Graph& g, Output varRef, Output mRef, Output vRef, Input beta1Power, Input beta2Power, Input lr,
                      Input weightDecay, Input beta1, Input beta2, Input eps, Input grad, OptionalInput maxGradNorm,
                      bool amsgrad, bool maximize) {
@@ -50,12 +50,16 @@ void aclnnApplyAdamW(Graph& g, Output varRef, Output mRef, Output vRef, Input be
   adamStep(g, varRef, moments.first, moments.greatest, rates);
 }
 
+extern constexpr Rules aclnnApplyAdamWV2Rules{
+    kFunction,
+    {rule::dtypes("@outputs grad", kSingleOrHalf), rule::dtypes("step", DTypeSet{DType::kI64, DType::kF32}),
+     rule::sameDType("@outputs grad").on(kChips)}};
 void aclnnApplyAdamWV2(Graph& g, Output varRef, Output mRef, Output vRef, OptionalOutput maxGradNorm, Input grad,
                        Input step, float lr, float beta1, float beta2, float weightDecay, float eps, bool amsgrad,
                        bool maximize) {
   const auto number = [&](float value) { return g.constant(value, DType::kF32); };
   // In F32, 1 - beta^step would keep only half of its digits in the first steps.
-  const Value steps = loadNumber(g, step, {DType::kI64, DType::kF32}, DType::kF64) + 1;
+  const Value steps = loadNumber(g, step, DType::kF64) + 1;
   const AdamRates rates{number(lr),
                         number(weightDecay),
                         number(beta1),
@@ -70,14 +74,14 @@ void aclnnApplyAdamWV2(Graph& g, Output varRef, Output mRef, Output vRef, Option
   adamStep(g, varRef, moments.first, moments.greatest, rates);
 }
 
+extern constexpr Rules aclnnFusedSgdRules{
+    kExact,
+    {rule::dtypes("paramsRef gradScale", kSingleOrHalf), rule::sameDType("@outputs"),
+     rule::range("weightDecay momentum lr dampening", 0)}};
 void aclnnFusedSgd(Graph& g, OutputList params, OutputList grads, OptionalOutputList velocities,
                    OptionalInput gradScale, float weightDecay, float momentum, float lr, float dampening, bool nesterov,
                    bool maximize, bool isFirstStep) {
-  requireAlike(kSingleOrHalf, {&params, &grads, velocities.empty() ? &params : &velocities});
-  if (!(weightDecay >= 0 && momentum >= 0 && lr >= 0 && dampening >= 0)) {
-    refuse("weightDecay, momentum, lr and dampening are {}, {}, {} and {}, but must be at least 0", weightDecay,
-           momentum, lr, dampening);
-  }
+  requireAlike({&params, &grads, velocities.empty() ? &params : &velocities});
   if (momentum != 0 && velocities.empty() && !params.empty()) {
     refuse("momentum is {}, but must be 0, since {} has no members", momentum, velocities.name());
   }

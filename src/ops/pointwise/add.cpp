@@ -4,15 +4,14 @@
 namespace foothill::ops {
 namespace {
 
-// The scalars that a complex self takes. Any other self takes all.
-constexpr PerChip<DTypeSet> kAddendsOfComplex{.any = kNumbers, .ascend910B = kCore, .ascend950 = kNumbers};
+constexpr Rules kSumOfTensors{kExact, {rule::dtypes("@inputs", kCore), kAnyOut, kCastableOut}};
+constexpr Rules kSumWithScalar{kExact, {rule::dtypes("self", kCore), kAnyOut, rule::castable("self other out")}};
+constexpr ChipDTypes kReversed{.any = kCore, .chips = kCore - DTypeSet{DType::kBool}};
 
-void checkAlphaAndOut(DType common, ScalarInput alpha, Output out) {
+void checkAlpha(DType common, ScalarInput alpha) {
   if (!canCast(alpha.dtype(), common) && !(common == DType::kBool && isInteger(alpha.dtype()))) {
     refuse("alpha has dtype {}, but must be castable to {}, which the operands promote to", alpha.dtype(), common);
   }
-  require::dtypeIn(kNumbers, out);
-  require::castable(common, out);
 }
 
 // `op` is Add or Sub. A complex b is multiplied even by an alpha of 1, which shows in infinities.
@@ -28,9 +27,8 @@ Value scaledSum(FoothillOp op, Value a, Value b, ScalarInput alpha) {
 
 void sumOfTensors(Graph& g, FoothillOp op, Input self, Input other, ScalarInput alpha, Output out,
                   bool rectifies = false) {
-  require::dtypeIn(kCore, self, other);
   const DType common = require::promotable(self, other);
-  checkAlphaAndOut(common, alpha, out);
+  checkAlpha(common, alpha);
   require::broadcastsTo(out, self, other);
   if (out.empty()) return;
 
@@ -40,16 +38,15 @@ void sumOfTensors(Graph& g, FoothillOp op, Input self, Input other, ScalarInput 
 }
 
 void sumFromScalar(Graph& g, FoothillOp op, ScalarInput first, Input second, ScalarInput alpha, Output out) {
-  const auto [a, b] = wideOperands(g, takes(kCore), first, second, out);
-  checkAlphaAndOut(b.dtype(), alpha, out);
+  const auto [a, b] = wideOperands(g, first, second, out);
+  checkAlpha(b.dtype(), alpha);
   g.store(scaledSum(op, a, b, alpha), out);
 }
 
 void sumWithScalar(Graph& g, FoothillOp op, Input self, ScalarInput other, ScalarInput alpha, Output out) {
-  require::dtypeIn(kCore, self);
-  if (isComplex(self.dtype())) require::dtypeIn(kAddendsOfComplex[g.chip()], other);
+  if (g.chip() == Chip::k910B && isComplex(self.dtype())) require::dtypeIn(kCore, other);
   const DType common = require::promotable(self, other);
-  checkAlphaAndOut(common, alpha, out);
+  checkAlpha(common, alpha);
   require::sameShape(out, self);
   if (out.empty()) return;
 
@@ -60,6 +57,7 @@ void sumWithScalar(Graph& g, FoothillOp op, Input self, ScalarInput other, Scala
 
 }  // namespace
 
+extern constexpr Rules aclnnAddRules = kSumOfTensors;
 void aclnnAdd(Graph& g, Input self, Input other, ScalarInput alpha, Output out) {
   sumOfTensors(g, FOOTHILL_OP_ADD, self, other, alpha, out);
 }
@@ -68,6 +66,7 @@ void aclnnInplaceAdd(Graph& g, Output selfRef, Input other, ScalarInput alpha) {
   aclnnAdd(g, selfRef, other, alpha, selfRef);
 }
 
+extern constexpr Rules aclnnAddsRules = kSumWithScalar;
 void aclnnAdds(Graph& g, Input self, ScalarInput other, ScalarInput alpha, Output out) {
   sumWithScalar(g, FOOTHILL_OP_ADD, self, other, alpha, out);
 }
@@ -76,6 +75,7 @@ void aclnnInplaceAdds(Graph& g, Output selfRef, ScalarInput other, ScalarInput a
   aclnnAdds(g, selfRef, other, alpha, selfRef);
 }
 
+extern constexpr Rules aclnnSubRules = kSumOfTensors;
 void aclnnSub(Graph& g, Input self, Input other, ScalarInput alpha, Output out) {
   sumOfTensors(g, FOOTHILL_OP_SUB, self, other, alpha, out);
 }
@@ -84,6 +84,7 @@ void aclnnInplaceSub(Graph& g, Output selfRef, Input other, ScalarInput alpha) {
   aclnnSub(g, selfRef, other, alpha, selfRef);
 }
 
+extern constexpr Rules aclnnSubsRules = kSumWithScalar;
 void aclnnSubs(Graph& g, Input self, ScalarInput other, ScalarInput alpha, Output out) {
   sumWithScalar(g, FOOTHILL_OP_SUB, self, other, alpha, out);
 }
@@ -92,24 +93,33 @@ void aclnnInplaceSubs(Graph& g, Output selfRef, ScalarInput other, ScalarInput a
   aclnnSubs(g, selfRef, other, alpha, selfRef);
 }
 
+extern constexpr Rules aclnnRsubRules{kExact, {rule::dtypes("@inputs", kReversed), outFor(kReversed), kCastableOut}};
 void aclnnRsub(Graph& g, Input self, Input other, ScalarInput alpha, Output out) {
   aclnnSub(g, other, self, alpha, out);
 }
 
+extern constexpr Rules aclnnRsubsRules{
+    kExact, {rule::dtypes("@inputs", kReversed), outFor(kReversed), rule::castable("self other out")}};
 void aclnnRsubs(Graph& g, Input self, ScalarInput other, ScalarInput alpha, Output out) {
   sumFromScalar(g, FOOTHILL_OP_SUB, other, self, alpha, out);
 }
 
+extern constexpr Rules aclnnAddV3Rules{kExact,
+                                       {rule::dtypes("@inputs", kCore), kAnyOut, rule::castable("self other out")}};
 void aclnnAddV3(Graph& g, ScalarInput self, Input other, ScalarInput alpha, Output out) {
   sumFromScalar(g, FOOTHILL_OP_ADD, self, other, alpha, out);
 }
 
+extern constexpr Rules aclnnInplaceAddV3Rules{kExact,
+                                              {rule::dtypes("other", kCore), rule::castable("selfRef other other")}};
 void aclnnInplaceAddV3(Graph& g, ScalarInput selfRef, Output other, ScalarInput alpha) {
   aclnnAddV3(g, selfRef, other, alpha, other);
 }
 
+extern constexpr Rules aclnnAddReluRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kCoreArithmetic, .chips = kCoreArithmetic - kDouble}), kNoBoolOut, kCastableOut}};
 void aclnnAddRelu(Graph& g, Input self, Input other, ScalarInput alpha, Output out) {
-  require::dtypeIn(takes(kCoreArithmetic, kCoreArithmetic - DTypeSet{DType::kF64})[g.chip()], self, other);
   sumOfTensors(g, FOOTHILL_OP_ADD, self, other, alpha, out, true);
 }
 

@@ -5,14 +5,9 @@
 namespace foothill::ops {
 namespace {
 
-struct CastRules {
-  DTypeSet dtypes;
-  bool packsInt4FromAnyView;
-};
-constexpr DTypeSet kCastOn950 = kNumbers | kFloat8 | kPacked | DTypeSet{DType::kC32};
-constexpr PerChip<CastRules> kCastRules{
-    .any = {kCastOn950, true}, .ascend910B = {kNumbers, false}, .ascend950 = {kCastOn950, false}};
-
+constexpr DTypeSet kEveryCast = kNumbers | kFloat8 | kPacked | DTypeSet{DType::kC32};
+constexpr ChipDTypes kCastTargets{.any = kEveryCast, .ascend910B = kNumbers};
+constexpr ChipDTypes kCastSources{.any = kEveryCast - DTypeSet{DType::kI4}, .ascend910B = kNumbers};
 constexpr DTypeSet kCopyable = kNumbers | kFloat8 | DTypeSet{DType::kE8M0};
 
 constexpr struct {
@@ -61,15 +56,13 @@ void unpack(Graph& g, Input self, Output out) {
 
 }  // namespace
 
+extern constexpr Rules aclnnCastRules{
+    kExact, {rule::dtypes("self", kCastSources), rule::dtypes("dtype", kCastTargets), rule::sameDType("dtype out")}};
 void aclnnCast(Graph& g, Input self, DType dtype, Output out) {
-  const CastRules& rules = kCastRules[g.chip()];
-  require::dtypeIn(rules.dtypes - DTypeSet{DType::kI4}, self);
-  if (!rules.dtypes.contains(dtype)) refuse("dtype is {}, but must be one of {}", dtype, rules.dtypes);
-  if (out.dtype() != dtype) refuse("out has dtype {}, but must have the one that dtype names, {}", out.dtype(), dtype);
-  if (!self.empty()) checkConvertible(rules.dtypes, self, out);
+  if (!self.empty()) checkConvertible(kCastTargets[g.chip()], self, out);
   require::sameShape(out, self);
   if (out.empty()) return;
-  if (dtype == DType::kI4 && !rules.packsInt4FromAnyView && !self.contiguous()) {
+  if (dtype == DType::kI4 && g.chip() != Chip::kAny && !self.contiguous()) {
     refuse("self has strides {}, but must be contiguous to be cast to {}", self.strides(), dtype);
   }
 
@@ -78,9 +71,9 @@ void aclnnCast(Graph& g, Input self, DType dtype, Output out) {
   return kPacked.contains(dtype) ? pack(g, self, out) : unpack(g, self, out);
 }
 
+extern constexpr Rules aclnnInplaceCopyRules{kExact, {rule::dtypes("selfRef src", kCopyable)}};
 void aclnnInplaceCopy(Graph& g, Output selfRef, Input src) {
-  require::dtypeIn(kCopyable, selfRef, src);
-  if (!selfRef.empty()) checkConvertible(kCastRules[g.chip()].dtypes & kCopyable, src, selfRef);
+  if (!selfRef.empty()) checkConvertible(kCastTargets[g.chip()] & kCopyable, src, selfRef);
   require::broadcastsTo(selfRef, selfRef, src);
   if (selfRef.empty()) return;
 

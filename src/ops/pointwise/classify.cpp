@@ -8,33 +8,33 @@ namespace {
 
 constexpr double kInfinite = std::numeric_limits<double>::infinity();
 
-Value classified(Graph& g, DTypeSet dtypes, Input self, Output out) {
-  require::dtypeIn({DType::kBool}, out);
-  return testedOperand(g, takes(dtypes), self, out);
-}
+constexpr Rule kBoolOut = rule::dtypes("out", DTypeSet{DType::kBool});
 
 Value isInfinityOf(Value x, double infinity) { return isFloating(x.dtype()) ? equal(x, infinity) : isInfinite(x); }
 
 }  // namespace
 
-void aclnnIsFinite(Graph& g, Input self, Output out) { g.store(isFinite(classified(g, kNumbers, self, out)), out); }
+extern constexpr Rules aclnnIsFiniteRules{kExact, {rule::dtypes("@inputs", kNumbers), kBoolOut}};
+void aclnnIsFinite(Graph& g, Input self, Output out) { g.store(isFinite(testedOperand(g, self, out)), out); }
 
-void aclnnIsInf(Graph& g, Input x, Output out) { g.store(isInfinite(classified(g, kNumbers, x, out)), out); }
+extern constexpr Rules aclnnIsInfRules{kExact, {rule::dtypes("@inputs", kNumbers), kBoolOut}};
+void aclnnIsInf(Graph& g, Input x, Output out) { g.store(isInfinite(testedOperand(g, x, out)), out); }
 
+extern constexpr Rules aclnnIsPosInfRules{kExact, {rule::dtypes("@inputs", kReals), kBoolOut}};
 void aclnnIsPosInf(Graph& g, Input self, Output out) {
-  g.store(isInfinityOf(classified(g, kReals, self, out), kInfinite), out);
+  g.store(isInfinityOf(testedOperand(g, self, out), kInfinite), out);
 }
 
+extern constexpr Rules aclnnIsNegInfRules{kExact, {rule::dtypes("@inputs", kReals), kBoolOut}};
 void aclnnIsNegInf(Graph& g, Input self, Output out) {
-  g.store(isInfinityOf(classified(g, kReals, self, out), -kInfinite), out);
+  g.store(isInfinityOf(testedOperand(g, self, out), -kInfinite), out);
 }
 
+extern constexpr Rules aclnnIsCloseRules{
+    kExact, {rule::dtypes("@inputs", {.any = kCore, .chips = kCoreReals}), kBoolOut, rule::range("rtol atol", 0)}};
 void aclnnIsClose(Graph& g, Input self, Input other, double rtol, double atol, bool equalNan, Output out) {
-  require::dtypeIn(takes(kCore, kCoreReals)[g.chip()], self, other);
-  require::dtypeIn({DType::kBool}, out);
   const DType common = require::promotable(self, other);
   require::broadcastsTo(out, self, other);
-  if (!(rtol >= 0 && atol >= 0)) refuse("rtol and atol are {} and {}, but must be 0 or more", rtol, atol);
 
   const DType dtype = (kFloats | kComplex).contains(common) ? widened(common) : DType::kF64;
   const Value a = g.load(self, dtype);
@@ -44,8 +44,10 @@ void aclnnIsClose(Graph& g, Input self, Input other, double rtol, double atol, b
   g.store(equalNan ? close | (isNaN(a) & isNaN(b)) : close, out);
 }
 
+extern constexpr Rules aclnnNanToNumRules{kExact,
+                                          {rule::dtypes("@inputs", kRealsButDoubleOnChips), kAnyOut, kCastableOut}};
 void aclnnNanToNum(Graph& g, Input self, float nan, float posinf, float neginf, Output out) {
-  const Value x = operand(g, takes(kCoreReals, kCoreReals - DTypeSet{DType::kF64}), self, out);
+  const Value x = operand(g, self, out);
   if (!isFloating(x.dtype())) return g.store(x, out);
   g.store(where(isNaN(x), nan, where(equal(x, kInfinite), posinf, where(equal(x, -kInfinite), neginf, x))), out);
 }

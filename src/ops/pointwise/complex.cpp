@@ -8,10 +8,11 @@ namespace {
 
 constexpr DTypeSet kComplex32{DType::kC32};
 constexpr DTypeSet kHasParts = kCore | kComplex32;
+constexpr DTypeSet kAbsOn950 = kHasParts - DTypeSet{DType::kC128};
 
 // `part` must take a real number too.
-void storePartOf(Graph& g, const Takes& dtypes, Input self, Value (*part)(Value), Output out) {
-  const Value z = testedOperand(g, dtypes, self, out);
+void storePartOf(Graph& g, Input self, Value (*part)(Value), Output out) {
+  const Value z = testedOperand(g, self, out);
   const Value result = part(z.dtype() == DType::kC32 ? cast(z, DType::kC64) : z);
   require::castable(result.dtype(), out);
   g.store(result, out);
@@ -23,36 +24,46 @@ Value argumentOf(Value z) {
   return where(isNaN(x), x, cast(x < 0, x.dtype()) * std::numbers::pi);
 }
 
-OperandPair coordinates(Graph& g, DTypeSet onChips, Input first, Input second, Output out) {
-  require::dtypeIn(takes(kFloats, onChips)[g.chip()], first);
-  require::sameDType(second, first);
-  require::dtypeIn(first.dtype() == DType::kF16 ? kComplex | kComplex32 : kComplex, out);
+OperandPair coordinates(Graph& g, Input first, Input second, Output out) {
+  if (first.dtype() != DType::kF16) require::dtypeIn(kComplex, out);
   require::broadcastsTo(out, first, second);
   return {g.loadWide(first), g.loadWide(second)};
 }
 
 }  // namespace
 
-void aclnnAbs(Graph& g, Input self, Output out) {
-  constexpr DTypeSet kOn950 = kHasParts - DTypeSet{DType::kC128};
-  storePartOf(g, {.any = kHasParts, .ascend910B = kOn950 - kComplex32, .ascend950 = kOn950}, self, abs, out);
-}
+extern constexpr Rules aclnnAbsRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kHasParts, .ascend910B = kAbsOn950 - kComplex32, .ascend950 = kAbsOn950}),
+     kAnyOut}};
+void aclnnAbs(Graph& g, Input self, Output out) { storePartOf(g, self, abs, out); }
 
-void aclnnReal(Graph& g, Input self, Output out) {
-  storePartOf(g, takes(kHasParts, kComplex | kComplex32 | DTypeSet{DType::kF16, DType::kF32}), self, realPart, out);
-}
+extern constexpr Rules aclnnRealRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kHasParts, .chips = kComplex | kComplex32 | DTypeSet{DType::kF16, DType::kF32}}),
+     rule::dtypes("out", {.any = kNumbers, .chips = kInexact})}};
+void aclnnReal(Graph& g, Input self, Output out) { storePartOf(g, self, realPart, out); }
 
-void aclnnAngleV2(Graph& g, Input x, Output out) {
-  storePartOf(g, takes(kHasParts, kCore - DTypeSet{DType::kF64, DType::kC128}), x, argumentOf, out);
-}
+extern constexpr Rules aclnnAngleV2Rules{
+    kFunction,
+    {rule::dtypes("@inputs", {.any = kHasParts, .chips = kCore - DTypeSet{DType::kF64, DType::kC128}}), kInexactOut}};
+void aclnnAngleV2(Graph& g, Input x, Output out) { storePartOf(g, x, argumentOf, out); }
 
+extern constexpr Rules aclnnComplexRules{
+    kExact,
+    {rule::dtypes("real", {.any = kFloats, .chips = kFloats - DTypeSet{DType::kBF16}}), rule::sameDType("real imag"),
+     rule::dtypes("out", kComplex | kComplex32)}};
 void aclnnComplex(Graph& g, Input real, Input imag, Output out) {
-  const auto [x, y] = coordinates(g, kFloats - DTypeSet{DType::kBF16}, real, imag, out);
+  const auto [x, y] = coordinates(g, real, imag, out);
   g.store(makeComplex(x, y), out);
 }
 
+extern constexpr Rules aclnnPolarRules{
+    kFunction,
+    {rule::dtypes("input", {.any = kFloats, .chips = {DType::kF32}}), rule::sameDType("input angle"),
+     rule::dtypes("out", {.any = kComplex | kComplex32, .chips = kComplex})}};
 void aclnnPolar(Graph& g, Input input, Input angle, Output out) {
-  const auto [radius, turn] = coordinates(g, {DType::kF32}, input, angle, out);
+  const auto [radius, turn] = coordinates(g, input, angle, out);
   g.store(makeComplex(radius * cos(turn), radius * sin(turn)), out);
 }
 

@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "ops/pointwise/halves.h"
+#include "ops/pointwise/operands.h"
 
 namespace foothill::ops {
 namespace {
 
-// Whether it is the quotient that must be castable to out. Otherwise only the operands are, so out may be an integer.
-constexpr PerChip<bool> kNeedsCastableQuotient{.any = false, .ascend910B = false, .ascend950 = true};
+// Elsewhere only the operands need be castable to out, so it may be an integer.
+constexpr Rule kQuotientOut = rule::dtypes("out", {.any = kNumbers, .ascend950 = kInexact});
 
 DType quotientType(DType operands) { return isFloating(operands) || isComplex(operands) ? operands : DType::kF32; }
 
@@ -19,13 +20,10 @@ bool escapesSingle(double divisor) {
 
 }  // namespace
 
+extern constexpr Rules aclnnDivRules{
+    kExact, {rule::dtypes("@inputs", kCore), kQuotientOut, kCastableOut, rule::plainFormat("@inputs @outputs")}};
 void aclnnDiv(Graph& g, Input self, Input other, Output out) {
-  require::dtypeIn(kCore, self, other);
-  require::dtypeIn(kNumbers, out);
-  const DType operands = require::promotable(self, other);
-  const DType common = quotientType(operands);
-  require::castable(kNeedsCastableQuotient[g.chip()] ? common : operands, out);
-  require::plainFormat(self, other, out);
+  const DType common = quotientType(require::promotable(self, other));
   require::broadcastsTo(out, self, other);
   if (out.empty()) return;
 
@@ -35,13 +33,12 @@ void aclnnDiv(Graph& g, Input self, Input other, Output out) {
 
 void aclnnInplaceDiv(Graph& g, Output selfRef, Input other) { aclnnDiv(g, selfRef, other, selfRef); }
 
+extern constexpr Rules aclnnDivsRules{kExact,
+                                      {rule::dtypes("self other", kCore), kQuotientOut, kCastableOut,
+                                       rule::castable("self other out").on(k950), rule::plainFormat("self out")}};
 void aclnnDivs(Graph& g, Input self, ScalarInput other, Output out) {
-  require::dtypeIn(kCore, self, other);
-  require::dtypeIn(kNumbers, out);
   // A complex scalar keeps its width here. A 16-bit quotient is left in F32.
   const DType common = promote(quotientType(self.dtype()), isComplex(other.dtype()) ? other.dtype() : DType::kF32);
-  require::castable(kNeedsCastableQuotient[g.chip()] ? common : self.dtype(), out);
-  require::plainFormat(self, out);
   require::sameShape(out, self);
   if (out.empty()) return;
 

@@ -2,29 +2,29 @@
 #include "ops/common/elements.h"
 #include "ops/common/packed.h"
 #include "ops/common/scalars.h"
-#include "ops/pointwise/operands.h"
 
 namespace foothill::ops {
 namespace {
 
 constexpr DTypeSet kZeroOn910B = kCore | DTypeSet{DType::kU16};
-constexpr PerChip<DTypeSet> kZeroable{
+constexpr ChipDTypes kZeroable{
     .any = kNumbers | kFloat8 | kFloat4, .ascend910B = kZeroOn910B, .ascend950 = kZeroOn910B | kFloat8 | kFloat4};
 
+constexpr Rule kBoolMask = rule::dtypes("mask", DTypeSet{DType::kBool});
 constexpr DTypeSet kMaskFilled = kSingleOrHalf | DTypeSet{DType::kBool, DType::kI8, DType::kI32, DType::kI64};
 
 }  // namespace
 
+extern constexpr Rules aclnnInplaceFillScalarRules{kExact, {rule::dtypes("selfRef", kNumbers)}};
 void aclnnInplaceFillScalar(Graph& g, Output selfRef, ScalarInput value) {
-  require::dtypeIn(kNumbers, selfRef);
   if (!isComplex(selfRef.dtype())) require::dtypeIn(kReals, value);
   require::promotableAsTensors(selfRef, value);
   selfRef.checkRank();
   g.store(fillValue(g, value, selfRef.dtype()), selfRef);
 }
 
+extern constexpr Rules aclnnInplaceZeroRules{kExact, {rule::dtypes("selfRef", kZeroable)}};
 void aclnnInplaceZero(Graph& g, Output selfRef) {
-  require::dtypeIn(kZeroable[g.chip()], selfRef);
   selfRef.checkRank();
   if (selfRef.empty()) return;
 
@@ -32,10 +32,9 @@ void aclnnInplaceZero(Graph& g, Output selfRef) {
   g.store(g.constant(0, target.dtype()), target);
 }
 
+extern constexpr Rules aclnnInplaceMaskedFillScalarRules{
+    kExact, {rule::dtypes("selfRef", kMaskFilled), kBoolMask, rule::dtypes("value", kReals)}};
 void aclnnInplaceMaskedFillScalar(Graph& g, Output selfRef, Input mask, ScalarInput value) {
-  require::dtypeIn(kMaskFilled, selfRef);
-  require::dtypeIn({DType::kBool}, mask);
-  require::dtypeIn(kReals, value);
   require::broadcastsTo(selfRef, selfRef, mask);
   const Value filler = fillValue(g, value, selfRef.dtype());
   if (selfRef.empty()) return;
@@ -44,11 +43,11 @@ void aclnnInplaceMaskedFillScalar(Graph& g, Output selfRef, Input mask, ScalarIn
   g.store(where(chooses, filler, g.load(selfRef)), selfRef);
 }
 
+extern constexpr Rules aclnnInplaceMaskedFillTensorRules{
+    kExact,
+    {rule::dtypes("selfRef", {.any = kCore, .chips = kMaskFilled}), kBoolMask, rule::dtypes("value", kCore),
+     rule::rank("value", 0)}};
 void aclnnInplaceMaskedFillTensor(Graph& g, Output selfRef, Input mask, Input value) {
-  require::dtypeIn(takes(kCore, kMaskFilled)[g.chip()], selfRef);
-  require::dtypeIn({DType::kBool}, mask);
-  require::dtypeIn(kCore, value);
-  require::rankIs(value, 0);
   require::broadcastsTo(selfRef, selfRef, mask);
 
   const Value chooses = g.load(mask);

@@ -2,11 +2,9 @@
 
 namespace foothill::ops {
 
+extern constexpr Rules aclnnLerpRules{kExact,
+                                      {rule::dtypes("self", kSingleOrHalf), rule::sameDType("self end weight out")}};
 void aclnnLerp(Graph& g, Input self, Input end, Input weight, Output out) {
-  require::dtypeIn(kSingleOrHalf, self);
-  require::sameDType(end, self);
-  require::sameDType(weight, self);
-  require::sameDType(out, self);
   require::broadcastsTo(out, self, end, weight);
   if (out.empty()) return;
 
@@ -17,11 +15,10 @@ void aclnnInplaceLerp(Graph& g, Output selfRef, Input end, Input weight) {
   aclnnLerp(g, selfRef, end, weight, selfRef);
 }
 
+extern constexpr Rules aclnnLerpsRules{kExact,
+                                       {rule::dtypes("self", kSingleOrHalf), rule::sameDType("self end"),
+                                        rule::dtypes("weight", kReals), rule::dtypes("out", kFloats)}};
 void aclnnLerps(Graph& g, Input self, Input end, ScalarInput weight, Output out) {
-  require::dtypeIn(kSingleOrHalf, self);
-  require::sameDType(end, self);
-  require::dtypeIn(kReals, weight);
-  require::dtypeIn(kFloats, out);
   require::broadcastsTo(out, self, end);
   if (out.empty()) return;
 

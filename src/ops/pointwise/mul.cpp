@@ -1,36 +1,25 @@
 #include "ops/pointwise/halves.h"
 
 namespace foothill::ops {
-namespace {
 
-struct MulRules {
-  bool needsCastableOut;
-};
-constexpr PerChip<MulRules> kMulRules{.any = {false}, .ascend910B = {true}, .ascend950 = {false}};
-constexpr PerChip<MulRules> kMulsRules{.any = {false}, .ascend910B = {false}, .ascend950 = {true}};
-
-void multiply(Graph& g, Input self, Input other, Output out, bool needsCastableOut) {
-  require::dtypeIn(kCore, self, other, out);
+extern constexpr Rules aclnnMulRules{
+    kExact, {rule::dtypes("self other out", kCore), rule::castable("self other out").on(k910B)}};
+void aclnnMul(Graph& g, Input self, Input other, Output out) {
   const DType common = require::promotable(self, other);
-  if (needsCastableOut) require::castable(common, out);
   require::broadcastsTo(out, self, other);
   if (out.empty()) return;
 
   g.store(g.elementwise(FOOTHILL_OP_MUL, {g.load(self, common), g.load(other, common)}, common), out);
 }
 
-}  // namespace
+extern constexpr Rules aclnnInplaceMulRules{
+    kExact, {rule::dtypes("selfRef other", kCore), rule::castable("selfRef other selfRef")}};
+void aclnnInplaceMul(Graph& g, Output selfRef, Input other) { aclnnMul(g, selfRef, other, selfRef); }
 
-void aclnnMul(Graph& g, Input self, Input other, Output out) {
-  multiply(g, self, other, out, kMulRules[g.chip()].needsCastableOut);
-}
-
-void aclnnInplaceMul(Graph& g, Output selfRef, Input other) { multiply(g, selfRef, other, selfRef, true); }
-
+extern constexpr Rules aclnnMulsRules{kExact,
+                                      {rule::dtypes("self out", kCore), rule::castable("self other out").on(k950)}};
 void aclnnMuls(Graph& g, Input self, ScalarInput other, Output out) {
-  require::dtypeIn(kCore, self, out);
   const DType common = require::promotable(self, other);
-  if (kMulsRules[g.chip()].needsCastableOut) require::castable(common, out);
   require::sameShape(out, self);
   if (out.empty()) return;
 

@@ -7,6 +7,9 @@ namespace foothill::ops {
 namespace {
 
 constexpr DTypeSet kRectifiedOnChips = kSingleOrHalf | kIndices | DTypeSet{DType::kI8, DType::kU8};
+constexpr Rules kPiecewise{kExact, {rule::like(kActivation)}};
+constexpr Rules kLeaky{kExact, {rule::dtypes("@inputs", kFloats), kRealScalars, kInexactOut}};
+constexpr Rules kSoftshrink{kExact, {rule::like(kActivation), rule::range("@scalars", 0)}};
 
 Value leaky(Value x, Value passed, const Term& slope) { return where(x > 0, passed, passed * slope); }
 
@@ -17,18 +20,12 @@ Value isAtMost(Value x, ScalarInput threshold) {
 
 Value sixfoldHardsigmoid(Value x) { return clamp(x + 3, 0, 6); }
 
-double nonNegativeNumber(ScalarInput scalar) {
-  const double value = realNumber(scalar);
-  if (!(value >= 0)) refuse("{} is {}, but must be 0 or more", scalar.name(), value);
-  return value;
-}
-
 Value shrunk(Value x, double limit, double amount) {
   return where(abs(x) <= limit, 0, where(x > 0, x - amount, x + amount));
 }
 
 void storeShrinkGradient(Graph& g, Input gradOutput, Input self, double limit, Output gradInput) {
-  const auto [grad, x] = operands(g, kActivated, gradOutput, self, gradInput);
+  const auto [grad, x] = operands(g, gradOutput, self, gradInput);
   g.store(where(abs(x) <= limit, 0, grad), gradInput);
 }
 
@@ -48,56 +45,66 @@ Shape channelWeightShape(Input self, Input weight) {
 
 }  // namespace
 
-void aclnnRelu(Graph& g, Input self, Output out) {
-  g.store(relu(operand(g, takes(kCoreArithmetic, kRectifiedOnChips), self, out)), out);
-}
+extern constexpr Rules aclnnReluRules{
+    kExact, {rule::dtypes("@inputs", {.any = kCoreArithmetic, .chips = kRectifiedOnChips}), kNoBoolOut, kCastableOut}};
+void aclnnRelu(Graph& g, Input self, Output out) { g.store(relu(operand(g, self, out)), out); }
 void aclnnInplaceRelu(Graph& g, Output selfRef) { aclnnRelu(g, selfRef, selfRef); }
 
+extern constexpr Rules aclnnThresholdRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kCoreArithmetic, .chips = kCoreArithmetic - kDouble}), kRealScalars, kNoBoolOut,
+     kCastableOut}};
 void aclnnThreshold(Graph& g, Input self, ScalarInput threshold, ScalarInput value, Output out) {
-  require::dtypeIn(kReals, threshold, value);
-  const Value x = operand(g, takes(kCoreArithmetic, kCoreArithmetic - DTypeSet{DType::kF64}), self, out);
+  const Value x = operand(g, self, out);
   g.store(where(isAtMost(x, threshold), fillValue(g, value, x.dtype()), x), out);
 }
 void aclnnInplaceThreshold(Graph& g, Output selfRef, ScalarInput threshold, ScalarInput value) {
   aclnnThreshold(g, selfRef, threshold, value, selfRef);
 }
 
+extern constexpr Rules aclnnThresholdBackwardRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kCoreArithmetic, .chips = kCoreArithmetic - kDouble}), kRealScalars, kNoBoolOut,
+     kCastableOut, rule::promoteTo("@inputs", kRectifiedOnChips - DTypeSet{DType::kI64}).on(k910B),
+     rule::promoteTo("@inputs", kRectifiedOnChips).on(k950)}};
 void aclnnThresholdBackward(Graph& g, Input gradOutput, Input self, ScalarInput threshold, Output out) {
-  constexpr Takes kTaken{
-      .any = kCoreArithmetic, .ascend910B = kRectifiedOnChips - DTypeSet{DType::kI64}, .ascend950 = kRectifiedOnChips};
-  require::dtypeIn(kReals, threshold);
-  const auto [grad, x] = operands(g, kTaken, gradOutput, self, out);
+  const auto [grad, x] = operands(g, gradOutput, self, out);
   g.store(where(isAtMost(x, threshold), 0, grad), out);
 }
 
+extern constexpr Rules aclnnLeakyReluRules = kLeaky;
 void aclnnLeakyRelu(Graph& g, Input self, ScalarInput negativeSlope, Output out) {
-  const Value x = operand(g, takes(kFloats), self, out);
-  g.store(leaky(x, x, realNumber(negativeSlope)), out);
+  const Value x = operand(g, self, out);
+  g.store(leaky(x, x, negativeSlope.real()), out);
 }
 void aclnnInplaceLeakyRelu(Graph& g, Output selfRef, ScalarInput negativeSlope) {
   aclnnLeakyRelu(g, selfRef, negativeSlope, selfRef);
 }
 
+extern constexpr Rules aclnnLeakyReluBackwardRules = kLeaky;
 void aclnnLeakyReluBackward(Graph& g, Input gradOutput, Input self, ScalarInput negativeSlope, bool selfIsResult,
                             Output out) {
   // With a negative slope, a result does not tell the sign of its input.
-  const double slope = selfIsResult ? nonNegativeNumber(negativeSlope) : realNumber(negativeSlope);
-  const auto [grad, x] = operands(g, takes(kFloats), gradOutput, self, out);
+  const double slope = negativeSlope.real();
+  if (selfIsResult && !(slope >= 0))
+    refuse("negativeSlope is {}, but must be 0 or more if selfIsResult is true", slope);
+  const auto [grad, x] = operands(g, gradOutput, self, out);
   g.store(leaky(x, grad, slope), out);
 }
 
+extern constexpr Rules aclnnPreluRules = kPiecewise;
 void aclnnPrelu(Graph& g, Input self, Input weight, Output out) {
-  require::dtypeIn(kActivated[g.chip()], weight);
-  const Value given = operand(g, kActivated, self, out);
+  const Value given = operand(g, self, out);
   const Shape shape = channelWeightShape(self, weight);
   const Value x = cast(given, promote(given.dtype(), weight.dtype()));
   g.store(leaky(x, x, reshape(g.load(weight, x.dtype()), shape)), out);
 }
 
+extern constexpr Rules aclnnPreluBackwardRules{
+    kAccumulated, {rule::dtypes("@inputs gradWeight", kActivated), rule::dtypes("gradInput", kInexact)}};
 void aclnnPreluBackward(Graph& g, Input gradOutput, Input self, Input weight, Output gradInput, Output gradWeight) {
-  require::dtypeIn(kActivated[g.chip()], weight, gradWeight);
   require::sameShape(gradInput, self);
-  const auto [grad, x] = floatingOperands(g, kActivated, gradOutput, self, gradInput);
+  const auto [grad, x] = floatingOperands(g, gradOutput, self, gradInput);
   const Shape shape = channelWeightShape(self, weight);
   require::sameShape(gradWeight, weight);
 
@@ -107,64 +114,83 @@ void aclnnPreluBackward(Graph& g, Input gradOutput, Input self, Input weight, Ou
   g.store(reshape(ofWeight, weight.shape()), gradWeight);
 }
 
+extern constexpr Rules aclnnHardtanhBackwardRules = kPiecewise;
 void aclnnHardtanhBackward(Graph& g, Input gradOutput, Input self, ScalarInput min, ScalarInput max, Output out) {
-  const auto [grad, x] = operands(g, kActivated, gradOutput, self, out);
-  g.store(where((x <= realNumber(min)) | (x >= realNumber(max)), 0, grad), out);
+  const auto [grad, x] = operands(g, gradOutput, self, out);
+  g.store(where((x <= min.real()) | (x >= max.real()), 0, grad), out);
 }
 
+extern constexpr Rules aclnnHardsigmoidRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kFloats | DTypeSet{DType::kI32}, .chips = kSingleOrHalf | DTypeSet{DType::kI32}}),
+     kNoBoolOut, kCastableOut}};
 void aclnnHardsigmoid(Graph& g, Input self, Output out) {
-  constexpr DTypeSet kInteger{DType::kI32};
-  const Value x = operand(g, takes(kFloats | kInteger, kSingleOrHalf | kInteger), self, out);
+  const Value x = operand(g, self, out);
   g.store(sixfoldHardsigmoid(cast(x, promote(x.dtype(), DType::kF32))) / 6, out);
 }
 void aclnnInplaceHardsigmoid(Graph& g, Output self) { aclnnHardsigmoid(g, self, self); }
 
+extern constexpr Rules aclnnHardsigmoidBackwardRules = kPiecewise;
 void aclnnHardsigmoidBackward(Graph& g, Input gradOutput, Input self, Output out) {
-  const auto [grad, x] = operands(g, kActivated, gradOutput, self, out);
+  const auto [grad, x] = operands(g, gradOutput, self, out);
   g.store(where(abs(x) < 3, grad / 6, 0), out);
 }
 
+extern constexpr Rules aclnnHardswishRules = kPiecewise;
 void aclnnHardswish(Graph& g, Input self, Output out) {
-  const Value x = wide(operand(g, kActivated, self, out));
+  const Value x = wide(operand(g, self, out));
   g.store(x * (sixfoldHardsigmoid(x) / 6), out);
 }
 void aclnnInplaceHardswish(Graph& g, Output self) { aclnnHardswish(g, self, self); }
 
+extern constexpr Rules aclnnHardswishBackwardRules = kPiecewise;
 void aclnnHardswishBackward(Graph& g, Input gradOutput, Input self, Output out) {
-  const auto [grad, x] = floatingOperands(g, kActivated, gradOutput, self, out);
+  const auto [grad, x] = floatingOperands(g, gradOutput, self, out);
   g.store(where(x < -3, 0, where(x > 3, grad, grad * (x / 3 + 0.5))), out);
 }
 
+extern constexpr Rules aclnnHardswishBackwardV2Rules = kPiecewise;
 void aclnnHardswishBackwardV2(Graph& g, Input gradOutput, Input self, Output out) {
-  const auto [grad, x] = floatingOperands(g, kActivated, gradOutput, self, out);
+  const auto [grad, x] = floatingOperands(g, gradOutput, self, out);
   g.store(where(x <= -3, 0, where(x >= 3, grad, grad * (x / 3 + 0.5))), out);
 }
 
+extern constexpr Rules aclnnHardshrinkRules = kPiecewise;
 void aclnnHardshrink(Graph& g, Input self, ScalarInput lambd, Output out) {
-  const Value x = operand(g, kActivated, self, out);
-  g.store(where(abs(x) <= realNumber(lambd), 0, x), out);
+  const Value x = operand(g, self, out);
+  g.store(where(abs(x) <= lambd.real(), 0, x), out);
 }
 
+extern constexpr Rules aclnnHardshrinkBackwardRules = kPiecewise;
 void aclnnHardshrinkBackward(Graph& g, Input gradOutput, Input self, ScalarInput lambd, Output gradInput) {
-  storeShrinkGradient(g, gradOutput, self, realNumber(lambd), gradInput);
+  storeShrinkGradient(g, gradOutput, self, lambd.real(), gradInput);
 }
 
+extern constexpr Rules aclnnSoftshrinkRules = kSoftshrink;
 void aclnnSoftshrink(Graph& g, Input self, ScalarInput lambd, Output out) {
-  const double limit = nonNegativeNumber(lambd);
-  g.store(shrunk(operand(g, kActivated, self, out), limit, limit), out);
+  const double limit = lambd.real();
+  g.store(shrunk(operand(g, self, out), limit, limit), out);
 }
 
+extern constexpr Rules aclnnSoftshrinkBackwardRules = kSoftshrink;
 void aclnnSoftshrinkBackward(Graph& g, Input gradOutput, Input self, ScalarInput lambda, Output gradInput) {
-  storeShrinkGradient(g, gradOutput, self, nonNegativeNumber(lambda), gradInput);
+  storeShrinkGradient(g, gradOutput, self, lambda.real(), gradInput);
 }
 
+extern constexpr Rules aclnnShrinkRules{kExact,
+                                        {rule::dtypes("@inputs", {.any = kFloats, .chips = {DType::kF16, DType::kF32}}),
+                                         kRealScalars, kInexactOut, rule::range("lambd", 0)}};
 void aclnnShrink(Graph& g, Input self, ScalarInput lambd, ScalarInput bias, Output out) {
-  const Value x = operand(g, takes(kFloats, {DType::kF16, DType::kF32}), self, out);
-  g.store(shrunk(x, nonNegativeNumber(lambd), realNumber(bias)), out);
+  const Value x = operand(g, self, out);
+  g.store(shrunk(x, lambd.real(), bias.real()), out);
 }
 
+extern constexpr Rules aclnnHeavisideRules{
+    kExact,
+    {rule::dtypes("@inputs", kRealsButDoubleOnChips), outFor({.any = kCoreReals, .chips = kSingleOrHalf}), kCastableOut,
+     rule::promoteTo("@inputs", kSingleOrHalf).on(kChips)}};
 void aclnnHeaviside(Graph& g, Input input, Input values, Output out) {
-  const auto [x, atZero] = operands(g, takes(kCoreReals, kSingleOrHalf), input, values, out);
+  const auto [x, atZero] = operands(g, input, values, out);
   g.store(where(equal(x, 0), atZero, cast(x > 0, x.dtype())), out);
 }
 

@@ -7,10 +7,12 @@
 namespace foothill::ops {
 namespace {
 
-constexpr Takes kTruncated{.any = kReals,
-                           .ascend910B = kSingleOrHalf,
-                           .ascend950 = kSingleOrHalf | DTypeSet{DType::kI8, DType::kU8, DType::kI32}};
-constexpr Takes kRounded = takes(kReals, kFloats | kIndices);
+constexpr ChipDTypes kTruncated{.any = kReals,
+                                .ascend910B = kSingleOrHalf,
+                                .ascend950 = kSingleOrHalf | DTypeSet{DType::kI8, DType::kU8, DType::kI32}};
+constexpr ChipDTypes kRoundedUp{.any = kReals, .chips = kFloats};
+constexpr ChipDTypes kRoundedToEven{.any = kReals, .chips = kFloats | kIndices};
+constexpr Rules kRounded{kExact, {rule::dtypes("@inputs", kRoundedToEven), outFor(kRoundedToEven), kCastableOut}};
 
 // To a multiple of 10^zeros, with ties to even. It stays in integers, since F64 does not hold them all.
 Value roundedInteger(Value x, int64_t zeros) {
@@ -27,20 +29,25 @@ Value roundedInteger(Value x, int64_t zeros) {
 
 }  // namespace
 
-void aclnnFloor(Graph& g, Input self, Output out) { g.store(floor(operand(g, takes(kReals), self, out)), out); }
+extern constexpr Rules aclnnFloorRules{kExact, {rule::dtypes("@inputs", kReals), kAnyOut, kCastableOut}};
+void aclnnFloor(Graph& g, Input self, Output out) { g.store(floor(operand(g, self, out)), out); }
 void aclnnInplaceFloor(Graph& g, Output selfRef) { aclnnFloor(g, selfRef, selfRef); }
 
-void aclnnCeil(Graph& g, Input self, Output out) { g.store(ceil(operand(g, takes(kReals, kFloats), self, out)), out); }
+extern constexpr Rules aclnnCeilRules{kExact, {rule::dtypes("@inputs", kRoundedUp), outFor(kRoundedUp), kCastableOut}};
+void aclnnCeil(Graph& g, Input self, Output out) { g.store(ceil(operand(g, self, out)), out); }
 void aclnnInplaceCeil(Graph& g, Output selfRef) { aclnnCeil(g, selfRef, selfRef); }
 
-void aclnnTrunc(Graph& g, Input self, Output out) { g.store(trunc(operand(g, kTruncated, self, out)), out); }
+extern constexpr Rules aclnnTruncRules{kExact, {rule::dtypes("@inputs", kTruncated), outFor(kTruncated), kCastableOut}};
+void aclnnTrunc(Graph& g, Input self, Output out) { g.store(trunc(operand(g, self, out)), out); }
 void aclnnInplaceTrunc(Graph& g, Output selfRef) { aclnnTrunc(g, selfRef, selfRef); }
 
-void aclnnRound(Graph& g, Input self, Output out) { g.store(round(operand(g, kRounded, self, out)), out); }
+extern constexpr Rules aclnnRoundRules = kRounded;
+void aclnnRound(Graph& g, Input self, Output out) { g.store(round(operand(g, self, out)), out); }
 void aclnnInplaceRound(Graph& g, Output selfRef) { aclnnRound(g, selfRef, selfRef); }
 
+extern constexpr Rules aclnnRoundDecimalsRules = kRounded;
 void aclnnRoundDecimals(Graph& g, Input self, int64_t decimals, Output out) {
-  const Value x = operand(g, kRounded, self, out);
+  const Value x = operand(g, self, out);
   if (decimals == 0 || (decimals > 0 && !isFloating(x.dtype()))) return g.store(round(x), out);
   if (x.dtype() == DType::kBool) return g.store(x * 0, out);
   if (!isFloating(x.dtype())) return g.store(roundedInteger(x, -std::max(decimals, -INT64_MAX)), out);
@@ -58,19 +65,27 @@ void aclnnInplaceRoundDecimals(Graph& g, Output selfRef, int64_t decimals) {
   aclnnRoundDecimals(g, selfRef, decimals, selfRef);
 }
 
+extern constexpr Rules aclnnFracRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kCoreArithmetic, .chips = kCoreArithmetic - kDouble}), kNoBoolOut, kCastableOut}};
 void aclnnFrac(Graph& g, Input input, Output out) {
-  const Value x = operand(g, takes(kCoreArithmetic, kCoreArithmetic - DTypeSet{DType::kF64}), input, out);
+  const Value x = operand(g, input, out);
   g.store(x - trunc(x), out);
 }
 void aclnnInplaceFrac(Graph& g, Output inputRef) { aclnnFrac(g, inputRef, inputRef); }
 
-void aclnnSign(Graph& g, Input self, Output result) {
-  constexpr Takes kSigned = takes(kCore, kCore - DTypeSet{DType::kI8, DType::kU8, DType::kI16});
-  g.store(sign(operand(g, kSigned, self, result)), result);
-}
+extern constexpr Rules aclnnNegRules{
+    kExact, {rule::dtypes("@inputs", kInexact | kIndices | DTypeSet{DType::kI8}), kNoBoolOut, kCastableOut}};
+void aclnnNeg(Graph& g, Input self, Output out) { g.store(-testedOperand(g, self, out), out); }
+void aclnnInplaceNeg(Graph& g, Output selfRef) { aclnnNeg(g, selfRef, selfRef); }
 
-void aclnnSignbit(Graph& g, Input self, Output out) {
-  g.store(signBit(testedOperand(g, takes(kReals), self, out)), out);
-}
+extern constexpr Rules aclnnSignRules{
+    kExact,
+    {rule::dtypes("@inputs", {.any = kCore, .chips = kCore - DTypeSet{DType::kI8, DType::kU8, DType::kI16}}), kAnyOut,
+     kCastableOut}};
+void aclnnSign(Graph& g, Input self, Output result) { g.store(sign(operand(g, self, result)), result); }
+
+extern constexpr Rules aclnnSignbitRules{kExact, {rule::dtypes("@inputs", kReals), kAnyOut}};
+void aclnnSignbit(Graph& g, Input self, Output out) { g.store(signBit(testedOperand(g, self, out)), out); }
 
 }  // namespace foothill::ops

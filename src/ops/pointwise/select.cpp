@@ -2,9 +2,9 @@
 
 namespace foothill::ops {
 
+extern constexpr Rules aclnnSWhereRules{
+    kExact, {rule::dtypes("condition", DTypeSet{DType::kBool, DType::kU8}), rule::dtypes("self other out", kNumbers)}};
 void aclnnSWhere(Graph& g, Input condition, Input self, Input other, Output out) {
-  require::dtypeIn({DType::kBool, DType::kU8}, condition);
-  require::dtypeIn(kNumbers, self, other, out);
   const DType common = require::promotable(self, other);
   if (common == DType::kBool && !out.empty()) require::sameDType(out, self);
   require::broadcastsTo(out, condition, self, other);

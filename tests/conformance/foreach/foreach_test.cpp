@@ -166,10 +166,15 @@ TEST(Foreach, Refusals) {
   expectRefusal(OP(ForeachNeg), {tooMany, one}, kInvalid, {"65537", "65536"});
 }
 
-TEST(Chip950Foreach, AddListTakesNoNarrowIntegers) {
-  expectOnly({kF16, kBF16, kF32, kI32}, OP(ForeachAddList), [](aclDataType dtype) {
-    return Args{listOf({any(dtype)}), listOf({any(dtype)}), any(dtype), listOf({any(dtype)})};
-  });
+TEST(Chip950Foreach, ANormHasOneOfThreeOrders) {
+  const Arg x = listOf({f32({3, -4})});
+  expectRow(OP(ForeachNorm), {x, kInf, listOf({f32({4})})});
+  expectRefusal(OP(ForeachNorm), {x, 3, listOf({any(kF32)})}, kInvalid, {"scalar is 3"});
+}
+
+TEST(Chip910BForeach, ACopyConvertsOnlyBetweenF32AndHalves) {
+  expectAccepted(OP(ForeachCopy), {listOf({any(kF32)}), listOf({any(kBF16)})});
+  expectRefusal(OP(ForeachCopy), {listOf({any(kF32)}), listOf({any(kI32)})}, kInvalid, {"out[0]", "INT32"});
 }
 
 }  // namespace

@@ -23,6 +23,13 @@ TEST(Optimisers, AdamW) {
             {moves(8, 7.75), moves(0, 2), moves(0, 4), f32({1}), f32({1}), f32({0.5}), f32({0}), f32({0.5}),
              f32({0.75}), f32({0}), f32({4}), f32({16}), true, false},
             ulps(1), "amsgrad shortens the step, and leaves the second moment alone");
+  for (const aclDataType dtype : {kF16, kBF16}) {
+    const auto state = [&](double before, double after) {
+      return becomes(tensorOf(dtype, {before}), tensorOf(dtype, {after}));
+    };
+    expectRow(OP(ApplyAdamWV2), {state(8, 7.5), state(0, 2), state(0, 4), state(1, 4), tensorOf(dtype, {4}), i64({0}),
+                                 0.5, 0.5, 0.75, 0, 0, true, false});
+  }
   expectRefusal(OP(ApplyAdamWV2),
                 {any(kF32), any(kF32), any(kF32), f32({1, 2}), any(kF32), i64({0}), 1, 0, 0, 0, 0, false, false},
                 kInvalid, {"maxGradNorm", "[2]"});

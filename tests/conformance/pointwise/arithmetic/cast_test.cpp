@@ -134,7 +134,7 @@ TEST(Cast, Refusals) {
   const HostTensor two = i32({1, 2});
   expectRefusals({
       {"out disagrees", OP(Cast), {two, kF16, blank(kF32, {2})}, kInvalid, {"out", "FLOAT16"}},
-      {"no such dtype", OP(Cast), {two, 5, two}, kInvalid, {"dtype is 5"}},
+      {"no such dtype", OP(Cast), {two, 5, two}, kInvalid, {"dtype has dtype 5"}},
       {"between 8-bit floats", OP(Cast), casting(any(kE4M3), kE5M2), kInvalid, {"E4M3", "E5M2"}},
       {"from INT4", OP(Cast), from(ACL_INT4)(kI32), kInvalid, {"self", "INT4"}},
       {"half a byte",

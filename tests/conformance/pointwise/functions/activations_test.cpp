@@ -101,10 +101,21 @@ TEST(Gates, Rows) {
   expectRow(OP(GeGlu), {y, 1, 1, f16({300, 0}, {2, 1}), f16({100, 0}, {2, 1})});
   expectRow(OP(GeGluBackward), {grad.reshaped({2, 1}), y, f16({100, 0}, {2, 1}), 1, 0, f16({200, 6, 0, 4}, {2, 2})});
   expectRow(OP(GeluMul), {f16({100, 3}), nullptr, f16({300})});
+  expectRow(OP(GeluMul), {f32({-1, 2}, {1, 2}), "tanh", f32({-0.317616018}, {1, 1})}, ulps(6));
   expectRefusal(OP(SwiGlu), {blank(kF16, {3}), 0, any(kF16)}, kInvalid, {"[3]", "even"});
   expectRefusal(OP(SwiGlu), {x, 2, grad}, kInvalid, {"dim", "2"});
   expectRefusal(OP(Glu), {x, 1, grad}, kInvalid, {"[1, 2]", "[2, 1]"});
 }
+
+void expectGeluMulRowLimit() {
+  const auto ofRows = [](int64_t rows) {
+    return Args{Descriptor{kF16, {rows, 2}}, nullptr, Descriptor{kF16, {rows, 1}}};
+  };
+  expectAccepted(OP(GeluMul), ofRows(200000));
+  expectRefusal(OP(GeluMul), ofRows(200001), kInvalid, {"input", "200000 rows"});
+}
+TEST(Chip910BGates, GeluMulLimitsItsRows) { expectGeluMulRowLimit(); }
+TEST(Chip950Gates, GeluMulLimitsItsRows) { expectGeluMulRowLimit(); }
 
 }  // namespace
 }  // namespace foothill::test

@@ -35,6 +35,9 @@ TEST(Remainders, Rows) {
   expectBothForms(BOTH_FORMS(RemainderTensorScalar), {f16({5.5, -5.5}), -2, f16({-0.5, -1.5})});
   expectRow(OP(RemainderScalarTensor), {7, i32({4, -4}), i32({3, -1})});
   expectElementwiseRow(OP(Gcd), {i32({12, -12, 0}), i32({18, 0, 0}), i32({6, 12, 0})});
+  expectBothForms(BOTH_FORMS(DivMod), {c64({{2, 4}}), c64({2}), 0, c64({{1, 2}})});
+  expectBothForms(BOTH_FORMS(DivMods), {c64({{2, 4}}), 2, 0, c64({{1, 2}})});
+  expectRefusal(OP(DivMod), {c64({1}), c64({1}), 1, c64({1})}, kInvalid, {"self", "COMPLEX64"});
   expectRefusal(OP(DivMod), {a, b, 3, a}, kInvalid, {"mode", "3"});
 }
 
@@ -72,7 +75,7 @@ TEST(Bits, Rows) {
   expectElementwiseRow(OP(LeftShifts), {i32({1, -1}), 31, i32({INT32_MIN, INT32_MIN})});
   expectElementwiseRow(OP(RightShift), {i64({-8, -8, 8}), i64({1, 64, -1}), i64({-4, -1, 0})});
   expectElementwiseRow(OP(RightShift), {u32({UINT32_MAX, 8}), u32({31, 32}), u32({1, 0})});
-  expectRefusal(OP(BitwiseAndScalar), {a, 1.5, a}, kInvalid, {"other", "FLOAT"});
+  expectRefusal(OP(BitwiseAndScalar), {a, 1.5, a}, kInvalid, {"other", "DOUBLE"});
 }
 
 TEST(Truths, Rows) {
@@ -102,6 +105,7 @@ TEST(ReversedSums, Rows) {
   expectRow(OP(Rsubs), {f16({1, 0}), 1.0, 1, f16({0, 1})});
   expectRow(OP(AddV3), {0.5, i32({1, 2}), 2, f32({2.5, 4.5})});
   expectRow(OP(InplaceAddV3), {1, becomes(f32({1, 2}), f32({3, 5})), 2});
+  expectRefusal(OP(InplaceAddV3), {1, any(kU16), 2}, kInvalid, {"other", "UINT16"});
   expectBothForms(BOTH_FORMS(AddRelu), {f32({1, 1}), f32({1, -1}), 2, f32({3, 0})});
 }
 
