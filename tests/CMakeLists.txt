@@ -54,11 +54,8 @@ foreach(folder IN ITEMS check stress robustness backends catalogue)
   foothill_add_test_program(${folder} test_support)
   foothill_add_test(${folder} ${folder})
 endforeach()
-# Reports name lines. The checker sees the runtime through one header, and no backend.
+# Reports name lines.
 target_compile_options(check_tests PRIVATE -g1)
-add_test(NAME check.seam COMMAND sh -c "grep -rhE '#include \"(runtime|backends)/' . | sort -u | paste -s"
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/src/check)
-set_tests_properties(check.seam PROPERTIES PASS_REGULAR_EXPRESSION "^#include \"runtime/inquiry.h\"\n$")
 find_program(FOOTHILL_ANY_PYTHON python3)
 # A sanitised library loads only into a program that has the sanitiser's runtime.
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
@@ -168,6 +165,7 @@ add_custom_target(operator_pages COMMENT "Rewriting the tables of docs/operators
 
 target_compile_definitions(catalogue_tests PRIVATE LIBRARY_FOLDER="$<TARGET_FILE_DIR:foothill_opapi>")
 add_dependencies(catalogue_tests foothill_libraries)
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
 add_subdirectory(headers)
 add_subdirectory(bench)
