@@ -2,7 +2,12 @@
 #ifndef FOOTHILL_ACL_ACL_BASE_MDL_H
 #define FOOTHILL_ACL_ACL_BASE_MDL_H
 
-#include "acl_base.h"
+#include "acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/acl_base_mdl.h>
+#else
+
+#include "acl_base_rt.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,4 +42,5 @@ ACL_FUNC_VISIBILITY aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemTy
 }
 #endif
 
+#endif
 #endif

@@ -2,6 +2,12 @@
 #ifndef FOOTHILL_ACL_ACL_MDL_H
 #define FOOTHILL_ACL_ACL_MDL_H
 
+#include "acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/acl_mdl.h>
+#else
+
 #include "acl_rt.h"
 
+#endif
 #endif

@@ -2,6 +2,11 @@
 #ifndef FOOTHILL_ACL_ACL_OP_H
 #define FOOTHILL_ACL_ACL_OP_H
 
+#include "acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/acl_op.h>
+#else
+
 #include "acl_base_mdl.h"
 
 #ifdef __cplusplus
@@ -37,4 +42,5 @@ ACL_FUNC_VISIBILITY aclError aclopSetAttrListListInt(aclopAttr* attr, const char
 }
 #endif
 
+#endif
 #endif

@@ -3,6 +3,11 @@
 #ifndef FOOTHILL_ACL_ACL_OP_COMPILER_H
 #define FOOTHILL_ACL_ACL_OP_COMPILER_H
 
+#include "acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/acl_op_compiler.h>
+#else
+
 #include "acl_op.h"
 
 #ifdef __cplusplus
@@ -52,4 +57,5 @@ ACL_FUNC_VISIBILITY aclError aclopCompileAndExecuteV2(const char* opType, int nu
 }
 #endif
 
+#endif
 #endif

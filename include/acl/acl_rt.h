@@ -5,6 +5,11 @@
 #ifndef FOOTHILL_ACL_ACL_RT_H
 #define FOOTHILL_ACL_ACL_RT_H
 
+#include "acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/acl_rt.h>
+#else
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -124,8 +129,9 @@ ACL_FUNC_VISIBILITY aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMal
 ACL_FUNC_VISIBILITY aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 ACL_FUNC_VISIBILITY aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 ACL_FUNC_VISIBILITY aclError aclrtFree(void* devPtr);
-// Pinned host memory, which a stream copies to or from in the background.
+// Pinned host memory, which a stream copies to or from in the background. A page or more begins on a page.
 ACL_FUNC_VISIBILITY aclError aclrtMallocHost(void** hostPtr, size_t size);
+ACL_FUNC_VISIBILITY aclError aclrtMallocHostWithCfg(void** ptr, uint64_t size, aclrtMallocConfig* cfg);
 ACL_FUNC_VISIBILITY aclError aclrtFreeHost(void* hostPtr);
 // These first wait for the streams of the current context.
 ACL_FUNC_VISIBILITY aclError aclrtFreeWithDevSync(void* devPtr);
@@ -211,4 +217,5 @@ ACL_FUNC_VISIBILITY aclError aclmdlRIDestroy(aclmdlRI modelRI);
 }
 #endif
 
+#endif
 #endif

@@ -2,6 +2,11 @@
 #ifndef FOOTHILL_ACL_ACL_RT_EXTRAS_H
 #define FOOTHILL_ACL_ACL_RT_EXTRAS_H
 
+#include "acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/acl_rt.h>
+#else
+
 #include "acl_base.h"
 #include "acl_rt_types.h"
 
@@ -114,4 +119,5 @@ ACL_FUNC_VISIBILITY aclError aclrtMemSetPidToShareableHandle(uint64_t shareableH
 }
 #endif
 
+#endif
 #endif

@@ -2,6 +2,11 @@
 #ifndef FOOTHILL_ACL_ACL_RT_TYPES_H
 #define FOOTHILL_ACL_ACL_RT_TYPES_H
 
+#include "acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/acl_rt.h>
+#else
+
 #include "acl_base.h"
 
 #ifdef __cplusplus
@@ -112,6 +117,30 @@ typedef enum aclrtMemMallocPolicy FOOTHILL_ENUM_BASE {
   ACL_MEM_TYPE_HIGH_BAND_WIDTH = 0x1000,
   ACL_MEM_ACCESS_USER_SPACE_READONLY = 0x100000,
 } aclrtMemMallocPolicy;
+
+typedef enum aclrtMallocAttrType FOOTHILL_ENUM_BASE {
+  ACL_RT_MEM_ATTR_RSV = 0,
+  ACL_RT_MEM_ATTR_MODULE_ID = 1,
+  ACL_RT_MEM_ATTR_DEVICE_ID = 2,
+  ACL_RT_MEM_ATTR_VA_FLAG = 3,
+} aclrtMallocAttrType;
+
+typedef union aclrtMallocAttrValue {
+  uint16_t moduleId;
+  uint32_t deviceId;
+  uint32_t vaFlag;
+  uint8_t rsv[8];
+} aclrtMallocAttrValue;
+
+typedef struct aclrtMallocAttribute {
+  aclrtMallocAttrType attr;
+  aclrtMallocAttrValue value;
+} aclrtMallocAttribute;
+
+typedef struct aclrtMallocConfig {
+  aclrtMallocAttribute* attrs;
+  size_t numAttrs;
+} aclrtMallocConfig;
 
 typedef enum aclrtHostRegisterType FOOTHILL_ENUM_BASE {
   ACL_HOST_REGISTER_MAPPED = 0,
@@ -273,4 +302,5 @@ typedef struct aclCANNPackageVersion {
 }
 #endif
 
+#endif
 #endif

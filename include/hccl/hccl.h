@@ -6,6 +6,11 @@
 #ifndef FOOTHILL_HCCL_HCCL_H
 #define FOOTHILL_HCCL_HCCL_H
 
+#include "../acl/acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/hccl/inc/hccl/hccl.h>
+#else
+
 #include "../acl/acl.h"
 #include "hccl_comm.h"
 #include "hccl_types.h"
@@ -66,4 +71,5 @@ ACL_FUNC_VISIBILITY HcclResult HcclBatchSendRecv(HcclSendRecvItem* sendRecvInfo,
 }
 #endif
 
+#endif
 #endif

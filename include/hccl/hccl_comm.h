@@ -5,6 +5,11 @@
 #ifndef FOOTHILL_HCCL_HCCL_COMM_H
 #define FOOTHILL_HCCL_HCCL_COMM_H
 
+#include "../acl/acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/hccl/inc/hccl/hccl.h>
+#else
+
 #include <string.h>
 
 #include "hccl_types.h"
@@ -75,4 +80,5 @@ static inline void HcclCommConfigInit(HcclCommConfig* config) {
 }
 #endif
 
+#endif
 #endif

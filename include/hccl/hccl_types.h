@@ -2,6 +2,11 @@
 #ifndef FOOTHILL_HCCL_HCCL_TYPES_H
 #define FOOTHILL_HCCL_HCCL_TYPES_H
 
+#include "../acl/acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/hccl/inc/hccl/hccl_types.h>
+#else
+
 #include "../acl/acl_base.h"
 
 #ifdef __cplusplus
@@ -169,4 +174,5 @@ typedef struct HcclSendRecvItemDef {
 }
 #endif
 
+#endif
 #endif

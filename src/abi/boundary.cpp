@@ -5,6 +5,7 @@
 #include "check/checker.h"
 #include "runtime/state/mistake.h"
 #include "runtime/state/routine_failure.h"
+#include "runtime/state/this_thread.h"
 #include "runtime/streams/workers.h"
 
 namespace foothill::abi {
@@ -32,6 +33,8 @@ void prepareLibrary() {
 }
 
 int32_t reportFailure(const char* call, FallbackStatuses fallback) noexcept {
+  // torch_npu reports the last error in place of a call's own status, and only warns of this one.
+  if (runtime::thisThread.lastError == ACL_ERROR_RT_FEATURE_NOT_SUPPORT) runtime::thisThread.lastError = 0;
   try {
     throw;
   } catch (const runtime::RoutineFailure& failure) {

@@ -2,9 +2,9 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
@@ -14,7 +14,9 @@
 #include "backends/report.h"
 #include "base/fork.h"
 #include "base/immortal.h"
+#include "base/machine.h"
 #include "base/settings.h"
+#include "ir/values.h"
 
 // Lets AddressSanitizer see a kernel's overruns.
 #if __has_include(<sanitizer/asan_interface.h>)
@@ -35,7 +37,6 @@ struct DeviceMemory {
   RangePool small{{.grain = 512, .segmentBytes = kHugePage, .protection = kReadWrite, .hugePages = false}};
   // Loads stall on earlier stores to nearly the same place in another page, so large tensors all begin on one.
   RangePool large{{.grain = 4096, .segmentBytes = 32 * kHugePage, .protection = kReadWrite, .hugePages = true}};
-  // Each device is as large as the machine's memory, and counts its own use of it.
   std::atomic<uint64_t> bytesInUse[kMaxDevices] = {};
 
   RangePool& poolFor(uint64_t bytes) { return bytes < (64 << 10) ? small : large; }
@@ -43,13 +44,9 @@ struct DeviceMemory {
 
 std::atomic<uint64_t>& bytesInUse(int32_t device) { return immortal<DeviceMemory>().bytesInUse[device]; }
 
+// By default the devices share three quarters of the machine, and leave the rest to the program itself.
 uint64_t deviceCapacity() {
-  static const uint64_t kCapacity = [] {
-    struct sysinfo info = {};
-    sysinfo(&info);
-    return uint64_t{info.totalram} * info.mem_unit / kHugePage * kHugePage;
-  }();
-  return kCapacity;
+  return settings().deviceBytes.value_or(usableMemory() / 4 * 3 / settings().deviceCount / kHugePage * kHugePage);
 }
 
 [[noreturn]] void failForMemory(const char* action, uint64_t bytes) {
@@ -63,7 +60,9 @@ FoothillStatus charged(int32_t device, uint64_t bytes, FoothillReport* report, O
     uint64_t used = bytesInUse(device);
     do {
       if (bytes > deviceCapacity() - used) {
-        fail(FOOTHILL_OUT_OF_MEMORY, "{} bytes were asked for, and {} are free", bytes, deviceCapacity() - used);
+        fail(FOOTHILL_OUT_OF_MEMORY,
+             "{} bytes were asked for, and {} of the device's {} are free (see FOOTHILL_DEVICE_MEMORY)", bytes,
+             deviceCapacity() - used, deviceCapacity());
       }
     } while (!bytesInUse(device).compare_exchange_weak(used, used + bytes));
     try {
@@ -107,9 +106,39 @@ FoothillStatus copyOnHost(void* /*self*/, FoothillQueue /*queue*/, const Foothil
   return FOOTHILL_OK;
 }
 
+bool isResident(FoothillAddress page) {
+  unsigned char state = 0;
+  return mincore(hostPointer(page), 1, &state) != 0 || (state & 1) != 0;
+}
+
+bool isPooled(FoothillAddress address, uint64_t bytes) {
+  const PartLock lock(Part::kDeviceMemory);
+  return immortal<DeviceMemory>().large.holds(address, bytes);
+}
+
+// Zeroes a large range by giving its pages back to the system. False if it is better written, or has to be.
+bool zeroWithoutPages(FoothillAddress address, uint64_t bytes) {
+  constexpr uint64_t kLeastBytes = 2 * kHugePage;
+  // Below this, pages that are in use are likely to be written again soon.
+  constexpr uint64_t kAlwaysBytes = 128 * kHugePage;
+  if (bytes < kLeastBytes) return false;
+  const uint64_t page = getpagesize();
+  const FoothillAddress first = (address + page - 1) / page * page;
+  const FoothillAddress last = (address + bytes) / page * page;
+  if (bytes < kAlwaysBytes && isResident((address + bytes / 2) / page * page)) return false;
+  // The second advice is for shared memory alone. QEMU takes either and may do nothing, which the mark shows.
+  const int advice = isPooled(address, bytes) ? MADV_DONTNEED : MADV_REMOVE;
+  volatile std::byte& mark = *hostPointer(first);
+  mark = std::byte{1};
+  if (madvise(hostPointer(first), last - first, advice) != 0 || mark != std::byte{0}) return false;
+  std::memset(hostPointer(address), 0, first - address);
+  std::memset(hostPointer(last), 0, address + bytes - last);
+  return true;
+}
+
 FoothillStatus fillOnHost(void* /*self*/, FoothillQueue /*queue*/, FoothillAddress address, uint8_t byte,
                           uint64_t count, FoothillReport* /*report*/) {
-  std::memset(hostPointer(address), byte, count);
+  if (byte != 0 || !zeroWithoutPages(address, count)) std::memset(hostPointer(address), byte, count);
   return FOOTHILL_OK;
 }
 
@@ -182,6 +211,19 @@ void unmapOnHost(void* /*self*/, FoothillAddress address, uint64_t bytes) {
 }
 
 }  // namespace
+
+bool ranWithoutPages(const FoothillLaunch& launch) {
+  const FoothillGraph& graph = *launch.graph;
+  if (graph.nodeCount != 1 || graph.nodes[0].op != FOOTHILL_OP_VIEW_COPY) return false;
+  const FoothillValue& from = graph.values[graph.nodes[0].inputs[0]];
+  const FoothillValue& to = graph.values[graph.nodes[0].outputs[0]];
+  if (from.kind != FOOTHILL_VALUE_CONSTANT || elementCount(shapeOf(from)) != 1 ||
+      !isContiguous(shapeOf(to), stridesOf(to)))
+    return false;
+  const auto* const bytes = static_cast<const unsigned char*>(from.constant);
+  return std::all_of(bytes, bytes + denseBytes(from), [](unsigned char byte) { return byte == 0; }) &&
+         zeroWithoutPages(launch.addresses[to.argument], denseBytes(to));
+}
 
 FoothillBackend hostMemoryBackend(const char* name) {
   FoothillBackend table = {};

@@ -86,6 +86,11 @@ FoothillAddress RangePool::take(uint64_t bytes) {
   return run->first;
 }
 
+bool RangePool::holds(FoothillAddress address, uint64_t bytes) const {
+  const auto after = runs_.upper_bound(address);
+  return after != runs_.begin() && address + bytes <= std::prev(after)->first + std::prev(after)->second.bytes;
+}
+
 void RangePool::giveBack(FoothillAddress address) noexcept {
   auto run = runs_.find(address);
   const auto claimIfFree = [&](Runs::iterator other) {

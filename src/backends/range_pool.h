@@ -25,6 +25,8 @@ class RangePool {
   // Throws FOOTHILL_OUT_OF_MEMORY. A range with a mapping to itself begins on a huge page.
   FoothillAddress take(uint64_t bytes);
   void giveBack(FoothillAddress address) noexcept;
+  // Whether all these bytes lie in one of its ranges.
+  bool holds(FoothillAddress address, uint64_t bytes) const;
 
  private:
   using FreeRuns = std::set<std::pair<uint64_t, FoothillAddress>>;  // by size

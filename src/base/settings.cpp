@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/text.h"
 
 namespace foothill {
@@ -80,6 +81,30 @@ void readCount(const char* name, int most, int& result) {
   result = *count;
 }
 
+// As in 1048576, 8G, 512 MiB or 1.5gb. Every unit is a power of 1024.
+std::optional<uint64_t> sizeIn(std::string_view text) {
+  constexpr std::string_view kPrefixes = "kmgt";
+  constexpr double kMost = 0x1p62;
+  double number = 0;
+  const char* const end = text.data() + text.size();
+  std::string unit(trimmed({std::from_chars(text.data(), end, number, std::chars_format::fixed).ptr, end}));
+  for (char& letter : unit) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  if (const size_t power = unit.empty() ? unit.npos : kPrefixes.find(unit[0]); power != unit.npos) {
+    number *= static_cast<double>(uint64_t{1024} << 10 * power);
+    unit.erase(0, unit.size() > 1 && unit[1] == 'i' ? 2 : 1);
+  }
+  if ((unit.empty() || unit == "b") && number >= 1 << 20 && number <= kMost) return static_cast<uint64_t>(number);
+  return {};
+}
+
+void readDeviceMemory(Settings& result) {
+  constexpr const char* kName = "FOOTHILL_DEVICE_MEMORY";
+  if (variable(kName).empty()) return;
+  const StandardFloatMode noTraps;
+  result.deviceBytes = sizeIn(variable(kName));
+  if (!result.deviceBytes) refuseSetting(kName, "sizes of 1 MiB or more, such as 8G, 1.5GB or 512 MiB");
+}
+
 void readBackend(Settings& result) {
   constexpr const char* kName = "FOOTHILL_BACKEND";
   const std::string_view text = variable(kName);
@@ -121,6 +146,7 @@ Settings readSettings() {
   // torchrun starts a process for each device, and says here how many. A value that does not fit is not ours to refuse.
   if (const std::optional<int> ranks = countIn(variable("LOCAL_WORLD_SIZE"), kMaxDevices)) result.deviceCount = *ranks;
   readCount("FOOTHILL_DEVICE_COUNT", kMaxDevices, result.deviceCount);
+  readDeviceMemory(result);
   readChoice("FOOTHILL_CHECK", kCheckChoices, result.check);
   readChip(result);
   result.tracePath = variable("FOOTHILL_TRACE");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include "base/chip.h"
@@ -21,6 +23,7 @@ struct Settings {
   Isa isaCap = Isa::kAvx512;
   int threads = 0;  // 0: one for each core that the process may use
   int deviceCount = 1;
+  std::optional<uint64_t> deviceBytes;
   std::string visibleDevices;  // ASCEND_RT_VISIBLE_DEVICES
   CheckMode check = CheckMode::kOff;
   std::string suppressionsPath;

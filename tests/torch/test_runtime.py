@@ -3,6 +3,7 @@
 import pytest
 import small_models as small
 import torch
+import torch_npu
 from small_models import moved
 from torch.testing import assert_close
 
@@ -26,6 +27,11 @@ def test_pinned_copies_that_do_not_block(count):
     result = (source.to("npu", non_blocking=True) * 2).to("cpu", non_blocking=True)
     torch.npu.synchronize()
     assert torch.equal(result, source * 2)
+
+
+def test_swapped_memory():
+    tensors = [torch_npu.empty_with_swapped_memory([1024], dtype=torch.float32, device="npu").fill_(i) for i in range(200)]
+    assert [(tensor * 1).sum().item() for tensor in tensors] == [1024 * i for i in range(200)]
 
 
 def test_streams_and_events():

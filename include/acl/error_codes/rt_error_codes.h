@@ -2,6 +2,11 @@
 #ifndef FOOTHILL_ACL_ERROR_CODES_RT_ERROR_CODES_H
 #define FOOTHILL_ACL_ERROR_CODES_RT_ERROR_CODES_H
 
+#include "../acl_config.h"
+#ifdef FOOTHILL_USES_CLIENT_HEADERS
+#include <third_party/acl/inc/acl/error_codes/rt_error_codes.h>
+#else
+
 #define ACL_RT_SUCCESS 0
 #define ACL_ERROR_RT_PARAM_INVALID 107000
 #define ACL_ERROR_RT_INVALID_DEVICEID 107001
@@ -43,4 +48,5 @@
 #define ACL_ERROR_HOST_MEMORY_ALREADY_REGISTERED 507910
 #define ACL_ERROR_HOST_MEMORY_NOT_REGISTERED 507911
 
+#endif
 #endif

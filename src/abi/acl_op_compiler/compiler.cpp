@@ -8,7 +8,7 @@ using abi::runtimeCall;
 namespace {
 
 aclError refuseToCompile(const char* call, const char* opType) {
-  return runtimeCall(call, [&] {
+  return abi::enqueuingCall(call, [&] {
     runtime::requireGiven("opType", opType);
     fail(ACL_ERROR_API_NOT_SUPPORT,
          "the operator {} cannot run this way, since Foothill has aclnn operators only and no operator compiler. "

@@ -7,10 +7,11 @@ using namespace foothill;
 namespace {
 
 aclError copyBatch(const char* call, const runtime::CopyBatch& batch, runtime::OnStream stream, size_t* failIndex) {
-  return abi::runtimeCall(call, [&] {
+  const aclError status = abi::runtimeCall(call, [&] {
     runtime::requireGiven("failIndex", failIndex);
     runtime::copyBatch(batch, stream, *failIndex);
   });
+  return stream ? runtime::late::unlessKept(status) : status;
 }
 
 }  // namespace

@@ -42,11 +42,11 @@ aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* act
 }
 
 aclError aclrtSynchronizeDevice() {
-  return runtimeCall(__func__, [] { runtime::synchronizeContext(-1); });
+  return abi::awaitingCall(__func__, [] { runtime::synchronizeContext(-1); });
 }
 
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
-  return runtimeCall(__func__, [&] { runtime::synchronizeContext(timeout); });
+  return abi::awaitingCall(__func__, [&] { runtime::synchronizeContext(timeout); });
 }
 
 aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {

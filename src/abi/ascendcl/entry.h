@@ -7,6 +7,7 @@
 #include "abi/boundary.h"
 #include "runtime/state/lookup.h"
 #include "runtime/state/this_thread.h"
+#include "runtime/streams/late_refusals.h"
 
 // What every entry point of the runtime does around its own line or two.
 namespace foothill::abi {
@@ -28,6 +29,34 @@ aclError runtimeCall(const char* call, Body&& body) noexcept {
 template <class Result, class Compute>
 aclError runtimeQuery(const char* call, const char* name, Result* result, Compute&& compute) noexcept {
   return runtimeCall(call, [&] {
+    runtime::requireGiven(name, result);
+    *result = compute();
+  });
+}
+
+// For a call that gives a stream work.
+template <class Body>
+aclError enqueuingCall(const char* call, Body&& body) noexcept {
+  return runtime::late::unlessKept(runtimeCall(call, body));
+}
+
+// For a call that waits for work, or asks after it. A late refusal may be why it fails, and so comes first.
+template <class Body>
+aclError awaitingCall(const char* call, Body&& body) noexcept {
+  return runtimeCall(call, [&] {
+    try {
+      body();
+    } catch (const Error&) {
+      runtime::late::hear();
+      throw;
+    }
+    runtime::late::hear();
+  });
+}
+
+template <class Result, class Compute>
+aclError awaitingQuery(const char* call, const char* name, Result* result, Compute&& compute) noexcept {
+  return awaitingCall(call, [&] {
     runtime::requireGiven(name, result);
     *result = compute();
   });

@@ -26,34 +26,34 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  return runtimeCall(__func__, [&] { runtime::recordEvent(event, stream); });
+  return abi::enqueuingCall(__func__, [&] { runtime::recordEvent(event, stream); });
 }
 
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-  return runtimeCall(__func__, [&] { runtime::resetEvent(event, stream); });
+  return abi::enqueuingCall(__func__, [&] { runtime::resetEvent(event, stream); });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return runtimeCall(__func__, [&] { runtime::waitForEvent(stream, event); });
+  return abi::enqueuingCall(__func__, [&] { runtime::waitForEvent(stream, event); });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return runtimeCall(__func__, [&] { runtime::synchronizeEvent(event, -1); });
+  return abi::awaitingCall(__func__, [&] { runtime::synchronizeEvent(event, -1); });
 }
 
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout) {
-  return runtimeCall(__func__, [&] { runtime::synchronizeEvent(event, timeout); });
+  return abi::awaitingCall(__func__, [&] { runtime::synchronizeEvent(event, timeout); });
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-  return runtimeQuery(__func__, "status", status, [&] {
+  return abi::awaitingQuery(__func__, "status", status, [&] {
     return runtime::queryEvent(event, EventQuery::kRecorded) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
                                                              : ACL_EVENT_RECORDED_STATUS_NOT_READY;
   });
 }
 
 aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
-  return runtimeQuery(__func__, "status", status, [&] {
+  return abi::awaitingQuery(__func__, "status", status, [&] {
     return runtime::queryEvent(event, EventQuery::kRecordedOlder) ? ACL_EVENT_STATUS_COMPLETE
                                                                   : ACL_EVENT_STATUS_NOT_READY;
   });

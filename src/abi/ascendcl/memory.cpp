@@ -50,6 +50,19 @@ aclError aclrtMallocHost(void** hostPtr, size_t size) {
                       [&] { return toPointer(runtime::allocatePinned(runtime::currentDevice(), size)); });
 }
 
+// None of the attributes can make a difference: the device and the host share all addresses and all pages.
+aclError aclrtMallocHostWithCfg(void** ptr, uint64_t size, aclrtMallocConfig* cfg) {
+  return runtimeQuery(__func__, "ptr", ptr, [&] {
+    for (size_t index = 0; cfg != nullptr && index < cfg->numAttrs; ++index) {
+      runtime::requireGiven("cfg->attrs", cfg->attrs);
+      if (const int attr = cfg->attrs[index].attr; attr < ACL_RT_MEM_ATTR_RSV || attr > ACL_RT_MEM_ATTR_VA_FLAG) {
+        fail(ACL_ERROR_INVALID_PARAM, "cfg->attrs[{}].attr is {}, but must be an aclrtMallocAttrType", index, attr);
+      }
+    }
+    return toPointer(runtime::allocatePinned(runtime::currentDevice(), size));
+  });
+}
+
 aclError aclrtFreeHost(void* hostPtr) {
   return runtimeCall(__func__, [&] { runtime::freeBlock(Block::Kind::kPinned, "hostPtr", toAddress(hostPtr)); });
 }
@@ -126,12 +139,15 @@ aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attribut
 }
 
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind) {
-  return runtimeCall(__func__, [&] { runtime::copyBytes(dst, destMax, src, count, kind, std::nullopt); });
+  return runtimeCall(__func__, [&] {
+    runtime::late::repeatIfUnread();
+    runtime::copyBytes(dst, destMax, src, count, kind, std::nullopt);
+  });
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream) {
-  return runtimeCall(__func__, [&] { runtime::copyBytes(dst, destMax, src, count, kind, stream); });
+  return abi::enqueuingCall(__func__, [&] { runtime::copyBytes(dst, destMax, src, count, kind, stream); });
 }
 
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
@@ -143,7 +159,7 @@ aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
 
 aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
                             aclrtMemcpyKind kind, aclrtStream stream) {
-  return runtimeCall(__func__, [&] {
+  return abi::enqueuingCall(__func__, [&] {
     runtime::copyRows({0, toAddress(dst), toAddress(src), dpitch, spitch, width, height}, kind, stream);
   });
 }
@@ -154,8 +170,8 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
 }
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
-  return runtimeCall(__func__,
-                     [&] { runtime::fillBytes(devPtr, maxCount, static_cast<uint8_t>(value), count, stream); });
+  return abi::enqueuingCall(__func__,
+                            [&] { runtime::fillBytes(devPtr, maxCount, static_cast<uint8_t>(value), count, stream); });
 }
 
 aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* prop, aclrtMemGranularityOptions option,

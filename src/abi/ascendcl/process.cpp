@@ -71,7 +71,10 @@ aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
   return runtimeQuery(__func__, "value", value, [&] { return runtime::processOptions(runtime::Lock()).get(opt); });
 }
 
-const char* aclGetRecentErrMsg() { return takeRecentErrors(); }
+const char* aclGetRecentErrMsg() {
+  runtime::late::noteErrorTextRead();
+  return takeRecentErrors();
+}
 
 aclError aclrtGetLastError(aclrtLastErrLevel level) { return lastError(__func__, level, true); }
 

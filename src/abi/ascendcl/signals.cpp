@@ -28,7 +28,7 @@ aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_
 }
 
 aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream) {
-  return runtimeCall(__func__, [&] {
+  return abi::enqueuingCall(__func__, [&] {
     runtime::requireGiven("devAddr", devAddr);
     abi::requireZero("flag", flag, ACL_ERROR_RT_PARAM_INVALID);
     runtime::writeValue({abi::toAddress(devAddr), value}, stream);
@@ -36,7 +36,7 @@ aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t flag, aclrtStre
 }
 
 aclError aclrtValueWait(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream) {
-  return runtimeCall(__func__, [&] {
+  return abi::enqueuingCall(__func__, [&] {
     runtime::requireGiven("devAddr", devAddr);
     if (flag > ACL_STREAM_WAIT_VALUE_NOR) {
       fail(ACL_ERROR_RT_PARAM_INVALID, "flag is {}, but must be ACL_STREAM_WAIT_VALUE_GEQ, _EQ, _AND or _NOR", flag);

@@ -44,15 +44,15 @@ aclError aclrtDestroyStreamForce(aclrtStream stream) {
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return runtimeCall(__func__, [&] { runtime::synchronizeStream(stream, -1); });
+  return abi::awaitingCall(__func__, [&] { runtime::synchronizeStream(stream, -1); });
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
-  return runtimeCall(__func__, [&] { runtime::synchronizeStream(stream, timeout); });
+  return abi::awaitingCall(__func__, [&] { runtime::synchronizeStream(stream, timeout); });
 }
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
-  return runtimeQuery(__func__, "status", status, [&] {
+  return abi::awaitingQuery(__func__, "status", status, [&] {
     return runtime::isStreamDone(stream) ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
   });
 }
@@ -117,7 +117,7 @@ aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
 }
 
 aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
-  return runtimeQuery(__func__, "modelRI", modelRI, [&] { return runtime::endCapture(stream); });
+  return abi::awaitingQuery(__func__, "modelRI", modelRI, [&] { return runtime::endCapture(stream); });
 }
 
 aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* modelRI) {
@@ -134,7 +134,7 @@ aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode) {
 }
 
 aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
-  return runtimeCall(__func__, [&] { runtime::executeModel(modelRI, stream); });
+  return abi::enqueuingCall(__func__, [&] { runtime::executeModel(modelRI, stream); });
 }
 
 aclError aclmdlRIDestroy(aclmdlRI modelRI) {

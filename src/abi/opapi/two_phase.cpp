@@ -6,6 +6,7 @@
 #include "base/float_mode.h"
 #include "base/settings.h"
 #include "runtime/state/this_thread.h"
+#include "runtime/streams/late_refusals.h"
 #include "runtime/streams/submit.h"
 
 namespace foothill::abi {
@@ -61,13 +62,19 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
       return 0;
     }
   } catch (...) {
-    return reportRefusal(name);
+    const aclnnStatus status = reportRefusal(name);
+    if (workspaceSize == nullptr || executor == nullptr || runtime::late::unlessKept(status) != 0) return status;
+    runtime::thisThread.phaseOneWasKept = true;
+    *workspaceSize = 0;
+    *executor = nullptr;
+    return 0;
   }
 }
 
 aclnnStatus Operator::launch(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                              aclrtStream stream) const noexcept {
-  return enter(name, {kStatusRuntime, kStatusInternal}, [&] {
+  if (executor == nullptr && std::exchange(runtime::thisThread.phaseOneWasKept, false)) return 0;
+  const aclnnStatus status = enter(name, {kStatusRuntime, kStatusInternal}, [&] {
     runtime::ExecutorTable::Ref found = lookUp(runtime::executors, "executor", executor);
     const runtime::Executor& planned = *found;
     // The vendor frees even a repeatable executor over a null workspace.
@@ -90,6 +97,7 @@ aclnnStatus Operator::launch(void* workspace, uint64_t workspaceSize, aclOpExecu
     runtime::tell(&runtime::Observer::launching, launch);
     planned.resizes().empty() ? runtime::submit(stream, launch) : submitAndResize(stream, launch);
   });
+  return runtime::late::unlessKept(status);
 }
 
 }  // namespace foothill::abi

@@ -19,6 +19,10 @@ FoothillBackend cpuBackend() {
   };
   backend.run = [](void*, FoothillQueue, const FoothillLaunch* launch, FoothillReport* report) {
     return reported(report, [&] {
+      if (launch->graph->argumentCount == 1 && ranWithoutPages(*launch)) {
+        report->path = "dropped pages";
+        return;
+      }
       const StandardFloatMode mode;
       report->path = reinterpret_cast<const cpu::Plan*>(launch->plan)->run(*launch);
     });

@@ -1,7 +1,5 @@
 #include "backends/cpu/threads.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -11,6 +9,7 @@
 #include "base/float_mode.h"
 #include "base/fork.h"
 #include "base/immortal.h"
+#include "base/machine.h"
 #include "base/own_threads.h"
 #include "base/settings.h"
 
@@ -25,15 +24,6 @@ constexpr std::chrono::microseconds kWorkerSpin{300};
 constexpr int kCallsBetweenStartAttempts = 1024;
 
 constinit std::atomic<bool> inForkedChild = false;
-
-int usableCores() {
-  static const int kCores = [] {
-    cpu_set_t allowed;
-    const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    return std::max(1, known ? CPU_COUNT(&allowed) : static_cast<int>(std::thread::hardware_concurrency()));
-  }();
-  return kCores;
-}
 
 // Polls for some microseconds, and then lets another thread have the core.
 template <class Condition>

@@ -4,7 +4,7 @@
 
 namespace foothill::runtime {
 
-// The figures of the chip that Foothill stands in for. They answer queries, and have no bearing on how work is run.
+// The figures of the chip that Foothill stands in for. They have no bearing on how work is run.
 struct Hardware {
   int32_t architecture;
   int32_t cubeCores;
@@ -12,6 +12,7 @@ struct Hardware {
   int32_t scalarCores;
   int64_t vectorBufferBytes;
   int64_t cacheBytes;
+  uint64_t memoryGibibytes;
 };
 
 // A chip whose own figures are not known here has those of the largest of its family.

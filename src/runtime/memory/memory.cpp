@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include "backends/select.h"
+#include "base/machine.h"
 #include "base/recent_errors.h"
 #include "runtime/device/device.h"
+#include "runtime/device/hardware.h"
 #include "runtime/state/fault.h"
 #include "runtime/state/lookup.h"
 #include "runtime/state/mistake.h"
@@ -15,7 +17,12 @@ namespace foothill::runtime {
 namespace {
 
 constexpr uint64_t kSizeStep = 32;
-constexpr std::align_val_t kPinnedAlignment{64};
+
+// The most that a device holds, whatever the backend has.
+uint64_t deviceCeiling() {
+  const uint64_t ofChip = settings().chip == Chip::kAny ? UINT64_MAX : hardware().memoryGibibytes << 30;
+  return std::min(ofChip, settings().deviceBytes.value_or(UINT64_MAX));
+}
 
 uint64_t paddedSize(uint64_t bytes, Spare spare) {
   if (bytes == 0 || bytes > UINT64_MAX - 2 * kSizeStep) {
@@ -51,6 +58,7 @@ const char* makerOf(Block::Kind kind) {
 
 FoothillAddress allocateDevice(int32_t device, uint64_t bytes, Spare spare) {
   const uint64_t padded = paddedSize(bytes, spare);
+  requireRoomOn(device, padded);
   const FoothillBackend* backend = &backends::active();
   FoothillAddress address = 0;
   backends::Report report;
@@ -64,15 +72,18 @@ FoothillAddress allocatePinned(int32_t device, uint64_t bytes) {
   const FoothillBackend* backend = &backends::active();
   void* pointer = nullptr;
   std::shared_ptr<void> lease;
-  const bool fits = padded <= static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+  const bool fits = padded <= usableMemory();
   if (fits && backend->allocateHost != nullptr) {
     backends::Report report;
     requireBackendOk(backend->allocateHost(backend->self, padded, &pointer, &report), report);
     lease = leaseOf([=] { backend->releaseHost(backend->self, pointer, padded); });
   } else {
-    if (fits) pointer = operator new(padded, kPinnedAlignment, std::nothrow);
+    // torch_npu rounds the address of a block of whole pages up to a page, and then uses its full size.
+    const uint64_t page = getpagesize();
+    const std::align_val_t alignment{padded >= page ? page : 64};
+    if (fits) pointer = operator new(padded, alignment, std::nothrow);
     if (pointer == nullptr) fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "size is {}, but the host has not that much", bytes);
-    lease = leaseOf([=] { operator delete(pointer, kPinnedAlignment); });
+    lease = leaseOf([=] { operator delete(pointer, alignment); });
   }
   return enter({Block::Kind::kPinned, device, std::bit_cast<FoothillAddress>(pointer), bytes, padded, lease});
 }
@@ -99,7 +110,16 @@ MemoryInfo memoryInfoOf(int32_t visibleDevice) {
   MemoryInfo info;
   backends::Report report;
   requireBackendOk(backend.memoryInfo(backend.self, device, &info.free, &info.total, &report), report);
-  return info;
+  const uint64_t total = std::min(info.total, deviceCeiling());
+  return {total - std::min(total, info.total - info.free), total};
+}
+
+void requireRoomOn(int32_t device, uint64_t bytes) {
+  if (deviceCeiling() == UINT64_MAX) return;
+  if (const MemoryInfo info = memoryInfoOf(device); bytes > info.free) {
+    fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, and {} of the device's {} are free", bytes,
+         info.free, info.total);
+  }
 }
 
 void addBlock(Lock& lock, Block block) {

@@ -32,6 +32,8 @@ struct MemoryInfo {
   uint64_t total = 0;
 };
 MemoryInfo memoryInfoOf(int32_t visibleDevice);
+// Holds any backend to the chip's memory and to FOOTHILL_DEVICE_MEMORY.
+void requireRoomOn(int32_t device, uint64_t bytes);
 
 void addBlock(Lock& lock, Block block);
 // The block whose padded extent holds the address, or null.

@@ -1,9 +1,39 @@
 #include "runtime/memory/registered_memory.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "backends/select.h"
+#include "runtime/memory/virtual_memory.h"
+#include "runtime/state/lookup.h"
 #include "runtime/state/state.h"
 
 namespace foothill::runtime {
+namespace {
+
+// Copies and operators trust a registration, so it must not reach past the memory that it begins in.
+void requireHostRange(const Lock& lock, FoothillAddress address, uint64_t bytes) {
+  const uint64_t intoPage = address % getpagesize();
+  if (intoPage != 0) refuseOnChip(ACL_ERROR_RT_PARAM_INVALID, "ptr is {}, but must begin a page", asPointer(address));
+  const Block* block = blockAt(lock, address);
+  if (block != nullptr && !block->onHost) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "ptr is {}, which is device memory, but must be the host's", asPointer(address));
+  }
+  if (block != nullptr) {
+    const uint64_t room = roomFrom(lock, *block, address);
+    if (bytes <= room) return;
+    fail(ACL_ERROR_RT_PARAM_INVALID, "size is {}, but the allocation ends {} bytes after ptr", bytes, room);
+  }
+  // msync does nothing here but fail where a page is not mapped.
+  const Block* next = blockFrom(lock, address);
+  if ((next != nullptr && next->address - address < bytes) ||
+      msync(std::bit_cast<void*>(address - intoPage), intoPage + bytes, MS_ASYNC) != 0) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "size is {}, but the memory at ptr, {}, ends before that", bytes,
+         asPointer(address));
+  }
+}
+
+}  // namespace
 
 void registerHostMemory(FoothillAddress address, uint64_t bytes, bool mapped) {
   if (bytes == 0 || bytes > UINT64_MAX - address) {
@@ -13,9 +43,7 @@ void registerHostMemory(FoothillAddress address, uint64_t bytes, bool mapped) {
   if (mapped && !backends::computesInHostMemory()) {
     fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the backend {} cannot reach host memory", backends::active().name);
   }
-  if (const Block* block = blockAt(lock, address); block != nullptr && !block->onHost) {
-    fail(ACL_ERROR_RT_PARAM_INVALID, "ptr is {}, which is device memory, but must be the host's", asPointer(address));
-  }
+  requireHostRange(lock, address, bytes);
   auto& table = lock.state().registrations;
   if (entryAt(table, address) != table.end() || table.lower_bound(address) != table.lower_bound(address + bytes)) {
     fail(ACL_ERROR_HOST_MEMORY_ALREADY_REGISTERED, "ptr is {}, but some of its {} bytes are registered already",

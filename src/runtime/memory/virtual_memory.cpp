@@ -135,6 +135,7 @@ aclrtDrvMemHandle createPhysical(uint64_t bytes, const aclrtPhysicalMemProp& pro
   const bool onHost = requirePlace(properties);
   const FoothillBackend* backend = virtualBackend();
   const int32_t device = onHost ? 0 : static_cast<int32_t>(properties.location.id);
+  requireRoomOn(device, rounded);
   FoothillPhysical block = 0;
   backends::Report report;
   requireBackendOk(backend->createPhysical(backend->self, backendDevice(device), rounded, &block, &report), report);
@@ -189,6 +190,10 @@ uint64_t mappedFrom(const Lock& lock, FoothillAddress address) {
   const RunTable& runs = lock.state().mappedRuns;
   const auto after = runs.upper_bound(address);
   return after != runs.begin() && std::prev(after)->second > address ? std::prev(after)->second - address : 0;
+}
+
+uint64_t roomFrom(const Lock& lock, const Block& block, FoothillAddress address) {
+  return block.kind == Block::Kind::kMapping ? mappedFrom(lock, address) : block.address + block.paddedBytes - address;
 }
 
 }  // namespace foothill::runtime

@@ -21,5 +21,7 @@ void mapPhysical(FoothillAddress address, uint64_t bytes, aclrtDrvMemHandle hand
 void unmap(FoothillAddress address);
 // How many bytes from the address on are mapped without a gap.
 uint64_t mappedFrom(const Lock& lock, FoothillAddress address);
+// How many bytes can be used from an address in `block` on, adjacent mappings and padding included.
+uint64_t roomFrom(const Lock& lock, const Block& block, FoothillAddress address);
 
 }  // namespace foothill::runtime

@@ -50,6 +50,14 @@ struct State {
     bool dormant = false;
     std::optional<pthread_t> exitingThread;  // the only one that may end the pause, since it runs the destructors
   };
+  struct LateRefusals {
+    uint64_t count = 0;
+    uint64_t heardByAny = 0;  // the count when a thread last heard of them
+    uint64_t heardByAutograd = 0;
+    int queuesGivenUp = 0;
+    aclError status = 0;
+    char text[2048] = {};  // keeping one needs no memory
+  };
 
   Session session;
   Device devices[kMaxDevices];
@@ -66,6 +74,7 @@ struct State {
   std::vector<Capture*> captures;
   std::list<DueCallback> dueCallbacks;
   Workers workers;
+  LateRefusals lateRefusals;
 };
 
 // The entry of a table by address whose `bytes` hold the address, or the table's end.

@@ -27,7 +27,8 @@ ContextRef openContext(Lock& lock, int32_t device) {
   return context;
 }
 
-void makeCurrent(const ContextRef& context) {
+void makeCurrent(const Lock& lock, const ContextRef& context) {
+  if (!thisThread.refusalsHeard) thisThread.refusalsHeard = lock.state().lateRefusals.heardByAny;
   thisThread.context = context.handle();
   thisThread.defaultStream = context->defaultStream;
 }
@@ -42,7 +43,7 @@ ContextRef enterDefaultContext(Lock& lock, int32_t device) {
   State::Device& entry = lock.state().devices[device];
   ContextRef context = entry.references > 0 ? contexts.find(entry.defaultContext) : openContext(lock, device);
   entry.defaultContext = context.handle();
-  makeCurrent(context);
+  makeCurrent(lock, context);
   return context;
 }
 
@@ -84,14 +85,14 @@ ContextRef askForContext() {
 
 void setCurrentContext(aclrtContext context) {
   const Lock lock;
-  makeCurrent(findContext(context));
+  makeCurrent(lock, findContext(context));
 }
 
 aclrtContext createContext(int32_t device) {
   requireDevice("deviceId", device);
   Lock lock;
   noteUseOfDevice(lock);
-  makeCurrent(openContext(lock, device));
+  makeCurrent(lock, openContext(lock, device));
   return thisThread.context;
 }
 

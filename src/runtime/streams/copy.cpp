@@ -34,7 +34,7 @@ Place locate(const Lock& lock, const char* name, FoothillAddress address, uint64
     return {registered == Registered::kPinned ? Place::kPinned : Place::kOrdinary};
   }
   const bool mapping = block->kind == Block::Kind::kMapping;
-  const uint64_t room = mapping ? mappedFrom(lock, address) : block->address + block->paddedBytes - address;
+  const uint64_t room = roomFrom(lock, *block, address);
   if (extent > room) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {} and needs {} bytes, but its allocation ends after {}, padding included",
          name, asPointer(address), extent, room);

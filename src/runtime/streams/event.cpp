@@ -51,6 +51,7 @@ EventTable::Ref findEvent(Lock& lock, aclrtEvent event) {
 EventTable::Ref findUncapturedEvent(Lock& lock, aclrtEvent event, const char* name = "event") {
   EventTable::Ref found = findLive(events, "an event", name, event);
   workers::resumeIfPaused(lock);
+  if (const ContextRef context = contexts.find(thisThread.context)) requireNotStopped(*context);
   if (found->flags == ACL_EVENT_EXTERNAL) {
     refuseOnChip(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "{} is ACL_EVENT_EXTERNAL, so only streams may wait for it", name);
   }

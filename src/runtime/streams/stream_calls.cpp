@@ -118,7 +118,8 @@ void dispatch(Lock& lock, Stream& stream, Task task) {
   requireNotStopped(*stream.context);
   if (stream.capture()) {
     stream.capture()->store(lock, stream, std::move(task));
-  } else if (!stream.isPersistent()) {
+  } else {
+    requireRunsWork(stream);
     stream.enqueue(lock, std::move(task));
   }
 }

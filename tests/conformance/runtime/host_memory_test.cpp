@@ -1,4 +1,6 @@
 // The host's memory as the device sees it: registered, mapped, or copied in batches.
+#include <sys/mman.h>
+
 #include "tests/conformance/runtime/limits.h"
 
 namespace foothill::test {
@@ -40,6 +42,35 @@ TEST(RegisteredMemory, OperatorsUseItWhenItIsMapped) {
     EXPECT_EQ(readFloats(mapped, 1), Values{9});
     MUST(aclrtHostUnregister(host));
   }
+}
+
+TEST(RegisteredMemory, MustLieWithinTheMemoryThatItBeginsIn) {
+  openDevice();
+  const size_t page = getpagesize();
+  aclrtMallocAttribute sameAddress{ACL_RT_MEM_ATTR_VA_FLAG, {1}};
+  aclrtMallocConfig config{&sameAddress, 1};
+  void* pinned = nullptr;
+  MUST(aclrtMallocHostWithCfg(&pinned, page, &config));
+  EXPECT_TRUE(isPlugInBackend() || reinterpret_cast<uintptr_t>(pinned) % page == 0);
+  EXPECT_FAILS(aclrtHostRegisterV2(static_cast<char*>(pinned) + 64, page, ACL_HOST_REG_PINNED),
+               ACL_ERROR_RT_PARAM_INVALID, "the allocation ends");
+  MUST(aclrtHostRegisterV2(pinned, page, ACL_HOST_REG_PINNED));
+  MUST(aclrtFreeHost(pinned));
+
+  auto* const own =
+      static_cast<char*>(mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  munmap(own + page, page);
+  EXPECT_FAILS(aclrtHostRegisterV2(own, page + 1, ACL_HOST_REG_PINNED), ACL_ERROR_RT_PARAM_INVALID, "ends before that");
+  munmap(own, page);
+}
+
+TEST(RegisteredMemory, BeginsAPageOnAChip) {
+  inChild({"FOOTHILL_SOC=Ascend910B3"}, [] {
+    openDevice();
+    const auto pinned = pinnedFloats(16384);
+    EXPECT_FAILS(aclrtHostRegisterV2(pinned.get() + 1, 4, ACL_HOST_REG_PINNED), ACL_ERROR_RT_PARAM_INVALID,
+                 "begin a page");
+  });
 }
 
 TEST(VirtualMemory, TheHostReadsAndWritesPhysicalMemoryOfItsOwn) {

@@ -109,7 +109,11 @@ TEST(Streams, HintsAreOnlyReadBackAndAPersistentOneRunsNothing) {
     MUST(aclrtStreamGetPriority(stream, &traits[0]));
     MUST(aclrtStreamGetFlags(stream, &traits[1]));
     EXPECT_EQ(std::pair(traits[0], traits[1]), std::pair(7U, flag & 0xFF));
-    MUST(owner.tryMul(x, x, x, stream));
+    if (flag == ACL_STREAM_PERSISTENT) {
+      EXPECT_FAILS(owner.tryMul(x, x, x, stream), 361001, "ACL_STREAM_PERSISTENT");
+    } else {
+      MUST(owner.tryMul(x, x, x, stream));
+    }
     MUST(aclrtSynchronizeStream(stream));
     EXPECT_EQ(x.read(), Values{flag == ACL_STREAM_PERSISTENT ? 2.0F : 4.0F});
     MUST(aclrtDestroyStream(stream));

@@ -1,0 +1,66 @@
+"""Catches one refusal after another, and computes after each. test_refusals.py runs it with each kind of task queue."""
+
+import contextlib
+import threading
+
+import pytest
+import torch
+import torch_npu
+
+
+@contextlib.contextmanager
+def refused(message):
+    with pytest.raises(RuntimeError, match=message):
+        yield
+    assert (torch.tensor([1, 2, 3]).npu() + 10).tolist() == [11, 12, 13]
+    event = torch.npu.Event()
+    event.record()
+    event.synchronize()
+
+
+def first_phase():
+    return torch.ones(2, dtype=torch.complex64).npu().floor()
+
+
+def older_interface():
+    return torch_npu.npu_sign_bits_pack(torch.ones(8).npu(), 1)
+
+
+def on_a_side_stream(operator):
+    with torch.npu.stream(side := torch.npu.Stream()):
+        result = operator()
+    torch.npu.current_stream().wait_stream(side)
+    return result
+
+
+for operator, name in [(first_phase, "aclnnFloor"), (older_interface, "SignBitsPack")]:
+    with refused(name):
+        operator().cpu()
+    with refused(name):
+        on_a_side_stream(operator).cpu()
+    with refused(name):
+        operator().to("cpu", non_blocking=True)
+        torch.npu.current_stream().record_event().synchronize()
+
+    def in_a_thread(operator=operator, name=name):
+        with refused(name):
+            operator().cpu()
+        passed.append(name)
+
+    passed = []
+    (thread := threading.Thread(target=in_a_thread)).start()
+    thread.join()
+    assert passed == [name]
+    # The refusal may have been this thread's, for all that the library knows.
+    with contextlib.suppress(RuntimeError):
+        torch.npu.synchronize()
+
+# A fault while work runs stops the device for good.
+with pytest.raises(RuntimeError):
+    torch.ones(3).npu().gather(0, torch.tensor([7]).npu()).cpu()
+for _ in range(3):
+    with pytest.raises(RuntimeError):
+        (torch.tensor([1, 2, 3], device="npu") + 10).tolist()
+    with pytest.raises(RuntimeError):
+        torch.npu.current_stream().record_event().synchronize()
+print("survived")
