@@ -6,12 +6,12 @@ ACLNN_PAIR(nn, aclnnLayerNorm, const aclTensor* input, const aclIntArray* normal
            const aclTensor* weightOptional, const aclTensor* biasOptional, double eps, aclTensor* out,
            aclTensor* meanOutOptional, aclTensor* rstdOutOptional);
 
-// The same.
+// Computes what aclnnLayerNorm does.
 ACLNN_PAIR(nn, aclnnFastLayerNorm, const aclTensor* input, const aclIntArray* normalizedShape,
            const aclTensor* weightOptional, const aclTensor* biasOptional, double eps, aclTensor* out,
            aclTensor* meanOutOptional, aclTensor* rstdOutOptional);
 
-// The same, in every mode.
+// Computes what aclnnLayerNorm does. No implMode changes the result.
 ACLNN_PAIR(nn, aclnnLayerNormWithImplMode, const aclTensor* input, const aclIntArray* normalizedShape,
            const aclTensor* weightOptional, const aclTensor* biasOptional, double eps, aclTensor* out,
            aclTensor* meanOutOptional, aclTensor* rstdOutOptional, int32_t implMode);

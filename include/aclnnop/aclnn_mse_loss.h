@@ -1,5 +1,5 @@
 #pragma once
 #include "aclnn_util.h"
 
-// (self - target) squared. reduction: 0 none, 1 mean, 2 sum.
+// (self - target) squared.
 ACLNN_PAIR(nn, aclnnMseLoss, const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out);

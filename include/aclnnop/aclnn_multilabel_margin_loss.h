@@ -2,6 +2,5 @@
 #include "aclnn_util.h"
 
 // The hinge loss of each sample's labels against its other classes. The labels end at the first negative one.
-// reduction: 0 none, 1 mean, 2 sum.
 ACLNN_PAIR(nn, aclnnMultilabelMarginLoss, const aclTensor* self, const aclTensor* target, int64_t reduction,
            aclTensor* out, aclTensor* isTarget);

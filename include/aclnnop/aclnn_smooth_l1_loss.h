@@ -1,6 +1,6 @@
 #pragma once
 #include "aclnn_util.h"
 
-// |self - target|, made quadratic below beta. reduction: 0 none, 1 mean, 2 sum.
+// |self - target|, made quadratic below beta.
 ACLNN_PAIR(nn, aclnnSmoothL1Loss, const aclTensor* self, const aclTensor* target, int64_t reduction, float beta,
            aclTensor* result);

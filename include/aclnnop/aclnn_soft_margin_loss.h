@@ -1,5 +1,5 @@
 #pragma once
 #include "aclnn_util.h"
 
-// log(1 + exp(-self * target)). reduction: 0 none, 1 mean, 2 sum.
+// log(1 + exp(-self * target)).
 ACLNN_PAIR(nn, aclnnSoftMarginLoss, const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out);

@@ -14,8 +14,4 @@ void Reduction::store(Value value, Output out) const {
   value.graph->store(reshape(value, out.shape()), out);
 }
 
-void requireDTypeOfOutput(DType dtype, Output out) {
-  if (dtype != out.dtype()) refuse("dtype is {}, but must be that of {}, {}", dtype, out.name(), out.dtype());
-}
-
 }  // namespace foothill::ops

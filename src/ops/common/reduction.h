@@ -6,10 +6,7 @@
 // What the operators that work along axes share.
 namespace foothill::ops {
 
-// For an operator whose two chips take the same dtypes, and fewer than PyTorch sends.
-constexpr PerChip<DTypeSet> onChipsOnly(DTypeSet chips, DTypeSet any) { return {any, chips, chips}; }
-
-inline constexpr PerChip<DTypeSet> kStatisticTypes = onChipsOnly(kSingleOrHalf, kFloats);
+inline constexpr ChipDTypes kStatisticTypes{.any = kFloats, .chips = kSingleOrHalf};
 
 // The axes of `self` that a call reduces, and whether its outputs keep them.
 class Reduction {
@@ -37,8 +34,5 @@ class Reduction {
   Axes axes_;
   bool keepDim_;
 };
-
-// Refuses a `dtype` parameter that is not the output's.
-void requireDTypeOfOutput(DType dtype, Output out);
 
 }  // namespace foothill::ops

@@ -9,23 +9,29 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rule kClassNumbers = rule::dtypes("target", kIndices | DTypeSet{DType::kU8});
+constexpr Rules kLikelihood{kAccumulated,
+                            {rule::dtypes("gradOutput self weight totalWeight @outputs", kSingleOrHalf), kClassNumbers,
+                             rule::plainFormat("self target"), kNoneMeanOrSum, rule::given("weight").on(kChips)}};
+constexpr Rules kLikelihoodOfRows{kAccumulated, {rule::like(kLikelihood), rule::ranks("self", 1, 2)}};
+constexpr Rules kLikelihoodOfImages{kAccumulated, {rule::like(kLikelihood), rule::rank("self", 4)}};
+constexpr Rules kCrossEntropy{
+    kAccumulated,
+    {rule::dtypes("input gradLoss logProb weight gradZloss lseForZloss @outputs", kSingleOrHalf), kClassNumbers,
+     rule::plainFormat("input logProb target"), rule::rank("input logProb", 2), rule::range("labelSmoothing", 0, 1),
+     rule::oneOf("lseSquareScaleForZloss returnZloss", {0})}};
+
 // The class that each sample should have, for scores [C] or [N, C, ...].
 class Labels {
  public:
   Labels(Graph& g, Input scores, Input target, OptionalInput weight, int64_t ignoreIndex)
       : axis_(scores.rank() == 1 ? 0 : 1), shape_(scores.shape()) {
-    require::dtypeIn(kSingleOrHalf, scores);
-    require::dtypeIn(kIndices | DTypeSet{DType::kU8}, target);
-    require::plainFormat(scores, target);
     const int64_t classes = shape_[axis_];
     const Shape samples = spliced(shape_, axis_, {});
     if (samples.size() > 0 || target.count() != 1) require::shapeIs(target, samples);
     if (classes == 0 && !target.empty())
       refuse("{} has shape {}, but must have at least one class", scores.name(), scores.shape());
-    if (weight) {
-      require::dtypeIn(kSingleOrHalf, weight);
-      if (weight.count() != classes) require::shapeIs(weight, Shape{classes});
-    }
+    if (weight && weight.count() != classes) require::shapeIs(weight, Shape{classes});
 
     const Value labels = reshape(g.load(target, DType::kI64), samples);
     counted = notEqual(labels, ignoreIndex);
@@ -50,7 +56,6 @@ class Labels {
   // The gradient for each sample's loss.
   Value loadGradient(Input grad, LossReduction reduction, Value totalWeight) const {
     Graph& g = *counted.graph;
-    require::dtypeIn(kSingleOrHalf, grad);
     if (reduction == LossReduction::kMean) return loadNumber(g, grad) / totalWeight;
     if (reduction == LossReduction::kSum || grad.count() == 1) return loadNumber(g, grad);
     require::shapeIs(grad, counted.shape());
@@ -69,20 +74,18 @@ class Labels {
 
 void negativeLogLikelihood(Graph& g, Input self, const Labels& labels, int64_t reduction, Output out,
                            Output totalWeightOut) {
-  require::dtypeIn(kSingleOrHalf, out, totalWeightOut);
-  const LossReduction kind = lossReduction(reduction);
+  const LossReduction kind{reduction};
   const Value totalWeight = totalOf(labels.weights);
   storeLoss(labels.losses(g.load(self)), kind, totalWeight, out);
-  requireOneElement(totalWeightOut);
+  require::oneElement(totalWeightOut);
   // As in PyTorch, a batch that is not reduced has no total.
   g.store(kind == LossReduction::kNone && self.rank() > 1 ? g.constant(0, DType::kF32) : totalWeight, totalWeightOut);
 }
 
 void negativeLogLikelihoodBackward(Graph& g, Input gradOutput, Input self, const Labels& labels, int64_t reduction,
                                    Input totalWeight, Output out) {
-  require::dtypeIn(kSingleOrHalf, totalWeight, out);
   require::sameShape(out, self);
-  const Value grad = labels.loadGradient(gradOutput, lossReduction(reduction), loadNumber(g, totalWeight));
+  const Value grad = labels.loadGradient(gradOutput, LossReduction{reduction}, loadNumber(g, totalWeight));
   g.store(labels.gradient(grad, out.dtype()), out);
 }
 
@@ -95,43 +98,40 @@ LossReduction namedReduction(OptionalText name) {
 
 // The share of a label that smoothing gives to each class.
 double smoothedShare(double labelSmoothing, Input scores) {
-  if (!(labelSmoothing >= 0 && labelSmoothing <= 1))
-    refuse("labelSmoothing is {}, but must be from 0 to 1", labelSmoothing);
   return labelSmoothing / static_cast<double>(std::max<int64_t>(scores.shape()[1], 1));
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnNLLLossRules = kLikelihoodOfRows;
 void aclnnNLLLoss(Graph& g, Input self, Input target, OptionalInput weight, int64_t reduction, int64_t ignoreIndex,
                   Output out, Output totalWeightOut) {
-  require::rankIn(self, 1, 2);
   negativeLogLikelihood(g, self, {g, self, target, weight, ignoreIndex}, reduction, out, totalWeightOut);
 }
 
+extern constexpr Rules aclnnNLLLoss2dRules = kLikelihoodOfImages;
 void aclnnNLLLoss2d(Graph& g, Input self, Input target, OptionalInput weight, int64_t reduction, int64_t ignoreIndex,
                     Output out, Output totalWeightOut) {
-  require::rankIs(self, 4);
   negativeLogLikelihood(g, self, {g, self, target, weight, ignoreIndex}, reduction, out, totalWeightOut);
 }
 
+extern constexpr Rules aclnnNLLLossBackwardRules = kLikelihoodOfRows;
 void aclnnNLLLossBackward(Graph& g, Input gradOutput, Input self, Input target, OptionalInput weight, int64_t reduction,
                           int64_t ignoreIndex, Input totalWeight, Output out) {
-  require::rankIn(self, 1, 2);
   negativeLogLikelihoodBackward(g, gradOutput, self, {g, self, target, weight, ignoreIndex}, reduction, totalWeight,
                                 out);
 }
 
+extern constexpr Rules aclnnNLLLoss2dBackwardRules = kLikelihoodOfImages;
 void aclnnNLLLoss2dBackward(Graph& g, Input gradOutput, Input self, Input target, OptionalInput weight,
                             int64_t reduction, int64_t ignoreIndex, Input totalWeight, Output out) {
-  require::rankIs(self, 4);
   negativeLogLikelihoodBackward(g, gradOutput, self, {g, self, target, weight, ignoreIndex}, reduction, totalWeight,
                                 out);
 }
 
+extern constexpr Rules aclnnSoftmaxCrossEntropyWithLogitsRules{
+    kAccumulated, {rule::dtypes("@inputs @outputs", kSingleOrHalf), rule::rank("features labels", 2)}};
 void aclnnSoftmaxCrossEntropyWithLogits(Graph& g, Input features, Input labels, Output loss, Output backprop) {
-  require::dtypeIn(kSingleOrHalf, features, labels, loss, backprop);
-  require::rankIs(features, 2);
-  require::rankIs(labels, 2);
   require::broadcastsTo(backprop, features, labels);
   require::shapeIs(loss, backprop.shape().part(0, 1));
   if (backprop.empty()) return g.store(g.constant(0, DType::kF32), loss);
@@ -143,14 +143,11 @@ void aclnnSoftmaxCrossEntropyWithLogits(Graph& g, Input features, Input labels, 
   g.store(exp(logProbabilities) - y, backprop);
 }
 
+extern constexpr Rules aclnnCrossEntropyLossRules = kCrossEntropy;
 void aclnnCrossEntropyLoss(Graph& g, Input input, Input target, OptionalInput weightOptional,
                            OptionalText reductionOptional, int64_t ignoreIndex, double labelSmoothing,
-                           double lseSquareScaleForZloss, bool returnZloss, Output lossOut, Output logProbOut,
+                           double /*lseSquareScaleForZloss*/, bool /*returnZloss*/, Output lossOut, Output logProbOut,
                            OptionalOutput zlossOut, OptionalOutput lseForZlossOut) {
-  if (lseSquareScaleForZloss != 0 || returnZloss)
-    refuse("the z-loss is not supported: lseSquareScaleForZloss must be 0, and returnZloss false");
-  require::rankIs(input, 2);
-  require::dtypeIn(kSingleOrHalf, lossOut, logProbOut);
   require::sameShape(logProbOut, input);
   const Labels labels(g, input, target, weightOptional, ignoreIndex);
   const double share = smoothedShare(labelSmoothing, input);
@@ -164,22 +161,16 @@ void aclnnCrossEntropyLoss(Graph& g, Input input, Input target, OptionalInput we
   storeLoss(losses, namedReduction(reductionOptional), totalOf(labels.weights), lossOut);
   g.store(logProbabilities, logProbOut);
   // With a scale of 0 there is no z-loss, and nothing for its gradient to keep.
-  for (const Operand* each : {&zlossOut, &lseForZlossOut}) {
-    if (!*each) continue;
-    require::dtypeIn(kSingleOrHalf, *each);
-    g.store(g.constant(0, DType::kF32), *each);
-  }
+  g.store(g.constant(0, DType::kF32), zlossOut);
+  g.store(g.constant(0, DType::kF32), lseForZlossOut);
 }
 
+extern constexpr Rules aclnnCrossEntropyLossGradRules{
+    kAccumulated, {rule::like(kCrossEntropy), rule::oneOf("labelSmoothing", {0}).on(kChips)}};
 void aclnnCrossEntropyLossGrad(Graph& g, Input gradLoss, Input logProb, Input target, OptionalInput weightOptional,
-                               OptionalInput gradZlossOptional, OptionalInput lseForZlossOptional,
+                               OptionalInput /*gradZlossOptional*/, OptionalInput /*lseForZlossOptional*/,
                                OptionalText reductionOptional, int64_t ignoreIndex, double labelSmoothing,
-                               double lseSquareScaleForZloss, Output out) {
-  if (lseSquareScaleForZloss != 0) refuse("the z-loss is not supported: lseSquareScaleForZloss must be 0");
-  if (gradZlossOptional) require::dtypeIn(kSingleOrHalf, gradZlossOptional);
-  if (lseForZlossOptional) require::dtypeIn(kSingleOrHalf, lseForZlossOptional);
-  require::rankIs(logProb, 2);
-  require::dtypeIn(kSingleOrHalf, out);
+                               double /*lseSquareScaleForZloss*/, Output out) {
   require::sameShape(out, logProb);
   const Labels labels(g, logProb, target, weightOptional, ignoreIndex);
   const double share = smoothedShare(labelSmoothing, logProb);
@@ -191,11 +182,11 @@ void aclnnCrossEntropyLossGrad(Graph& g, Input gradLoss, Input logProb, Input ta
   g.store(byLogProbability - exp(g.loadWide(logProb)) * sum(byLogProbability, 1), out);
 }
 
+extern constexpr Rules aclnnMultilabelMarginLossRules{
+    kAccumulated,
+    {rule::dtypes("self out", kSingleOrHalf), rule::dtypes("target", kIndices),
+     rule::dtypes("isTarget", kSingleOrHalf | kIndices), rule::ranks("self", 0, 2), kNoneMeanOrSum}};
 void aclnnMultilabelMarginLoss(Graph& g, Input self, Input target, int64_t reduction, Output out, Output isTarget) {
-  require::dtypeIn(kSingleOrHalf, self, out);
-  require::dtypeIn(kIndices, target);
-  require::dtypeIn(kSingleOrHalf | kIndices, isTarget);
-  require::rankIn(self, 0, 2);
   if (self.count() != 1 || target.count() != 1) require::sameShape(target, self);
   if (!self.empty() || !isTarget.empty()) require::sameShape(isTarget, target);
   const Shape shape{self.rank() == 2 ? self.shape()[0] : 1, self.rank() == 0 ? 1 : self.shape()[self.rank() - 1]};
@@ -209,7 +200,7 @@ void aclnnMultilabelMarginLoss(Graph& g, Input self, Input target, int64_t reduc
   const Value shortfalls = maximum(1 - unsqueeze(gather(x, 1, places), 2) + unsqueeze(x, 1), 0);
   const Value sums =
       sum(where(unsqueeze(listed, 2) & unsqueeze(equal(marked, 0), 1), shortfalls, 0), Axes::range(1, 3));
-  storeLoss(flatten(sums) / shape[1], lossReduction(reduction), shape[0], out);
+  storeLoss(flatten(sums) / shape[1], LossReduction{reduction}, shape[0], out);
   g.store(reshape(marked, isTarget.shape()), isTarget);
 }
 

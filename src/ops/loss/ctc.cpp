@@ -15,6 +15,13 @@ constexpr int64_t kMaxCtcExtent = 1 << 14;
 constexpr double kImpossible = -HUGE_VAL;
 constexpr Axes kTimeAndState = Axes::only(0) | Axes::only(2);
 
+constexpr Rules kCtc{
+    kAccumulated,
+    {rule::dtypes("logProbs", kFloats), rule::dtypes("targets", kIndices),
+     rule::sameDType("logProbs gradOut negLogLikelihood logAlpha @outputs"), rule::ranks("logProbs", 2, 3),
+     rule::ranks("targets", 1, 2), rule::rank("logAlpha logAlphaOut", 3), rule::notEmpty("logProbs"),
+     rule::extent("logProbs", 0, 1, kMaxCtcExtent), rule::extent("logProbs", 1, 1, kMaxCtcExtent).atRank(3)}};
+
 // As [N, 1].
 Value columnOf(Graph& g, std::span<const int64_t> numbers) {
   std::vector<Value> parts;
@@ -54,18 +61,8 @@ Value pathsTo(Value emitted, Value labels, Value firstTime, Value firstState) {
 struct Alignment {
   Alignment(Graph& g, Input logProbs, Input targets, IntArray inputLengths, IntArray targetLengths, int64_t blank,
             Input likelihoods, Input logAlpha) {
-    require::dtypeIn(kFloats, logProbs);
-    require::dtypeIn(kIndices, targets);
-    require::sameDType(likelihoods, logProbs);
-    require::sameDType(logAlpha, logProbs);
-    require::rankIn(logProbs, 2, 3);
-    require::rankIn(targets, 1, 2);
-    require::rankIs(logAlpha, 3);
-    require::notEmpty(logProbs);
     const int64_t times = logProbs.shape()[0], samples = logProbs.rank() == 3 ? logProbs.shape()[1] : 1;
     const int64_t classes = logProbs.shape()[logProbs.rank() - 1];
-    require::within("the count of time steps", times, 1, kMaxCtcExtent);
-    require::within("the count of samples", samples, 1, kMaxCtcExtent);
     require::within("blank", blank, 0, classes - 1);
     require::within("the length of inputLengths", inputLengths.count(), samples, samples);
     require::sameSize(targetLengths, inputLengths);
@@ -118,6 +115,7 @@ struct Alignment {
 
 }  // namespace
 
+extern constexpr Rules aclnnCtcLossRules = kCtc;
 void aclnnCtcLoss(Graph& g, Input logProbs, Input targets, IntArray inputLengths, IntArray targetlengths, int64_t blank,
                   bool zeroInfinity, Output negLogLikelihoodOut, Output logAlphaOut) {
   const Alignment a(g, logProbs, targets, inputLengths, targetlengths, blank, negLogLikelihoodOut, logAlphaOut);
@@ -132,12 +130,11 @@ void aclnnCtcLoss(Graph& g, Input logProbs, Input targets, IntArray inputLengths
   g.store(pad(transpose(alpha, 0, 1), Shape{0, 0, 0}, spare, Scalar::ofDouble(kImpossible)), logAlphaOut);
 }
 
+extern constexpr Rules aclnnCtcLossBackwardRules = kCtc;
 void aclnnCtcLossBackward(Graph& g, Input gradOut, Input logProbs, Input targets, IntArray inputLengths,
                           IntArray targetLengths, Input negLogLikelihood, Input logAlpha, int64_t blank,
                           bool zeroInfinity, Output out) {
   const Alignment a(g, logProbs, targets, inputLengths, targetLengths, blank, negLogLikelihood, logAlpha);
-  require::sameDType(gradOut, logProbs);
-  require::sameDType(out, logProbs);
   require::sameShape(out, logProbs);
   if (gradOut.count() != negLogLikelihood.count()) require::sameShape(gradOut, negLogLikelihood);
 

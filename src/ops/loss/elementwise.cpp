@@ -6,12 +6,16 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kComparedTensors{kAccumulated,
+                                 {rule::dtypes("@inputs @outputs", kSingleOrHalf), rule::plainFormat("self target")}};
+constexpr Rules kCompared{kAccumulated, {rule::like(kComparedTensors), kNoneMeanOrSum}};
+constexpr Rules kSmoothed{kAccumulated, {rule::like(kCompared), rule::range("beta", 0)}};
+constexpr Rules kDivergence{kAccumulated, {rule::like(kComparedTensors), rule::range("reduction", 0, 3)}};
+
 class ComparedElements {
  public:
-  ComparedElements(Graph& g, Input self, Input target, LossReduction reduction, DTypeSet dtypes = kSingleOrHalf)
-      : g_(g), reduction_(reduction) {
-    require::dtypeIn(dtypes, self, target);
-    require::plainFormat(self, target);
+  ComparedElements(Graph& g, Input self, Input target, int64_t reduction)
+      : g_(g), reduction_(LossReduction{reduction}) {
     self.checkRank();
     shape_ = Shape(self.shape());
     target.checkRank();
@@ -20,29 +24,22 @@ class ComparedElements {
              self.shape());
     }
     const DType dtype = widened(require::promotable(self, target));
-    if (isInteger(dtype) && reduction == LossReduction::kMean) refuse("reduction is 1, but integers have no mean");
+    if (isInteger(dtype) && reduction_ == LossReduction::kMean) refuse("reduction is 1, but integers have no mean");
     x = g.load(self, dtype);
     y = g.load(target, dtype);
   }
-  ComparedElements(Graph& g, Input self, Input target, int64_t reduction)
-      : ComparedElements(g, self, target, lossReduction(reduction)) {}
 
   // An absent weight is 1.
   Value weight(OptionalInput operand) const {
     if (!operand) return g_.constant(1, x.dtype());
-    require::dtypeIn(kSingleOrHalf, operand);
     require::broadcastable(operand, shape_);
     return g_.load(operand, x.dtype());
   }
 
-  void store(Value losses, Output out) const {
-    require::dtypeIn(isInteger(x.dtype()) ? kSingleOrHalf | DTypeSet{x.dtype()} : kSingleOrHalf, out);
-    storeLoss(losses, reduction_, divisor(), out);
-  }
+  void store(Value losses, Output out) const { storeLoss(losses, reduction_, divisor(), out); }
 
   // `out` has the shape to which all broadcast, or that of `operand`, whose repeats are then summed.
   void storeGradient(Input gradOutput, Value derivatives, Value operand, Output out) const {
-    require::dtypeIn(kSingleOrHalf, gradOutput, out);
     gradOutput.checkRank();
     Shape shape = shape_;
     if (gradOutput.count() != 1 && !broadcastInto(shape, gradOutput.shape()))
@@ -74,61 +71,63 @@ class ComparedElements {
   Shape shape_;
 };
 
-void requireBeta(float beta) {
-  if (!(beta >= 0)) refuse("beta is {}, but must not be negative", beta);
-}
-
-ComparedElements comparedDistributions(Graph& g, Input self, Input target, int64_t reduction) {
-  return {g, self, target, lossReduction(reduction, LossReduction::kBatchMean)};
-}
-
 }  // namespace
 
+extern constexpr Rules aclnnMseLossRules = kCompared;
 void aclnnMseLoss(Graph& g, Input self, Input target, int64_t reduction, Output out) {
   const ComparedElements c(g, self, target, reduction);
   c.store(square(c.x - c.y), out);
 }
 
+extern constexpr Rules aclnnMseLossBackwardRules = kCompared;
 void aclnnMseLossBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, Output out) {
   const ComparedElements c(g, self, target, reduction);
   c.storeGradient(gradOutput, 2 * (c.x - c.y), c.x, out);
 }
 
+extern constexpr Rules aclnnL1LossRules{
+    kAccumulated,
+    {rule::dtypes("self target out", kSingleOrHalf | DTypeSet{DType::kI64}), rule::castable("self target out"),
+     rule::plainFormat("self target"), kNoneMeanOrSum}};
 void aclnnL1Loss(Graph& g, Input self, Input target, int64_t reduction, Output out) {
-  const ComparedElements c(g, self, target, lossReduction(reduction), kSingleOrHalf | DTypeSet{DType::kI64});
+  const ComparedElements c(g, self, target, reduction);
   c.store(abs(c.x - c.y), out);
 }
 
+extern constexpr Rules aclnnL1LossBackwardRules = kCompared;
 void aclnnL1LossBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, Output gradInput) {
   const ComparedElements c(g, self, target, reduction);
   c.storeGradient(gradOutput, sign(c.x - c.y), c.x, gradInput);
 }
 
+extern constexpr Rules aclnnSmoothL1LossRules = kSmoothed;
 void aclnnSmoothL1Loss(Graph& g, Input self, Input target, int64_t reduction, float beta, Output result) {
-  requireBeta(beta);
   const ComparedElements c(g, self, target, reduction);
   const Value error = abs(c.x - c.y);
   c.store(where(error < beta, 0.5 * error * error / beta, error - 0.5 * beta), result);
 }
 
+extern constexpr Rules aclnnSmoothL1LossBackwardRules = kSmoothed;
 void aclnnSmoothL1LossBackward(Graph& g, Input gradOut, Input self, Input target, int64_t reduction, float beta,
                                Output gradInput) {
-  requireBeta(beta);
   const ComparedElements c(g, self, target, reduction);
   const Value error = c.x - c.y;
   c.storeGradient(gradOut, where(abs(error) >= beta, sign(error), error / beta), c.x, gradInput);
 }
 
+extern constexpr Rules aclnnSoftMarginLossRules = kCompared;
 void aclnnSoftMarginLoss(Graph& g, Input self, Input target, int64_t reduction, Output out) {
   const ComparedElements c(g, self, target, reduction);
   c.store(softplus(-c.x * c.y), out);
 }
 
+extern constexpr Rules aclnnSoftMarginLossBackwardRules = kCompared;
 void aclnnSoftMarginLossBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, Output out) {
   const ComparedElements c(g, self, target, reduction);
   c.storeGradient(gradOutput, -c.y * sigmoid(-c.x * c.y), c.x, out);
 }
 
+extern constexpr Rules aclnnBinaryCrossEntropyRules = kCompared;
 void aclnnBinaryCrossEntropy(Graph& g, Input self, Input target, OptionalInput weight, int64_t reduction, Output out) {
   constexpr double kLeastLogarithm = -100;
   const ComparedElements c(g, self, target, reduction);
@@ -137,6 +136,7 @@ void aclnnBinaryCrossEntropy(Graph& g, Input self, Input target, OptionalInput w
   c.store(losses * c.weight(weight), out);
 }
 
+extern constexpr Rules aclnnBinaryCrossEntropyBackwardRules = kCompared;
 void aclnnBinaryCrossEntropyBackward(Graph& g, Input gradOutput, Input self, Input target, OptionalInput weightOptional,
                                      int64_t reduction, Output out) {
   constexpr double kLeastVariance = 1e-12;
@@ -145,6 +145,7 @@ void aclnnBinaryCrossEntropyBackward(Graph& g, Input gradOutput, Input self, Inp
                   out);
 }
 
+extern constexpr Rules aclnnBinaryCrossEntropyWithLogitsRules = kCompared;
 void aclnnBinaryCrossEntropyWithLogits(Graph& g, Input self, Input target, OptionalInput weightOptional,
                                        OptionalInput posWeightOptional, int64_t reduction, Output out) {
   const ComparedElements c(g, self, target, reduction);
@@ -152,6 +153,7 @@ void aclnnBinaryCrossEntropyWithLogits(Graph& g, Input self, Input target, Optio
   c.store(losses * c.weight(weightOptional), out);
 }
 
+extern constexpr Rules aclnnBinaryCrossEntropyWithLogitsBackwardRules = kCompared;
 void aclnnBinaryCrossEntropyWithLogitsBackward(Graph& g, Input gradOutput, Input self, Input target,
                                                OptionalInput weightOptional, OptionalInput posWeightOptional,
                                                int64_t reduction, Output out) {
@@ -160,6 +162,7 @@ void aclnnBinaryCrossEntropyWithLogitsBackward(Graph& g, Input gradOutput, Input
   c.storeGradient(gradOutput, ((positive + 1 - c.y) * sigmoid(c.x) - positive) * c.weight(weightOptional), c.x, out);
 }
 
+extern constexpr Rules aclnnBinaryCrossEntropyWithLogitsTargetBackwardRules = kCompared;
 void aclnnBinaryCrossEntropyWithLogitsTargetBackward(Graph& g, Input gradOutput, Input self, Input target,
                                                      OptionalInput weightOptional, OptionalInput posWeightOptional,
                                                      int64_t reduction, Output gradTarget) {
@@ -168,20 +171,23 @@ void aclnnBinaryCrossEntropyWithLogitsTargetBackward(Graph& g, Input gradOutput,
   c.storeGradient(gradOutput, derivatives * c.weight(weightOptional), c.y, gradTarget);
 }
 
+extern constexpr Rules aclnnKlDivRules = kDivergence;
 void aclnnKlDiv(Graph& g, Input self, Input target, int64_t reduction, bool logTarget, Output out) {
-  const ComparedElements c = comparedDistributions(g, self, target, reduction);
+  const ComparedElements c(g, self, target, reduction);
   c.store(logTarget ? exp(c.y) * (c.y - c.x) : c.y * (where(equal(c.y, 0), 0, log(c.y)) - c.x), out);
 }
 
+extern constexpr Rules aclnnKlDivBackwardRules = kDivergence;
 void aclnnKlDivBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, bool logTarget,
                         Output out) {
-  const ComparedElements c = comparedDistributions(g, self, target, reduction);
+  const ComparedElements c(g, self, target, reduction);
   c.storeGradient(gradOutput, logTarget ? -exp(c.y) : -c.y, c.x, out);
 }
 
+extern constexpr Rules aclnnKlDivTargetBackwardRules = kDivergence;
 void aclnnKlDivTargetBackward(Graph& g, Input gradOutput, Input self, Input target, int64_t reduction, bool logTarget,
                               Output gradTarget) {
-  const ComparedElements c = comparedDistributions(g, self, target, reduction);
+  const ComparedElements c(g, self, target, reduction);
   const Value derivatives = logTarget ? exp(c.y) * (c.y + 1 - c.x) : where(equal(c.y, 0), 0, log(c.y) + 1 - c.x);
   c.storeGradient(gradOutput, derivatives, c.y, gradTarget);
 }

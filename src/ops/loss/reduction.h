@@ -5,15 +5,14 @@
 namespace foothill::ops {
 
 // What becomes of the losses of single elements. The numbers are those of the parameter `reduction`.
-enum class LossReduction { kNone, kMean, kSum, kBatchMean };
+enum class LossReduction : int64_t { kNone, kMean, kSum, kBatchMean };
 
-LossReduction lossReduction(int64_t reduction, LossReduction last = LossReduction::kSum);
+inline constexpr Rule kNoneMeanOrSum = rule::range("reduction", 0, 2);
 
 // Of rank 0.
 Value totalOf(Value x);
 
-// These take any shape of one element.
-void requireOneElement(Input operand);
+// From any shape of one element.
 Value loadNumber(Graph& g, Input operand);
 
 // Stores the losses, their sum, or their sum over `divisor`.

@@ -3,11 +3,15 @@
 namespace foothill::ops {
 namespace {
 
-// What saveInvstd holds, whatever its name says.
-constexpr PerChip<bool> kSavesVariance{false, true, false};
+// What saveInvstd holds there, whatever its name says.
+bool savesVariance(const Graph& g) { return g.chip() == Chip::k910B; }
 
 }  // namespace
 
+extern constexpr Rules aclnnBatchNormRules{
+    kAccumulated,
+    {kAllFloating, rule::sameDType("input output"), kHasChannels,
+     rule::formats("input", {ACL_FORMAT_NCHW, ACL_FORMAT_NHWC}).atRank(4).on(k910B)}};
 void aclnnBatchNorm(Graph& g, Input input, OptionalInput weight, OptionalInput bias, OptionalOutput runningMean,
                     OptionalOutput runningVar, bool training, double momentum, double eps, Output output,
                     OptionalOutput saveMean, OptionalOutput saveInvstd) {
@@ -17,17 +21,17 @@ void aclnnBatchNorm(Graph& g, Input input, OptionalInput weight, OptionalInput b
   const Value scale = rsqrt(used.variance + eps);
   g.store(channels.normalised(used.mean, scale, weight, bias), output);
   // Outside training, a caller may decline these with empty tensors.
-  const auto wanted = [&](Output out) {
-    return out && (out.empty() && (!training || input.empty())) ? Operand() : out;
-  };
+  const auto wanted = [&](Output out) { return out && out.empty() && !training ? Operand() : out; };
   storeShaped(used.mean, wanted(saveMean));
-  storeShaped(kSavesVariance[g.chip()] ? used.variance : scale, wanted(saveInvstd));
+  storeShaped(savesVariance(g) ? used.variance : scale, wanted(saveInvstd));
   if (!training || input.empty()) return;
   const auto samples = static_cast<double>(channels.samples());
   channels.update(runningMean, used.mean, momentum);
   channels.update(runningVar, used.variance * samples / (samples - 1), momentum);
 }
 
+extern constexpr Rules aclnnBatchNormBackwardRules{kAccumulated,
+                                                   {kAllFloating, rule::sameDType("input gradInput"), kHasChannels}};
 void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput weight, OptionalInput runningMean,
                             OptionalInput runningVar, OptionalInput saveMean, OptionalInput saveInvstd, bool training,
                             double eps, BoolArray outputMask, OptionalOutput gradInput, OptionalOutput gradWeight,
@@ -37,7 +41,7 @@ void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput 
   if (training && !(saveMean && saveInvstd))
     fail(kStatusNull, "saveMean or saveInvstd is null, but training needs both");
   const Value spread = channels.load(training ? saveInvstd : runningVar, 1);
-  const Value scale = training && !kSavesVariance[g.chip()] ? spread : rsqrt(spread + eps);
+  const Value scale = training && !savesVariance(g) ? spread : rsqrt(spread + eps);
   const Value mean = channels.load(training ? saveMean : runningMean, 0);
 
   const Value grad = channels.gradient(gradOut);

@@ -5,13 +5,11 @@ namespace foothill::ops {
 namespace {
 
 // How many samples each device has, as a column.
-Value loadCounts(Graph& g, Input counts, DType dtype) {
-  require::dtypeIn(kFloats | kIndices, counts);
-  return unsqueeze(flatten(g.load(counts, dtype)), 1);
-}
+Value loadCounts(Graph& g, Input counts, DType dtype) { return unsqueeze(flatten(g.load(counts, dtype)), 1); }
 
 }  // namespace
 
+extern constexpr Rules aclnnBatchNormStatsRules{kAccumulated, {kAllFloating, kHasChannels}};
 void aclnnBatchNormStats(Graph& g, Input input, double eps, Output mean, Output invstd) {
   const Channels channels(g, input, {});
   const Moments found = moments(g.load(input), channels.others);
@@ -19,12 +17,17 @@ void aclnnBatchNormStats(Graph& g, Input input, double eps, Output mean, Output 
   storeShaped(rsqrt(found.variance + eps), invstd);
 }
 
+extern constexpr Rules aclnnBatchNormReduceRules{kAccumulated, {kAllFloating, rule::ranks("x", 2, kMaxRank)}};
 void aclnnBatchNormReduce(Graph& g, Input x, Output sum, Output squareSum) {
   const Channels channels(g, x, {});
   storeShaped(foothill::sum(channels.x(), channels.others), sum);
   storeShaped(foothill::sum(square(channels.x()), channels.others), squareSum);
 }
 
+extern constexpr Rules aclnnBatchNormGatherStatsWithCountsRules{
+    kAccumulated,
+    {rule::dtypes("input mean invstd @outputs", kStatisticTypes), rule::dtypes("counts", kFloats | kIndices),
+     kHasChannels}};
 void aclnnBatchNormGatherStatsWithCounts(Graph& g, Input input, Input mean, Input invstd, OptionalOutput runningMean,
                                          OptionalOutput runningVar, double momentum, double eps, Input counts,
                                          Output meanAll, Output invstdAll) {
@@ -46,18 +49,20 @@ void aclnnBatchNormGatherStatsWithCounts(Graph& g, Input input, Input mean, Inpu
   channels.update(runningVar, reshape(squares / (total - 1), channels.shape), momentum);
 }
 
+extern constexpr Rules aclnnBatchNormElemtRules{
+    kAccumulated, {kAllFloating, rule::sameDType("input output"), kHasChannels, rule::range("eps", 0)}};
 void aclnnBatchNormElemt(Graph& g, Input input, OptionalInput weight, OptionalInput bias, Input mean, Input invstd,
-                         double eps, Output output) {
-  if (!(eps >= 0)) refuse("eps is {}, but must be at least 0", eps);
+                         double /*eps*/, Output output) {
   const Channels channels(g, input, output);
   g.store(channels.normalised(channels.load(mean), channels.load(invstd), weight, bias), output);
 }
 
+extern constexpr Rules aclnnBatchNormReduceBackwardRules{kAccumulated, {kAllFloating, kHasChannels}};
 void aclnnBatchNormReduceBackward(Graph& g, Input gradOut, Input input, Input mean, Input invstd, OptionalInput weight,
                                   bool inputG, bool weightG, bool biasG, OptionalOutput sumDy, OptionalOutput sumDyXmu,
                                   OptionalOutput gradWeight, OptionalOutput gradBias) {
   const Channels channels(g, input, {});
-  if (weight) requireFloatsFor(weight, channels.shape);
+  if (weight) requireElementsFor(weight, channels.shape);
   const Value grad = channels.gradient(gradOut);
   const Value gradSum = sum(grad, channels.others);
   const Value centredSum = sum(grad * (channels.x() - channels.load(mean)), channels.others);
@@ -67,6 +72,10 @@ void aclnnBatchNormReduceBackward(Graph& g, Input gradOut, Input input, Input me
   storeShaped(gradSum, outputIf(biasG, gradBias));
 }
 
+extern constexpr Rules aclnnBatchNormElemtBackwardRules{
+    kAccumulated,
+    {rule::dtypes("gradOut input mean invstd weight sumDy sumDyXmu gradInput", kStatisticTypes),
+     rule::dtypes("counter", kFloats | kIndices), rule::sameDType("input gradInput"), kHasChannels}};
 void aclnnBatchNormElemtBackward(Graph& g, Input gradOut, Input input, Input mean, Input invstd, OptionalInput weight,
                                  Input sumDy, Input sumDyXmu, Input counter, Output gradInput) {
   const Channels channels(g, input, gradInput);

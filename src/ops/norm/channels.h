@@ -6,12 +6,13 @@
 
 namespace foothill::ops {
 
+inline constexpr Rule kHasChannels = rule::ranks("input", 2, kMaxRank);
+
 // A batch normalisation's input, whose channels are on axis 1 unless its format puts them last.
 class Channels {
  public:
   Channels(Graph& g, Input input, OptionalOutput out) : g_(g), input_(input) {
-    requireNormalisable(g, input, out);
-    require::rankIn(input, 2);
+    requireShapeKept(input, out);
     const int32_t format = input.view().format;
     const bool last = format == ACL_FORMAT_NHWC || format == ACL_FORMAT_NDHWC;
     others = Axes::all(input.rank()) - Axes::only(last ? input.rank() - 1 : 1);

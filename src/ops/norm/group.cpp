@@ -5,13 +5,11 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kGrouped{kAccumulated, {kAllFloating, rule::range("N C HxW", 0), rule::range("group", 1)}};
+
 // The input as [N, group, the channels of a group, HxW].
 struct ChannelGroups {
   ChannelGroups(Input input, int64_t batch, int64_t channels, int64_t area, int64_t groups) {
-    require::within("N", batch, 0);
-    require::within("C", channels, 0);
-    require::within("HxW", area, 0);
-    require::within("group", groups, 1);
     if (channels % groups != 0) refuse("C is {}, but must be a multiple of group, {}", channels, groups);
     shape = {batch, groups, channels / groups, area};
     if (elementCount(shape) != input.count()) {
@@ -28,10 +26,12 @@ struct ChannelGroups {
 
 }  // namespace
 
+extern constexpr Rules aclnnGroupNormRules{kAccumulated,
+                                           {rule::like(kGrouped), rule::sameDType("self out"),
+                                            rule::ranks("self", 2, kMaxRank), rule::above("eps", 0).on(kChips)}};
 void aclnnGroupNorm(Graph& g, Input self, OptionalInput gamma, OptionalInput beta, int64_t N, int64_t C, int64_t HxW,
                     int64_t group, double eps, Output out, Output meanOut, Output rstdOut) {
-  requireNormalisable(g, self, out);
-  require::rankIn(self, 2);
+  requireShapeKept(self, out);
   const ChannelGroups groups(self, N, C, HxW, group);
   if (self.shape().part(0, 2) != Shape{N, C}) refuse("self has shape {}, but N is {} and C {}", self.shape(), N, C);
   const Value x = reshape(gamma || beta ? g.loadWide(self) : g.load(self), groups.shape);
@@ -43,11 +43,13 @@ void aclnnGroupNorm(Graph& g, Input self, OptionalInput gamma, OptionalInput bet
   storeShaped(unit.reciprocalDeviation, rstdOut);
 }
 
+extern constexpr Rules aclnnGroupNormBackwardRules{kAccumulated,
+                                                   {rule::like(kGrouped), rule::sameDType("input gradInput")}};
 void aclnnGroupNormBackward(Graph& g, Input gradOut, Input input, Input mean, Input rstd, OptionalInput gamma,
                             int64_t N, int64_t C, int64_t HxW, int64_t group, BoolArray outputMask,
                             OptionalOutput gradInput, OptionalOutput gradGammaOut, OptionalOutput gradBetaOut) {
   const auto [ofInput, ofGamma, ofBeta] = outputsIf(outputMask, gradInput, gradGammaOut, gradBetaOut);
-  requireNormalisable(g, input, ofInput);
+  requireShapeKept(input, ofInput);
   const ChannelGroups groups(input, N, C, HxW, group);
   const DType dtype = widened(input.dtype());
   const Value grad = loadShaped(g, gradOut, groups.shape, dtype);
@@ -61,12 +63,15 @@ void aclnnGroupNormBackward(Graph& g, Input gradOut, Input input, Input mean, In
   storeShaped(normalisationGradient(weighted, unit, scale, Axes::range(2, 4), true), ofInput);
 }
 
+extern constexpr Rules aclnnInstanceNormRules{
+    kAccumulated,
+    {rule::dtypes("@inputs @outputs", {.any = kFloats, .chips = DTypeSet{DType::kF16, DType::kF32}}),
+     rule::sameDType("x y"), rule::rank("x", 4), rule::words("dataFormat", "NCHW NHWC")}};
 void aclnnInstanceNorm(Graph& g, Input x, Input gamma, Input beta, Text dataFormat, double eps, Output y, Output mean,
                        Output variance) {
-  requireNormalisable(g, x, y);
-  require::rankIs(x, 4);
+  requireShapeKept(x, y);
   const std::string_view layout = dataFormat;
-  if (layout != "NCHW" && layout != "NHWC") refuse("dataFormat is \"{}\", but must be NCHW or NHWC", dataFormat);
+  if (layout.empty()) refuse("dataFormat is empty, but must be NCHW or NHWC");
   const Axes area = layout == "NCHW" ? Axes::range(2, 4) : Axes::range(1, 3);
   const Shape perChannel = reduced(x.shape(), area | Axes::only(0), true);
   const Moments found = moments(g.load(x), area);

@@ -2,8 +2,7 @@
 
 namespace foothill::ops {
 
-void requireFloatsFor(Input operand, Dims shape) {
-  require::dtypeIn(kFloats, operand);
+void requireElementsFor(Input operand, Dims shape) {
   operand.checkRank();
   if (operand.count() != elementCount(shape)) {
     refuse("{} has shape {}, but must have as many elements as {}", operand.name(), operand.shape(), shape);
@@ -12,22 +11,19 @@ void requireFloatsFor(Input operand, Dims shape) {
 
 Value loadShaped(Graph& g, OptionalInput input, Dims shape, DType dtype) {
   if (!input) return {};
-  requireFloatsFor(input, shape);
+  requireElementsFor(input, shape);
   return cast(reshape(g.load(input), shape), dtype);
 }
 
 void storeShaped(Value value, OptionalOutput out) {
   if (!out) return;
-  requireFloatsFor(out, value.shape());
+  requireElementsFor(out, value.shape());
   value.graph->store(reshape(value, out.shape()), out);
 }
 
-void requireNormalisable(Graph& g, Input input, OptionalOutput out) {
-  require::dtypeIn(kStatisticTypes[g.chip()], input);
+void requireShapeKept(Input input, OptionalOutput out) {
   input.checkRank();
-  if (!out) return;
-  require::sameDType(out, input);
-  require::sameShape(out, input);
+  if (out) require::sameShape(out, input);
 }
 
 Value normalisationGradient(Value grad, Value unit, Value scale, Axes axes, bool centred) {

@@ -7,16 +7,18 @@
 // What the normalisations and their gradients share.
 namespace foothill::ops {
 
-// Weights, statistics and their gradients come in any floating dtype, and in any shape with the right number of
-// elements: callers disagree on which axes of extent 1 they keep.
+inline constexpr Rule kAllFloating = rule::dtypes("@inputs @outputs", kStatisticTypes);
 
-void requireFloatsFor(Input operand, Dims shape);
+// Weights, statistics and their gradients come in any shape with the right number of elements: callers disagree on
+// which axes of extent 1 they keep.
+
+void requireElementsFor(Input operand, Dims shape);
 // In `shape` and as `dtype`, or absent if the input is.
 Value loadShaped(Graph& g, OptionalInput input, Dims shape, DType dtype);
 void storeShaped(Value value, OptionalOutput out);
 
-// Refuses an input that is not floating, and an output of another dtype or shape.
-void requireNormalisable(Graph& g, Input input, OptionalOutput out);
+// Refuses an output of another shape than the input.
+void requireShapeKept(Input input, OptionalOutput out);
 
 // The gradient of x, where `unit` is x scaled by `scale` to a mean square of 1 over `axes`, after centring if
 // `centred`, and `grad` is the gradient of `unit`.

@@ -3,8 +3,17 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kDrawnAndDropped{
+    kExact,
+    {rule::dtypes("input out", kSingleOrHalf), rule::dtypes("maskOut", DTypeSet{DType::kU8}), rule::range("p", 0, 1)}};
+constexpr Rules kDroppedByMask{kExact,
+                               {rule::dtypes("self gradOutput gradY @outputs", kSingleOrHalf),
+                                rule::dtypes("mask", DTypeSet{DType::kU8}), rule::range("prob", 0, 1)}};
+constexpr Rules kDrawnMask{kExact,
+                           {rule::dtypes("out", DTypeSet{DType::kU8}), rule::dtypes("probDataType", kFloats),
+                            kSeedTensors, rule::range("shape", 0), rule::range("prob", 0, 1)}};
+
 void requireMaskFor(Input mask, Dims shape) {
-  require::dtypeIn({DType::kU8}, mask);
   mask.checkRank();
   if (mask.count() != maskBytes(shape)) {
     refuse("{} has shape {}, but must have {} elements, a bit for each of {} padded to a multiple of 128", mask.name(),
@@ -13,7 +22,6 @@ void requireMaskFor(Input mask, Dims shape) {
 }
 
 Value loadToDrop(Graph& g, Input input, Input mask, Output out) {
-  require::dtypeIn(kSingleOrHalf, input, out);
   require::sameShape(out, input);
   const Value x = g.loadWide(input);
   requireMaskFor(mask, x.shape());
@@ -24,64 +32,61 @@ Value scaledOrDropped(Value x, Value mask, double scale) { return where(unpackMa
 
 double scaleAfterDropping(double probability) { return probability == 1 ? 0 : 1 / (1 - probability); }
 
-void requireDroppable(DType probDataType) {
-  if (!kFloats.contains(probDataType)) require::refuseDType("probDataType", probDataType, kFloats);
-}
-
 void generateMask(Graph& g, IntArray shape, double prob, const Seed& seed, Output out) {
-  requireProbability("prob", prob);
-  for (const int64_t extent : shape) require::within("an extent of shape", extent, 0);
   requireMaskFor(out, shape.dims());
   g.store(reshape(packedMask(seed, shape.dims(), 1 - prob), out.shape()), out);
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnDropoutRules = kDrawnAndDropped;
 void aclnnDropout(Graph& g, Input input, double p, bool train, int64_t seed, int64_t offset, Output out,
                   Output maskOut) {
-  requireProbability("p", p);
   const Value x = loadToDrop(g, input, maskOut, out);
   const Value mask = packedMask({g, seed, offset}, x.shape(), train ? 1 - p : 1);
   g.store(reshape(mask, maskOut.shape()), maskOut);
   g.store(train ? scaledOrDropped(x, mask, scaleAfterDropping(p)) : x, out);
 }
 
-void aclnnDropoutV3(Graph& g, Input input, OptionalInput optionalNoiseShape, double p, int64_t seed, int64_t offset,
+extern constexpr Rules aclnnDropoutV3Rules{kExact, {rule::like(kDrawnAndDropped), rule::absent("optionalNoiseShape")}};
+void aclnnDropoutV3(Graph& g, Input input, OptionalInput /*optionalNoiseShape*/, double p, int64_t seed, int64_t offset,
                     Output out, Output maskOut) {
-  if (optionalNoiseShape) refuse("optionalNoiseShape is given, but is reserved and must be null");
   aclnnDropout(g, input, p, true, seed, offset, out, maskOut);
 }
 
+extern constexpr Rules aclnnDropoutBackwardRules = kDroppedByMask;
 void aclnnDropoutBackward(Graph& g, Input gradOutput, Input mask, double scale, Output out) {
   const Value grad = loadToDrop(g, gradOutput, mask, out);
   g.store(scaledOrDropped(grad, g.load(mask), scale), out);
 }
 
+extern constexpr Rules aclnnDropoutV3GradRules = kDroppedByMask;
 void aclnnDropoutV3Grad(Graph& g, Input gradY, Input mask, double scale, Output gradX) {
   const Value grad = loadToDrop(g, gradY, mask, gradX);
   g.store(grad * cast(unpackMask(g.load(mask), grad.shape()), grad.dtype()) * scale, gradX);
 }
 
+extern constexpr Rules aclnnDropoutDoMaskRules = kDroppedByMask;
 void aclnnDropoutDoMask(Graph& g, Input self, Input mask, double prob, Output out) {
-  requireProbability("prob", prob);
   const Value x = loadToDrop(g, self, mask, out);
   if (prob == 0 || prob == 1) return g.store(prob == 0 ? x : g.constant(0, out.dtype()), out);
   g.store(scaledOrDropped(x, g.load(mask), scaleAfterDropping(prob)), out);
 }
 
+extern constexpr Rules aclnnDropoutGenMaskRules = kDrawnMask;
 void aclnnDropoutGenMask(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, Output out) {
   generateMask(g, shape, prob, {g, seed, offset}, out);
 }
 
-void aclnnDropoutGenMaskV2(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, DType probDataType,
+extern constexpr Rules aclnnDropoutGenMaskV2Rules = kDrawnMask;
+void aclnnDropoutGenMaskV2(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, DType /*probDataType*/,
                            Output out) {
-  requireDroppable(probDataType);
   generateMask(g, shape, prob, {g, seed, offset}, out);
 }
 
+extern constexpr Rules aclnnDropoutGenMaskV2TensorRules = kDrawnMask;
 void aclnnDropoutGenMaskV2Tensor(Graph& g, IntArray shape, double prob, Input seed, Input base, int64_t offset,
-                                 DType probDataType, Output out) {
-  requireDroppable(probDataType);
+                                 DType /*probDataType*/, Output out) {
   generateMask(g, shape, prob, seedInMemory(g, seed, base, offset), out);
 }
 

@@ -9,16 +9,23 @@
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kFillable = kCore - kComplex;
+constexpr Rules kEvenFill{kExact, {rule::dtypes("selfRef", kFillable), kSeedTensors}};
+constexpr Rules kWholeFill{kExact, {rule::dtypes("selfRef", {.any = kCore, .ascend950 = kFillable}), kSeedTensors}};
+constexpr Rules kNormalFill{
+    kFunction,
+    {rule::dtypes("selfRef", {.any = kFillable, .ascend910B = kFloats}), kSeedTensors, rule::range("std", 0)}};
+constexpr Rules kNormalOfTensor{kFunction, {rule::dtypes("@inputs out", kFloats)}};
+constexpr Rules kNormalOfNumber{kFunction, {rule::like(kNormalOfTensor), rule::range("std", 0)}};
+constexpr Rules kCoins{kExact,
+                       {rule::dtypes("self", kFillable), rule::sameDType("self out"), kAlignedOffset.on(kChips)}};
 
 // The floating type in which numbers for `out` are drawn.
 DType drawnAs(Output out) {
   return out.dtype() == DType::kF64 || out.dtype() == DType::kI64 ? DType::kF64 : DType::kF32;
 }
 
-// Also refuses what no value could be made for.
-Dims shapeToFill(Output out, DTypeSet dtypes = kFillable) {
-  require::dtypeIn(dtypes, out);
+// Refuses what no value could be made for.
+Dims shapeToFill(Output out) {
   out.checkRank();
   out.checkAddressable();
   return out.shape();
@@ -54,22 +61,19 @@ void fillUniform(Graph& g, Output out, double from, double to, const Seed& seed)
 }
 
 void fillNormal(Graph& g, Output out, const Term& mean, const Term& deviation, const Seed& seed) {
-  if (deviation.number && !(deviation.number->real() >= 0))
-    refuse("std is {}, but must be at least 0", deviation.number->real());
   const Term scale =
       deviation.value ? checked(deviation.value, deviation.value >= 0, FOOTHILL_REQUIREMENT_DEVIATION) : deviation;
   g.store(normal(seed, shapeToFill(out), drawnAs(out)) * scale + mean, out);
 }
 
 Value normalParameter(Graph& g, Input parameter, Output out) {
-  require::dtypeIn(kFloats, parameter, out);
   require::broadcastable(parameter, out.shape());
   return g.load(parameter, drawnAs(out));
 }
 
 // `count` is unsigned, since it may pass what I64 holds.
 void fillWhole(Graph& g, Output out, int64_t from, uint64_t count, const Seed& seed) {
-  const Value drawn = randomWords(seed, shapeToFill(out, kCore)) % Scalar(DType::kU64, &count);
+  const Value drawn = randomWords(seed, shapeToFill(out)) % Scalar(DType::kU64, &count);
   g.store(cast(drawn, DType::kI64) + from, out);
 }
 
@@ -82,7 +86,6 @@ int64_t roundedDown(int64_t number, DType dtype) {
 
 void fillRange(Graph& g, Output out, int64_t from, int64_t to, const Seed& seed) {
   if (from >= to) refuse("from is {}, but must be below to, {}", from, to);
-  require::dtypeIn(kCore, out);
   requireRoomFor(out, from, to, from, to - 1);
   int64_t least = from;
   int64_t most = to - 1;
@@ -97,12 +100,10 @@ void fillRange(Graph& g, Output out, int64_t from, int64_t to, const Seed& seed)
 }
 
 void fillWholeType(Graph& g, Output out, const Seed& seed) {
-  require::dtypeIn(kFillable, out);
   fillWhole(g, out, 0, static_cast<uint64_t>(wholeNumbersOf(out.dtype()).most) + 1, seed);
 }
 
 void fillBernoulli(Graph& g, Input self, const Term& probability, const Seed& seed, Output out) {
-  require::sameDType(out, self);
   require::sameShape(out, self);
   g.store(uniform(seed, shapeToFill(out), probability.value ? probability.value.dtype() : DType::kF32) < probability,
           out);
@@ -110,69 +111,81 @@ void fillBernoulli(Graph& g, Input self, const Term& probability, const Seed& se
 
 }  // namespace
 
+extern constexpr Rules aclnnInplaceUniformRules = kEvenFill;
 void aclnnInplaceUniform(Graph& g, Output selfRef, double from, double to, uint64_t seed, uint64_t offset) {
   fillUniform(g, selfRef, from, to, {g, static_cast<int64_t>(seed), static_cast<int64_t>(offset)});
 }
 
+extern constexpr Rules aclnnInplaceUniformTensorRules = kEvenFill;
 void aclnnInplaceUniformTensor(Graph& g, Output selfRef, double from, double to, Input seed, Input base,
                                uint64_t offset) {
   fillUniform(g, selfRef, from, to, seedInMemory(g, seed, base, static_cast<int64_t>(offset)));
 }
 
+extern constexpr Rules aclnnInplaceNormalRules = kNormalFill;
 void aclnnInplaceNormal(Graph& g, Output selfRef, float mean, float std, int64_t seed, int64_t offset) {
   fillNormal(g, selfRef, mean, std, {g, seed, offset});
 }
 
+extern constexpr Rules aclnnInplaceNormalTensorRules = kNormalFill;
 void aclnnInplaceNormalTensor(Graph& g, Output selfRef, float mean, float std, Input seed, Input base, int64_t offset) {
   fillNormal(g, selfRef, mean, std, seedInMemory(g, seed, base, offset));
 }
 
+extern constexpr Rules aclnnNormalFloatFloatRules = kNormalOfNumber;
 void aclnnNormalFloatFloat(Graph& g, float mean, float std, int64_t seed, int64_t offset, Output out) {
-  require::dtypeIn(kFloats, out);
   fillNormal(g, out, mean, std, {g, seed, offset});
 }
 
+extern constexpr Rules aclnnNormalFloatTensorRules = kNormalOfTensor;
 void aclnnNormalFloatTensor(Graph& g, float mean, Input std, int64_t seed, int64_t offset, Output out) {
   fillNormal(g, out, mean, normalParameter(g, std, out), {g, seed, offset});
 }
 
+extern constexpr Rules aclnnNormalTensorFloatRules = kNormalOfNumber;
 void aclnnNormalTensorFloat(Graph& g, Input mean, float std, int64_t seed, int64_t offset, Output out) {
   fillNormal(g, out, normalParameter(g, mean, out), std, {g, seed, offset});
 }
 
+extern constexpr Rules aclnnNormalTensorTensorRules = kNormalOfTensor;
 void aclnnNormalTensorTensor(Graph& g, Input mean, Input std, int64_t seed, int64_t offset, Output out) {
   require::broadcastsTo(out, mean, std);
   const Value centre = normalParameter(g, mean, out);
   fillNormal(g, out, centre, normalParameter(g, std, out), {g, seed, offset});
 }
 
+extern constexpr Rules aclnnSimThreadExponentialRules{kFunction,
+                                                      {rule::dtypes("selfRef", kFloats), rule::above("lambda", 0)}};
 void aclnnSimThreadExponential(Graph& g, Output selfRef, int64_t count, double lambda, int64_t seed, int64_t offset) {
-  const Dims shape = shapeToFill(selfRef, kFloats);
+  const Dims shape = shapeToFill(selfRef);
   if (count != selfRef.count()) refuse("count is {}, but selfRef has {} elements", count, selfRef.count());
-  if (!(lambda > 0)) refuse("lambda is {}, but must be above 0", lambda);
   g.store(exponential({g, seed, offset}, shape, drawnAs(selfRef)) / lambda, selfRef);
 }
 
+extern constexpr Rules aclnnInplaceRandomRules = kWholeFill;
 void aclnnInplaceRandom(Graph& g, Output selfRef, int64_t from, int64_t to, int64_t seed, int64_t offset) {
   fillRange(g, selfRef, from, to, {g, seed, offset});
 }
 
+extern constexpr Rules aclnnInplaceRandomTensorRules = kWholeFill;
 void aclnnInplaceRandomTensor(Graph& g, Output selfRef, int64_t from, int64_t to, Input seed, Input base,
                               int64_t offset) {
   fillRange(g, selfRef, from, to, seedInMemory(g, seed, base, offset));
 }
 
+extern constexpr Rules aclnnInplaceRandomWithoutFromToRules = kEvenFill;
 void aclnnInplaceRandomWithoutFromTo(Graph& g, Output selfRef, int64_t seed, int64_t offset) {
   fillWholeType(g, selfRef, {g, seed, offset});
 }
 
+extern constexpr Rules aclnnInplaceRandomWithoutFromToTensorRules = kEvenFill;
 void aclnnInplaceRandomWithoutFromToTensor(Graph& g, Output selfRef, Input seed, Input base, int64_t offset) {
   fillWholeType(g, selfRef, seedInMemory(g, seed, base, offset));
 }
 
+extern constexpr Rules aclnnBernoulliRules{
+    kExact, {rule::like(kCoins), rule::dtypes("prob", kReals), rule::range("prob", 0, 1)}};
 void aclnnBernoulli(Graph& g, Input self, ScalarInput prob, int64_t seed, int64_t offset, Output out) {
-  require::dtypeIn(kReals, prob);
-  requireProbability("prob", prob.real());
   fillBernoulli(g, self, prob, {g, seed, offset}, out);
 }
 
@@ -180,8 +193,8 @@ void aclnnInplaceBernoulli(Graph& g, Output selfRef, ScalarInput prob, int64_t s
   aclnnBernoulli(g, selfRef, prob, seed, offset, selfRef);
 }
 
+extern constexpr Rules aclnnBernoulliTensorRules{kExact, {rule::like(kCoins), rule::dtypes("prob", kFloats)}};
 void aclnnBernoulliTensor(Graph& g, Input self, Input prob, int64_t seed, int64_t offset, Output out) {
-  require::dtypeIn(kFloats, prob);
   require::broadcastable(prob, self.shape());
   fillBernoulli(g, self, checkedProbabilities(g.loadWide(prob)), {g, seed, offset}, out);
 }
@@ -190,12 +203,11 @@ void aclnnInplaceBernoulliTensor(Graph& g, Output selfRef, Input prob, int64_t s
   aclnnBernoulliTensor(g, selfRef, prob, seed, offset, selfRef);
 }
 
+extern constexpr Rules aclnnRReluWithNoiseRules{
+    kExact,
+    {rule::dtypes("self", kSingleOrHalf), rule::sameDType("self noise out"), rule::dtypes("lower upper", kReals)}};
 void aclnnRReluWithNoise(Graph& g, Input self, Output noise, ScalarInput lower, ScalarInput upper, bool training,
                          int64_t seed, int64_t offset, Output out) {
-  require::dtypeIn(kSingleOrHalf, self);
-  require::dtypeIn(kReals, lower, upper);
-  require::sameDType(noise, self);
-  require::sameDType(out, self);
   require::sameShape(out, self);
   if (!(lower.real() <= upper.real()) || !std::isfinite(upper.real() - lower.real())) {
     refuse("lower is {} and upper is {}, but must be finite and in order", lower.real(), upper.real());

@@ -8,6 +8,11 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kDrawnPlaces{
+    kFunction,
+    {rule::dtypes("self", kFloats), rule::dtypes("out", DTypeSet{DType::kI64}), kSeedTensors, rule::ranks("self", 1, 2),
+     rule::extent("self", -1, 1, kNoLimit), rule::range("numsamples", 1), kAlignedOffset.on(k950)}};
+
 // Each row over its greatest, so that no sum or quotient of them leaves the range of `dtype`.
 Value loadWeights(Graph& g, Input self, DType dtype) {
   const Value given = g.loadWide(self);
@@ -16,12 +21,8 @@ Value loadWeights(Graph& g, Input self, DType dtype) {
 }
 
 void drawPlaces(Graph& g, Input self, int64_t samples, bool replacement, const Seed& seed, Output out) {
-  require::dtypeIn(kFloats, self);
-  require::dtypeIn({DType::kI64}, out);
-  require::rankIn(self, 1, 2);
   const int last = self.rank() - 1;
-  if (self.shape()[last] == 0) refuse("self has shape {}, but needs a weight to draw from", self.shape());
-  require::within("numsamples", samples, 1, replacement ? INT64_MAX : self.shape()[last]);
+  if (!replacement) require::within("numsamples", samples, 1, self.shape()[last]);
   require::shapeIs(out, spliced(self.shape(), last, Shape{samples}));
 
   if (!replacement) {
@@ -37,19 +38,21 @@ void drawPlaces(Graph& g, Input self, int64_t samples, bool replacement, const S
 
 }  // namespace
 
+extern constexpr Rules aclnnMultinomialRules = kDrawnPlaces;
 void aclnnMultinomial(Graph& g, Input self, int64_t numsamples, bool replacement, int64_t seed, int64_t offset,
                       Output out) {
   drawPlaces(g, self, numsamples, replacement, {g, seed, offset}, out);
 }
 
+extern constexpr Rules aclnnMultinomialTensorRules = kDrawnPlaces;
 void aclnnMultinomialTensor(Graph& g, Input self, int64_t numsamples, bool replacement, Input seed, Input base,
                             int64_t offset, Output out) {
   drawPlaces(g, self, numsamples, replacement, seedInMemory(g, seed, base, offset), out);
 }
 
+extern constexpr Rules aclnnRandpermRules{
+    kExact, {rule::dtypes("out", kFillable - DTypeSet{DType::kBool}), rule::range("n", 0)}};
 void aclnnRandperm(Graph& g, int64_t n, int64_t seed, int64_t offset, Output out) {
-  require::dtypeIn(kCore - kComplex - DTypeSet{DType::kBool}, out);
-  require::within("n", n, 0);
   if (n - 1 > wholeNumbersOf(out.dtype()).most) {
     refuse("n is {}, but out has dtype {}, which holds every whole number only up to {}", n, out.dtype(),
            wholeNumbersOf(out.dtype()).most);

@@ -7,29 +7,27 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kVectorNorm{kAccumulated,
+                            {rule::dtypes("self", {.any = kFloats | kComplex, .chips = kSingleOrHalf}),
+                             rule::dtypes("out", kStatisticTypes), rule::dtypes("@scalars", kReals)}};
+constexpr Rules kRowPairs{kAccumulated, {rule::dtypes("x1", kStatisticTypes), rule::ranks("x1 x2", 2, kMaxRank)}};
+constexpr Rules kOwnRows{kAccumulated,
+                         {rule::dtypes("self", kStatisticTypes), rule::sameDType("self out"), rule::rank("self", 2)}};
+
 void storeVectorNorm(Graph& g, Input self, ScalarInput order, const Reduction& over, Output out) {
-  require::dtypeIn(onChipsOnly(kSingleOrHalf, kFloats | kComplex)[g.chip()], self);
-  require::dtypeIn(kStatisticTypes[g.chip()], out);
-  require::dtypeIn(kReals, order);
   const bool widens = isFloating(self.dtype()) && out.dtype() == DType::kF64;
   over.store(vectorNorm(widens ? g.load(self, DType::kF64) : g.loadWide(self), order.real(), over.axes()), out);
 }
 
-double notNegative(const char* name, double number) {
-  if (!(number >= 0)) refuse("{} is {}, but must be at least 0", name, number);
-  return number;
-}
-
 // PyTorch's adapter spells infinity as -1.
-double distanceOrder(float p) { return p == -1 ? INFINITY : notNegative("p", p); }
+double distanceOrder(float p) {
+  if (p != -1 && !(p >= 0)) refuse("p is {}, but must be at least 0, or -1 for infinity", p);
+  return p == -1 ? INFINITY : p;
+}
 
 // The rows of two stacks of matrices, each paired with each.
 struct RowPairs {
   RowPairs(Graph& g, Input x1, Input x2) {
-    require::dtypeIn(kStatisticTypes[g.chip()], x1);
-    require::sameDType(x2, x1);
-    require::rankIn(x1, 2);
-    require::rankIn(x2, 2);
     batch = Shape(x1.shape().part(0, x1.rank() - 2));
     if (x1.shape()[x1.rank() - 1] != x2.shape()[x2.rank() - 1] ||
         !broadcastInto(batch, x2.shape().part(0, x2.rank() - 2))) {
@@ -65,39 +63,39 @@ Value distanceSlope(Value difference, Value distance, double p, DType stored) {
 }
 
 void storePairDistances(Graph& g, Input self, double p, Output out) {
-  require::rankIs(self, 2);
-  require::sameDType(out, self);
   const RowPairs pairs(g, self, self);
   const int64_t rows = self.shape()[0];
   const Shape square{rows, rows};
   const int64_t count = (elementCount(square) - rows) / 2;
   require::shapeIs(out, Shape{count});
   const Value above = slice(compact(iotaAlong(g, square, 0) < iotaAlong(g, square, 1)).places, 0, 0, count);
-  g.store(gather(flatten(vectorNorm(pairs.differences, notNegative("p", p), Axes::only(3))), 0, above), out);
+  g.store(gather(flatten(vectorNorm(pairs.differences, p, Axes::only(3))), 0, above), out);
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnNormRules = kVectorNorm;
 void aclnnNorm(Graph& g, Input self, ScalarInput pScalar, IntArray dim, bool keepdim, Output out) {
   storeVectorNorm(g, self, pScalar, Reduction(self, dim, keepdim), out);
 }
 
-void aclnnLinalgVectorNorm(Graph& g, Input self, ScalarInput ord, OptionalIntArray dims, bool keepDims, DType dtype,
+extern constexpr Rules aclnnLinalgVectorNormRules{kAccumulated,
+                                                  {rule::like(kVectorNorm), rule::sameDType("out dtype")}};
+void aclnnLinalgVectorNorm(Graph& g, Input self, ScalarInput ord, OptionalIntArray dims, bool keepDims, DType /*dtype*/,
                            Output out) {
-  requireDTypeOfOutput(dtype, out);
   storeVectorNorm(g, self, ord, Reduction(self, dims, keepDims), out);
 }
 
+extern constexpr Rules aclnnRenormRules{
+    kAccumulated,
+    {rule::dtypes("self", kStatisticTypes), rule::dtypes("@scalars", kReals), rule::sameDType("self out"),
+     rule::ranks("self", 2, kMaxRank), rule::range("p maxNorm", 0)}};
 void aclnnRenorm(Graph& g, Input self, ScalarInput p, int64_t dim, ScalarInput maxNorm, Output out) {
   constexpr double kGuard = 1e-7;  // PyTorch's, which keeps the new norm below the limit
-  require::dtypeIn(kStatisticTypes[g.chip()], self);
-  require::dtypeIn(kReals, p, maxNorm);
-  require::sameDType(out, self);
-  require::rankIn(self, 2);
   require::sameShape(out, self);
   const Axes others = Axes::all(self.rank()) - Axes::only(require::axisOf(self, "dim", dim));
-  const double limit = notNegative("maxNorm", maxNorm.real());
-  const Value norm = vectorNorm(g.loadWide(self), notNegative("p", p.real()), others);
+  const double limit = maxNorm.real();
+  const Value norm = vectorNorm(g.loadWide(self), p.real(), others);
   g.store(g.loadWide(self) * where(norm > limit, limit / (norm + kGuard), 1), out);
 }
 
@@ -105,17 +103,18 @@ void aclnnInplaceRenorm(Graph& g, Output selfRef, ScalarInput p, int64_t dim, Sc
   aclnnRenorm(g, selfRef, p, dim, maxNorm, selfRef);
 }
 
-void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t compute_mode, Output out) {
-  require::within("compute_mode", compute_mode, 0, 2);
+extern constexpr Rules aclnnCdistRules{
+    kAccumulated, {rule::like(kRowPairs), rule::sameDType("x1 x2 out"), rule::range("compute_mode", 0, 2)}};
+void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t /*compute_mode*/, Output out) {
   const RowPairs pairs(g, x1, x2);
-  require::sameDType(out, x1);
   require::shapeIs(out, pairs.distancesShape());
   g.store(reshape(vectorNorm(pairs.differences, distanceOrder(p), Axes::only(3)), out.shape()), out);
 }
 
+extern constexpr Rules aclnnCdistBackwardRules{kAccumulated,
+                                               {rule::like(kRowPairs), rule::sameDType("x1 x2 grad cdist out")}};
 void aclnnCdistBackward(Graph& g, Input grad, Input x1, Input x2, Input cdist, float p, Output out) {
   const RowPairs pairs(g, x1, x2);
-  for (const Operand* each : {&grad, &cdist, &out}) require::sameDType(*each, x1);
   require::shapeIs(grad, pairs.distancesShape());
   require::sameShape(cdist, grad);
   require::shapeIs(out, pairs.withBatch(pairs.differences.extent(1), pairs.differences.extent(3)));
@@ -124,10 +123,12 @@ void aclnnCdistBackward(Graph& g, Input grad, Input x1, Input x2, Input cdist, f
   g.store(reshape(sum(perPair(grad) * slope, 2), out.shape()), out);
 }
 
+extern constexpr Rules aclnnPdistRules{kAccumulated, {rule::like(kOwnRows), rule::range("p", 0)}};
 void aclnnPdist(Graph& g, Input self, float p, Output out) { storePairDistances(g, self, p, out); }
 
+extern constexpr Rules aclnnPdistForwardRules{
+    kAccumulated, {rule::like(kOwnRows), rule::dtypes("pScalar", kReals), rule::range("pScalar", 0)}};
 void aclnnPdistForward(Graph& g, Input self, ScalarInput pScalar, Output out) {
-  require::dtypeIn(kReals, pScalar);
   storePairDistances(g, self, pScalar.real(), out);
 }
 

@@ -4,90 +4,94 @@
 namespace foothill::ops {
 namespace {
 
-// The terms are converted before they are combined.
-Value termsAs(Graph& g, Input self, DType dtype, Output out) {
-  require::dtypeIn(kCore, self, out);
-  requireDTypeOfOutput(dtype, out);
-  return g.load(self, dtype);
-}
+constexpr ChipDTypes kRealTerms{.any = kCoreReals, .chips = kCoreReals - DTypeSet{DType::kF64}};
+constexpr DTypeSet kAveraged = kCore - DTypeSet{DType::kBool};
+constexpr Rules kConvertedTerms{kAccumulated, {rule::dtypes("self out", kCore), rule::sameDType("out dtype")}};
+constexpr Rules kTruth{kExact,
+                       {rule::dtypes("self", {.any = kCore, .chips = kCoreReals}),
+                        rule::dtypes("out", DTypeSet{DType::kBool, DType::kU8})}};
 
 void storeMean(Graph& g, Input self, const Reduction& over, DType dtype, Output out) {
-  constexpr DTypeSet kTypes = kCore - DTypeSet{DType::kBool};
-  require::dtypeIn(onChipsOnly(kTypes, kCore)[g.chip()], self);
-  require::dtypeIn(kTypes, out);
-  if (!kTypes.contains(dtype)) require::refuseDType("dtype", dtype, kTypes);
   require::castable(dtype, out);
   const Value terms = g.load(self, dtype);
   over.store(cast(mean(isInteger(dtype) ? cast(terms, DType::kF64) : terms, over.axes()), dtype), out);
 }
 
 void storeTruth(Graph& g, FoothillReduction reduction, Input self, const Reduction& over, Output out) {
-  require::dtypeIn(onChipsOnly(kCoreReals, kCore)[g.chip()], self);
-  require::dtypeIn({DType::kBool, DType::kU8}, out);
   over.store(reduce(reduction, g.load(self, DType::kBool), over.axes()), out);
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnReduceSumRules = kConvertedTerms;
 void aclnnReduceSum(Graph& g, Input self, IntArray dims, bool keepDims, DType dtype, Output out) {
   const Reduction over(self, dims, keepDims);
-  over.store(sum(termsAs(g, self, dtype, out), over.axes()), out);
+  over.store(sum(g.load(self, dtype), over.axes()), out);
 }
 
+extern constexpr Rules aclnnReduceNansumRules{kAccumulated,
+                                              {rule::dtypes("self out", kRealTerms), rule::sameDType("out dtype")}};
 void aclnnReduceNansum(Graph& g, Input self, IntArray dim, bool keepDim, DType dtype, Output out) {
-  require::dtypeIn(kCoreReals, self, out);
-  requireDTypeOfOutput(dtype, out);
   const Reduction over(self, dim, keepDim);
   const Value x = g.loadWide(self);
   over.store(sum(cast(isFloating(x.dtype()) ? where(isNaN(x), 0, x) : x, dtype), over.axes()), out);
 }
 
+extern constexpr Rules aclnnReduceLogSumRules{
+    kAccumulated,
+    {rule::dtypes("data",
+                  {.any = kFloats, .ascend910B = DTypeSet{DType::kF16, DType::kF32}, .ascend950 = kSingleOrHalf}),
+     rule::sameDType("data reduce")}};
 void aclnnReduceLogSum(Graph& g, Input data, IntArray axes, bool keepDims, bool noopWithEmptyAxes, Output reduce) {
-  constexpr PerChip<DTypeSet> kTypes{kFloats, {DType::kF16, DType::kF32}, kSingleOrHalf};
-  require::dtypeIn(kTypes[g.chip()], data);
-  require::sameDType(reduce, data);
   const Reduction over(data, axes, keepDims, noopWithEmptyAxes);
   const Value x = g.loadWide(data);
   over.store(noopWithEmptyAxes && axes.empty() ? x : log(sum(x, over.axes())), reduce);
 }
 
+extern constexpr Rules aclnnLogSumExpRules{kAccumulated,
+                                           {rule::dtypes("self", kRealTerms), rule::dtypes("out", kStatisticTypes)}};
 void aclnnLogSumExp(Graph& g, Input self, IntArray dim, bool keepDim, Output out) {
-  require::dtypeIn(kCoreReals, self);
-  require::dtypeIn(kStatisticTypes[g.chip()], out);
   const Reduction over(self, dim, keepDim);
   over.store(logSumExp(g.load(self, widened(out.dtype())), over.axes()), out);
 }
 
+extern constexpr Rules aclnnMeanRules{
+    kAccumulated, {rule::dtypes("self", {.any = kCore, .chips = kAveraged}), rule::dtypes("dtype out", kAveraged)}};
 void aclnnMean(Graph& g, Input self, IntArray dim, bool keepDim, DType dtype, Output out) {
   storeMean(g, self, Reduction(self, dim, keepDim), dtype, out);
 }
 
+extern constexpr Rules aclnnMeanV2Rules{kAccumulated, {rule::dtypes("self", kAveraged), rule::sameDType("self out")}};
 void aclnnMeanV2(Graph& g, Input self, IntArray dim, bool keepDim, bool noopWithEmptyAxes, Output out) {
-  require::sameDType(out, self);
   storeMean(g, self, Reduction(self, dim, keepDim, noopWithEmptyAxes), self.dtype(), out);
 }
 
+extern constexpr Rules aclnnProdRules = kConvertedTerms;
 void aclnnProd(Graph& g, Input self, DType dtype, Output out) {
   const Reduction over(self);
-  over.store(reduce(FOOTHILL_REDUCTION_PRODUCT, termsAs(g, self, dtype, out), over.axes()), out);
+  over.store(reduce(FOOTHILL_REDUCTION_PRODUCT, g.load(self, dtype), over.axes()), out);
 }
 
+extern constexpr Rules aclnnProdDimRules = kConvertedTerms;
 void aclnnProdDim(Graph& g, Input self, int64_t dim, bool keepDim, DType dtype, Output out) {
   const Reduction over(self, dim, keepDim);
-  over.store(reduce(FOOTHILL_REDUCTION_PRODUCT, termsAs(g, self, dtype, out), over.axes()), out);
+  over.store(reduce(FOOTHILL_REDUCTION_PRODUCT, g.load(self, dtype), over.axes()), out);
 }
 
+extern constexpr Rules aclnnAllRules = kTruth;
 void aclnnAll(Graph& g, Input self, IntArray dim, bool keepdim, Output out) {
   storeTruth(g, FOOTHILL_REDUCTION_MIN, self, Reduction(self, dim, keepdim), out);
 }
 
+extern constexpr Rules aclnnAnyRules = kTruth;
 void aclnnAny(Graph& g, Input self, IntArray dim, bool keepdim, Output out) {
   storeTruth(g, FOOTHILL_REDUCTION_MAX, self, Reduction(self, dim, keepdim), out);
 }
 
+extern constexpr Rules aclnnEqualRules{
+    kExact,
+    {rule::dtypes("self other", {.any = kNumbers, .chips = kReals}), rule::dtypes("out", DTypeSet{DType::kBool})}};
 void aclnnEqual(Graph& g, Input self, Input other, Output out) {
-  require::dtypeIn(onChipsOnly(kReals, kNumbers)[g.chip()], self, other);
-  require::dtypeIn({DType::kBool}, out);
   const DType common = require::promotable(self, other);
   const Reduction over(self);
   other.checkRank();

@@ -7,31 +7,31 @@
 namespace foothill::ops {
 namespace {
 
+constexpr DTypeSet kBinned = kCoreReals - DTypeSet{DType::kBool};
+
 Value totalsByBin(Value bins, Value weights, int64_t binCount) {
   return scatter(full(*bins.graph, Shape{binCount}, 0, weights.dtype()), 0, bins, weights, FOOTHILL_REDUCE_ADD);
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnBincountRules{
+    kExact,
+    {rule::dtypes("self", kIntegers - kLargeUnsigned), rule::dtypes("weights", kCoreReals),
+     rule::dtypes("out", kIndices | DTypeSet{DType::kF32, DType::kF64}), rule::rank("self out", 1)}};
 void aclnnBincount(Graph& g, Input self, OptionalInput weights, int64_t minlength, Output out) {
-  require::dtypeIn(kIntegers - kLargeUnsigned, self);
-  require::dtypeIn(kIndices | DTypeSet{DType::kF32, DType::kF64}, out);
-  require::rankIs(self, 1);
-  require::rankIs(out, 1);
   require::within("minlength", minlength, 0, out.count());
   if (!self.empty()) require::notEmpty(out);
-  if (weights) {
-    require::dtypeIn(kCoreReals, weights);
-    require::sameShape(weights, self);
-  }
+  if (weights) require::sameShape(weights, self);
   const Value each = weights ? g.load(weights, DType::kF64) : g.constant(1, DType::kI64);
   g.store(totalsByBin(g.load(self, DType::kI64), each, out.count()), out);
 }
 
+extern constexpr Rules aclnnHistcRules{
+    kExact,
+    {rule::dtypes("self out", {.any = kBinned, .chips = kBinned - DTypeSet{DType::kBF16, DType::kF64}}),
+     rule::dtypes("min max", kReals), rule::range("bins", 1)}};
 void aclnnHistc(Graph& g, Input self, int64_t bins, ScalarInput min, ScalarInput max, Output out) {
-  require::dtypeIn(kCoreReals - DTypeSet{DType::kBool}, self, out);
-  require::dtypeIn(kReals, min, max);
-  require::within("bins", bins, 1);
   require::shapeIs(out, Shape{bins});
   if (!std::isfinite(min.real()) || !std::isfinite(max.real()) || min.real() > max.real()) {
     refuse("min is {} and max {}, but they must be finite and in order", min.real(), max.real());

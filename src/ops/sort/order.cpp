@@ -6,12 +6,13 @@
 namespace foothill::ops {
 namespace {
 
-void requireRankable(Graph& g, Input self, OptionalOutput values, OptionalOutput indices) {
-  constexpr PerChip<DTypeSet> kTypes{kReals, kCoreReals, kReals};
-  require::dtypeIn(kTypes[g.chip()], self);
-  if (values) require::dtypeIn(kTypes[g.chip()], values);
-  if (indices) require::dtypeIn({DType::kI64}, indices);
-}
+constexpr ChipDTypes kRankable{.any = kReals, .ascend910B = kCoreReals};
+constexpr Rule kPlaces = rule::dtypes("indicesOut", DTypeSet{DType::kI64});
+constexpr Rules kSelected{kExact, {rule::dtypes("self", kRankable), rule::sameDType("self valuesOut"), kPlaces}};
+constexpr Rules kMedian{
+    kExact,
+    {rule::dtypes("self", {.any = kReals, .chips = kCoreReals - DTypeSet{DType::kBool, DType::kF64}}),
+     rule::sameDType("self valuesOut out"), kPlaces}};
 
 enum class NaNs { kWin, kAreSkipped };
 
@@ -26,8 +27,6 @@ Ranked median(Value x, int axis, NaNs nans) {
 }
 
 void storeMedian(Graph& g, NaNs nans, Input self, Output out) {
-  requireRankable(g, self, out, {});
-  require::sameDType(out, self);
   const Reduction over(self);
   if (self.empty() && isFloating(self.dtype())) return over.store(g.constant(NAN, self.dtype()), out);
   over.requireTerms();
@@ -35,8 +34,6 @@ void storeMedian(Graph& g, NaNs nans, Input self, Output out) {
 }
 
 void storeMedianAlong(Graph& g, NaNs nans, Input self, const Reduction& over, Output values, Output indices) {
-  requireRankable(g, self, values, indices);
-  require::sameDType(values, self);
   over.requireTerms();
   const Ranked found = median(atLeastRank1(g.load(self)), over.axis(), nans);
   over.store(found.values, values);
@@ -44,7 +41,6 @@ void storeMedianAlong(Graph& g, NaNs nans, Input self, const Reduction& over, Ou
 }
 
 void storeSorted(Graph& g, Input self, int64_t dim, bool descending, OptionalOutput values, Output indices) {
-  requireRankable(g, self, values, indices);
   if (values) require::sameShape(values, self);
   require::sameShape(indices, self);
   const Ranked sorted = sort(g.load(self), require::axisOf(self, "dim", dim), descending);
@@ -54,19 +50,21 @@ void storeSorted(Graph& g, Input self, int64_t dim, bool descending, OptionalOut
 
 }  // namespace
 
+extern constexpr Rules aclnnSortRules{kExact, {rule::dtypes("self valuesOut", kRankable), kPlaces}};
 void aclnnSort(Graph& g, Input self, bool /*stable*/, int64_t dim, bool descending, Output valuesOut,
                Output indicesOut) {
   storeSorted(g, self, dim, descending, valuesOut, indicesOut);
 }
 
+extern constexpr Rules aclnnArgsortRules{kExact,
+                                         {rule::dtypes("self", kRankable), rule::dtypes("out", DTypeSet{DType::kI64})}};
 void aclnnArgsort(Graph& g, Input self, int64_t dim, bool descending, Output out) {
   storeSorted(g, self, dim, descending, {}, out);
 }
 
+extern constexpr Rules aclnnTopkRules = kSelected;
 void aclnnTopk(Graph& g, Input self, int64_t k, int64_t dim, bool largest, bool /*sorted*/, Output valuesOut,
                Output indicesOut) {
-  requireRankable(g, self, valuesOut, indicesOut);
-  require::sameDType(valuesOut, self);
   const int axis = require::axisOf(self, "dim", dim);
   const Value x = g.load(self);
   require::within("k", k, 0, x.rank() == 0 ? 1 : x.extent(axis));
@@ -77,9 +75,8 @@ void aclnnTopk(Graph& g, Input self, int64_t k, int64_t dim, bool largest, bool 
   g.store(top.indices, indicesOut);
 }
 
+extern constexpr Rules aclnnKthvalueRules = kSelected;
 void aclnnKthvalue(Graph& g, Input self, int64_t k, int64_t dim, bool keepdim, Output valuesOut, Output indicesOut) {
-  requireRankable(g, self, valuesOut, indicesOut);
-  require::sameDType(valuesOut, self);
   const Reduction over(self, dim, keepdim);
   over.requireTerms();
   const Value x = atLeastRank1(g.load(self));
@@ -89,14 +86,18 @@ void aclnnKthvalue(Graph& g, Input self, int64_t k, int64_t dim, bool keepdim, O
   over.store(slice(least.indices, over.axis(), k - 1, 1), indicesOut);
 }
 
+extern constexpr Rules aclnnMedianRules = kMedian;
 void aclnnMedian(Graph& g, Input self, Output valuesOut) { storeMedian(g, NaNs::kWin, self, valuesOut); }
 
+extern constexpr Rules aclnnNanMedianRules = kMedian;
 void aclnnNanMedian(Graph& g, Input self, Output out) { storeMedian(g, NaNs::kAreSkipped, self, out); }
 
+extern constexpr Rules aclnnMedianDimRules = kMedian;
 void aclnnMedianDim(Graph& g, Input self, int64_t dim, bool keepDim, Output valuesOut, Output indicesOut) {
   storeMedianAlong(g, NaNs::kWin, self, Reduction(self, dim, keepDim), valuesOut, indicesOut);
 }
 
+extern constexpr Rules aclnnNanMedianDimRules = kMedian;
 void aclnnNanMedianDim(Graph& g, Input self, int64_t dim, bool keepDim, Output valuesOut, Output indicesOut) {
   storeMedianAlong(g, NaNs::kAreSkipped, self, Reduction(self, dim, keepDim), valuesOut, indicesOut);
 }

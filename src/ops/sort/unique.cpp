@@ -7,6 +7,12 @@
 namespace foothill::ops {
 namespace {
 
+constexpr int kNoDim = 1000;
+
+constexpr Rules kUniqueOutputs{kExact,
+                               {rule::sameDType("self valueOut"), rule::dtypes("inverseOut countsOut", kIndices)}};
+constexpr Rules kSortedUnique{kExact, {rule::dtypes("self", kReals), rule::like(kUniqueOutputs)}};
+
 // Whether each element of a matrix differs from the one above it. The first row does.
 Value differsFromAbove(Value x) {
   const int64_t below = x.extent(0) - 1;
@@ -63,16 +69,10 @@ struct UniqueOutputs {
 
 // Without `dim` the items are elements, and with it slices.
 void storeUnique(Graph& g, Input self, std::optional<int64_t> dim, bool sorts, const UniqueOutputs& out) {
-  require::dtypeIn(sorts ? kReals : kNumbers, self);
-  require::sameDType(out.values, self);
   const int axis = dim ? require::axisOf(self, "dim", *dim) : 0;
   const Value x = dim ? atLeastRank1(g.load(self)) : flatten(g.load(self));
   const Shape items{x.extent(axis)};
-  if (out.inverse) {
-    require::dtypeIn(kIndices, out.inverse);
-    require::shapeIs(out.inverse, dim ? items : self.shape());
-  }
-  if (out.counts) require::dtypeIn(kIndices, out.counts);
+  if (out.inverse) require::shapeIs(out.inverse, dim ? items : self.shape());
   if (self.empty()) {
     if (items[0] > 0) refuse("self has shape {}, but only the axis dim may be empty", self.shape());
     const Value none = g.constant(0, DType::kI64);
@@ -100,16 +100,19 @@ void storeUnique(Graph& g, Input self, std::optional<int64_t> dim, bool sorts, c
 
 }  // namespace
 
+extern constexpr Rules aclnnUniqueRules = kSortedUnique;
 void aclnnUnique(Graph& g, Input self, bool /*sorted*/, bool returnInverse, Output valueOut, Output inverseOut) {
   storeUnique(g, self, {}, true, {valueOut, outputIf(returnInverse, inverseOut), {}});
 }
 
+extern constexpr Rules aclnnUnique2Rules = kSortedUnique;
 void aclnnUnique2(Graph& g, Input self, bool /*sorted*/, bool returnInverse, bool returnCounts, Output valueOut,
                   Output inverseOut, Output countsOut) {
   const bool inverse = returnInverse || (returnCounts && inverseOut.shape() == self.shape());
   storeUnique(g, self, {}, true, {valueOut, outputIf(inverse, inverseOut), outputIf(returnCounts, countsOut)});
 }
 
+extern constexpr Rules aclnnUniqueDimRules = kSortedUnique;
 void aclnnUniqueDim(Graph& g, Input self, bool /*sorted*/, bool returnInverse, int64_t dim, Output valueOut,
                     Output inverseOut, Output countsOut) {
   // PyTorch's adapter returns the inverse whether or not it asked for it.
@@ -117,9 +120,12 @@ void aclnnUniqueDim(Graph& g, Input self, bool /*sorted*/, bool returnInverse, i
   storeUnique(g, self, dim, true, {valueOut, outputIf(inverse, inverseOut), countsOut});
 }
 
+extern constexpr Rules aclnnUniqueConsecutiveRules{
+    kExact,
+    {rule::dtypes("self", kNumbers), rule::like(kUniqueOutputs), rule::oneOf("dim", {kNoDim}).on(k950),
+     rule::oneOf("returnInverse", {0}).on(k950)}};
 void aclnnUniqueConsecutive(Graph& g, Input self, bool returnInverse, bool returnCounts, int64_t dim, Output valueOut,
                             Output inverseOut, Output countsOut) {
-  constexpr int64_t kNoDim = 1000;
   storeUnique(g, self, dim == kNoDim ? std::nullopt : std::optional(dim), false,
               {valueOut, outputIf(returnInverse, inverseOut), outputIf(returnCounts, countsOut)});
 }

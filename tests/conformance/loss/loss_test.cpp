@@ -111,5 +111,23 @@ TEST(BinaryCrossEntropy, FaultsOnWhatIsNoProbability) {
   }
 }
 
+TEST(Loss, WeightsScaleEachTerm) {
+  const HostTensor ones = f32({1, 1}), zeros = f32({0, 0}), weight = f32({1, 3}), losses = f32({kLn2, 3 * kLn2});
+  expectRow(OP(BinaryCrossEntropy), {f32({0.5, 0.5}), ones, weight, kUnreduced, losses}, kClose);
+  expectRow(OP(BinaryCrossEntropyWithLogits), {zeros, ones, weight, nullptr, kUnreduced, losses}, kClose);
+  expectRow(OP(BinaryCrossEntropyWithLogitsBackward),
+            {ones, zeros, ones, weight, nullptr, kUnreduced, f32({-0.5, -1.5})}, kClose);
+  expectRow(OP(BinaryCrossEntropyWithLogitsTargetBackward), {ones, zeros, ones, weight, f32({2}), kUnreduced, losses},
+            kClose);
+  const HostTensor logarithms = f32({-kLn2, -kLn2}, {1, 2}), none = blank(kF32, {0});
+  expectRow(OP(CrossEntropyLoss),
+            {logarithms, i64({1}), weight, "sum", -100, 0.0, 0.0, false, f32({3 * kLn2}), logarithms, none, none},
+            kClose);
+  expectRow(
+      OP(CrossEntropyLossGrad),
+      {number(1), logarithms, i64({1}), weight, f32({5}), f32({7}), "sum", -100, 0.0, 0.0, f32({1.5, -1.5}, {1, 2})},
+      kClose);
+}
+
 }  // namespace
 }  // namespace foothill::test

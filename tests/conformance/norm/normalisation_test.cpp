@@ -25,6 +25,9 @@ TEST(LayerNorm, Rows) {
   const HostTensor rstd = f32({0.5, 0.25}, {2, 1});
   const HostTensor weight = f32({2, 3});
   expectRow(OP(LayerNorm), {x, ints({2}), weight, f32({10, 20}), 0.0, f32({8, 23, 12, 17}, {2, 2}), mean, rstd});
+  const HostTensor bias = f32({10, 20}), y = f32({8, 23, 12, 17}, {2, 2});
+  expectRow(OP(FastLayerNorm), {x, ints({2}), weight, bias, 0.0, y, mean, rstd});
+  expectRow(OP(LayerNormWithImplMode), {x, ints({2}), weight, bias, 0.0, y, mean, rstd, 2});
   expectRow(OP(FastLayerNorm), {x, ints({2}), nullptr, nullptr, 0.0, unit, nullptr, nullptr});
   expectRow(OP(LayerNormWithImplMode),
             {x, ints({2}), nullptr, weight, 0.0, f32({1, 4, 3, 2}, {2, 2}), nullptr, rstd, 1});
@@ -32,8 +35,8 @@ TEST(LayerNorm, Rows) {
             {blank(kF32, {0}), ints({0}), nullptr, nullptr, 0.0, blank(kF32, {0}), f32({0}), f32({kNaN})},
             "an empty line");
   // Two elements always normalise to 1 and -1, so the input has no gradient.
-  expectRow(OP(LayerNormBackward), {f32({1, 2, 3, 4}, {2, 2}), x, ints({2}), mean, rstd, weight, nullptr,
-                                    flags({1, 1, 1}), full(kF32, {2, 2}, 0), f32({2, -2}), f32({4, 6})});
+  expectRow(OP(LayerNormBackward), {f32({1, 2, 3, 4}, {2, 2}), x, ints({2}), mean, rstd, weight, bias, flags({1, 1, 1}),
+                                    full(kF32, {2, 2}, 0), f32({2, -2}), f32({4, 6})});
   expectRefusal(OP(LayerNorm), {x, ints({4}), nullptr, nullptr, 0.0, unit, nullptr, nullptr}, kInvalid,
                 {"normalizedShape", "[4]"});
 }
@@ -46,6 +49,13 @@ TEST(GroupNorm, Rows) {
   expectRow(OP(GroupNorm), {x, gamma, nullptr, 1, 4, 1, 2, 0.0, f32({-1, 2, 3, -4}, {1, 4}), mean, rstd});
   expectRow(OP(GroupNormBackward), {x, x, mean, rstd, gamma, 1, 4, 1, 2, flags({1, 1, 0}), full(kF32, {1, 4}, 0),
                                     f32({-1, 5, 9, -1}), nullptr});
+  expectRow(OP(GroupNormBackward),
+            {x, x, mean, rstd, nullptr, 1, 4, 1, 2, flags({0, 0, 1}), nullptr, nullptr, f32({1, 5, 9, 1})});
+  expectRefusal(OP(GroupNormBackward),
+                {x, x, mean, rstd, nullptr, 1, 4, 1, 2, flags({0, 0, 1}), nullptr, nullptr, nullptr}, kNull,
+                {"gradBetaOut"});
+  expectRefusal(OP(GroupNormBackward), {x, x, mean, rstd, nullptr, 1, 4, 1, 2, flags({1}), x, nullptr, nullptr},
+                kInvalid, {"outputMask"});
   expectRow(OP(InstanceNorm),
             {f32({1, 9, 5, 1}, {1, 2, 1, 2}), f32({1, 2}), f32({0, 10}), "NHWC", 0.0, f32({-1, 12, 1, 8}, {1, 2, 1, 2}),
              f32({3, 5}, {1, 1, 1, 2}), f32({4, 16}, {1, 1, 1, 2})});
@@ -83,6 +93,21 @@ TEST(BatchNorm, InferenceFindsTheChannelsByTheFormat) {
                             becomes(b.variance, b.variance), false, 0.5, 0.0, last({-2, 11, 2, 9}), nullptr, nullptr});
 }
 
+TEST(BatchNorm, InferenceHasAGradient) {
+  const Batch b;
+  expectRow(OP(BatchNormBackward), {b.grad, b.x, f32({4, 4}), b.mean, b.variance, nullptr, nullptr, false, 0.0,
+                                    flags({1, 1, 1}), f32({2, 2, 6, 4}, {2, 2}), f32({2, -2}), f32({4, 6})});
+}
+
+TEST(Chip910BBatchNorm, FourAxesNeedTheLabelOfAnImage) {
+  const HostTensor x = blank(kF32, {2, 2, 1, 1});
+  const auto with = [&](const Arg& input) {
+    return Args{input, nullptr, nullptr, nullptr, nullptr, true, 0.1, 1e-5, x, nullptr, nullptr};
+  };
+  expectAccepted(OP(BatchNorm), with(labelled(ACL_FORMAT_NCHW, x)));
+  expectRefusal(OP(BatchNorm), with(x), kInvalid, {"input", "ND", "NCHW"});
+}
+
 TEST(BatchNorm, InSteps) {
   const Batch b;
   const HostTensor gradSum = f32({4, 6});
@@ -94,10 +119,17 @@ TEST(BatchNorm, InSteps) {
             {b.grad, b.x, b.mean, b.invstd, nullptr, true, true, true, gradSum, centredSum, f32({2, -2}), gradSum});
   expectRow(OP(BatchNormElemtBackward), {b.grad, b.x, b.mean, b.invstd, nullptr, gradSum, centredSum, i32({2, 2}),
                                          f32({0.25, 0.25, 0.75, 0.5}, {2, 2})});
+  const HostTensor weight = f32({2, 4});
+  expectRow(OP(BatchNormElemt), {b.x, weight, f32({0, 10}), b.mean, b.invstd, 0.0, f32({-2, 14, 2, 6}, {2, 2})});
+  expectRow(OP(BatchNormReduceBackward),
+            {b.grad, b.x, b.mean, b.invstd, weight, false, true, false, nullptr, nullptr, f32({2, -2}), nullptr});
+  expectRow(OP(BatchNormElemtBackward),
+            {b.grad, b.x, b.mean, b.invstd, weight, gradSum, centredSum, i32({2, 2}), f32({0.5, 1, 1.5, 2}, {2, 2})});
   // Each device's variance is 16, and their means lie 3 from the whole's.
   expectRow(OP(BatchNormGatherStatsWithCounts),
-            {blank(kF32, {2, 1}), f32({0, 6}, {2, 1}), f32({0.25, 0.25}, {2, 1}), becomes(f32({1}), f32({2})), nullptr,
-             0.5, 0.0, f32({2, 2}), f32({3}), f32({0.2})});
+            {blank(kF32, {2, 1}), f32({0, 6}, {2, 1}), f32({0.25, 0.25}, {2, 1}), becomes(f32({1}), f32({2.5})),
+             becomes(f32({4}), f32({26})), 0.75, 0.0, f32({2, 2}), f32({3}), f32({0.2})},
+            ulps(1));
 }
 
 TEST(BatchNorm, WritesTheStatisticsThatItUsed) {

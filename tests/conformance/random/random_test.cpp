@@ -19,6 +19,8 @@ TEST(Random, FollowsPhilox) {
   expectRow(OP(SimThreadExponential), {f32({0.45934}), 1, 2, 0, 0}, within(1e-4, 0), "-log(0.39905) / 2");
   expectRow(OP(InplaceRandom), {i32({0x8d + 10}), 10, 266, 0, 0});
   expectRow(OP(InplaceRandomTensor), {i32({0x8d + 10}), 10, 266, i64({0}), i64({0}), 0});
+  expectRow(OP(InplaceRandom), {bools({1}), 0, 2, 0, 0});
+  expectRow(OP(InplaceRandomTensor), {bools({1}), 0, 2, i64({0}), i64({0}), 0});
   expectRow(OP(InplaceRandomWithoutFromTo), {i32({0x6169c58d}), 0, 0});
   expectRow(OP(InplaceRandomWithoutFromToTensor), {u8({0x8d}), i64({0}), i64({0}), 0});
   expectRow(OP(Randperm), {2, 0, 0, i32({1, 0})}, "as I64, e169c58d9b00dbd8 is below 6627e8d5bc57ac4c");

@@ -38,6 +38,8 @@ TEST(Search, Rows) {
   expectRow(OP(SearchSorted), {sorted, x, false, false, nullptr, i64({0, 1, 4, 4})});
   expectRow(OP(SearchSorted), {f32({3, 7, 1, 3}), x, true, true, i64({2, 0, 3, 1}), i32({0, 3, 4, 4})});
   expectRow(OP(SearchSorteds), {i32({1, 2, 3}), 2.5, false, false, nullptr, i64({2}, {})});
+  expectRow(OP(SearchSorteds), {i32({3, 1, 2}), 2, true, true, i64({1, 2, 0}), i32({2})});
+  expectRow(OP(Bucketize), {i32({3}), sorted, true, false, i32({1})});
   expectRow(OP(Bucketize), {x, sorted, false, true, i64({0, 3, 4, 4})});
   expectRow(OP(IsInScalarTensor), {3, sorted, false, false, bools({1}, {})});
   expectRow(OP(IsInTensorScalar), {sorted, 3, false, true, bools({1, 0, 0, 1})});
@@ -69,6 +71,8 @@ TEST(Unique, Rows) {
   expectRow(OP(Unique), {x, true, true, values, i64({1, 0, 0, 1})});
   expectRow(OP(Unique2), {x, false, true, true, values, i64({1, 0, 0, 1}), becomes(blank(kI64, {4}), i64({2, 2}))});
   expectRow(OP(UniqueConsecutive), {x, true, true, 1000, becomes(blank(kI32, {4}), i32({5, 2, 5})), i64({0, 1, 1, 2}),
+                                    becomes(blank(kI64, {4}), i64({1, 2, 1}))});
+  expectRow(OP(UniqueConsecutive), {x, false, true, 1000, becomes(blank(kI32, {4}), i32({5, 2, 5})), blank(kI64, {0}),
                                     becomes(blank(kI64, {4}), i64({1, 2, 1}))});
   expectRow(OP(UniqueDim),
             {i32({1, 1, 1, 9, 0, 9}, {2, 3}), true, true, 1, becomes(blank(kI32, {2, 3}), i32({1, 1, 0, 9}, {2, 2})),
