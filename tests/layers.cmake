@@ -19,6 +19,8 @@ set(abi_uses base/ ir/ math/ ops/ backends/ runtime/ check/ hccl/)
 
 # From the bottom up. The files of src/runtime itself stand above them all.
 set(runtime_order calls state device memory streams "")
+# Those of src/hccl stand below its folders.
+set(hccl_order "" joining operations)
 
 # The layer of a path under src/, and the folder inside it, which may be empty.
 function(locate path layer folder)
@@ -31,10 +33,10 @@ endfunction()
 function(judge source header)
   locate(${source} layer folder)
   locate(${header} header_layer header_folder)
-  list(FIND runtime_order "${folder}" height)
-  list(FIND runtime_order "${header_folder}" header_height)
+  list(FIND ${layer}_order "${folder}" height)
+  list(FIND ${layer}_order "${header_folder}" header_height)
   set(breach "")
-  if(NOT DEFINED ${layer}_uses OR (layer STREQUAL "runtime" AND height EQUAL -1))
+  if(NOT DEFINED ${layer}_uses OR (DEFINED ${layer}_order AND height EQUAL -1))
     set(breach "its folder has no place in tests/layers.cmake")
   elseif(header MATCHES "\\.\\." OR NOT DEFINED ${header_layer}_uses)
     set(breach "a header is named by its path from its layer on")
@@ -45,8 +47,8 @@ function(judge source header)
     endif()
   elseif(layer STREQUAL "ops" AND NOT header_folder STREQUAL folder AND NOT header_folder STREQUAL "common")
     set(breach "no family of operators includes another")
-  elseif(layer STREQUAL "runtime" AND header_height GREATER height)
-    set(breach "a folder of the runtime includes only those below it")
+  elseif(header_height GREATER height)
+    set(breach "a folder of ${layer} includes only those below it")
   endif()
   set(breach "${breach}" PARENT_SCOPE)
 endfunction()
@@ -56,7 +58,7 @@ foreach(planted IN ITEMS
     "ir/a.h math/b.h" "ops/conv/a.h backends/b.h" "kernels/cpu/a.h ir/b.h" "check/a.h runtime/streams/stream.h"
     "check/a.h backends/b.h" "ops/conv/a.h ops/pool/b.h" "ops/common/a.h ops/pool/b.h" "ops/conv/a.h ../pool/b.h"
     "runtime/memory/a.h runtime/streams/b.h" "runtime/streams/a.h runtime/process.h" "runtime/new/a.h base/b.h"
-    "new/a.h base/b.h")
+    "new/a.h base/b.h" "hccl/a.h hccl/joining/b.h" "hccl/joining/a.h hccl/operations/b.h" "hccl/joining/a.h check/b.h")
   separate_arguments(planted)
   judge(${planted})
   if(NOT breach)

@@ -103,13 +103,13 @@ void joinBesideAStranger(Rank& rank, const std::string& bytes) {
   const std::string hub = rank.id == 0 ? listenersOfThisProcess().at(0).localName() : "";
   std::atomic<bool> hasJoined = false;
   std::thread stranger([&] {
-    while (rank.id == 0 && !hasJoined) {
+    for (int strikes = 0; rank.id == 0 && !hasJoined && strikes < 100;) {
       for (const SocketAddress& listener : listenersOfThisProcess()) {
         if (listener.localName() == hub) continue;
         if (listener.any.sa_family != AF_UNIX) {
           EXPECT_EQ(ntohl(listener.internet.sin_addr.s_addr), 0x7FFFFFFFU) << "the engine's listener can be reached";
         } else if (close(intrude(listener, bytes)) == 0) {
-          std::puts("struck");
+          std::printf("struck %d times\n", ++strikes);
         }
       }
     }
