@@ -1,5 +1,5 @@
 #pragma once
 #include "aclnn_util.h"
 
-// out[i] = start + i * step, for as many elements as out has: ceil((end - start) / step).
+// out[i] = start + i * step. out has any shape with ceil((end - start) / step) elements, to within the rounding of F32.
 ACLNN_PAIR(math, aclnnArange, const aclScalar* start, const aclScalar* end, const aclScalar* step, aclTensor* out);

@@ -1,7 +1,8 @@
 #pragma once
 #include "aclnn_util.h"
 
-// A convolution along 1 to 3 axes, or its transpose. bias may be null.
+// A convolution along 1 to 3 axes, or its transpose. bias may be null. padding has one number for each axis, or both
+// ends of each in turn. outputPadding lengthens the result only if transposed.
 ACLNN_PAIR(nn, aclnnConvolution, const aclTensor* input, const aclTensor* weight, const aclTensor* bias,
            const aclIntArray* stride, const aclIntArray* padding, const aclIntArray* dilation, bool transposed,
            const aclIntArray* outputPadding, const int64_t groups, aclTensor* output, int8_t cubeMathType);

@@ -6,6 +6,7 @@ ACLNN_PAIR(nn, aclnnMaxPool2dWithIndices, const aclTensor* self, const aclIntArr
            const aclIntArray* stride, const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode,
            aclTensor* out, aclTensor* indices);
 
-// The same, with the places in a form that only aclnnMaxPool2dWithMaskBackward reads.
+// The greatest element of each sliding window, and a mask that only aclnnMaxPool2dWithMaskBackward reads. It has the
+// shape of a chip's, but other contents.
 ACLNN_PAIR(nn, aclnnMaxPool2dWithMask, const aclTensor* self, const aclIntArray* kernelSize, const aclIntArray* stride,
            const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out, aclTensor* indices);

@@ -1,7 +1,7 @@
 #pragma once
 #include "aclnn_util.h"
 
-// The gradient of aclnnMaxPool2dWithIndices.
+// The gradient of aclnnMaxPool2dWithIndices. The window must fit the shapes, but indices alone says where it goes.
 ACLNN_PAIR(nn, aclnnMaxPool2dWithIndicesBackward, const aclTensor* gradOutput, const aclTensor* self,
            const aclTensor* indices, const aclIntArray* kernelSize, const aclIntArray* stride,
            const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* gradInput);

@@ -1,6 +1,6 @@
 #pragma once
 #include "aclnn_util.h"
 
-// Pads the last two axes with the mirror image, less the edge itself.
-// `padding` holds pairs (before, after), the last axis first.
+// Pads the last two axes with the mirror image, less the edge itself. Each count is below the extent. `padding` holds
+// pairs (before, after), the last axis first.
 ACLNN_PAIR(math, aclnnReflectionPad2d, const aclTensor* self, const aclIntArray* padding, aclTensor* out);

@@ -1,6 +1,6 @@
 #pragma once
 #include "aclnn_util.h"
 
-// Pads the last three axes with the mirror image, less the edge itself.
-// `padding` holds pairs (before, after), the last axis first.
+// Pads the last three axes with the mirror image, less the edge itself. Each count is below the extent. `padding` holds
+// pairs (before, after), the last axis first.
 ACLNN_PAIR(math, aclnnReflectionPad3d, const aclTensor* self, const aclIntArray* padding, aclTensor* out);

@@ -24,6 +24,7 @@ class RuleTrial {
     }
     for (const ops::Rule& rule : rules_) {
       wordings_.push_back(requirement(rule, chip_));
+      skipsEmpty_ = rule.skipsEmpty;
       const Positions positions = declared_.positionsOf(rule);
       if (positions.empty()) continue;
       if (rule.kind == Kind::kPromoted) {
@@ -204,7 +205,13 @@ class RuleTrial {
     return dtypeOfArgument(op_.parameters()[position], call[position]);
   }
   bool gives(const Args& call, const Positions& places) const {
-    return std::ranges::all_of(places, [&](size_t position) { return dtypeIn(call, position) != DType::kUndefined; });
+    const auto isSkipped = [&](const Arg& arg) {
+      return skipsEmpty_ && arg.descriptor() != nullptr && std::ranges::count(arg.descriptor()->shape, 0) > 0;
+    };
+    return std::ranges::all_of(places, [&](size_t position) {
+      return dtypeIn(call, position) != DType::kUndefined &&
+             std::ranges::none_of(call[position].flattened(), isSkipped);
+    });
   }
   Positions where(const std::function<bool(size_t)>& test) const {
     Positions found;
@@ -231,6 +238,7 @@ class RuleTrial {
   const std::vector<ops::Rule> rules_ = declared_.rulesOn(chip_);
   std::vector<Args> calls_;
   std::vector<std::string> wordings_;  // of the rules so far
+  bool skipsEmpty_ = false;            // as the rule that is being tried does
   std::string lastRefusal_;
 };
 

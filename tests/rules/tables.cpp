@@ -79,7 +79,7 @@ std::string phraseOf(const Declared& declared, foothill::Chip chip, const ops::R
   using enum ops::Rule::Kind;
   Positions positions = declared.positionsOf(rule);
   if (positions.empty()) return "";
-  const std::string names = namesAt(declared.op, positions);
+  const std::string names = namesAt(declared.op, positions) + (rule.skipsEmpty ? ", unless empty" : "");
   if (rule.kind == kDTypes || rule.kind == kPromoted) {
     const std::string dtypes = dtypesOn(chip, rule);
     return dtypes.empty() ? "" : names + (rule.kind == kDTypes ? ": " : ", promoted: ") + dtypes;

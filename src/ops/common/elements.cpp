@@ -18,12 +18,6 @@ Value elementsOf(Graph& g, Input operand) {
   return asNumbers(g.strided(operand));
 }
 
-Value elementsOf(Graph& g, const PerChip<DTypeSet>& dtypes, Input operand, Input other) {
-  require::dtypeIn(dtypes[g.chip()], operand);
-  require::sameDType(other, operand);
-  return elementsOf(g, operand);
-}
-
 Value elementsTarget(Graph& g, Output out) { return asNumbers(g.target(out)); }
 
 void storeElements(Graph& g, Value elements, Output out) {

@@ -12,16 +12,8 @@ inline constexpr DTypeSet kMovable = kNumbers | kByteFloats | DTypeSet{DType::kC
 inline constexpr DTypeSet kCommonReals = kCoreReals - DTypeSet{DType::kF64, DType::kI16};
 inline constexpr DTypeSet kCoreLessC128 = kCore - DTypeSet{DType::kC128};
 
-// The dtypes of an operator. The default profile takes all that it can serve, which may be more than either chip.
-constexpr PerChip<DTypeSet> dtypesOf(DTypeSet served, DTypeSet on910B, DTypeSet on950) {
-  return {.any = served, .ascend910B = on910B, .ascend950 = on950};
-}
-constexpr PerChip<DTypeSet> dtypesOf(DTypeSet served, DTypeSet onChips) { return dtypesOf(served, onChips, onChips); }
-
 // The operand as it lies in memory, with a dtype that is no number relabelled as an integer of its size.
 Value elementsOf(Graph& g, Input operand);
-// The same, once its dtype is among `dtypes` and `other` has it too.
-Value elementsOf(Graph& g, const PerChip<DTypeSet>& dtypes, Input operand, Input other);
 Value elementsTarget(Graph& g, Output out);
 // Refuses an output of another shape.
 void storeElements(Graph& g, Value elements, Output out);

@@ -20,8 +20,6 @@ bool labelledChannelsLast(Input operand) {
 
 Image::Image(Input operand, int axes, Layout layout)
     : operand_(operand), axes_(axes), channelsLast_(axes > 1 && labelledChannelsLast(operand)) {
-  require::rankIn(operand, axes + 1, axes + 2);
-  require::plainFormat(operand);
   if (channelsLast_ && layout != kByLabel) refuseLabel(operand);
   shape_ = Shape(operand.shape());
   const int rank = operand.rank();
@@ -48,7 +46,6 @@ void Image::requireLike(Input other, Dims extents) const {
   Shape shape = joined(leading(), extents);
   const int rank = shape.size();
   if (channelsLast_) std::rotate(&shape[rank - axes_ - 1], &shape[rank - axes_], &shape[0] + rank);
-  require::plainFormat(other);
   if (!channelsLast_ && axes_ > 1 && labelledChannelsLast(other)) refuseLabel(other);
   require::shapeIs(other, shape);
 }
@@ -73,12 +70,15 @@ Shape repeated(int64_t number, int count) {
   return numbers;
 }
 
-Shape perAxis(IntArray numbers, int axes, int64_t least, Dims fallback) {
+Shape perAxis(IntArray numbers, int axes, Dims fallback) {
   if (numbers.empty() && fallback.size() == axes) return Shape(fallback);
   if (numbers.count() != 1 && numbers.count() != axes) {
     refuse("{} has {} members, but must have one, or one for each of {} axes", numbers.name(), numbers.size(), axes);
   }
-  for (const int64_t number : numbers) require::within(numbers.name(), number, least, kMaxImageExtent);
+  for (const int64_t number : numbers) {
+    if (number > kMaxImageExtent)
+      refuse("{} holds {}, but must be at most {}", numbers.name(), number, kMaxImageExtent);
+  }
   return numbers.count() == 1 ? repeated(numbers[0], axes) : Shape(numbers.dims());
 }
 

@@ -16,7 +16,7 @@ class Image {
   // kChannelsFirst refuses it.
   enum Layout { kChannelsFirst, kByLabel };
 
-  // One or two axes come before the image's.
+  // The operator's rules have checked that one or two axes come before the image's.
   Image(Input operand, int axes, Layout layout = kChannelsFirst);
 
   const Operand& operand() const { return operand_; }
@@ -44,8 +44,8 @@ class Image {
 Shape joined(Dims first, Dims second);
 Shape repeated(int64_t number, int count);
 
-// One number for all axes or one for each, none below `least`. An empty array means `fallback`, if there is one.
-Shape perAxis(IntArray numbers, int axes, int64_t least, Dims fallback = {});
+// One number for all axes or one for each. An empty array means `fallback`, if there is one.
+Shape perAxis(IntArray numbers, int axes, Dims fallback = {});
 
 // A window's parameters, each with a number for every axis.
 struct WindowNumbers {

@@ -30,10 +30,6 @@ void require::sameRank(Input operand, Input model) {
   if (std::max(operand.rank(), model.rank()) > 1) equalRank(operand, model);
 }
 
-void require::isList(Input index) {
-  if (index.rank() > 1) refuse("{} has rank {}, but must have rank 0 or 1", index.name(), index.rank());
-}
-
 void require::sameExtent(Input operand, Input model, int axis) {
   if (atLeastRank1(operand.shape())[axis] != atLeastRank1(model.shape())[axis]) {
     refuse("{} has shape {}, but on axis {} must be as long as {}, of shape {}", operand.name(), operand.shape(), axis,

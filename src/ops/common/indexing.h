@@ -19,8 +19,6 @@ void equalRank(Input operand, Input model);
 // Lets rank 0 meet rank 1.
 void sameRank(Input operand, Input model);
 
-// Rank 0 or 1.
-void isList(Input index);
 void sameExtent(Input operand, Input model, int axis);
 // On every axis but `exempt`, which may be kNoAxis.
 inline constexpr int kNoAxis = -1;

@@ -98,6 +98,12 @@ struct Rule {
     rule.rank = only;
     return rule;
   }
+  // Only for tensors that have elements.
+  constexpr Rule unlessEmpty() const {
+    Rule rule = *this;
+    rule.skipsEmpty = true;
+    return rule;
+  }
   constexpr Rule among(std::initializer_list<int32_t> numbers) const {
     Rule rule = *this;
     for (const int32_t number : numbers) rule.choices.at(rule.choiceCount++) = number;
@@ -107,6 +113,7 @@ struct Rule {
   Kind kind;
   Names names;
   Profiles profiles = kEveryProfile;
+  bool skipsEmpty = false;
   int rank = kAnyRank;
   ChipDTypes dtypes{};
   double least = 0;

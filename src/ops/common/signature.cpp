@@ -14,16 +14,18 @@ using Sort = Parameter::Sort;
 // One argument, seen as the tensors, dtypes or numbers that it holds.
 class Given {
  public:
-  Given(const Parameter& parameter, Argument argument) : parameter_(parameter), argument_(argument) {}
+  Given(const Parameter& parameter, Argument argument, bool skipsEmpty)
+      : parameter_(parameter), argument_(argument), skipsEmpty_(skipsEmpty) {}
 
   const char* name() const { return parameter_.name; }
 
   template <class Visit>
   void forEachTensor(const Visit& visit) const {
-    if (is(Sort::kTensor) && as<Operand>()) visit(as<Operand>());
+    const auto counts = [&](Input tensor) { return tensor && !(skipsEmpty_ && tensor.empty()); };
+    if (is(Sort::kTensor) && counts(as<Operand>())) visit(as<Operand>());
     if (!is(Sort::kTensors)) return;
     for (const Operand& member : as<NamedArray<Operand>>()) {
-      if (member) visit(member);
+      if (counts(member)) visit(member);
     }
   }
 
@@ -86,6 +88,7 @@ class Given {
 
   const Parameter& parameter_;
   Argument argument_;
+  bool skipsEmpty_;
 };
 
 bool isAmong(std::string_view word, std::string_view words) {
@@ -121,7 +124,7 @@ class RuleCheck {
     for (const uint32_t key : keys) {
       for (size_t position = 0; position < signature_.parameters.size(); ++position) {
         const Parameter& parameter = signature_.parameters[position];
-        if (parameter.answersTo(key)) visit(Given(parameter, arguments_[position]));
+        if (parameter.answersTo(key)) visit(Given(parameter, arguments_[position], rule_.skipsEmpty));
       }
     }
   }

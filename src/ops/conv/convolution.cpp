@@ -8,16 +8,24 @@
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kConvolvedOn950 = kSingleOrHalf | DTypeSet{DType::kHiFloat8, DType::kE4M3};
-constexpr PerChip<DTypeSet> kConvolved{kConvolvedOn950, kSingleOrHalf, kConvolvedOn950};
+constexpr Rules kConvolving{
+    kAccumulated,
+    {rule::dtypes("@inputs @outputs",
+                  {.any = kSingleOrHalf | DTypeSet{DType::kHiFloat8, DType::kE4M3}, .ascend910B = kSingleOrHalf}),
+     rule::plainFormat("@inputs output out"), rule::range("stride dilation kernelSize", 1),
+     rule::range("groups", 1, kMaxImageExtent), rule::range("padding outputPadding", 0),
+     rule::range("pad", 0, kMaxImageExtent), rule::range("cubeMathType", 0, 4)}};
 
-void requireConvolvable(const Graph& g, std::initializer_list<const Operand*> operands, int8_t cubeMathType) {
-  for (const Operand* operand : operands) {
-    if (!*operand) continue;
-    require::dtypeIn(kConvolved[g.chip()], *operand);
-    require::plainFormat(*operand);
+// Those that op-plugin gives for its quantised convolution, on the same unit. One along a line has none.
+void requireLimitsOf910B(const Window& window) {
+  if (window.axes != 2 || (window[0].size == 1 && window[0].count == 1)) return;
+  for (const Slide& slide : {window[0], window[1]}) {
+    require::within("the size of the window", slide.size, 1, 255);
+    require::within("padding", std::max(slide.before, slide.after), 0, 255);
+    require::within("dilation", slide.dilation, 1, 255);
+    // Patches that only tile the image become a product.
+    if (slide.stride != slide.span()) require::within("stride", slide.stride, 1, 63);
   }
-  require::within("cubeMathType", cubeMathType, 0, 4);
 }
 
 Value loadConvolvable(Graph& g, Input operand) {
@@ -33,12 +41,12 @@ Value loadFactor(Graph& g, Input operand, int8_t cubeMathType) {
 WindowNumbers convolutionNumbers(Input weight, IntArray stride, IntArray padding, IntArray dilation) {
   const int axes = weight.rank() - 2;
   WindowNumbers numbers{
-      Shape(weight.shape().part(2, weight.rank())), perAxis(stride, axes, 1), perAxis(dilation, axes, 1), {}, {}};
+      Shape(weight.shape().part(2, weight.rank())), perAxis(stride, axes), perAxis(dilation, axes), {}, {}};
   if (padding.count() != 2 * axes) {
-    numbers.before = numbers.after = perAxis(padding, axes, 0);
+    numbers.before = numbers.after = perAxis(padding, axes);
     return numbers;
   }
-  const Shape ends = perAxis(padding, 2 * axes, 0);
+  const Shape ends = perAxis(padding, 2 * axes);
   for (int axis = 0; axis < axes; ++axis) {
     numbers.before.push(ends[2 * axis]);
     numbers.after.push(ends[2 * axis + 1]);
@@ -49,7 +57,7 @@ WindowNumbers convolutionNumbers(Input weight, IntArray stride, IntArray padding
 // The window that takes the result of a transposed convolution back to its input.
 Window transposedWindow(Dims counts, const WindowNumbers& numbers, OptionalIntArray outputPadding) {
   const int axes = counts.size();
-  const Shape extra = perAxis(outputPadding, axes, 0, repeated(0, axes));
+  const Shape extra = perAxis(outputPadding, axes, repeated(0, axes));
   Window window{axes, {}};
   for (int axis = 0; axis < axes; ++axis) {
     Slide& slide = window[axis];
@@ -70,12 +78,10 @@ Window transposedWindow(Dims counts, const WindowNumbers& numbers, OptionalIntAr
 // The checked shapes of a convolution, and its arithmetic in both directions.
 class Convolution {
  public:
-  Convolution(Input input, Input weight, IntArray stride, IntArray padding, IntArray dilation, bool transposed,
-              OptionalIntArray outputPadding, int64_t groups)
+  Convolution(Chip chip, Input input, Input weight, IntArray stride, IntArray padding, IntArray dilation,
+              bool transposed, OptionalIntArray outputPadding, int64_t groups)
       : transposed_(transposed), groups_(groups) {
-    require::rankIn(input, 3, 5);
     require::rankIs(weight, input.rank());
-    require::within("groups", groups, 1, kMaxImageExtent);
     const Image image(input, input.rank() - 2);
     Image(weight, image.axes()).requirePixels();
     const int64_t rows = weight.shape()[0], columns = weight.shape()[1] * groups;
@@ -87,9 +93,9 @@ class Convolution {
              weight.name(), weight.shape(), groups, transposed ? rows : columns);
     }
     const WindowNumbers numbers = convolutionNumbers(weight, stride, padding, dilation);
-    for (const int64_t extra : outputPadding) require::within(outputPadding.name(), extra, 0);
     window_ = transposed ? transposedWindow(image.extents(), numbers, outputPadding)
                          : windowOver(input.name(), image.extents(), numbers);
+    if (chip == Chip::k910B) requireLimitsOf910B(window_);
     result_ = window_.shape(Shape{input.shape()[0], transposed ? columns : rows},
                             transposed ? &Slide::extent : &Slide::count);
   }
@@ -120,9 +126,6 @@ Value channelSums(Value grad) {
 
 // For input [T, B, C] and weight [K, C, M].
 Window windowInTime(Input input, Input weight, Input bias, int64_t pad, Input result) {
-  require::rankIs(input, 3);
-  require::rankIs(weight, 3);
-  require::within("pad", pad, 0, kMaxImageExtent);
   require::within("the first extent of the input", input.shape()[0], 0, kMaxImageExtent);
   require::within("the first extent of weight", weight.shape()[0], 1, kMaxImageExtent);
   const int64_t channels = weight.shape()[2];
@@ -136,11 +139,11 @@ Window windowInTime(Input input, Input weight, Input bias, int64_t pad, Input re
 
 }  // namespace
 
+extern constexpr Rules aclnnConvolutionRules{kAccumulated, {rule::like(kConvolving), rule::ranks("input", 3, 5)}};
 void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, IntArray stride, IntArray padding,
                       IntArray dilation, bool transposed, OptionalIntArray outputPadding, int64_t groups, Output output,
                       int8_t cubeMathType) {
-  requireConvolvable(g, {&input, &weight, &bias, &output}, cubeMathType);
-  const Convolution convolution(input, weight, stride, padding, dilation, transposed, outputPadding, groups);
+  const Convolution convolution(g.chip(), input, weight, stride, padding, dilation, transposed, outputPadding, groups);
   require::shapeIs(output, convolution.resultShape());
   Value offsets;
   if (bias) {
@@ -151,27 +154,26 @@ void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, I
   g.store(convolution.result(loadFactor(g, input, cubeMathType), loadFactor(g, weight, cubeMathType), offsets), output);
 }
 
+extern constexpr Rules aclnnConvDepthwise2dRules{kAccumulated, {rule::like(kConvolving), rule::rank("self weight", 4)}};
 void aclnnConvDepthwise2d(Graph& g, Input self, Input weight, IntArray kernelSize, OptionalInput bias, IntArray stride,
                           IntArray padding, IntArray dilation, Output out, int8_t cubeMathType) {
-  require::rankIs(self, 4);
-  require::rankIs(weight, 4);
-  require::shapeIs(weight, joined(Shape{weight.shape()[0], 1}, perAxis(kernelSize, 2, 1)));
+  require::shapeIs(weight, joined(Shape{weight.shape()[0], 1}, perAxis(kernelSize, 2)));
   aclnnConvolution(g, self, weight, bias, stride, padding, dilation, false, NamedArray<int64_t>("outputPadding"),
                    std::max<int64_t>(self.shape()[1], 1), out, cubeMathType);
 }
 
+extern constexpr Rules aclnnConvolutionBackwardRules{
+    kAccumulated, {rule::like(kConvolving), rule::ranks("input", 3, 5), rule::length("outputMask", 3, 3)}};
 void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input weight, OptionalIntArray biasSizes,
                               IntArray stride, IntArray padding, IntArray dilation, bool transposed,
                               OptionalIntArray outputPadding, int groups, BoolArray outputMask, int8_t cubeMathType,
                               OptionalOutput gradInput, OptionalOutput gradWeight, OptionalOutput gradBias) {
-  requireConvolvable(g, {&gradOutput, &input, &weight}, cubeMathType);
-  const Convolution convolution(input, weight, stride, padding, dilation, transposed, outputPadding, groups);
+  const Convolution convolution(g.chip(), input, weight, stride, padding, dilation, transposed, outputPadding, groups);
   require::shapeIs(gradOutput, convolution.resultShape());
   const auto [ofInput, ofWeight, ofBias] = outputsIf(outputMask, gradInput, gradWeight, gradBias);
   const auto wanted = [&](OptionalOutput out, Dims shape) {
     if (!out) return false;
     require::shapeIs(out, shape);
-    require::dtypeIn(kConvolved[g.chip()], out);
     return true;
   };
   if (ofBias && !biasSizes.empty() && biasSizes.dims() != ofBias.shape()) {
@@ -186,8 +188,8 @@ void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input wei
   if (wanted(ofBias, Shape{convolution.channels()})) g.store(channelSums(loadConvolvable(g, gradOutput)), gradBias);
 }
 
+extern constexpr Rules aclnnConvTbcRules{kAccumulated, {rule::like(kConvolving), rule::rank("self weight", 3)}};
 void aclnnConvTbc(Graph& g, Input self, Input weight, Input bias, int64_t pad, Output output, int8_t cubeMathType) {
-  requireConvolvable(g, {&self, &weight, &bias, &output}, cubeMathType);
   const Window window = windowInTime(self, weight, bias, pad, output);
   const Value w = transpose(loadFactor(g, weight, cubeMathType), 0, 2);
   g.store(moveAxis(convolve(moveAxis(loadFactor(g, self, cubeMathType), 0, 2), w, loadConvolvable(g, bias), window, 1),
@@ -195,9 +197,10 @@ void aclnnConvTbc(Graph& g, Input self, Input weight, Input bias, int64_t pad, O
           output);
 }
 
+extern constexpr Rules aclnnConvTbcBackwardRules{
+    kAccumulated, {rule::like(kConvolving), rule::plainFormat("@outputs"), rule::rank("input weight", 3)}};
 void aclnnConvTbcBackward(Graph& g, Input self, Input input, Input weight, Input bias, int64_t pad, int8_t cubeMathType,
                           Output gradInput, Output gradWeight, Output gradBias) {
-  requireConvolvable(g, {&self, &input, &weight, &bias, &gradInput, &gradWeight, &gradBias}, cubeMathType);
   const Window window = windowInTime(input, weight, bias, pad, self);
   require::sameShape(gradInput, input);
   require::sameShape(gradWeight, weight);

@@ -6,8 +6,7 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kIndexTypes = dtypesOf(kMovable, kCoreReals, kCoreLessC128);
-constexpr auto kIndexPutTypes = dtypesOf(kMovable, kCoreReals);
+constexpr Rule kMemberTypes = rule::dtypes("indices", kIndices | DTypeSet{DType::kBool}).unlessEmpty();
 
 // A member of this shape marks a whole axis, and so cannot be told from an empty index.
 bool looksAbsent(Input member) { return member.rank() == 1 && member.empty(); }
@@ -81,7 +80,7 @@ class IndexList {
   }
 
   void addIndex(Input index, int axis) {
-    require::dtypeIn(kIndices | DTypeSet{DType::kBool}, index);
+    require::dtypeIn(kIndices, index);  // the rules pass over an empty one
     const Value positions = g_.strided(index);
     if (length_ == 1 && index.rank() > 0) length_ = positions.extent(-1);
     entries_.push_back({axis, 1, positions, {}});
@@ -122,8 +121,12 @@ void refuseAmbiguousMember(InputList indices, Input self) {
 
 }  // namespace
 
+extern constexpr Rules aclnnIndexRules{
+    kExact,
+    {rule::dtypes("self", {.any = kMovable, .ascend910B = kCoreReals, .ascend950 = kCoreLessC128}),
+     rule::sameDType("self out"), kMemberTypes}};
 void aclnnIndex(Graph& g, Input self, InputList indices, Output out) {
-  const Value x = atLeastRank1(elementsOf(g, kIndexTypes, self, out));
+  const Value x = atLeastRank1(elementsOf(g, self));
   if (elementsTarget(g, out).count() == 0 && std::ranges::any_of(indices, looksAbsent)) return;
   const IndexList list(g, x.shape(), indices);
   const Selection selection = list.select(list.hasMasks() ? list.lengthIn(out.shape()) : 0);
@@ -131,9 +134,11 @@ void aclnnIndex(Graph& g, Input self, InputList indices, Output out) {
   storeElements(g, selection.read(x), out);
 }
 
-// Indices are always checked, whatever `unsafe` says.
+extern constexpr Rules aclnnIndexPutImplRules{
+    kExact,
+    {rule::dtypes("selfRef", {.any = kMovable, .chips = kCoreReals}), rule::sameDType("selfRef values"), kMemberTypes}};
 void aclnnIndexPutImpl(Graph& g, Output selfRef, InputList indices, Input values, bool accumulate, bool /*unsafe*/) {
-  const Value x = atLeastRank1(elementsOf(g, kIndexPutTypes, selfRef, values));
+  const Value x = atLeastRank1(elementsOf(g, selfRef));
   if (accumulate) require::dtypeIn(kCore, selfRef);
   Value updates = elementsOf(g, values);
   if ((selfRef.empty() || values.empty()) && std::ranges::any_of(indices, looksAbsent)) return;

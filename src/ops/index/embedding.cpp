@@ -4,20 +4,23 @@
 
 namespace foothill::ops {
 
+extern constexpr Rules aclnnEmbeddingRules{
+    kExact,
+    {rule::dtypes("weight", {.any = kMovable, .chips = kCore}), rule::sameDType("weight out"),
+     rule::dtypes("indices", kIndices), rule::rank("weight", 2)}};
 void aclnnEmbedding(Graph& g, Input weight, Input indices, Output out) {
-  const Value table = elementsOf(g, dtypesOf(kMovable, kCore), weight, out);
-  require::dtypeIn(kIndices, indices);
-  require::rankIs(weight, 2);
+  const Value table = elementsOf(g, weight);
   const Value rows = selectAlong(table, 0, flatten(g.strided(indices)));
   storeElements(g, reshape(rows, spliced(weight.shape(), 0, indices.shape())), out);
 }
 
-// A paddingIdx of -1, like any other that is no row, names none.
+extern constexpr Rules aclnnEmbeddingDenseBackwardRules{
+    kExact,
+    {rule::dtypes("grad", {.any = kFloats | kComplex, .chips = kSingleOrHalf}), rule::sameDType("grad out"),
+     rule::dtypes("indices", kCoreReals), rule::ranks("grad", 1, kMaxRank)}};
 void aclnnEmbeddingDenseBackward(Graph& g, Input grad, Input indices, uint64_t numWeights, uint64_t paddingIdx,
                                  bool scaleGradByFreq, Output out) {
-  const Value all = elementsOf(g, dtypesOf(kFloats | kComplex, kSingleOrHalf), grad, out);
-  require::dtypeIn(kCoreReals, indices);
-  require::rankIn(grad, 1);
+  const Value all = elementsOf(g, grad);
   const int64_t tokens = elementCount(grad.shape().part(0, grad.rank() - 1));
   const auto rows = static_cast<int64_t>(numWeights);
   require::within("numWeights", rows, 0);
@@ -35,10 +38,11 @@ void aclnnEmbeddingDenseBackward(Graph& g, Input grad, Input indices, uint64_t n
   g.store(sumInto(rows, 0, index, terms), out);
 }
 
+extern constexpr Rules aclnnEmbeddingRenormRules{kAccumulated,
+                                                 {rule::dtypes("selfRef", {.any = kFloats, .chips = kSingleOrHalf}),
+                                                  rule::dtypes("indices", kIndices), rule::rank("selfRef", 2)}};
 void aclnnEmbeddingRenorm(Graph& g, Output selfRef, Input indices, double maxNorm, double normType) {
-  const Value table = elementsOf(g, dtypesOf(kFloats, kSingleOrHalf), selfRef, selfRef);
-  require::dtypeIn(kIndices, indices);
-  require::rankIs(selfRef, 2);
+  const Value table = elementsOf(g, selfRef);
   const Value index = flatten(g.strided(indices));
   if (table.extent(1) == 0) return;
 

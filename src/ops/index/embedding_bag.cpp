@@ -47,16 +47,21 @@ void storePerBag(Graph& g, Value values, int64_t offsets, Output out) {
 
 }  // namespace
 
+extern constexpr Rules aclnnEmbeddingBagRules{
+    kExact,
+    {rule::dtypes("weight", {.any = kFloats, .chips = kSingleOrHalf}), rule::sameDType("weight output"),
+     rule::dtypes("perSampleWeights", {.any = kFloats, .chips = kSingleOrHalf}).unlessEmpty(),
+     rule::dtypes("indices offsets", kIntegers - kLargeUnsigned),
+     rule::dtypes("offset2bag bagSize maxIndices", kIndices), rule::rank("weight", 2), rule::ranks("indices", 0, 2),
+     rule::ranks("offsets", 0, 1)}};
 void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, bool /*scaleGradByFreq*/, int64_t mode,
                        bool /*sparse*/, OptionalInput perSampleWeights, bool includeLastOffset, int64_t paddingIdx,
                        Output output, Output offset2bag, Output bagSize, Output maxIndices) {
-  const Value table = elementsOf(g, dtypesOf(kFloats, kSingleOrHalf), weight, output);
-  require::dtypeIn(kIntegers - kLargeUnsigned, indices, offsets);
-  require::dtypeIn(kIndices, offset2bag, bagSize, maxIndices);
-  require::rankIs(weight, 2);
-  require::rankIn(indices, 0, includeLastOffset ? 1 : 2);
-  require::rankIn(offsets, 0, 1);
-  if (includeLastOffset) require::notEmpty(offsets);
+  const Value table = elementsOf(g, weight);
+  if (includeLastOffset) {
+    require::rankIn(indices, 0, 1);
+    require::notEmpty(offsets);
+  }
 
   const Value index = flatten(g.load(indices, DType::kI64));
   const Value starts =

@@ -4,13 +4,7 @@
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kGatherBasicTypes = (kCore - kComplex) | kLargeUnsigned;
-constexpr DTypeSet kGatherTypes = kGatherBasicTypes | DTypeSet{DType::kE5M2, DType::kE4M3, DType::kE8M0};
-constexpr PerChip<DTypeSet> kGatherRules{
-    .any = kGatherTypes, .ascend910B = kGatherBasicTypes, .ascend950 = kGatherTypes};
-
-constexpr DTypeSet kGatherV2Types = kCore | DTypeSet{DType::kU16};
-constexpr PerChip<DTypeSet> kGatherV2Rules{.any = kGatherV2Types, .ascend910B = kCore, .ascend950 = kGatherV2Types};
+constexpr Rules kSlices{kExact, {rule::sameDType("self out"), rule::dtypes("index", kIndices)}};
 
 // The extents of self, with those of index in place of `axis`.
 Shape extentsOfSlices(Input self, int axis, Input index) {
@@ -43,10 +37,11 @@ void gatherSlices(Graph& g, Input self, int axis, Input index, NegativeIndices w
 
 }  // namespace
 
+extern constexpr Rules aclnnGatherRules{
+    kExact,
+    {rule::dtypes("self", {.any = kReals | DTypeSet{DType::kE5M2, DType::kE4M3, DType::kE8M0}, .ascend910B = kReals}),
+     rule::sameDType("self out"), rule::dtypes("index", kIndices).unlessEmpty()}};
 void aclnnGather(Graph& g, Input self, int64_t dim, Input index, Output out) {
-  require::dtypeIn(kGatherRules[g.chip()], self);
-  if (!index.empty()) require::dtypeIn(kIndices, index);
-  require::sameDType(out, self);
   // PyTorch passes on an empty index of any rank, which a chip refuses.
   if (!index.empty() || g.chip() != Chip::kAny) require::sameRank(index, self);
   require::sameShape(out, index);
@@ -60,31 +55,27 @@ void aclnnGather(Graph& g, Input self, int64_t dim, Input index, Output out) {
           atLeastRank1(elementsTarget(g, out)));
 }
 
+extern constexpr Rules aclnnGatherV2Rules{
+    kExact, {rule::dtypes("self", {.any = kCore | DTypeSet{DType::kU16}, .ascend910B = kCore}), rule::like(kSlices)}};
 void aclnnGatherV2(Graph& g, Input self, int64_t dim, Input index, Output out) {
-  require::dtypeIn(kGatherV2Rules[g.chip()], self);
-  require::sameDType(out, self);
-  require::dtypeIn(kIndices, index);
   gatherSlices(g, self, require::axisOf(self, "dim", dim), index, NegativeIndices::kWrap, out);
 }
 
+extern constexpr Rules aclnnIndexSelectRules{kExact,
+                                             {rule::dtypes("self", kNumbers), rule::like(kSlices),
+                                              rule::plainFormat("self index out"), rule::ranks("index", 0, 1)}};
 void aclnnIndexSelect(Graph& g, Input self, int64_t dim, Input index, Output out) {
-  require::dtypeIn(kNumbers, self);
-  require::sameDType(out, self);
-  require::dtypeIn(kIndices, index);
-  require::plainFormat(self, index, out);
   const int axis = require::axisOf(self, "dim", dim);
-  require::isList(index);
   // With nothing to select, any empty out will do.
   if (out.empty() && self.rank() > 0 && isEmpty(extentsOfSlices(self, axis, index))) return;
   gatherSlices(g, self, axis, index, NegativeIndices::kFault, out);
 }
 
-// Modes 0 and 1 choose between the chip's kernels.
-void aclnnGatherV3(Graph& g, Input self, int64_t dim, Input index, int64_t batchDims, int64_t mode, Output out) {
-  const Value x = elementsOf(g, dtypesOf(kMovable, kCore), self, out);
-  require::dtypeIn(kIndices, index);
-  require::within("mode", mode, 0, 1);
-  require::rankIn(self, 1);
+extern constexpr Rules aclnnGatherV3Rules{kExact,
+                                          {rule::dtypes("self", {.any = kMovable, .chips = kCore}), rule::like(kSlices),
+                                           rule::range("mode", 0, 1), rule::ranks("self", 1, kMaxRank)}};
+void aclnnGatherV3(Graph& g, Input self, int64_t dim, Input index, int64_t batchDims, int64_t /*mode*/, Output out) {
+  const Value x = elementsOf(g, self);
   const int axis = require::axisOf(self, "dim", dim);
   const Value places = g.strided(index);
   require::within("batchDims", batchDims, 0, std::min(axis, index.rank()));

@@ -7,12 +7,16 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kIndexFillTypes = dtypesOf(kNumbers, kSingleOrHalf | kIndices | DTypeSet{DType::kBool}, kCoreReals);
+constexpr Rules kFillingSlices{
+    kExact,
+    {rule::dtypes(
+         "self",
+         {.any = kNumbers, .ascend910B = kSingleOrHalf | kIndices | DTypeSet{DType::kBool}, .ascend950 = kCoreReals}),
+     rule::sameDType("self out"), rule::dtypes("value", {.any = kNumbers, .chips = kReals})}};
 
 struct SliceFill {
   SliceFill(Graph& g, Input self, int64_t dim, ScalarInput value, Output out)
-      : x(atLeastRank1(elementsOf(g, kIndexFillTypes, self, out))), axis(require::axisOf(self, "dim", dim)) {
-    require::dtypeIn(kNumbers, value);
+      : x(atLeastRank1(elementsOf(g, self))), axis(require::axisOf(self, "dim", dim)) {
     require::realUnlessComplex(value, self);
     require::sameShape(out, self);
     fill = g.constant(value, self.dtype());
@@ -31,6 +35,7 @@ struct SliceFill {
 
 }  // namespace
 
+extern constexpr Rules aclnnIndexFillTensorRules = kFillingSlices;
 void aclnnIndexFillTensor(Graph& g, Input self, int64_t dim, IntArray index, ScalarInput value, Output out) {
   const SliceFill job(g, self, dim, value, out);
   const int64_t extent = job.x.extent(job.axis);
@@ -48,11 +53,11 @@ void aclnnInplaceIndexFillTensor(Graph& g, Output selfRef, int64_t dim, IntArray
   aclnnIndexFillTensor(g, selfRef, dim, index, value, selfRef);
 }
 
+extern constexpr Rules aclnnIndexFillRules{
+    kExact, {rule::like(kFillingSlices), rule::dtypes("index", kIndices), rule::ranks("index", 0, 1)}};
 // The vendor skips an index that is out of range. Here it repeats a good one, or else rewrites the first slice.
 void aclnnIndexFill(Graph& g, Input self, int64_t dim, Input index, ScalarInput value, Output out) {
   const SliceFill job(g, self, dim, value, out);
-  require::dtypeIn(kIndices, index);
-  require::rankIn(index, 0, 1);
   const Value places = flatten(g.load(index, DType::kI64));
   if (self.empty() || index.empty()) return g.store(job.x, job.target);
 

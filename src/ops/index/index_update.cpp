@@ -4,17 +4,15 @@
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kIndexCopyTypes = kCore | DTypeSet{DType::kU32, DType::kU64};
-constexpr PerChip<DTypeSet> kIndexCopyRules{.any = kIndexCopyTypes, .ascend910B = kCore, .ascend950 = kIndexCopyTypes};
+constexpr Rules kUpdatingSlices{
+    kExact,
+    {rule::dtypes("index", kIndices), rule::sameDType("self selfRef source out outRef"), rule::ranks("index", 0, 1)}};
+constexpr Rules kAddingSlices{
+    kExact, {rule::dtypes("self", kCoreReals), rule::like(kUpdatingSlices), rule::dtypes("alpha", kReals)}};
 
 // Returns the axis.
-int checkSliceUpdate(DTypeSet dtypes, Input self, int64_t dim, Input index, Input source, Output out) {
-  require::dtypeIn(dtypes, self);
-  require::dtypeIn(kIndices, index);
-  require::sameDType(source, self);
-  require::sameDType(out, self);
+int checkSliceUpdate(Input self, int64_t dim, Input index, Input source, Output out) {
   require::sameShape(out, self);
-  require::isList(index);
   require::sameRank(source, self);
   const int axis = require::axisOf(self, "dim", dim);
   for (int other = 0; other < self.rank(); ++other) {
@@ -35,8 +33,12 @@ void updateSlices(Graph& g, Input self, int axis, Input index, Value slices, Foo
 
 }  // namespace
 
+extern constexpr Rules aclnnIndexCopyRules{
+    kExact,
+    {rule::dtypes("selfRef", {.any = kCore | DTypeSet{DType::kU32, DType::kU64}, .ascend910B = kCore}),
+     rule::like(kUpdatingSlices)}};
 void aclnnIndexCopy(Graph& g, Input selfRef, int64_t dim, Input index, Input source, Output outRef) {
-  const int axis = checkSliceUpdate(kIndexCopyRules[g.chip()], selfRef, dim, index, source, outRef);
+  const int axis = checkSliceUpdate(selfRef, dim, index, source, outRef);
   if (outRef.view().format != selfRef.view().format) {
     refuse("outRef has format {}, but must have that of selfRef, {}", outRef.view().format, selfRef.view().format);
   }
@@ -49,9 +51,9 @@ void aclnnInplaceIndexCopy(Graph& g, Output selfRef, int64_t dim, Input index, I
   aclnnIndexCopy(g, selfRef, dim, index, source, selfRef);
 }
 
+extern constexpr Rules aclnnIndexAddRules = kAddingSlices;
 void aclnnIndexAdd(Graph& g, Input self, int64_t dim, Input index, Input source, ScalarInput alpha, Output out) {
-  const int axis = checkSliceUpdate(kCore - kComplex, self, dim, index, source, out);
-  require::realUnlessComplex(alpha, self);
+  const int axis = checkSliceUpdate(self, dim, index, source, out);
   if (source.empty()) return copyThrough(g, self, out);
 
   Value terms = atLeastRank1(elementsOf(g, source));
@@ -61,10 +63,12 @@ void aclnnIndexAdd(Graph& g, Input self, int64_t dim, Input index, Input source,
   updateSlices(g, self, axis, index, terms, FOOTHILL_REDUCE_ADD, out);
 }
 
-// The mode chooses between the chip's kernels.
+extern constexpr Rules aclnnIndexAddV2Rules{kExact, {rule::like(kAddingSlices), rule::range("mode", 0, 1)}};
 void aclnnIndexAddV2(Graph& g, Input self, int64_t dim, Input index, Input source, ScalarInput alpha, int64_t mode,
                      Output out) {
-  require::within("mode", mode, 0, 1);
+  if (mode == 0 && g.chip() != Chip::kAny && self.rank() != 2) {
+    refuse("self has rank {}, but must have rank 2 on this chip, since mode is 0", self.rank());
+  }
   aclnnIndexAdd(g, self, dim, index, source, alpha, out);
 }
 

@@ -7,8 +7,10 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kMaskedTypes = dtypesOf(kMovable, kCoreReals, kReals);
-constexpr DTypeSet kMaskTypes{DType::kBool, DType::kU8};
+constexpr Rules kMasking{
+    kExact,
+    {rule::dtypes("self selfRef", {.any = kMovable, .ascend910B = kCoreReals, .ascend950 = kReals}),
+     rule::sameDType("self selfRef source out"), rule::dtypes("mask", DTypeSet{DType::kBool, DType::kU8})}};
 
 // An output whose shape phase two sets is only room: its own shape means nothing.
 Value roomIn(Graph& g, Output out, Dims shape) {
@@ -23,9 +25,7 @@ struct Nonzeros {
   std::vector<Value> coordinates;  // for each axis a column, as long as self has elements
   Value count;
 };
-Nonzeros nonzerosOf(Graph& g, const PerChip<DTypeSet>& dtypes, Input self, Output out) {
-  require::dtypeIn(dtypes[g.chip()], self);
-  require::dtypeIn({DType::kI64}, out);
+Nonzeros nonzerosOf(Graph& g, Input self) {
   const Compacted found = compact(flatten(g.load(self, DType::kBool)));
   Nonzeros nonzeros{{}, found.count};
   for (int axis = 0; axis < self.rank(); ++axis) {
@@ -36,16 +36,22 @@ Nonzeros nonzerosOf(Graph& g, const PerChip<DTypeSet>& dtypes, Input self, Outpu
 
 }  // namespace
 
+extern constexpr Rules aclnnNonzeroRules{
+    kExact,
+    {rule::dtypes("self", {.any = kNumbers, .ascend910B = kCoreReals, .ascend950 = kReals}),
+     rule::dtypes("out", DTypeSet{DType::kI64})}};
 void aclnnNonzero(Graph& g, Input self, Output out) {
-  const auto [coordinates, count] = nonzerosOf(g, dtypesOf(kNumbers, kCoreReals, kReals), self, out);
+  const auto [coordinates, count] = nonzerosOf(g, self);
   const Shape largest{self.count(), self.rank()};
   const Value room = roomIn(g, out, largest);
   if (self.rank() > 0) g.store(concat(coordinates, 1), room);
   g.resize(out, largest, 0, count);
 }
 
+extern constexpr Rules aclnnNonzeroV2Rules{
+    kExact, {rule::dtypes("self", {.any = kNumbers, .chips = kReals}), rule::dtypes("out", DTypeSet{DType::kI64})}};
 void aclnnNonzeroV2(Graph& g, Input self, Output out) {
-  const auto [coordinates, count] = nonzerosOf(g, dtypesOf(kNumbers, kReals), self, out);
+  const auto [coordinates, count] = nonzerosOf(g, self);
   const Shape largest{self.rank(), self.count()};
   const Value room = roomIn(g, out, largest);
   if (self.rank() == 1) g.store(transpose(coordinates[0]), room);
@@ -59,9 +65,9 @@ void aclnnNonzeroV2(Graph& g, Input self, Output out) {
   g.resize(out, largest, 1, count);
 }
 
+extern constexpr Rules aclnnMaskedSelectRules = kMasking;
 void aclnnMaskedSelect(Graph& g, Input self, Input mask, Output out) {
-  const Value x = elementsOf(g, kMaskedTypes, self, out);
-  require::dtypeIn(kMaskTypes, mask);
+  const Value x = elementsOf(g, self);
   const Value chosen = g.load(mask, DType::kBool);
   Shape shape(self.shape());
   if (!broadcastInto(shape, mask.shape())) {
@@ -75,9 +81,9 @@ void aclnnMaskedSelect(Graph& g, Input self, Input mask, Output out) {
   g.resize(out, largest, 0, found.count);
 }
 
+extern constexpr Rules aclnnInplaceMaskedScatterRules = kMasking;
 void aclnnInplaceMaskedScatter(Graph& g, Output selfRef, Input mask, Input source) {
-  const Value x = elementsOf(g, kMaskedTypes, selfRef, source);
-  require::dtypeIn(kMaskTypes, mask);
+  const Value x = elementsOf(g, selfRef);
   require::broadcastable(mask, selfRef.shape());
 
   const Value chosen = broadcastTo(g.load(mask, DType::kBool), selfRef.shape());

@@ -4,25 +4,21 @@
 namespace foothill::ops {
 namespace {
 
-struct ScatterRules {
-  bool inputsMixRanks0And1;
-  bool rank0SelfFillsRank1Out;
-};
-constexpr PerChip<ScatterRules> kScatterRules{
-    .any = {true, true}, .ascend910B = {false, false}, .ascend950 = {true, false}};
+constexpr Rules kScattering{
+    kExact,
+    {rule::dtypes("self", kCore), rule::sameDType("self src out"), rule::dtypes("index", kIndices).unlessEmpty()}};
 
-void checkScatterRank(const ScatterRules& rules, Input operand, Input self) {
+// A 910B does not let rank 0 meet rank 1.
+void checkScatterRank(Chip chip, Input operand, Input self) {
   require::sameRank(operand, self);
-  if (!rules.inputsMixRanks0And1) require::equalRank(operand, self);
+  if (chip == Chip::k910B) require::equalRank(operand, self);
 }
 
 // Checks all that does not depend on where the updates come from, and returns the axis.
-int checkScatter(const ScatterRules& rules, Input self, int64_t dim, Input index, Output out) {
-  require::dtypeIn(kIndices, index);
-  checkScatterRank(rules, index, self);
+int checkScatter(Chip chip, Input self, int64_t dim, Input index, Output out) {
+  checkScatterRank(chip, index, self);
   const bool outHoldsLoneElement =
-      (out.rank() == 0 && self.count() == 1) ||
-      (self.rank() == 0 && out.shape() == atLeastRank1(self.shape()) && rules.rank0SelfFillsRank1Out);
+      (out.rank() == 0 && self.count() == 1) || (self.rank() == 0 && out.shape() == Shape{1} && chip == Chip::kAny);
   if (!outHoldsLoneElement) require::sameShape(out, self);
   const int axis = require::axisOf(self, "dim", dim);
   require::fitsWithin(index, self, axis);
@@ -54,17 +50,10 @@ void scatterNothing(Graph& g, Input self, Output out) {
 
 // Checks a scatter from a tensor, whose index is not empty, and returns the axis.
 int checkScatterFrom(Graph& g, Input self, int64_t dim, Input index, Input src, Output out) {
-  const ScatterRules& rules = kScatterRules[g.chip()];
-  const int axis = checkScatter(rules, self, dim, index, out);
-  checkScatterRank(rules, src, self);
+  const int axis = checkScatter(g.chip(), self, dim, index, out);
+  checkScatterRank(g.chip(), src, self);
   require::fitsWithin(index, src, require::kNoAxis);
   return axis;
-}
-
-void checkScatterTypes(Input self, Input src, Output out) {
-  require::dtypeIn(kCore, self);
-  require::sameDType(src, self);
-  require::sameDType(out, self);
 }
 
 // Each element that is named starts as a value that leaves the reduction of its updates as it is.
@@ -89,8 +78,8 @@ Value reducedWithoutSelf(Value self, int axis, Value index, Value updates, Footh
 
 }  // namespace
 
+extern constexpr Rules aclnnScatterRules = kScattering;
 void aclnnScatter(Graph& g, Input self, int64_t dim, Input index, Input src, int64_t reduce, Output out) {
-  checkScatterTypes(self, src, out);
   if (index.empty()) return scatterNothing(g, self, out);
   const int axis = checkScatterFrom(g, self, dim, index, src, out);
   const FoothillReduce reduction = scatterReduction(reduce, self);
@@ -104,12 +93,11 @@ void aclnnInplaceScatter(Graph& g, Output selfRef, int64_t dim, Input index, Inp
   aclnnScatter(g, selfRef, dim, index, src, reduce, selfRef);
 }
 
+extern constexpr Rules aclnnScatterValueRules = kScattering;
 void aclnnScatterValue(Graph& g, Input self, int64_t dim, Input index, ScalarInput value, int64_t reduce, Output out) {
   require::realUnlessComplex(value, self);
-  require::dtypeIn(kCore, self);
-  require::sameDType(out, self);
   if (index.empty()) return scatterNothing(g, self, out);
-  const int axis = checkScatter(kScatterRules[g.chip()], self, dim, index, out);
+  const int axis = checkScatter(g.chip(), self, dim, index, out);
   const FoothillReduce reduction = scatterReduction(reduce, self);
 
   const Value update = g.constant(value, self.dtype());
@@ -120,13 +108,18 @@ void aclnnInplaceScatterValue(Graph& g, Output selfRef, int64_t dim, Input index
   aclnnScatterValue(g, selfRef, dim, index, value, reduce, selfRef);
 }
 
+extern constexpr Rules aclnnScatterAddRules = kScattering;
 void aclnnScatterAdd(Graph& g, Input self, int64_t dim, Input index, Input src, Output out) {
   aclnnScatter(g, self, dim, index, src, FOOTHILL_REDUCE_ADD, out);
 }
 
+extern constexpr Rules aclnnScatterReduceRules{
+    kExact,
+    {rule::dtypes("self", {.any = kCore, .ascend910B = {DType::kF32}}), rule::sameDType("self src out"),
+     rule::dtypes("index", kIndices).unlessEmpty(), rule::range("reduce", 0, 5),
+     rule::oneOf("reduce includeSelf", {1}).on(k910B)}};
 void aclnnScatterReduce(Graph& g, Input self, int64_t dim, Input index, Input src, int64_t reduce, bool includeSelf,
                         Output out) {
-  checkScatterTypes(self, src, out);
   const FoothillReduce reduction = scatterReduction(reduce, self);
   if (includeSelf || index.empty()) return aclnnScatter(g, self, dim, index, src, reduce, out);
 

@@ -3,18 +3,16 @@
 namespace foothill::ops {
 namespace {
 
-constexpr DTypeSet kScatterUpdateBasicTypes = kHalves | DTypeSet{DType::kF32, DType::kI8, DType::kI32};
-constexpr DTypeSet kScatterUpdateTypes = kScatterUpdateBasicTypes | kFloat8 | DTypeSet{DType::kU8};
-constexpr PerChip<DTypeSet> kScatterUpdateRules{
-    .any = kScatterUpdateTypes, .ascend910B = kScatterUpdateBasicTypes, .ascend950 = kScatterUpdateTypes};
+constexpr DTypeSet kUpdatedOn910B = kSingleOrHalf | DTypeSet{DType::kI8, DType::kI32};
 
 }  // namespace
 
+extern constexpr Rules aclnnInplaceScatterUpdateRules{
+    kExact,
+    {rule::dtypes("data", {.any = kUpdatedOn910B | kFloat8 | DTypeSet{DType::kU8}, .ascend910B = kUpdatedOn910B}),
+     rule::dtypes("indices", kIndices), rule::sameDType("data updates"), rule::notEmpty("data indices updates"),
+     rule::ranks("data", 2, kMaxRank)}};
 void aclnnInplaceScatterUpdate(Graph& g, Output data, Input indices, Input updates, int64_t axis) {
-  require::dtypeIn(kScatterUpdateRules[g.chip()], data);
-  require::dtypeIn(kIndices, indices);
-  require::sameDType(updates, data);
-  for (const Operand* operand : {&data, &indices, &updates}) require::notEmpty(*operand);
   require::equalRank(updates, data);
   const int alongAxis = rangeAxis(data, axis, 2, kMaxRank, data.rank() - 1);
   checkRanges(data, indices, updates, alongAxis);

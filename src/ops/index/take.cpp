@@ -6,16 +6,19 @@
 // Operators whose indices count the elements of self in row-major order.
 namespace foothill::ops {
 
+extern constexpr Rules aclnnTakeRules{kExact,
+                                      {rule::dtypes("self", {.any = kMovable, .chips = kNumbers}),
+                                       rule::sameDType("self out"), rule::dtypes("index", kIndices)}};
 void aclnnTake(Graph& g, Input self, Input index, Output out) {
-  const Value x = flatten(elementsOf(g, dtypesOf(kMovable, kNumbers), self, out));
-  require::dtypeIn(kIndices, index);
+  const Value x = flatten(elementsOf(g, self));
   if (!index.empty()) require::notEmpty(self);
   storeElements(g, reshape(gather(x, 0, flatten(g.strided(index)), NegativeIndices::kWrap), index.shape()), out);
 }
 
+extern constexpr Rules aclnnInplacePutRules{
+    kExact, {rule::dtypes("selfRef", kCore), rule::sameDType("selfRef source"), rule::dtypes("index", kIndices)}};
 void aclnnInplacePut(Graph& g, Output selfRef, Input index, Input source, bool accumulate) {
-  const Value x = elementsOf(g, dtypesOf(kCore, kCore), selfRef, source);
-  require::dtypeIn(kIndices, index);
+  const Value x = elementsOf(g, selfRef);
   require::countIs(source, index.count());
   if (index.empty()) return;
   require::notEmpty(selfRef);

@@ -4,6 +4,10 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kAveraging2d{
+    kAccumulated, {rule::dtypes("self", kSingleOrHalf), rule::like(kPooling2d), rule::range("cubeMathType", 0, 4)}};
+constexpr Rules kAveraging3d{kAccumulated, {rule::dtypes("self", kSingleOrHalf), rule::like(kPooling3d)}};
+
 // What the sum of each window is divided by.
 struct Divisor {
   bool countsPadding = true;
@@ -43,16 +47,9 @@ Value windowMeansBackward(Value grad, const Window& window, const Divisor& divis
 
 Window averagingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, bool ceilMode,
                        Input pooled) {
-  require::dtypeIn(kSingleOrHalf, image.operand());
-  require::sameDType(pooled, image.operand());
   const Window window = poolingWindow(image, kernelSize, stride, padding, repeated(1, image.axes()), ceilMode);
   image.requireLike(pooled, window.shape({}, &Slide::count));
   return window;
-}
-
-void requireGradientOf(Input self, Output out) {
-  require::sameDType(out, self);
-  require::sameShape(out, self);
 }
 
 // Between an image and its adaptive average, in either direction.
@@ -73,70 +70,79 @@ Value adaptiveMeans(Value x, Dims extents, Dims counts, bool backward) {
 }
 
 void adaptiveAveragePool(Graph& g, const Image& image, IntArray outputSize, Output out) {
-  require::dtypeIn(kSingleOrHalf, image.operand());
-  require::sameDType(out, image.operand());
   image.requirePixels();
-  const Shape counts = perAxis(outputSize, image.axes(), 0);
+  const Shape counts = perAxis(outputSize, image.axes());
   image.requireLike(out, counts);
   if (!out.empty()) g.store(adaptiveMeans(image.load(g), image.extents(), counts, false), out);
 }
 
-void adaptiveAveragePoolBackward(Graph& g, const Image& grad, Input self, Output out) {
-  const Image image(self, grad.axes());
-  require::dtypeIn(kSingleOrHalf, grad.operand(), self);
-  requireGradientOf(self, out);
+void adaptiveAveragePoolBackward(Graph& g, const Image& image, Input grad, Output out) {
+  require::sameShape(out, image.operand());
   image.requirePixels();
-  image.requireLike(grad.operand(), grad.extents());
-  if (grad.operand().empty()) return g.store(g.constant(0, out.dtype()), out);
-  g.store(adaptiveMeans(grad.load(g), image.extents(), grad.extents(), true), out);
+  const Shape counts = image.extentsOf(grad);
+  image.requireLike(grad, counts);
+  if (grad.empty()) return g.store(g.constant(0, out.dtype()), out);
+  g.store(adaptiveMeans(g.load(grad), image.extents(), counts, true), out);
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnAvgPool2dRules = kAveraging2d;
 void aclnnAvgPool2d(Graph& g, Input self, IntArray kernelSize, IntArray strides, IntArray paddings, bool ceilMode,
-                    bool countIncludePad, int64_t divisorOverride, int8_t cubeMathType, Output out) {
-  require::within("cubeMathType", cubeMathType, 0, 4);
+                    bool countIncludePad, int64_t divisorOverride, int8_t /*cubeMathType*/, Output out) {
   const Window window = averagingWindow({self, 2}, kernelSize, strides, paddings, ceilMode, out);
   g.store(windowMeans(g.load(self), window, {countIncludePad, divisorOverride}), out);
 }
 
+extern constexpr Rules aclnnAvgPool3dRules = kAveraging3d;
 void aclnnAvgPool3d(Graph& g, Input self, IntArray kernelSize, IntArray stride, IntArray padding, bool ceilMode,
                     bool countIncludePad, int64_t divisorOverride, Output out) {
   const Window window = averagingWindow({self, 3}, kernelSize, stride, padding, ceilMode, out);
   g.store(windowMeans(g.load(self), window, {countIncludePad, divisorOverride}), out);
 }
 
+extern constexpr Rules aclnnAvgPool2dBackwardRules = kAveraging2d;
 void aclnnAvgPool2dBackward(Graph& g, Input gradOutput, Input self, IntArray kernelSize, IntArray stride,
                             IntArray padding, bool ceilMode, bool countIncludePad, int64_t divisorOverride,
-                            int8_t cubeMathType, Output gradInput) {
-  require::within("cubeMathType", cubeMathType, 0, 4);
+                            int8_t /*cubeMathType*/, Output gradInput) {
   const Window window = averagingWindow({self, 2}, kernelSize, stride, padding, ceilMode, gradOutput);
-  requireGradientOf(self, gradInput);
+  require::sameShape(gradInput, self);
   g.store(windowMeansBackward(g.load(gradOutput), window, {countIncludePad, divisorOverride}), gradInput);
 }
 
+extern constexpr Rules aclnnAvgPool3dBackwardRules = kAveraging3d;
 void aclnnAvgPool3dBackward(Graph& g, Input gradOutput, Input self, IntArray kernelSize, IntArray stride,
                             IntArray padding, bool ceilMode, bool countIncludePad, int64_t divisorOverride,
                             Output output) {
   const Window window = averagingWindow({self, 3}, kernelSize, stride, padding, ceilMode, gradOutput);
-  requireGradientOf(self, output);
+  require::sameShape(output, self);
   g.store(windowMeansBackward(g.load(gradOutput), window, {countIncludePad, divisorOverride}), output);
 }
 
+extern constexpr Rules aclnnAdaptiveAvgPool2dRules = kAveraging2d;
 void aclnnAdaptiveAvgPool2d(Graph& g, Input self, IntArray outputSize, Output out) {
   adaptiveAveragePool(g, {self, 2}, outputSize, out);
 }
 
+extern constexpr Rules aclnnAdaptiveAvgPool3dRules = kAveraging3d;
 void aclnnAdaptiveAvgPool3d(Graph& g, Input self, IntArray outputSize, Output out) {
   adaptiveAveragePool(g, {self, 3}, outputSize, out);
 }
 
+extern constexpr Rules aclnnAdaptiveAvgPool2dBackwardRules{
+    kAccumulated,
+    {rule::dtypes("self gradOutput", kSingleOrHalf), rule::sameDType("self out"), rule::ranks("self", 3, 4),
+     rule::plainFormat("self gradOutput")}};
 void aclnnAdaptiveAvgPool2dBackward(Graph& g, Input gradOutput, Input self, Output out) {
-  adaptiveAveragePoolBackward(g, {gradOutput, 2}, self, out);
+  adaptiveAveragePoolBackward(g, {self, 2}, gradOutput, out);
 }
 
+extern constexpr Rules aclnnAdaptiveAvgPool3dBackwardRules{
+    kAccumulated,
+    {rule::dtypes("self gradOutput", kSingleOrHalf), rule::sameDType("self out"), rule::ranks("self", 4, 5),
+     rule::plainFormat("self gradOutput")}};
 void aclnnAdaptiveAvgPool3dBackward(Graph& g, Input gradOutput, Input self, Output out) {
-  adaptiveAveragePoolBackward(g, {gradOutput, 3}, self, out);
+  adaptiveAveragePoolBackward(g, {self, 3}, gradOutput, out);
 }
 
 }  // namespace foothill::ops

@@ -3,6 +3,11 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kMaskedMaxima{kExact,
+                              {rule::like(kPooling2d), rule::like(kSlidingMaxima),
+                               rule::dtypes("indices", DTypeSet{DType::kI8}), rule::plainFormat("indices")},
+                              k950};
+
 // The vendor fixes a mask's size but not its contents. Ours holds, for each image, the lowest byte of every place,
 // then the three higher ones, then zeros. A window of one element has no room for that, and no need.
 class PoolingMask {
@@ -12,8 +17,6 @@ class PoolingMask {
         first_(image.leading().size()),
         counts_(window.shape(image.leading(), &Slide::count)),
         places_(elementCount(window.shape({}, &Slide::count))) {
-    if (g.chip() == Chip::k950) refuse("the Ascend 950 has no masks; use aclnnMaxPool2dWithIndices");
-    require::dtypeIn(DTypeSet{DType::kI8}, mask);
     requirePlacesFit(image, DType::kI32);
     require::within("the count of results in one image", places_, 0, INT32_MAX);
     const int64_t rows = window[0].size * window[1].size;
@@ -26,10 +29,8 @@ class PoolingMask {
   void store(Value places, Output mask) const {
     if (!holdsPlaces_) return g_.store(g_.constant(0, DType::kI8), mask);
     const Value bytes = flatten(cast(unsqueeze(flatten(places, first_), first_) >> shifts(), DType::kI8), first_);
-    const Shape none = repeated(0, first_ + 1);
-    Shape after = none;
-    after[first_] = elementCount(mask.shape().part(first_, mask.rank())) - kBytes * places_;
-    g_.store(reshape(pad(bytes, none, after, Scalar::ofInteger(0)), mask.shape()), mask);
+    const int64_t spare = elementCount(mask.shape().part(first_, mask.rank())) - kBytes * places_;
+    g_.store(reshape(padAlong(bytes, first_, 0, spare), mask.shape()), mask);
   }
 
   Value load(Input mask) const {
@@ -55,6 +56,7 @@ class PoolingMask {
 
 }  // namespace
 
+extern constexpr Rules aclnnMaxPool2dWithMaskRules = kMaskedMaxima;
 void aclnnMaxPool2dWithMask(Graph& g, Input self, IntArray kernelSize, IntArray stride, IntArray padding,
                             IntArray dilation, bool ceilMode, Output out, Output indices) {
   const Image image(self, 2);
@@ -65,6 +67,7 @@ void aclnnMaxPool2dWithMask(Graph& g, Input self, IntArray kernelSize, IntArray 
   mask.store(maxima.places, indices);
 }
 
+extern constexpr Rules aclnnMaxPool2dWithMaskBackwardRules{kAccumulated, {rule::like(kMaskedMaxima)}, k950};
 void aclnnMaxPool2dWithMaskBackward(Graph& g, Input gradOutput, Input self, Input indices, IntArray kernelSize,
                                     IntArray stride, IntArray padding, IntArray dilation, bool ceilMode,
                                     Output gradInput) {

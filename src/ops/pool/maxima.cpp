@@ -81,32 +81,25 @@ Value placedInImages(Value values, Value places, Dims extents, FoothillReduce re
   return reshape(scatter(zeros, -1, flatten(places, first), flatten(values, first), reduce), joined(leading, extents));
 }
 
-void requireMaxPooled(const Image& image, Input pooled, Dims counts) {
-  require::dtypeIn(kFloats, image.operand());
-  require::sameDType(pooled, image.operand());
-  image.requireLike(pooled, counts);
-}
-
 void requirePlacesFit(const Image& image, DType dtype) {
   if (dtype == DType::kI32)
     require::within("the count of elements in one image", elementCount(image.extents()), 0, INT32_MAX);
 }
 
 void requirePlaces(const Image& image, Input indices, Input pooled) {
-  require::dtypeIn(kIndices, indices);
   require::sameShape(indices, pooled);
   requirePlacesFit(image, indices.dtype());
 }
 
 Window maxPoolingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, IntArray dilation,
                         bool ceilMode, Input pooled) {
-  const Window window = poolingWindow(image, kernelSize, stride, padding, perAxis(dilation, image.axes(), 1), ceilMode);
-  requireMaxPooled(image, pooled, window.shape({}, &Slide::count));
+  const Window window = poolingWindow(image, kernelSize, stride, padding, perAxis(dilation, image.axes()), ceilMode);
+  image.requireLike(pooled, window.shape({}, &Slide::count));
   return window;
 }
 
 void storeMaxPoolGradient(Graph& g, const Image& image, Input gradOutput, Value places, Output gradInput) {
-  requireMaxPooled(image, gradInput, image.extents());
+  image.requireLike(gradInput, image.extents());
   image.store(placedInImages(image.load(g, gradOutput), places, image.extents(), FOOTHILL_REDUCE_ADD), gradInput);
 }
 

@@ -5,6 +5,9 @@
 // What the forms of maximum pooling share: finding maxima and their places, and sending values back to those places.
 namespace foothill::ops {
 
+inline constexpr Rules kSlidingMaxima{
+    kExact, {rule::dtypes("self", {.any = kFloats, .chips = kSingleOrHalf}), rule::range("dilation", 1, 1).on(kChips)}};
+
 // As in PyTorch, of equal elements the first wins, and of several NaNs the last.
 struct Maxima {
   Value values;
@@ -25,7 +28,6 @@ Scalar lowestOf(DType dtype);
 // Images of `extents` that are zero but for `values`, each at its place.
 Value placedInImages(Value values, Value places, Dims extents, FoothillReduce reduce);
 
-void requireMaxPooled(const Image& image, Input pooled, Dims counts);
 void requirePlacesFit(const Image& image, DType dtype);
 void requirePlaces(const Image& image, Input indices, Input pooled);
 // Also checks `pooled` against it.

@@ -9,8 +9,8 @@ namespace foothill::ops {
 Window poolingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, Dims dilation,
                      bool ceilMode) {
   const int axes = image.axes();
-  const Shape size = perAxis(kernelSize, axes, 1), ends = perAxis(padding, axes, 0);
-  return poolingWindow(image, {size, perAxis(stride, axes, 1, size), Shape(dilation), ends, ends}, ceilMode);
+  const Shape size = perAxis(kernelSize, axes), ends = perAxis(padding, axes);
+  return poolingWindow(image, {size, perAxis(stride, axes, size), Shape(dilation), ends, ends}, ceilMode);
 }
 
 Window poolingWindow(const Image& image, const WindowNumbers& numbers, bool ceilMode) {

@@ -7,6 +7,15 @@
 // What average and maximum pooling share.
 namespace foothill::ops {
 
+// Each holds for the parameters that an operator has.
+inline constexpr Rules kPooling{kExact,
+                                {rule::sameDType("self gradOutput gradInput out output outputOut outRef"),
+                                 rule::plainFormat("self gradOutput gradInput out output outputOut outRef"),
+                                 rule::range("kernelSize kernelShape stride strides dilation dilations", 1),
+                                 rule::range("padding paddings pads outputSize", 0)}};
+inline constexpr Rules kPooling2d{kExact, {rule::like(kPooling), rule::ranks("self", 3, 4)}};
+inline constexpr Rules kPooling3d{kExact, {rule::like(kPooling), rule::ranks("self", 4, 5)}};
+
 // PyTorch's parameters: an empty stride means the window's size, and the padding is at most half of the window.
 Window poolingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, Dims dilation,
                      bool ceilMode);

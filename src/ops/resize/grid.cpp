@@ -5,6 +5,13 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kSampling{kAccumulated,
+                          {rule::dtypes("input grid", kFloats), rule::sameDType("input out gradOutput inputGrad"),
+                           rule::sameDType("grid gridGrad"), rule::plainFormat("input out gradOutput"),
+                           rule::range("interpolationMode paddingMode", 0, 2), rule::length("outputMask", 2, 2)}};
+constexpr Rules kSampling2d{kAccumulated, {rule::like(kSampling), rule::rank("input grid", 4)}};
+constexpr Rules kSampling3d{kAccumulated, {rule::like(kSampling), rule::rank("input grid", 5)}};
+
 // Sampling at the points of a grid [N, points..., axes], whose coordinates run from -1 to 1, last axis first.
 class GridSampling {
  public:
@@ -12,12 +19,6 @@ class GridSampling {
                bool alignCorners, Input sampled)
       : g_(g), image_(image), grid_(grid) {
     const int axes = image.axes();
-    require::dtypeIn(kFloats, image.operand(), grid);
-    require::sameDType(sampled, image.operand());
-    require::rankIs(image.operand(), axes + 2);
-    require::rankIs(grid, axes + 2);
-    require::within("interpolationMode", interpolationMode, 0, 2);
-    require::within("paddingMode", paddingMode, 0, 2);
     image.requirePixels();
     require::shapeIs(grid, joined(joined(Shape{image.leading()[0]}, points()), Shape{axes}));
     image.requireLike(sampled, points());
@@ -33,12 +34,10 @@ class GridSampling {
     const Value grad = flatten(wide(image_.load(g_, gradOutput)), 2);
     if (ofImage) {
       require::sameShape(inputGrad, image_.operand());
-      require::sameDType(inputGrad, image_.operand());
       image_.store(at.imageGradient(grad), inputGrad);
     }
     if (!ofGrid) return;
     require::sameShape(gridGrad, grid_);
-    require::sameDType(gridGrad, grid_);
     const auto gradients = at.coordinateGradients(wide(image_.load(g_)), grad);
     Value parts[Window::kMaxAxes];
     size_t count = 0;
@@ -72,16 +71,19 @@ class GridSampling {
 
 }  // namespace
 
+extern constexpr Rules aclnnGridSampler2DRules = kSampling2d;
 void aclnnGridSampler2D(Graph& g, Input input, Input grid, int64_t interpolationMode, int64_t paddingMode,
                         bool alignCorners, Output out) {
   GridSampling(g, {input, 2}, grid, interpolationMode, paddingMode, alignCorners, out).forward(out);
 }
 
+extern constexpr Rules aclnnGridSampler3DRules = kSampling3d;
 void aclnnGridSampler3D(Graph& g, Input input, Input grid, int64_t interpolationMode, int64_t paddingMode,
                         bool alignCorners, Output out) {
   GridSampling(g, {input, 3, Image::kByLabel}, grid, interpolationMode, paddingMode, alignCorners, out).forward(out);
 }
 
+extern constexpr Rules aclnnGridSampler2DBackwardRules = kSampling2d;
 void aclnnGridSampler2DBackward(Graph& g, Input gradOutput, Input input, Input grid, int64_t interpolationMode,
                                 int64_t paddingMode, bool alignCorners, BoolArray outputMask, OptionalOutput inputGrad,
                                 OptionalOutput gridGrad) {
@@ -89,6 +91,7 @@ void aclnnGridSampler2DBackward(Graph& g, Input gradOutput, Input input, Input g
       .backward(gradOutput, outputMask, inputGrad, gridGrad);
 }
 
+extern constexpr Rules aclnnGridSampler3DBackwardRules = kSampling3d;
 void aclnnGridSampler3DBackward(Graph& g, Input gradOutput, Input input, Input grid, int64_t interpolationMode,
                                 int64_t paddingMode, bool alignCorners, BoolArray outputMask, OptionalOutput inputGrad,
                                 OptionalOutput gridGrad) {
@@ -96,12 +99,12 @@ void aclnnGridSampler3DBackward(Graph& g, Input gradOutput, Input input, Input g
       .backward(gradOutput, outputMask, inputGrad, gridGrad);
 }
 
+extern constexpr Rules aclnnAffineGridRules{kAccumulated,
+                                            {rule::dtypes("theta", kSingleOrHalf), rule::sameDType("theta out"),
+                                             rule::length("size", 4, 5), rule::range("size", 0)}};
 void aclnnAffineGrid(Graph& g, Input theta, IntArray size, bool alignCorners, Output out) {
-  require::dtypeIn(kSingleOrHalf, theta);
-  require::sameDType(out, theta);
-  require::within("the length of size", size.count(), 4, 5);
   const int axes = size.count() - 2;
-  const Shape shape = perAxis(size, size.count(), 0);
+  const Shape shape = perAxis(size, size.count());
   require::shapeIs(theta, Shape{shape[0], axes, axes + 1});
   require::shapeIs(out, joined(spliced(shape, 1, {}), Shape{axes}));
 

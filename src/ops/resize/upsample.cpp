@@ -8,6 +8,17 @@
 namespace foothill::ops {
 namespace {
 
+constexpr Rules kResizing{
+    kAccumulated,
+    {rule::sameDType("@inputs @outputs"), rule::plainFormat("@inputs @outputs"), rule::range("outputSize", 1)}};
+template <int kAxes>
+constexpr Rules kCopying{kExact,
+                         {rule::dtypes("@inputs", kFloats | DTypeSet{DType::kU8}), rule::like(kResizing),
+                          rule::rank("@inputs @outputs", kAxes + 2)}};
+template <int kAxes>
+constexpr Rules kInterpolating{
+    kAccumulated, {rule::dtypes("@inputs", kFloats), rule::like(kResizing), rule::rank("@inputs @outputs", kAxes + 2)}};
+
 enum class Filter { kNearest, kNearestExact, kLinear, kCubic, kAntialiasedLinear, kAntialiasedCubic };
 
 struct Resizing {
@@ -110,12 +121,9 @@ double meantScale(float scale) {
 }
 
 void upsample(Graph& g, Input self, IntArray outputSize, const Resizing& resizing, Output out) {
-  require::dtypeIn(resizing.onlyCopies() ? kFloats | DTypeSet{DType::kU8} : kFloats, self);
-  require::sameDType(out, self);
-  require::rankIs(self, resizing.axes() + 2);
   const Image image(self, resizing.axes(), Image::kByLabel);
   image.requirePixels();
-  const Shape extents = perAxis(outputSize, resizing.axes(), 1);
+  const Shape extents = perAxis(outputSize, resizing.axes());
   image.requireLike(out, extents);
 
   const ResizingTaps taps(g, resizing, image.extents(), extents, self.dtype());
@@ -124,14 +132,11 @@ void upsample(Graph& g, Input self, IntArray outputSize, const Resizing& resizin
 
 void upsampleBackward(Graph& g, Input grad, IntArray outputSize, IntArray inputSize, const Resizing& resizing,
                       Output out) {
-  require::dtypeIn(kFloats, grad);
-  require::sameDType(out, grad);
-  require::rankIs(out, resizing.axes() + 2);
   const Image image(out, resizing.axes(), Image::kByLabel);
   image.requirePixels();
   // Callers give it either in the tensor's own order or with the channels second.
   if (inputSize.dims() != Dims(joined(image.leading(), image.extents()))) require::shapeIs(out, inputSize.dims());
-  const Shape extents = perAxis(outputSize, resizing.axes(), 1);
+  const Shape extents = perAxis(outputSize, resizing.axes());
   image.requireLike(grad, extents);
 
   const ResizingTaps taps(g, resizing, image.extents(), extents, out.dtype());
@@ -140,111 +145,134 @@ void upsampleBackward(Graph& g, Input grad, IntArray outputSize, IntArray inputS
 
 }  // namespace
 
+extern constexpr Rules aclnnUpsampleNearest1dRules = kCopying<1>;
 void aclnnUpsampleNearest1d(Graph& g, Input self, IntArray outputSize, Output out) {
   upsample(g, self, outputSize, {Filter::kNearest, {0}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearest1dBackwardRules = kInterpolating<1>;
 void aclnnUpsampleNearest1dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize, double scales,
                                     Output out) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kNearest, {scales}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearest1dV2Rules = kCopying<1>;
 void aclnnUpsampleNearest1dV2(Graph& g, Input self, IntArray outputSize, float scaleL, Output out) {
   upsample(g, self, outputSize, {Filter::kNearest, {meantScale(scaleL)}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearest2dRules = kCopying<2>;
 void aclnnUpsampleNearest2d(Graph& g, Input self, IntArray outputSize, Output out) {
   upsample(g, self, outputSize, {Filter::kNearest, {0, 0}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearest2dBackwardRules = kInterpolating<2>;
 void aclnnUpsampleNearest2dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize, double scalesH,
                                     double scalesW, Output gradInput) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kNearest, {scalesH, scalesW}}, gradInput);
 }
 
+extern constexpr Rules aclnnUpsampleNearest2dV2Rules = kCopying<2>;
 void aclnnUpsampleNearest2dV2(Graph& g, Input self, IntArray outputSize, float scalesH, float scalesW, Output out) {
   upsample(g, self, outputSize, {Filter::kNearest, {meantScale(scalesH), meantScale(scalesW)}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearest3dRules = kCopying<3>;
 void aclnnUpsampleNearest3d(Graph& g, Input self, IntArray outputSize, double scalesD, double scalesH, double scalesW,
                             Output out) {
   upsample(g, self, outputSize, {Filter::kNearest, {scalesD, scalesH, scalesW}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearest3dBackwardRules = kInterpolating<3>;
 void aclnnUpsampleNearest3dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize, double scalesD,
                                     double scalesH, double scalesW, Output gradInput) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kNearest, {scalesD, scalesH, scalesW}}, gradInput);
 }
 
+extern constexpr Rules aclnnUpsampleNearestExact1dRules = kCopying<1>;
 void aclnnUpsampleNearestExact1d(Graph& g, Input self, IntArray outputSize, double scales, Output out) {
   upsample(g, self, outputSize, {Filter::kNearestExact, {scales}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearestExact1dBackwardRules = kInterpolating<1>;
 void aclnnUpsampleNearestExact1dBackward(Graph& g, Input gradOutput, IntArray outputSize, IntArray inputSize,
                                          double scales, Output out) {
   upsampleBackward(g, gradOutput, outputSize, inputSize, {Filter::kNearestExact, {scales}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearestExact2dRules = kCopying<2>;
 void aclnnUpsampleNearestExact2d(Graph& g, Input self, IntArray outputSize, double scalesH, double scalesW,
                                  Output out) {
   upsample(g, self, outputSize, {Filter::kNearestExact, {scalesH, scalesW}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearestExact2dBackwardRules = kInterpolating<2>;
 void aclnnUpsampleNearestExact2dBackward(Graph& g, Input gradOutput, IntArray outputSize, IntArray inputSize,
                                          double scalesH, double scalesW, Output out) {
   upsampleBackward(g, gradOutput, outputSize, inputSize, {Filter::kNearestExact, {scalesH, scalesW}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearestExact3dRules = kCopying<3>;
 void aclnnUpsampleNearestExact3d(Graph& g, Input self, IntArray outputSize, double scalesD, double scalesH,
                                  double scalesW, Output out) {
   upsample(g, self, outputSize, {Filter::kNearestExact, {scalesD, scalesH, scalesW}}, out);
 }
 
+extern constexpr Rules aclnnUpsampleNearestExact3dBackwardRules = kInterpolating<3>;
 void aclnnUpsampleNearestExact3dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize,
                                          double scalesD, double scalesH, double scalesW, Output gradInput) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kNearestExact, {scalesD, scalesH, scalesW}}, gradInput);
 }
 
+extern constexpr Rules aclnnUpsampleLinear1dRules = kInterpolating<1>;
 void aclnnUpsampleLinear1d(Graph& g, Input self, IntArray outputSize, bool alignCorners, double scale, Output out) {
   upsample(g, self, outputSize, {Filter::kLinear, {scale}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleLinear1dBackwardRules = kInterpolating<1>;
 void aclnnUpsampleLinear1dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize, bool alignCorners,
                                    double scales, Output out) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kLinear, {scales}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleBilinear2dRules = kInterpolating<2>;
 void aclnnUpsampleBilinear2d(Graph& g, Input self, IntArray outputSize, bool alignCorners, double scalesH,
                              double scalesW, Output out) {
   upsample(g, self, outputSize, {Filter::kLinear, {scalesH, scalesW}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleBilinear2dAARules = kInterpolating<2>;
 void aclnnUpsampleBilinear2dAA(Graph& g, Input input, IntArray outputSize, bool alignCorners, double scalesH,
                                double scalesW, Output out) {
   upsample(g, input, outputSize, {Filter::kAntialiasedLinear, {scalesH, scalesW}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleBilinear2dAABackwardRules = kInterpolating<2>;
 void aclnnUpsampleBilinear2dAABackward(Graph& g, Input gradOutput, IntArray outputSize, IntArray inputSize,
                                        bool alignCorners, double scalesH, double scalesW, Output out) {
   upsampleBackward(g, gradOutput, outputSize, inputSize, {Filter::kAntialiasedLinear, {scalesH, scalesW}, alignCorners},
                    out);
 }
 
+extern constexpr Rules aclnnUpsampleBilinear2dBackwardRules = kInterpolating<2>;
 void aclnnUpsampleBilinear2dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize,
                                      bool alignCorners, double scalesH, double scalesW, Output out) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kLinear, {scalesH, scalesW}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleBilinear2dBackwardV2Rules = kInterpolating<2>;
 void aclnnUpsampleBilinear2dBackwardV2(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize,
                                        bool alignCorners, double scalesH, double scalesW, Output out) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kLinear, {scalesH, scalesW}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleTrilinear3dRules = kInterpolating<3>;
 void aclnnUpsampleTrilinear3d(Graph& g, Input self, IntArray outputSize, bool alignCorners, double scalesD,
                               double scalesH, double scalesW, Output out) {
   upsample(g, self, outputSize, {Filter::kLinear, {scalesD, scalesH, scalesW}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleTrilinear3dBackwardRules = kInterpolating<3>;
 void aclnnUpsampleTrilinear3dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize,
                                       bool alignCorners, double scalesD, double scalesH, double scalesW,
                                       Output gradInput) {
@@ -252,22 +280,26 @@ void aclnnUpsampleTrilinear3dBackward(Graph& g, Input gradOut, IntArray outputSi
                    gradInput);
 }
 
+extern constexpr Rules aclnnUpsampleBicubic2dRules = kInterpolating<2>;
 void aclnnUpsampleBicubic2d(Graph& g, Input self, IntArray outputSize, bool alignCorners, double scalesH,
                             double scalesW, Output out) {
   upsample(g, self, outputSize, {Filter::kCubic, {scalesH, scalesW}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleBicubic2dAARules = kInterpolating<2>;
 void aclnnUpsampleBicubic2dAA(Graph& g, Input x, IntArray outputSize, bool alignCorners, double scalesH, double scalesW,
                               Output out) {
   upsample(g, x, outputSize, {Filter::kAntialiasedCubic, {scalesH, scalesW}, alignCorners}, out);
 }
 
+extern constexpr Rules aclnnUpsampleBicubic2dAAGradRules = kInterpolating<2>;
 void aclnnUpsampleBicubic2dAAGrad(Graph& g, Input gradOutput, IntArray outputSize, IntArray inputSize,
                                   bool alignCorners, double scalesH, double scalesW, Output out) {
   upsampleBackward(g, gradOutput, outputSize, inputSize, {Filter::kAntialiasedCubic, {scalesH, scalesW}, alignCorners},
                    out);
 }
 
+extern constexpr Rules aclnnUpsampleBicubic2dBackwardRules = kInterpolating<2>;
 void aclnnUpsampleBicubic2dBackward(Graph& g, Input gradOut, IntArray outputSize, IntArray inputSize, bool alignCorners,
                                     double scalesH, double scalesW, Output gradInput) {
   upsampleBackward(g, gradOut, outputSize, inputSize, {Filter::kCubic, {scalesH, scalesW}, alignCorners}, gradInput);

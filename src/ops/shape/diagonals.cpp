@@ -6,10 +6,13 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kTriangleTypes = dtypesOf(kMovable, kReals, kReals | DTypeSet{DType::kC64, DType::kC32});
-constexpr auto kDiagTypes = dtypesOf(kMovable, kCoreLessC128);
-constexpr auto kEyeTypes = dtypesOf(kNumbers, kCoreReals - DTypeSet{DType::kF64});
-constexpr auto kFillDiagonalTypes = dtypesOf(kNumbers, kCoreReals);
+constexpr Rules kTriangle{
+    kExact,
+    {rule::dtypes("self",
+                  {.any = kMovable, .ascend910B = kReals, .ascend950 = kReals | DTypeSet{DType::kC64, DType::kC32}}),
+     rule::sameDType("self out"), rule::ranks("self", 2, kMaxRank)}};
+constexpr Rules kDiagonal{
+    kExact, {rule::dtypes("self", {.any = kMovable, .chips = kCoreLessC128}), rule::sameDType("self out")}};
 
 enum class Part { kOn, kOnOrBelow, kOnOrAbove };
 
@@ -26,35 +29,38 @@ Value maskOf(Graph& g, Part part, int64_t offset, int64_t rows, int64_t columns)
 }
 
 void keepTriangle(Graph& g, Input self, int64_t offset, Part part, Output out) {
-  const Value x = elementsOf(g, kTriangleTypes, self, out);
+  const Value x = elementsOf(g, self);
   require::sameShape(out, self);
-  require::rankIn(self, 2);
   if (self.empty()) return;
   storeElements(g, where(maskOf(g, part, offset, x.extent(-2), x.extent(-1)), x, g.constant(0, x.dtype())), out);
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnTrilRules = kTriangle;
 void aclnnTril(Graph& g, Input self, int64_t diagonal, Output out) {
   keepTriangle(g, self, diagonal, Part::kOnOrBelow, out);
 }
+void aclnnInplaceTril(Graph& g, Output selfRef, int64_t diagonal) { aclnnTril(g, selfRef, diagonal, selfRef); }
+
+extern constexpr Rules aclnnTriuRules = kTriangle;
 void aclnnTriu(Graph& g, Input self, int64_t diagonal, Output out) {
   keepTriangle(g, self, diagonal, Part::kOnOrAbove, out);
 }
-void aclnnInplaceTril(Graph& g, Output selfRef, int64_t diagonal) { aclnnTril(g, selfRef, diagonal, selfRef); }
 void aclnnInplaceTriu(Graph& g, Output selfRef, int64_t diagonal) { aclnnTriu(g, selfRef, diagonal, selfRef); }
 
+extern constexpr Rules aclnnEyeRules{
+    kExact,
+    {rule::dtypes("out", {.any = kNumbers, .chips = kCoreReals - DTypeSet{DType::kF64}}), rule::range("n m", 0)}};
 void aclnnEye(Graph& g, int64_t n, int64_t m, Output out) {
-  require::dtypeIn(kEyeTypes[g.chip()], out);
-  require::within("n", n, 0);
-  require::within("m", m, 0);
   require::shapeIs(out, Shape{n, m});
   if (out.empty()) return;
   g.store(maskOf(g, Part::kOn, 0, n, m), out);
 }
 
+extern constexpr Rules aclnnDiagFlatRules = kDiagonal;
 void aclnnDiagFlat(Graph& g, Input self, int64_t diagonal, Output out) {
-  const Value entries = flatten(elementsOf(g, kDiagTypes, self, out));
+  const Value entries = flatten(elementsOf(g, self));
   require::within("diagonal", diagonal, -INT64_MAX);
   const int64_t size = extentSum("diagonal", entries.count(), std::abs(diagonal));
   require::shapeIs(out, Shape{size, size});
@@ -64,27 +70,30 @@ void aclnnDiagFlat(Graph& g, Input self, int64_t diagonal, Output out) {
   storeElements(g, where(maskOf(g, Part::kOn, diagonal, size, size), byColumn, g.constant(0, entries.dtype())), out);
 }
 
+extern constexpr Rules aclnnDiagRules{kExact, {rule::like(kDiagonal), rule::ranks("self", 1, 2)}};
 void aclnnDiag(Graph& g, Input self, int64_t diagonal, Output out) {
-  require::rankIn(self, 1, 2);
   if (self.rank() == 1) return aclnnDiagFlat(g, self, diagonal, out);
-  const Value x = elementsOf(g, kDiagTypes, self, out);
+  const Value x = elementsOf(g, self);
   storeElements(g, foothill::diagonal(x, 0, 1, std::clamp(diagonal, -x.extent(0), x.extent(1))), out);
 }
 
+extern constexpr Rules aclnnTraceRules{
+    kAccumulated,
+    {rule::dtypes("self", {.any = kNumbers, .chips = kCore}),
+     rule::dtypes("out", {.any = kNumbers - DTypeSet{DType::kBool}, .chips = kCore - DTypeSet{DType::kBool}}),
+     rule::rank("self", 2), rule::rank("out", 0)}};
 void aclnnTrace(Graph& g, Input self, Output out) {
-  require::dtypeIn(dtypesOf(kNumbers, kCore)[g.chip()], self, out);
-  require::rankIs(self, 2);
-  require::rankIs(out, 0);
   const DType total = (kFloats | kComplex).contains(self.dtype()) ? widened(self.dtype()) : DType::kI64;
   require::castable(total, out);
   g.store(pick(sum(cast(diagonal(elementsOf(g, self), 0, 1), total), 0), 0, 0), out);
 }
 
+extern constexpr Rules aclnnInplaceFillDiagonalRules{
+    kExact,
+    {rule::dtypes("selfRef", {.any = kNumbers, .chips = kCoreReals}),
+     rule::dtypes("fillValue", {.any = kNumbers, .chips = kReals}), rule::ranks("selfRef", 2, kMaxRank)}};
 void aclnnInplaceFillDiagonal(Graph& g, Output selfRef, ScalarInput fillValue, bool wrap) {
-  require::dtypeIn(kFillDiagonalTypes[g.chip()], selfRef);
-  require::dtypeIn(kNumbers, fillValue);
   require::realUnlessComplex(fillValue, selfRef);
-  require::rankIn(selfRef, 2);
   const Dims shape = selfRef.shape();
   if (shape.size() > 2 && std::count(shape.begin(), shape.end(), shape[0]) != shape.size()) {
     refuse("selfRef has shape {}, but above rank 2 all its extents must be equal", shape);

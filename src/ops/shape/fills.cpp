@@ -4,8 +4,6 @@ namespace foothill::ops {
 namespace {
 
 constexpr DTypeSet kOneHotOn910B = kIndices | DTypeSet{DType::kF16, DType::kF32};
-constexpr auto kOneHotTypes = dtypesOf(kMovable, kOneHotOn910B, kOneHotOn910B | DTypeSet{DType::kI8, DType::kU8});
-constexpr auto kClassTypes = dtypesOf(kIntegers, kIndices, kIndices | DTypeSet{DType::kU8});
 
 Value firstElementOf(Graph& g, Input operand) {
   require::notEmpty(operand);
@@ -16,24 +14,24 @@ Value firstElementOf(Graph& g, Input operand) {
 
 }  // namespace
 
-void aclnnInplaceOne(Graph& g, Output selfRef) {
-  require::dtypeIn(dtypesOf(kNumbers, kCoreReals)[g.chip()], selfRef);
-  g.store(g.constant(1, selfRef.dtype()), selfRef);
-}
+extern constexpr Rules aclnnInplaceOneRules{kExact, {rule::dtypes("selfRef", {.any = kNumbers, .chips = kCoreReals})}};
+void aclnnInplaceOne(Graph& g, Output selfRef) { g.store(g.constant(1, selfRef.dtype()), selfRef); }
 
+extern constexpr Rules aclnnInplaceFillTensorRules{
+    kExact, {rule::dtypes("selfRef value", {.any = kNumbers, .ascend910B = kCore})}};
 void aclnnInplaceFillTensor(Graph& g, Output selfRef, Input value) {
-  require::dtypeIn(dtypesOf(kNumbers, kCore, kNumbers)[g.chip()], selfRef, value);
   require::countIs(value, 1);
   g.store(firstElementOf(g, value), selfRef);
 }
 
+extern constexpr Rules aclnnOneHotRules{
+    kExact,
+    {rule::dtypes("self", {.any = kIntegers, .ascend910B = kIndices, .ascend950 = kIndices | DTypeSet{DType::kU8}}),
+     rule::dtypes(
+         "out",
+         {.any = kMovable, .ascend910B = kOneHotOn910B, .ascend950 = kOneHotOn910B | DTypeSet{DType::kI8, DType::kU8}}),
+     rule::sameDType("out onValue offValue"), rule::ranks("self", 0, kMaxRank - 1), rule::range("numClasses", 0)}};
 void aclnnOneHot(Graph& g, Input self, int numClasses, Input onValue, Input offValue, int64_t axis, Output out) {
-  require::dtypeIn(kClassTypes[g.chip()], self);
-  require::dtypeIn(kOneHotTypes[g.chip()], out);
-  require::sameDType(onValue, out);
-  require::sameDType(offValue, out);
-  require::rankIn(self, 0, kMaxRank - 1);
-  require::within("numClasses", numClasses, 0);
   require::within("axis", axis, -1, self.rank());
 
   const int along = fromEnd(static_cast<int>(axis), self.rank() + 1);

@@ -1,20 +1,15 @@
 #include <vector>
 
 #include "ops/common/elements.h"
+#include "ops/common/formats.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr auto kCatTypes = dtypesOf(kMovable, kCoreLessC128, kCoreLessC128 | kLargeUnsigned | kByteFloats);
-constexpr auto kStackTypes = dtypesOf(kMovable, kNumbers);
-constexpr auto kChunkCatTypes = dtypesOf(kMovable, kSingleOrHalf);
-
 // The members, in the dtype to which they all promote.
-std::vector<Value> promotedMembers(Graph& g, const PerChip<DTypeSet>& dtypes, InputList tensors, Output out) {
-  if (tensors.empty()) refuse("{} has no members, but must have at least one", tensors.name());
+std::vector<Value> promotedMembers(Graph& g, InputList tensors, Output out) {
   DType common = tensors[0].dtype();
   for (Input tensor : tensors) {
-    require::dtypeIn(dtypes[g.chip()], tensor, out);
     if (!kNumbers.contains(tensor.dtype()) || !kNumbers.contains(out.dtype())) require::sameDType(tensor, out);
     if (tensor.dtype() == common) continue;
     const DType wider = promote(common, tensor.dtype());
@@ -43,8 +38,14 @@ void storeJoined(Graph& g, const std::vector<Value>& parts, int axis, Output out
 
 }  // namespace
 
+extern constexpr Rules aclnnCatRules{
+    kExact,
+    {rule::length("tensors", 1),
+     rule::dtypes(
+         "tensors out",
+         {.any = kMovable, .ascend910B = kCoreLessC128, .ascend950 = kCoreLessC128 | kLargeUnsigned | kByteFloats})}};
 void aclnnCat(Graph& g, InputList tensors, int64_t dim, Output out) {
-  const std::vector<Value> members = promotedMembers(g, kCatTypes, tensors, out);
+  const std::vector<Value> members = promotedMembers(g, tensors, out);
   std::vector<Value> parts;
   parts.reserve(members.size());
   const Operand* first = nullptr;
@@ -62,16 +63,23 @@ void aclnnCat(Graph& g, InputList tensors, int64_t dim, Output out) {
       refuse("{} has shape {}, but must match {}, of shape {}, on every axis but {}", tensor.name(), tensor.shape(),
              first->name(), first->shape(), axis);
     }
+    if (g.chip() != Chip::kAny && tensor.view().format != first->view().format) {
+      refuse("{} has the format {}, but on this chip must have that of {}, {}", tensor.name(),
+             formatName(tensor.view().format), first->name(), formatName(first->view().format));
+    }
     parts.push_back(members[place]);
   }
   if (parts.empty()) return require::countIs(out, 0);
   storeJoined(g, parts, axis, out);
 }
 
+extern constexpr Rules aclnnStackRules{
+    kExact,
+    {rule::length("tensors", 1), rule::dtypes("tensors out", {.any = kMovable, .chips = kNumbers}),
+     rule::ranks("tensors", 0, kMaxRank - 1)}};
 void aclnnStack(Graph& g, InputList tensors, int64_t dim, Output out) {
-  std::vector<Value> parts = promotedMembers(g, kStackTypes, tensors, out);
+  std::vector<Value> parts = promotedMembers(g, tensors, out);
   for (Input tensor : tensors) require::sameShape(tensor, tensors[0]);
-  require::rankIn(tensors[0], 0, kMaxRank - 1);
   const int rank = tensors[0].rank() + 1;
   require::within("dim", dim, -rank, rank - 1);
   const int axis = fromEnd(static_cast<int>(dim), rank);
@@ -80,10 +88,12 @@ void aclnnStack(Graph& g, InputList tensors, int64_t dim, Output out) {
   storeJoined(g, parts, axis, out);
 }
 
+extern constexpr Rules aclnnChunkCatRules{
+    kExact,
+    {rule::length("tensors", 1), rule::dtypes("tensors out", {.any = kMovable, .chips = kSingleOrHalf}),
+     rule::range("numChunks", 1), rule::range("dim", 0, 0).on(kChips)}};
 void aclnnChunkCat(Graph& g, InputList tensors, int64_t dim, int64_t numChunks, Output out) {
-  std::vector<Value> parts = promotedMembers(g, kChunkCatTypes, tensors, out);
-  require::within("numChunks", numChunks, 1);
-  if (g.chip() != Chip::kAny) require::within("dim", dim, 0, 0);
+  std::vector<Value> parts = promotedMembers(g, tensors, out);
   const int axis = require::axisOf(tensors[0], "dim", dim);
   for (Input tensor : tensors) {
     require::rankIn(tensor, axis + 1);

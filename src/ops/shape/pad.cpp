@@ -7,22 +7,36 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kConstantPadTypes = dtypesOf(kNumbers | kByteFloats, kNumbers, kNumbers | kByteFloats);
-constexpr DTypeSet kCircularOnChips = kSingleOrHalf | DTypeSet{DType::kI8, DType::kI32};
-
 // How the elements of a tensor continue past its ends.
-struct Border {
-  enum Kind : uint8_t { kReflection, kReplication, kCircular } kind;
-  PerChip<DTypeSet> dtypes;
-  PerChip<DTypeSet> gradientTypes;
-};
-constexpr DTypeSet kInexact = kFloats | kComplex;
-constexpr Border kReflected{Border::kReflection, dtypesOf(kMovable, kCore, kNumbers | kByteFloats),
-                            dtypesOf(kInexact, kInexact)};
-constexpr Border kReplicated{Border::kReplication,
-                             dtypesOf(kMovable, kCore - DTypeSet{DType::kBool}, kNumbers | kByteFloats),
-                             dtypesOf(kInexact, kInexact)};
-constexpr Border kWrapped{Border::kCircular, dtypesOf(kMovable, kCircularOnChips), dtypesOf(kInexact, kSingleOrHalf)};
+enum class Border { kReflection, kReplication, kCircular };
+
+template <int kAxes>
+constexpr Rules kBordering{kExact,
+                           {rule::sameDType("@inputs @outputs"), rule::ranks("self", kAxes + 1, kAxes + 2),
+                            rule::length("padding", 2 * kAxes, 2 * kAxes)}};
+template <int kAxes>
+constexpr Rules kReflecting{
+    kExact,
+    {rule::dtypes("self", {.any = kMovable, .ascend910B = kCore, .ascend950 = kNumbers | kByteFloats}),
+     rule::like(kBordering<kAxes>)}};
+template <int kAxes>
+constexpr Rules kReplicating{
+    kExact,
+    {rule::dtypes("self",
+                  {.any = kMovable, .ascend910B = kCore - DTypeSet{DType::kBool}, .ascend950 = kNumbers | kByteFloats}),
+     rule::like(kBordering<kAxes>)}};
+template <int kAxes>
+constexpr Rules kWrapping{
+    kExact,
+    {rule::dtypes("self", {.any = kMovable, .chips = kSingleOrHalf | DTypeSet{DType::kI8, DType::kI32}}),
+     rule::like(kBordering<kAxes>)}};
+template <int kAxes>
+constexpr Rules kBorderGradient{kExact,
+                                {rule::dtypes("gradOutput", kFloats | kComplex), rule::like(kBordering<kAxes>)}};
+template <int kAxes>
+constexpr Rules kWrappingGradient{
+    kExact,
+    {rule::dtypes("gradOutput", {.any = kFloats | kComplex, .chips = kSingleOrHalf}), rule::like(kBordering<kAxes>)}};
 
 // The counts come in pairs, the last axis first.
 struct Margins {
@@ -49,27 +63,25 @@ Shape paddedShape(Input self, IntArray padding) {
 }
 
 // Returns the padded shape.
-Shape checkBorder(const Border& border, int axes, Input self, IntArray padding) {
-  require::rankIn(self, axes + 1, axes + 2);
-  require::lengthIs(padding, 2 * axes);
+Shape checkBorder(Border border, Input self, IntArray padding) {
   for (int entry = 0; entry < padding.count(); ++entry) {
     const int64_t extent = self.shape()[self.rank() - 1 - entry / 2];
     if (extent == 0) refuse("self has shape {}, but its padded axes must not be empty", self.shape());
-    if (border.kind == Border::kReflection) require::within("an entry of padding", padding[entry], -extent, extent - 1);
-    if (border.kind == Border::kCircular) require::within("an entry of padding", padding[entry], 0, extent);
+    if (border == Border::kReflection) require::within("an entry of padding", padding[entry], -extent, extent - 1);
+    if (border == Border::kCircular) require::within("an entry of padding", padding[entry], 0, extent);
   }
   return paddedShape(self, padding);
 }
 
 // The `count` slices that lie beyond one end.
-Value beyond(Border::Kind kind, Value x, int axis, int64_t count, bool atStart) {
+Value beyond(Border kind, Value x, int axis, int64_t count, bool atStart) {
   const int64_t last = x.extent(axis) - 1;
   if (kind == Border::kReflection) return slice(x, axis, atStart ? count : last - 1, count, -1);
   if (kind == Border::kCircular) return slice(x, axis, atStart ? last + 1 - count : 0, count);
   return broadcastTo(slice(x, axis, atStart ? 0 : last, 1), withExtent(x.shape(), axis, count));
 }
 
-Value bordered(Border::Kind kind, Value x, const Margins& margins) {
+Value bordered(Border kind, Value x, const Margins& margins) {
   const auto [axis, before, after] = margins;
   const int64_t extent = x.extent(axis) + (before + after);
   std::vector<Value> parts{x};
@@ -80,25 +92,23 @@ Value bordered(Border::Kind kind, Value x, const Margins& margins) {
   return before >= 0 && after >= 0 ? x : slice(x, axis, std::max<int64_t>(0, -before), extent);
 }
 
-void padWithBorder(Graph& g, const Border& border, int axes, Input self, IntArray padding, Output out) {
-  Value x = elementsOf(g, border.dtypes, self, out);
-  require::shapeIs(out, checkBorder(border, axes, self, padding));
-  for (int pair = 0; pair < axes; ++pair) x = bordered(border.kind, x, marginsOf(self, padding, pair));
+void padWithBorder(Graph& g, Border border, Input self, IntArray padding, Output out) {
+  Value x = elementsOf(g, self);
+  require::shapeIs(out, checkBorder(border, self, padding));
+  for (int pair = 0; pair < padding.count() / 2; ++pair) x = bordered(border, x, marginsOf(self, padding, pair));
   storeElements(g, x, out);
 }
 
 // Padding the positions themselves tells where each element came from.
-void borderGradient(Graph& g, const Border& border, int axes, Input gradOutput, Input self, IntArray padding,
-                    Output gradInput) {
-  Value grad = wide(elementsOf(g, border.gradientTypes, gradOutput, gradInput));
-  require::sameDType(self, gradOutput);
+void borderGradient(Graph& g, Border border, Input gradOutput, Input self, IntArray padding, Output gradInput) {
+  Value grad = wide(elementsOf(g, gradOutput));
   self.checkAddressable();
-  require::shapeIs(gradOutput, checkBorder(border, axes, self, padding));
+  require::shapeIs(gradOutput, checkBorder(border, self, padding));
   require::sameShape(gradInput, self);
-  for (int pair = axes - 1; pair >= 0; --pair) {
+  for (int pair = padding.count() / 2 - 1; pair >= 0; --pair) {
     const auto [axis, before, after] = marginsOf(self, padding, pair);
     const int64_t extent = self.shape()[axis];
-    grad = sumInto(extent, axis, bordered(border.kind, iota(g, extent), {0, before, after}), grad);
+    grad = sumInto(extent, axis, bordered(border, iota(g, extent), {0, before, after}), grad);
   }
   g.store(grad, gradInput);
 }
@@ -118,8 +128,11 @@ Scalar padFill(ScalarInput value, Input self) {
 
 }  // namespace
 
+extern constexpr Rules aclnnConstantPadNdRules{
+    kExact,
+    {rule::dtypes("self", {.any = kNumbers | kByteFloats, .ascend910B = kNumbers}), rule::sameDType("self out")}};
 void aclnnConstantPadNd(Graph& g, Input self, IntArray pad, ScalarInput value, Output out) {
-  Value x = elementsOf(g, kConstantPadTypes, self, out);
+  Value x = elementsOf(g, self);
   const Scalar fill = padFill(value, self);
   if (pad.count() % 2 != 0 || pad.count() > 2 * self.rank()) {
     refuse("pad has {} entries, but must have two for each of up to {} axes", pad.count(), self.rank());
@@ -137,68 +150,84 @@ void aclnnConstantPadNd(Graph& g, Input self, IntArray pad, ScalarInput value, O
   storeElements(g, x, out);
 }
 
+extern constexpr Rules aclnnReflectionPad1dRules = kReflecting<1>;
 void aclnnReflectionPad1d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kReflected, 1, self, padding, out);
+  padWithBorder(g, Border::kReflection, self, padding, out);
 }
 
+extern constexpr Rules aclnnReflectionPad1dBackwardRules = kBorderGradient<1>;
 void aclnnReflectionPad1dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kReflected, 1, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kReflection, gradOutput, self, padding, gradInput);
 }
 
+extern constexpr Rules aclnnReflectionPad2dRules = kReflecting<2>;
 void aclnnReflectionPad2d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kReflected, 2, self, padding, out);
+  padWithBorder(g, Border::kReflection, self, padding, out);
 }
 
+extern constexpr Rules aclnnReflectionPad2dBackwardRules = kBorderGradient<2>;
 void aclnnReflectionPad2dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kReflected, 2, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kReflection, gradOutput, self, padding, gradInput);
 }
 
+extern constexpr Rules aclnnReflectionPad3dRules = kReflecting<3>;
 void aclnnReflectionPad3d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kReflected, 3, self, padding, out);
+  padWithBorder(g, Border::kReflection, self, padding, out);
 }
 
+extern constexpr Rules aclnnReflectionPad3dBackwardRules = kBorderGradient<3>;
 void aclnnReflectionPad3dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kReflected, 3, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kReflection, gradOutput, self, padding, gradInput);
 }
 
+extern constexpr Rules aclnnReplicationPad1dRules = kReplicating<1>;
 void aclnnReplicationPad1d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kReplicated, 1, self, padding, out);
+  padWithBorder(g, Border::kReplication, self, padding, out);
 }
 
+extern constexpr Rules aclnnReplicationPad1dBackwardRules = kBorderGradient<1>;
 void aclnnReplicationPad1dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kReplicated, 1, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kReplication, gradOutput, self, padding, gradInput);
 }
 
+extern constexpr Rules aclnnReplicationPad2dRules = kReplicating<2>;
 void aclnnReplicationPad2d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kReplicated, 2, self, padding, out);
+  padWithBorder(g, Border::kReplication, self, padding, out);
 }
 
+extern constexpr Rules aclnnReplicationPad2dBackwardRules = kBorderGradient<2>;
 void aclnnReplicationPad2dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kReplicated, 2, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kReplication, gradOutput, self, padding, gradInput);
 }
 
+extern constexpr Rules aclnnReplicationPad3dRules = kReplicating<3>;
 void aclnnReplicationPad3d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kReplicated, 3, self, padding, out);
+  padWithBorder(g, Border::kReplication, self, padding, out);
 }
 
+extern constexpr Rules aclnnReplicationPad3dBackwardRules = kBorderGradient<3>;
 void aclnnReplicationPad3dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kReplicated, 3, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kReplication, gradOutput, self, padding, gradInput);
 }
 
+extern constexpr Rules aclnnCircularPad2dRules = kWrapping<2>;
 void aclnnCircularPad2d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kWrapped, 2, self, padding, out);
+  padWithBorder(g, Border::kCircular, self, padding, out);
 }
 
+extern constexpr Rules aclnnCircularPad2dBackwardRules = kWrappingGradient<2>;
 void aclnnCircularPad2dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kWrapped, 2, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kCircular, gradOutput, self, padding, gradInput);
 }
 
+extern constexpr Rules aclnnCircularPad3dRules = kWrapping<3>;
 void aclnnCircularPad3d(Graph& g, Input self, IntArray padding, Output out) {
-  padWithBorder(g, kWrapped, 3, self, padding, out);
+  padWithBorder(g, Border::kCircular, self, padding, out);
 }
 
+extern constexpr Rules aclnnCircularPad3dBackwardRules = kWrappingGradient<3>;
 void aclnnCircularPad3dBackward(Graph& g, Input gradOutput, Input self, IntArray padding, Output gradInput) {
-  borderGradient(g, kWrapped, 3, gradOutput, self, padding, gradInput);
+  borderGradient(g, Border::kCircular, gradOutput, self, padding, gradInput);
 }
 
 }  // namespace foothill::ops

@@ -5,9 +5,10 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kArangeTypes = dtypesOf(kReals - DTypeSet{DType::kBool}, kFloats | kIndices);
-constexpr auto kLinspaceTypes = dtypesOf(kNumbers - DTypeSet{DType::kBool}, kCoreReals - DTypeSet{DType::kBool});
-constexpr auto kLogSpaceTypes = dtypesOf(kReals - DTypeSet{DType::kBool}, kSingleOrHalf);
+constexpr DTypeSet kSteppedReals = kReals - DTypeSet{DType::kBool};
+constexpr Rules kStepping{
+    kExact,
+    {rule::dtypes("start end step", kReals), rule::dtypes("out", {.any = kSteppedReals, .chips = kFloats | kIndices})}};
 
 void checkDirection(double start, double end, double step) {
   if (!(step > 0 && start <= end) && !(step < 0 && start >= end)) {
@@ -27,8 +28,6 @@ bool mayHaveLength(int64_t count, double start, double end, double step, End end
 }
 
 void storeSequence(Graph& g, ScalarInput start, ScalarInput end, ScalarInput step, End ending, Output out) {
-  require::dtypeIn(kReals, start, end, step);
-  require::dtypeIn(kArangeTypes[g.chip()], out);
   const Value target = g.target(out);
   const DType work = isInteger(out.dtype()) ? DType::kI64 : DType::kF64;
   checkDirection(start.real(), end.real(), step.real());
@@ -46,11 +45,9 @@ void storeSequence(Graph& g, ScalarInput start, ScalarInput end, ScalarInput ste
 }
 
 // The last element is `end` exactly, since the second half counts back from it.
-Value evenlySpaced(Graph& g, const PerChip<DTypeSet>& dtypes, ScalarInput start, ScalarInput end, int64_t steps,
-                   Output out) {
-  require::dtypeIn(dtypes[g.chip()], out);
-  require::dtypeIn(isComplex(out.dtype()) ? kNumbers : kReals, start, end);
-  require::within("steps", steps, 0);
+Value evenlySpaced(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, Output out) {
+  require::realUnlessComplex(start, out);
+  require::realUnlessComplex(end, out);
   require::countIs(out, steps);
   out.checkAddressable();
 
@@ -67,20 +64,31 @@ Value evenlySpaced(Graph& g, const PerChip<DTypeSet>& dtypes, ScalarInput start,
 
 }  // namespace
 
+extern constexpr Rules aclnnArangeRules = kStepping;
 void aclnnArange(Graph& g, ScalarInput start, ScalarInput end, ScalarInput step, Output out) {
   storeSequence(g, start, end, step, End::kLeftOut, out);
 }
 
+extern constexpr Rules aclnnRangeRules = kStepping;
 void aclnnRange(Graph& g, ScalarInput start, ScalarInput end, ScalarInput step, Output out) {
   storeSequence(g, start, end, step, End::kIncluded, out);
 }
 
+extern constexpr Rules aclnnLinspaceRules{
+    kExact,
+    {rule::dtypes("start end", {.any = kNumbers, .chips = kReals}),
+     rule::dtypes("out", {.any = kSteppedReals | kComplex, .chips = kSteppedReals - kLargeUnsigned}),
+     rule::range("steps", 0)}};
 void aclnnLinspace(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, Output out) {
-  g.store(evenlySpaced(g, kLinspaceTypes, start, end, steps, out), out);
+  g.store(evenlySpaced(g, start, end, steps, out), out);
 }
 
+extern constexpr Rules aclnnLogSpaceRules{
+    kFunction,
+    {rule::dtypes("start end", kReals), rule::dtypes("result", {.any = kSteppedReals, .chips = kSingleOrHalf}),
+     rule::range("steps", 0)}};
 void aclnnLogSpace(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, double base, Output result) {
-  g.store(pow(base, evenlySpaced(g, kLogSpaceTypes, start, end, steps, result)), result);
+  g.store(pow(base, evenlySpaced(g, start, end, steps, result)), result);
 }
 
 }  // namespace foothill::ops

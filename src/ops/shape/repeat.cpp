@@ -5,11 +5,13 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kExpandTypes = dtypesOf(kMovable, kCommonReals);
-constexpr auto kRepeatTypes = dtypesOf(kMovable, kNumbers, kNumbers | kFloat8);
 constexpr DTypeSet kInterleaveOn910B = kCoreReals - DTypeSet{DType::kF64};
-constexpr auto kInterleaveTypes = dtypesOf(kMovable, kInterleaveOn910B, kInterleaveOn910B | kLargeUnsigned);
-constexpr auto kInterleaveGradTypes = dtypesOf(kFloats | kComplex, kSingleOrHalf);
+constexpr Rules kInterleaving{
+    kExact,
+    {rule::dtypes("self",
+                  {.any = kMovable, .ascend910B = kInterleaveOn910B, .ascend950 = kInterleaveOn910B | kLargeUnsigned}),
+     rule::sameDType("self out")}};
+constexpr Rules kRepeatsInTensor{kExact, {rule::dtypes("repeats", kIndices), rule::ranks("repeats", 0, 1)}};
 
 // x with `axis` that many times as long, because each block of the axes from `firstRepeated` on comes `times` times.
 Value repeatedBlocks(Value x, int axis, int firstRepeated, int64_t times) {
@@ -22,7 +24,6 @@ Value repeatedBlocks(Value x, int axis, int firstRepeated, int64_t times) {
 }
 
 void interleave(Graph& g, Value x, int axis, int64_t repeats, int64_t outputSize, Output out) {
-  require::within("repeats", repeats, 0);
   const int64_t extent = extentProduct("repeats", x.extent(axis), repeats);
   if (outputSize != extent && x.count() > 0) refuse("outputSize is {}, but the repeats come to {}", outputSize, extent);
   storeElements(g, repeatedBlocks(x, axis, axis + 1, repeats), out);
@@ -30,8 +31,6 @@ void interleave(Graph& g, Value x, int axis, int64_t repeats, int64_t outputSize
 
 // For each of `total` places, which of `count` slices goes there. Repeats that do not add up to `total` are a fault.
 Value sourcesOfRepeats(Graph& g, Input repeats, int64_t count, int64_t total) {
-  require::dtypeIn(kIndices, repeats);
-  require::rankIn(repeats, 0, 1);
   if (repeats.count() != 1) require::countIs(repeats, count);
   require::within("outputSize", total, 0, count == 0 ? 0 : INT64_MAX - 1);
 
@@ -47,8 +46,10 @@ void interleave(Graph& g, Value x, int axis, Input repeats, int64_t outputSize, 
 
 }  // namespace
 
+extern constexpr Rules aclnnExpandRules{
+    kExact, {rule::dtypes("self", {.any = kMovable, .chips = kCommonReals}), rule::sameDType("self out")}};
 void aclnnExpand(Graph& g, Input self, IntArray size, Output out) {
-  const Value x = elementsOf(g, kExpandTypes, self, out);
+  const Value x = elementsOf(g, self);
   Shape shape(size.dims());
   const int added = shape.size() - self.rank();
   for (int axis = 0; axis < shape.size(); ++axis) {
@@ -60,45 +61,58 @@ void aclnnExpand(Graph& g, Input self, IntArray size, Output out) {
   g.store(x, elementsTarget(g, out));
 }
 
+extern constexpr Rules aclnnRepeatRules{
+    kExact,
+    {rule::dtypes("self", {.any = kMovable, .ascend910B = kNumbers, .ascend950 = kNumbers | kFloat8}),
+     rule::sameDType("self out"), rule::range("repeats", 0)}};
 void aclnnRepeat(Graph& g, Input self, IntArray repeats, Output out) {
-  Value x = elementsOf(g, kRepeatTypes, self, out);
+  Value x = elementsOf(g, self);
   require::within("the length of repeats", repeats.count(), self.rank(), kMaxRank);
   while (x.rank() < repeats.count()) x = unsqueeze(x, 0);
   // From the last axis on, each copy has longer rows and is at least twice the one before.
   for (int axis = x.rank() - 1; axis >= 0; --axis) {
-    require::within("an entry of repeats", repeats[axis], 0);
     x = repeatedBlocks(x, axis, axis, repeats[axis]);
   }
   storeElements(g, x, out);
 }
 
+extern constexpr Rules aclnnRepeatInterleaveRules{kExact, {rule::like(kInterleaving), rule::like(kRepeatsInTensor)}};
 void aclnnRepeatInterleave(Graph& g, Input self, Input repeats, int64_t outputSize, Output out) {
-  interleave(g, flatten(elementsOf(g, kInterleaveTypes, self, out)), 0, repeats, outputSize, out);
+  interleave(g, flatten(elementsOf(g, self)), 0, repeats, outputSize, out);
 }
 
+extern constexpr Rules aclnnRepeatInterleaveIntRules{kExact, {rule::like(kInterleaving), rule::range("repeats", 0)}};
 void aclnnRepeatInterleaveInt(Graph& g, Input self, int64_t repeats, int64_t outputSize, Output out) {
-  interleave(g, flatten(elementsOf(g, kInterleaveTypes, self, out)), 0, repeats, outputSize, out);
+  interleave(g, flatten(elementsOf(g, self)), 0, repeats, outputSize, out);
 }
 
+extern constexpr Rules aclnnRepeatInterleaveWithDimRules{kExact,
+                                                         {rule::like(kInterleaving), rule::like(kRepeatsInTensor)}};
 void aclnnRepeatInterleaveWithDim(Graph& g, Input self, Input repeats, int64_t dim, int64_t outputSize, Output out) {
-  const Value x = atLeastRank1(elementsOf(g, kInterleaveTypes, self, out));
+  const Value x = atLeastRank1(elementsOf(g, self));
   interleave(g, x, require::axisOf(self, "dim", dim), repeats, outputSize, out);
 }
 
+extern constexpr Rules aclnnRepeatInterleaveIntWithDimRules{kExact,
+                                                            {rule::like(kInterleaving), rule::range("repeats", 0)}};
 void aclnnRepeatInterleaveIntWithDim(Graph& g, Input self, int64_t repeats, int64_t dim, int64_t outputSize,
                                      Output out) {
-  const Value x = atLeastRank1(elementsOf(g, kInterleaveTypes, self, out));
+  const Value x = atLeastRank1(elementsOf(g, self));
   interleave(g, x, require::axisOf(self, "dim", dim), repeats, outputSize, out);
 }
 
+extern constexpr Rules aclnnRepeatInterleaveTensorRules{
+    kExact, {rule::dtypes("repeats", kIndices), rule::sameDType("repeats out"), rule::rank("repeats", 1)}};
 void aclnnRepeatInterleaveTensor(Graph& g, Input repeats, int64_t outputSize, Output out) {
-  require::sameDType(out, repeats);
-  require::rankIs(repeats, 1);
   storeElements(g, sourcesOfRepeats(g, repeats, repeats.count(), outputSize), out);
 }
 
+extern constexpr Rules aclnnRepeatInterleaveGradRules{
+    kExact,
+    {rule::dtypes("yGrad", {.any = kFloats | kComplex, .chips = kSingleOrHalf}), rule::sameDType("yGrad out"),
+     rule::like(kRepeatsInTensor)}};
 void aclnnRepeatInterleaveGrad(Graph& g, Input yGrad, Input repeats, int64_t axis, Output out) {
-  const Value grad = atLeastRank1(elementsOf(g, kInterleaveGradTypes, yGrad, out));
+  const Value grad = atLeastRank1(elementsOf(g, yGrad));
   const int along = require::axisOf(yGrad, "axis", axis);
   const int64_t sliceSize = elementCount(withExtent(grad.shape(), along, 1));
   const Value target = g.target(out);

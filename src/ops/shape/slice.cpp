@@ -5,10 +5,13 @@
 namespace foothill::ops {
 namespace {
 
-constexpr auto kSliceTypes = dtypesOf(kMovable, kCommonReals);
-constexpr auto kStridedSliceTypes = dtypesOf(kMovable, kMovable - DTypeSet{DType::kF64, DType::kC128, DType::kE8M0});
-constexpr auto kSliceAssignTypes = dtypesOf(kMovable, kFloats | kIndices | DTypeSet{DType::kI8});
-constexpr auto kSplitTypes = dtypesOf(kMovable, kCore, kNumbers);
+constexpr Rules kSlicing{kExact,
+                         {rule::dtypes("self", {.any = kMovable, .chips = kCommonReals}), rule::sameDType("self out"),
+                          rule::ranks("self", 1, kMaxRank), rule::range("step steps", 1)}};
+constexpr Rules kSplitting{
+    kExact,
+    {rule::dtypes("self", {.any = kMovable, .ascend910B = kCore, .ascend950 = kNumbers}), rule::sameDType("self out"),
+     rule::ranks("self", 1, kMaxRank), rule::range("splitSize", 0)}};
 
 // x[start:end:step] along `axis`, by Python's rules.
 Value clampedSlice(Value x, int axis, int64_t start, int64_t end, int64_t step) {
@@ -25,7 +28,6 @@ Value clampedSlice(Value x, int axis, int64_t start, int64_t end, int64_t step) 
 
 // With no `axes`, the bounds are for the leading ones.
 Value slicedOnAxes(Value x, Input operand, IntArray starts, IntArray ends, IntArray steps, IntArray axes) {
-  require::rankIn(operand, 1);
   require::sameSize(ends, starts);
   require::sameSize(steps, starts);
   if (axes.empty()) {
@@ -35,7 +37,6 @@ Value slicedOnAxes(Value x, Input operand, IntArray starts, IntArray ends, IntAr
     require::axesOf(operand, axes);
   }
   for (int entry = 0; entry < starts.count(); ++entry) {
-    require::within(steps.name(), steps[entry], 1);
     const int axis = axes.empty() ? entry : require::axisOf(operand, axes.name(), axes[entry]);
     x = clampedSlice(x, axis, starts[entry], ends[entry], steps[entry]);
   }
@@ -47,50 +48,58 @@ void storeParts(Graph& g, Input self, int axis, OutputList out, const auto& size
   const Value whole = elementsOf(g, self);
   int64_t start = 0;
   for (int part = 0; part < out.count(); ++part) {
-    require::sameDType(out[part], self);
     const int64_t size = sizeOfPart(part, whole.extent(axis) - start);
     storeElements(g, slice(whole, axis, size == 0 ? 0 : start, size), out[part]);
     start += size;
   }
 }
 
-int splitAxisOf(Graph& g, Input self, int64_t dim) {
-  require::dtypeIn(kSplitTypes[g.chip()], self);
-  require::rankIn(self, 1);
+int splitAxisOf(Input self, int64_t dim) {
   self.checkAddressable();
   return require::axisOf(self, "dim", dim);
 }
 
 }  // namespace
 
+extern constexpr Rules aclnnSliceRules = kSlicing;
 void aclnnSlice(Graph& g, Input self, int64_t dim, int64_t start, int64_t end, int64_t step, Output out) {
-  const Value x = elementsOf(g, kSliceTypes, self, out);
-  require::rankIn(self, 1);
-  require::within("step", step, 1);
+  const Value x = elementsOf(g, self);
   storeElements(g, clampedSlice(x, require::axisOf(self, "dim", dim), start, end, step), out);
 }
 
+extern constexpr Rules aclnnSliceV2Rules = kSlicing;
 void aclnnSliceV2(Graph& g, Input self, IntArray starts, IntArray ends, IntArray axes, IntArray steps, Output out) {
-  const Value x = elementsOf(g, kSliceTypes, self, out);
+  const Value x = elementsOf(g, self);
   require::sameSize(axes, starts);
   storeElements(g, slicedOnAxes(x, self, starts, ends, steps, axes), out);
 }
 
+extern constexpr Rules aclnnStridedSliceAssignV2Rules{
+    kExact,
+    {rule::dtypes("varRef", {.any = kMovable, .chips = kFloats | kIndices | DTypeSet{DType::kI8}}),
+     rule::sameDType("varRef inputValue"), rule::ranks("varRef", 1, kMaxRank), rule::range("strides", 1)}};
 void aclnnStridedSliceAssignV2(Graph& g, Output varRef, Input inputValue, IntArray begin, IntArray end,
                                IntArray strides, OptionalIntArray axesOptional) {
-  const Value values = elementsOf(g, kSliceAssignTypes, inputValue, varRef);
+  const Value values = elementsOf(g, inputValue);
   const Value part = slicedOnAxes(elementsTarget(g, varRef), varRef, begin, end, strides, axesOptional);
+  for (int entry = 0; entry < strides.count() && g.chip() != Chip::kAny; ++entry) {
+    const int axis = axesOptional.empty() ? entry : require::axisOf(varRef, "axes", axesOptional[entry]);
+    if (axis == varRef.rank() - 1) require::within("the stride of the last axis", strides[entry], 1, 1);
+  }
   require::shapeIs(inputValue, part.shape());
   g.store(values, part);
 }
 
+extern constexpr Rules aclnnStridedSliceRules{
+    kExact,
+    {rule::dtypes("self", {.any = kMovable, .chips = kMovable - DTypeSet{DType::kF64, DType::kC128, DType::kE8M0}}),
+     rule::sameDType("self out"), rule::length("begin", 0, 2 * kMaxRank + 1)}};
 // Bit i of each mask is about entry i of the arrays, as in TensorFlow.
 void aclnnStridedSlice(Graph& g, Input self, IntArray begin, IntArray end, IntArray strides, int64_t beginMask,
                        int64_t endMask, int64_t ellipsisMask, int64_t newAxisMask, int64_t shrinkAxisMask, Output out) {
-  Value x = elementsOf(g, kStridedSliceTypes, self, out);
+  Value x = elementsOf(g, self);
   require::sameSize(end, begin);
   require::sameSize(strides, begin);
-  require::within("the length of begin", begin.count(), 0, 2 * kMaxRank + 1);
   if (ellipsisMask < 0 || (ellipsisMask & (ellipsisMask - 1)) != 0) {
     refuse("ellipsisMask is {}, but must have at most one bit set", ellipsisMask);
   }
@@ -128,8 +137,9 @@ void aclnnStridedSlice(Graph& g, Input self, IntArray begin, IntArray end, IntAr
   storeElements(g, reshape(x, shape), out);
 }
 
+extern constexpr Rules aclnnSplitTensorRules = kSplitting;
 void aclnnSplitTensor(Graph& g, Input self, uint64_t splitSections, int64_t dim, OutputList out) {
-  const int axis = splitAxisOf(g, self, dim);
+  const int axis = splitAxisOf(self, dim);
   const int64_t extent = self.shape()[axis];
   const auto size = static_cast<int64_t>(std::min<uint64_t>(splitSections, INT64_MAX));
   if (extent > 0) require::within("splitSections", size, 1);
@@ -138,12 +148,12 @@ void aclnnSplitTensor(Graph& g, Input self, uint64_t splitSections, int64_t dim,
   storeParts(g, self, axis, out, [&](int, int64_t left) { return std::min(size, left); });
 }
 
+extern constexpr Rules aclnnSplitWithSizeRules = kSplitting;
 void aclnnSplitWithSize(Graph& g, Input self, IntArray splitSize, int64_t dim, OutputList out) {
-  const int axis = splitAxisOf(g, self, dim);
+  const int axis = splitAxisOf(self, dim);
   require::sameSize(out, splitSize);
   int64_t total = 0;
   for (const int64_t size : splitSize) {
-    require::within("an entry of splitSize", size, 0);
     total = extentSum("splitSize", total, size);
   }
   if (total != self.shape()[axis]) {

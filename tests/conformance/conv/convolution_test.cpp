@@ -22,7 +22,7 @@ TEST(Convolution, Rows) {
       {x, w, f32({0.5}), ints({1}), ints({0, 1}), ints({2}), false, ints({0}), 1, f32({13.5, 20.5}, {1, 1, 2}), 0},
       "dilated, padded at the end only, with a bias");
   expectRow(OP(ConvDepthwise2d), {f32({1, 2, 3, 4}, {1, 2, 1, 2}), f32({1, 1, 1, -1}, {2, 1, 1, 2}), ints({1, 2}),
-                                  nullptr, ints({1, 1}), ints({0, 0}), ints({1, 1}), f32({3, -1}, {1, 2, 1, 1}), 0});
+                                  f32({0, 5}), ints({1, 1}), ints({0, 0}), ints({1, 1}), f32({3, 4}, {1, 2, 1, 1}), 0});
   expectRow(OP(ConvTbc),
             {f32({1, 2, 3}, {3, 1, 1}), f32({10, 1}, {2, 1, 1}), f32({1}), 0, f32({13, 24}, {2, 1, 1}), 0});
 }
@@ -44,6 +44,35 @@ Args timesOneWithHf32Allowed(double x, double want) {
 TEST(Convolution, KeepsSinglePrecision) { expectRow(OP(Convolution), timesOneWithHf32Allowed(65537, 65537)); }
 
 TEST(Chip910BConvolution, RoundsToHf32) { expectRow(OP(Convolution), timesOneWithHf32Allowed(65537, 65536)); }
+
+Args overSquare(int64_t size, int64_t stride, int64_t padding, int64_t dilation) {
+  const int64_t count = (600 + 2 * padding - (size - 1) * dilation - 1) / stride + 1;
+  return {blank(kF16, {1, 1, 600, 600}),
+          blank(kF16, {1, 1, size, size}),
+          nullptr,
+          ints({stride}),
+          ints({padding}),
+          ints({dilation}),
+          false,
+          nullptr,
+          1,
+          blank(kF16, {1, 1, count, count}),
+          0};
+}
+
+TEST(Convolution, TakesLargeWindows) { expectAccepted(OP(Convolution), overSquare(256, 64, 256, 2)); }
+
+TEST(Chip910BConvolution, LimitsAWindowOnTwoAxes) {
+  expectAccepted(OP(Convolution), overSquare(255, 63, 255, 1));
+  expectAccepted(OP(Convolution), overSquare(2, 1, 0, 255));
+  expectAccepted(OP(Convolution), overSquare(64, 64, 0, 1), "windows that tile the image");
+  expectAccepted(OP(Convolution), convolving(blank(kF32, {1, 1, 560}), blank(kF32, {1, 1, 400}), 160, 0, false, 1,
+                                             blank(kF32, {1, 1, 2})));
+  expectRefusal(OP(Convolution), overSquare(256, 1, 0, 1), kInvalid, {"size of the window is 256"});
+  expectRefusal(OP(Convolution), overSquare(3, 64, 0, 1), kInvalid, {"stride is 64"});
+  expectRefusal(OP(Convolution), overSquare(3, 1, 256, 1), kInvalid, {"padding is 256"});
+  expectRefusal(OP(Convolution), overSquare(2, 1, 0, 256), kInvalid, {"dilation is 256"});
+}
 
 TEST(Convolution, TakesEightBitFloats) {
   expectRow(OP(Convolution),
@@ -94,7 +123,7 @@ TEST(Convolution, Refusals) {
   expectRefusal(OP(Convolution), convolving(x, w, 1, 1, false, 1, y), kInvalid, {"output", "[1, 2, 5]"});
   expectRefusal(OP(Convolution), convolving(x, blank(kF32, {2, 4, 6}), 1, 0, false, 1, y), kInvalid, {"spans 6"});
   expectRefusal(OP(Convolution), {x, w, nullptr, ints({1}), ints({0}), ints({1}), false, ints({-1}), 1, y, 0}, kInvalid,
-                {"outputPadding is -1"});
+                {"outputPadding holds -1"});
   expectRefusal(OP(ConvolutionBackward),
                 {y, x, w, ints({3}), ints({1}), ints({0}), ints({1}), false, ints({0}), 1, flags({false, false, true}),
                  0, nullptr, nullptr, blank(kF32, {2})},

@@ -69,6 +69,17 @@ TEST(MaxPool, PlacesLieInTheImage) {
   check(3, OP(MaxPool3dWithArgmax), OP(MaxPool3dWithArgmaxBackward));
 }
 
+Args dilatedByTwo(const HostTensor& indices) {
+  return {line(2, {1, 9, 3}), ints({1, 2}), ints({1}), ints({0}), ints({2}), false, line(2, {3}), indices};
+}
+
+TEST(MaxPool, Dilates) { expectRow(OP(MaxPool2dWithIndices), dilatedByTwo(i32({2}, lineShape(2, 1)))); }
+
+TEST(Chip910BMaxPool, DoesNotDilate) {
+  expectRefusal(OP(MaxPool2dWithIndices), dilatedByTwo(i32({2}, lineShape(2, 1))), kInvalid, {"dilation holds 2"});
+  expectRefusal(OP(MaxPool2dWithMask), dilatedByTwo(blank(kI8, {1, 1, 2, 64})), kInvalid, {"dilation holds 2"});
+}
+
 TEST(MaxPool, TheLastNaNWins) {
   const HostTensor x = f32({kNaN, 9, kNaN, 1, kNaN, 2}, {1, 2, 3});
   expectRow(OP(MaxPool2dWithIndices),
@@ -120,7 +131,7 @@ TEST(MaxUnpool, Rows) {
   expectRow(OP(MaxUnpool2d), {line(2, {5, 6}), i64({2, 0}, lineShape(2, 2)), lineSize(2, 3), line(2, {6, 0, 5})});
   expectRow(OP(MaxUnpool3d), {line(3, {5}), i32({1}, lineShape(3, 1)), lineSize(3, 2), ones, zeros, line(3, {0, 5})});
   expectRefusal(OP(MaxUnpool3d), {line(3, {5}), i32({0}, lineShape(3, 1)), ones, zeros, zeros, line(3, {5})}, kInvalid,
-                {"stride is 0"});
+                {"stride holds 0"});
   expectRow(OP(MaxUnpool2dBackward),
             {line(2, {1, 2, 3}), line(2, {0, 0}), i64({2, 0}, lineShape(2, 2)), lineSize(2, 3), line(2, {3, 1})});
   expectRow(OP(MaxUnpool3dBackward),

@@ -8,6 +8,7 @@ TEST(Arange, Rows) {
   expectRow(OP(Arange), {1.0F, 0.0F, -0.25F, f16({1, 0.75, 0.5, 0.25}, {1, 1, 1, 4})}, "any shape");
   expectRow(OP(Arange), {kBig, kBig + 3, 1, i64({kBig, kBig + 1, kBig + 2})}, "I64 keeps every bit");
   expectRow(OP(Arange), {2, 2, 1, blank(kI32, {0})});
+  expectRow(OP(Range), {0, 1, 1, f32({0, 1})});
   expectRow(OP(Range), {1, 7, 3, i32({1, 4, 7})});
   expectRow(OP(Arange), {0, 5, 1.5, i32({0, 1, 2, 3})}, "counted before the step is truncated");
   expectRow(OP(Arange), {0, 5, 1.5, i64({0, 1, 2, 3, 4})}, "or after");

@@ -14,7 +14,7 @@ TEST(Cat, Rows) {
                 {"tensors[1]", "[3, 3]", "[2, 2]"});
   expectRefusal(OP(Cat), {listOf({square, square}), 0, blank(kF32, {2, 4})}, kInvalid, {"out", "[4, 2]"});
   expectRefusal(OP(Cat), {listOf({square}), 2, square}, kInvalid, {"dim is 2"});
-  expectRefusal(OP(Cat), {listOf({}), 0, square}, kInvalid, {"no members"});
+  expectRefusal(OP(Cat), {listOf({}), 0, square}, kInvalid, {"0 members"});
   expectRefusal(OP(Cat), {listOf({square}), 0, blank(kI32, {2, 2})}, kInvalid, {"INT32"});
 }
 

@@ -30,7 +30,7 @@ TEST(Repeat, Rows) {
   expectRow(OP(Expand), {i16({1, 2}, {2, 1}), ints({1, -1, 2}), i16({1, 1, 2, 2}, {1, 2, 2})});
   expectRow(OP(Repeat), {i16({1, 2}), ints({2, 2}), i16({1, 2, 1, 2, 1, 2, 1, 2}, {2, 4})});
   expectRow(OP(Repeat), {i16({1, 2}), ints({0}), blank(kI16, {0})});
-  expectRefusal(OP(Repeat), {i16({1, 2}), ints({-1}), i16({1, 2})}, kInvalid, {"repeats is -1"});
+  expectRefusal(OP(Repeat), {i16({1, 2}), ints({-1}), i16({1, 2})}, kInvalid, {"repeats holds -1"});
   expectRefusal(OP(Repeat), {i16({1, 2}), ints({INT64_MAX}), i16({1, 2})}, kInvalid, {"63 bits"});
 }
 

@@ -57,7 +57,7 @@ TEST(ScatterUpdate, Refusals) {
       {"", op, {data, blank(kI32, {0}), data, 1}, kInvalid, {"indices has shape [0]", "empty"}},
       {"", op, {data, indices, blank(kF32, {2, 0}), 1}, kInvalid, {"updates has shape [2, 0]", "empty"}},
       {"", op, {data, indices, blank(kF32, {2}), 1}, kInvalid, {"updates has rank 1"}},
-      {"", op, {blank(kF32, {2}), indices, blank(kF32, {2}), 0}, kInvalid, {"data has rank 1", "least is 2"}},
+      {"", op, {blank(kF32, {2}), indices, blank(kF32, {2}), 0}, kInvalid, {"data has rank 1", "rank 2 to 8"}},
       {"", op, {deep, indices, deep, 1}, kInvalid, {"data has rank 9"}},
       {"", op, {data, indices, data, 0}, kInvalid, {"axis is 0"}},
       {"", op, {data, indices, data, -2}, kInvalid, {"axis is -2"}},

@@ -114,6 +114,7 @@ TEST(LaterForms, Rows) {
   expectRow(OP(ScatterReduce), {row, 0, twice, i32({-3, -4}), 3, false, i32({-3, 20, 30})}, "and without");
   expectRow(OP(InplaceScatterReduce), {becomes(row, i32({-4, 20, 30})), 0, twice, i32({-3, -4}), 5, false},
             "a mean rounds down");
+  expectRow(OP(InplaceScatterReduce), {becomes(f32({1, 2}), f32({8, 2})), 0, i32({0, 0}), f32({3, 4}), 1, true});
   expectRow(OP(IndexAddV2), {row, 0, twice, i32({1, 2}), 2, 1, i32({16, 20, 30})});
   expectRow(OP(GatherV3), {counting(kF32, {2, 2}), 1, i64({1, 0}, {2, 1}), 1, 1, f32({1, 2}, {2, 1})},
             "one batch axis");
