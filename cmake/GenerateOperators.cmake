@@ -9,7 +9,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/PairParameters.cmake)
 set(operator_libraries math nn transformer cv)
 
 function(read_operator_header header text)
-  string(REGEX MATCHALL "\nACLNN_PAIR\\([^;()]*\\)" pairs "${text}")
+  string(REGEX MATCHALL "\nACLNN_PAIR(_WITH_MAX)?\\([^;()]*\\)" pairs "${text}")
   foreach(pair IN LISTS pairs)
     string(REGEX REPLACE "[ \n]+" " " pair "${pair}")
     string(REGEX MATCH "\\( ?([a-z]+), (aclnn${identifier}), (.*)\\)$" matched "${pair}")
@@ -22,6 +22,10 @@ function(read_operator_header header text)
     endif()
     set_property(GLOBAL PROPERTY declaration_of_${CMAKE_MATCH_2} ${header} ${CMAKE_MATCH_1} "${CMAKE_MATCH_3}")
     set_property(GLOBAL APPEND PROPERTY declared_operators ${CMAKE_MATCH_2})
+    string(FIND "${pair}" "ACLNN_PAIR_WITH_MAX(" place)
+    if(NOT place EQUAL -1)
+      set_property(GLOBAL PROPERTY has_max_${CMAKE_MATCH_2} TRUE)
+    endif()
   endforeach()
 endfunction()
 
@@ -92,18 +96,26 @@ extern constexpr Signature ${operator}Signature{k${operator}, ${rules}};\n")
   export_function(opapi_${library} aclnnStatus ${operator}GetWorkspaceSize "${phase_one}")
   export_function(opapi_${library} aclnnStatus ${operator} "${phase_two}")
   append_to(declarations "void ${operator}(Graph&${types});\nextern const Signature ${operator}Signature;\n")
-  append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ops::${operator}Signature};
-aclnnStatus ${operator}GetWorkspaceSize(${phase_one}) {
-  return k${operator}.prepare(workspaceSize, executor, [&](Parameters& given) {
+  set(prepared "(workspaceSize, executor, [&](Parameters& given) {
 ${null_checks}${resolutions}    Graph* const g_ = given.graphToBuild();
     if (g_ == nullptr) return;
     ops::checkRules(k${operator}.signature, {${checked}}, g_->chip());
     ops::${operator}(*g_${arguments});
-  });
+  })")
+  append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ops::${operator}Signature};
+aclnnStatus ${operator}GetWorkspaceSize(${phase_one}) {
+  return k${operator}.prepare${prepared};
 }
 aclnnStatus ${operator}(${phase_two}) {
   return k${operator}.launch(workspace, workspaceSize, executor, stream);
 }\n\n")
+  get_property(has_max GLOBAL PROPERTY has_max_${operator})
+  if(has_max)
+    export_function(opapi_${library} aclnnStatus ${operator}GetMaxWorkspaceSize "${phase_one}")
+    append_to(code "aclnnStatus ${operator}GetMaxWorkspaceSize(${phase_one}) {
+  return k${operator}.prepareForAnyLengths${prepared};
+}\n\n")
+  endif()
 
   list(JOIN objects ", " objects)
   append_to(records ",\n{\"name\": \"${operator}\", \"header\": \"${header}\", \"library\": \"${library}\", \

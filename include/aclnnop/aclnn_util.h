@@ -17,4 +17,9 @@
   ACLNN_C_API aclnnStatus name##GetWorkspaceSize(__VA_ARGS__, uint64_t* workspaceSize, aclOpExecutor** executor); \
   ACLNN_C_API aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream)
 
+/* The same, and nameGetMaxWorkspaceSize: a first phase whose size is enough for any lengths of the sequences. */
+#define ACLNN_PAIR_WITH_MAX(library, name, ...)                                                                      \
+  ACLNN_C_API aclnnStatus name##GetMaxWorkspaceSize(__VA_ARGS__, uint64_t* workspaceSize, aclOpExecutor** executor); \
+  ACLNN_PAIR(library, name, __VA_ARGS__)
+
 #endif

@@ -156,6 +156,11 @@ class Checker final : public Observer {
     });
   }
 
+  void foundWrongContents(const Lock& /*lock*/, const Task& task, const char* complaint) noexcept override {
+    guarded(task.call,
+            [&] { report(MistakeKind::kWrongContents, hereOnBehalfOf(task.call, originOf(task)), complaint); });
+  }
+
   void captured(const Lock& /*lock*/, std::shared_ptr<void>& notes, int32_t stream, size_t member,
                 const std::vector<uint64_t>& progress, const Task& task) override {
     using UsesByMember = std::map<size_t, Uses>;

@@ -34,6 +34,7 @@ constexpr std::pair<MistakeKind, std::string_view> kMistakeTitles[] = {
     {MistakeKind::kNoContext, "no context"},
     {MistakeKind::kCollectiveMismatch, "ranks disagree"},
     {MistakeKind::kSharedDevice, "ranks share a device"},
+    {MistakeKind::kWrongContents, "wrong contents"},
     {MistakeKind::kLostFault, "lost fault"},
 };
 static_assert(std::size(kMistakeTitles) == static_cast<size_t>(MistakeKind::kLostFault) + 1);

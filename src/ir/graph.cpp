@@ -196,6 +196,12 @@ void Graph::resize(const Operand& output, Dims shape, int axis, Value count) {
   resizes_.push(output.slot(), Dims(arena_.copy<int64_t>({shape.begin(), shape.end()}).data(), shape.size()), axis);
 }
 
+void Graph::expectFalse(Value mistaken, const char* complaint) {
+  store(mistaken, addArgument("count", FOOTHILL_ACCESS_WRITE, {Binding::kCounts, 0}, DType::kI64, mistaken.shape(),
+                              stridesOf(mistaken.data())));
+  complaint_ = complaint;
+}
+
 void Graph::finish() {
   if (usedCount_ < values_.size()) dropUnused();
   data_ = {sizeof data_,  data_.name,         arguments_.size(), values_.size(),

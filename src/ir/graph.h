@@ -74,6 +74,9 @@ class Graph {
   Graph& operator=(const Graph&) = delete;
 
   Chip chip() const { return chip_; }
+  // Such a graph never runs. It tells how much workspace the call could take with other lengths.
+  void takeLongestSequences() { takesLongest_ = true; }
+  bool takesLongestSequences() const { return takesLongest_; }
 
   // ---- Reading
 
@@ -121,6 +124,9 @@ class Graph {
   void store(Value value, Value target);
   // Phase two waits for the work, and then gives `output` this shape, dense, with `count` as its extent on `axis`.
   void resize(const Operand& output, Dims shape, int axis, Value count);
+  // For checking mode, which reports the static `complaint` after a launch that finds the one BOOL true. It lies where
+  // a count would, so a graph has at most one, and then resizes nothing.
+  void expectFalse(Value mistaken, const char* complaint);
 
   // ---- For the functions that rearrange values
 
@@ -142,6 +148,8 @@ class Graph {
   const FoothillGraph& data() const { return data_; }
   const Binding& binding(int argument) const { return bindings_[argument]; }
   std::span<const Resize> resizes() const { return {resizes_.begin(), resizes_.end()}; }
+  const char* complaint() const { return complaint_; }
+  size_t countCount() const { return resizes().size() + (complaint_ != nullptr ? 1 : 0); }
 
  private:
   friend Value;
@@ -170,7 +178,9 @@ class Graph {
   int usedCount_ = 0;
   Chip chip_;
   NodeKinds expanded_;
+  const char* complaint_ = nullptr;
   bool hasViews_ = false;
+  bool takesLongest_ = false;
 };
 
 inline const FoothillValue& Value::data() const { return graph->values_[id]; }

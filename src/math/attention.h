@@ -1,57 +1,97 @@
 #pragma once
 
-#include "ir/graph.h"
+#include <optional>
+#include <vector>
 
-// Attention and its rotations, on F16, BF16 and F32. nodes/attention.h has the shapes and the formulas.
+#include "ir/graph.h"
+#include "math/random.h"
+
+// Attention and its gradients. nodes/attention.h has the shapes and the formulas, under SequenceAttention.
 namespace foothill {
 
-// The r of the node Rope.
-Value quarterTurn(Value x, int64_t span);
-Value rope(Value x, Value cos, Value sin, int64_t span);
-
-// Query i may see key j if j - i is from `lowest` to `highest`.
+// Query i may see key j if j - i is at least `lowest`, and either j - i is at most `highest` or j is below `prefix`.
 struct Band {
   static constexpr int64_t kOpen = int64_t{1} << 61;
   int64_t lowest = -kOpen;
   int64_t highest = kOpen;
+  int64_t prefix = 0;
+
+  bool operator==(const Band&) const = default;
 };
 
-// What the scores follow from. bias and hidden may be absent, and broadcast to [B, H, S, T].
-struct Scoring {
-  Value query;
-  Value key;
-  double scale = 1;
-  Value bias;
-  Value hidden;
-  Band band;
+struct Sequence {
+  int64_t queries;
+  int64_t keys;
+  Band band = {};
 
-  Shape shape() const { return {query.extent(0), query.extent(1), query.extent(2), key.extent(2)}; }
+  bool operator==(const Sequence&) const = default;
 };
 
-// Weights count as 0 where `kept`, a BOOL [B, H, S, T], is false, and are multiplied by `factor` elsewhere.
+// The keys or the values. With a scale, they are (codes + offset) * scale.
+struct Cache {
+  Value codes;
+  Value scale = {};
+  Value offset = {};
+
+  int64_t width() const { return elementCount(codes.shape().part(3, codes.rank())); }
+};
+
+// A `keep` of 1 drops nothing. Any other needs the bits or the seed.
 struct WeightDropout {
-  Value kept;  // absent for none
-  double factor = 1;
+  double keep = 1;
+  Value bits = {};
+  std::optional<Seed> seed = {};
 };
+
+// Any extent may be 0, but for the heads.
+struct AttentionTerms {
+  Value query;
+  Cache key;
+  Cache value;
+  double scale = 1;
+  std::vector<Sequence> sequences = {};
+  Value bias = {};
+  Value hidden = {};
+  WeightDropout dropout = {};
+  Value sinks = {};
+  Value table = {};
+  Value keyTail = {};
+
+  // Whether the sequences lie one after another in x, which has the queries or the keys.
+  bool arePackedIn(Value x) const { return x.extent(0) < std::ssize(sequences); }
+  // How many keys one sequence could have.
+  int64_t keyRoom() const { return key.codes.extent(2) * (table ? table.extent(1) : 1); }
+  // Of all the sequences and heads, each of which has a bit for dropout.
+  int64_t scoreCount() const;
+};
+
+// The same terms with the lengths that take the most workspace, on any backend.
+AttentionTerms atLongest(AttentionTerms terms);
 
 struct Attended {
   Value out;
   Value max;
   Value sum;
 };
-// Any extent may be 0, but for the heads. With dropout, it takes memory for all the scores.
-Attended attention(const Scoring& scoring, Value value, const WeightDropout& dropout = {});
+Attended attention(const AttentionTerms& terms, DType result);
 
-// All in F32.
+// The gradient of the bias that is wanted, for each sequence and head. An extent of 0 means none.
+struct BiasGradient {
+  int64_t rows = 0;
+  int64_t columns = 0;
+  bool byDistance = false;
+};
+
 struct AttentionGradients {
   Value query;
   Value key;
   Value value;
-  Value bias;  // [B, H, S, T]
+  Value bias;
+  Value sinks;  // absent without sinks
 };
-// Whatever `forward` lacks is computed again; it has both max and sum, or neither. Only the gradient of the bias takes
-// memory for all the scores.
-AttentionGradients attentionGradients(const Scoring& scoring, Value value, const WeightDropout& dropout,
-                                      const Attended& forward, Value outGradient);
+// For floating keys and values with no table, tail or scale. What `forward` lacks is computed again; it has both max
+// and sum, or neither. The gradients of the bias and the sinks are F32, and the others are of the dtype `result`.
+AttentionGradients attentionGradients(const AttentionTerms& terms, Attended forward, Value outGradient, DType result,
+                                      const BiasGradient& ofBias);
 
 }  // namespace foothill

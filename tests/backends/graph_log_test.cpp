@@ -1,4 +1,5 @@
 #include "tests/backends/common.h"
+#include "tests/support/named.h"
 
 namespace foothill::test {
 namespace {
@@ -37,6 +38,28 @@ TEST(GraphLog, MarksNothingForABackendThatFusesNothing) {
 TEST(GraphLog, IsNotPrintedAboveTheDebugLevel) {
   withLogOfAMixedProduct({"ASCEND_GLOBAL_LOG_LEVEL=1"},
                          [](const std::string& log) { EXPECT_EQ(log.find("flowchart"), std::string::npos) << log; });
+}
+
+TEST(GraphLog, ShowsOneNodeAndItsStoreForAPagedBatch) {
+  const auto body = [] {
+    const Op& op = OP(FusedInferAttentionScoreV3);
+    const HostTensor tokens = blank(kF16, {6, 1, 8});
+    const Arg pages = listOf({blank(kF16, {4, 16, 8})});
+    expectAccepted(op, Named{{"query", tokens},
+                             {"key", pages},
+                             {"value", pages},
+                             {"attentionOut", tokens},
+                             {"blockTable", blank(kI32, {4, 2})},
+                             {"blockSize", 16},
+                             {"numHeads", 1},
+                             {"inputLayout", "TND"},
+                             {"actualSeqLengths", ints({1, 1, 5, 6})},
+                             {"actualSeqLengthsKv", ints({9, 0, 20, 3})}});
+  };
+  inChild({"ASCEND_GLOBAL_LOG_LEVEL=0", "FOOTHILL_BACKEND=cpu"}, body, [](const ChildResult& child) {
+    expectMentions(child.errors, {"n0[\"SequenceAttention", "n1[\"ViewCopy"});
+    EXPECT_EQ(child.errors.find("n2["), std::string::npos) << child.errors;
+  });
 }
 
 }  // namespace

@@ -1,4 +1,7 @@
+#include <bit>
+
 #include "tests/support/harness.h"
+#include "tests/support/named.h"
 
 namespace foothill::test {
 namespace {
@@ -24,21 +27,37 @@ TEST(CpuWorkspace, HoldsNoCopyOfWeights) {
   });
 }
 
-// All the scores would take 1 GiB.
+// For phase one, which reads no memory.
+Descriptor apartFromOthers(aclDataType dtype, const Shape& shape) {
+  static uint64_t address = 0;
+  return {.dtype = dtype, .shape = shape, .data = std::bit_cast<void*>(address += uint64_t{1} << 40)};
+}
+
+// All the scores would take 8 GiB, and their dropout bits 256 MiB.
 TEST(CpuWorkspace, GrowsWithTheSequenceOfAnAttention) {
-  const auto argsWith = [](size_t inputs, const Args& outputs) {
-    Args args(inputs, blank(kF16, {1, 4, 8192, 64}));
-    args.insert(args.end(), {nullptr, nullptr, nullptr, blank(kBool, {8, 8})});
-    args.resize(inputs == 3 ? 8 : 13, nullptr);
-    args.insert(args.end(), {1.0, 1.0, 0, 0, 4, "BNSD", 0, 2});
-    args.insert(args.end(), outputs.begin(), outputs.end());
-    return args;
-  };
-  const HostTensor heads = blank(kF16, {1, 4, 8192, 64});
-  const HostTensor rows = blank(kF32, {1, 4, 8192, 8});
-  expectWorkspaceBelow(1 << 20, OP(FlashAttentionScore), [&] { return argsWith(3, {rows, rows, nullptr, heads}); });
-  expectWorkspaceBelow(128 << 20, OP(FlashAttentionScoreGrad), [&] {
-    return argsWith(4, {heads, heads, heads, nullptr});
+  const auto heads = [] { return apartFromOthers(kF16, {1, 32, 8192, 128}); };
+  const auto rows = [] { return apartFromOthers(kF32, {1, 32, 8192, 8}); };
+  const Named call{{"query", heads()},     {"key", heads()},        {"value", heads()},
+                   {"softmaxMax", rows()}, {"softmaxSum", rows()},  {"keepProb", 0.9},
+                   {"headNum", 32},        {"inputLayout", "BNSD"}, {"seed", 1}};
+  const Named gradient = call.with(
+      {{"dy", heads()}, {"attentionIn", heads()}, {"dqOut", heads()}, {"dkOut", heads()}, {"dvOut", heads()}});
+  const Op& forward = OP(FlashAttentionScoreV4);
+  const Op& backward = OP(FlashAttentionScoreGradV4);
+  expectWorkspaceBelow(4 << 20, forward, [&] { return call.with("attentionOut", heads()).of(forward); });
+  expectWorkspaceBelow(4 << 20, backward, [&] { return gradient.of(backward); });
+}
+
+TEST(CpuWorkspace, HoldsNoCopyOfAPagedCache) {
+  const auto cache = [] { return apartFromOthers(kF16, {1000, 128, 2, 64}); };
+  expectWorkspaceBelow(16 << 10, OP(ScatterPaKvCache), [&] {
+    const HostTensor tokens = blank(kF16, {4, 2, 64});
+    return Named{{"key", tokens},
+                 {"value", tokens},
+                 {"slotMapping", blank(kI32, {4})},
+                 {"keyCacheRef", cache()},
+                 {"valueCacheRef", cache()}}
+        .of(OP(ScatterPaKvCache));
   });
 }
 

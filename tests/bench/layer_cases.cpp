@@ -163,6 +163,41 @@ Tensor nchw(Tensor tensor) {
   return tensor;
 }
 
+// One token for each of eight sequences, with Llama 3's heads. As vLLM has them, the keys lie in shuffled pages of 128.
+Build decoding(int64_t keys, bool paged) {
+  return [=](Job& job) {
+    constexpr int64_t kSequences = 8;
+    constexpr int64_t kHeads = 32;
+    constexpr int64_t kKeyHeads = 8;
+    constexpr int64_t kWidth = 128;
+    constexpr int64_t kPage = 128;
+    const int64_t pages = kSequences * keys / kPage;
+    const auto cache = [&] {
+      return TensorList{
+          {job.random(kF16, {paged ? pages : kSequences, paged ? kPage : keys, kKeyHeads * kWidth}, -1, 1)}};
+    };
+    const Shape tokens{kSequences, 1, kHeads * kWidth};
+    std::vector<Argument> arguments{job.random(kF16, tokens, -1, 1), cache(), cache()};
+    arguments.resize(15, nullptr);
+    if (paged) {
+      HostTensor table = blank(kI32, {kSequences, keys / kPage});
+      for (int64_t i = 0; i < pages; ++i) table.set(static_cast<size_t>(i), i * 37 % pages);
+      arguments[5] = IntArray{{keys}};
+      arguments[13] = job.holding(table);
+    }
+    arguments.insert(arguments.end(),
+                     {kHeads, 1 / std::sqrt(kWidth), "BSH", kKeyHeads, kPage, 0, job.output(kF16, tokens)});
+    job.call("IncreFlashAttentionV4", arguments);
+    job.yardsticks.tolerance = kSumTolerance;
+  };
+}
+
+Case pagedDecoding(int64_t keys) {
+  return {"Attention, 8 tokens after " + std::to_string(keys) + " in pages",
+          decoding(keys, true),
+          {"dense", decoding(keys, false)}};
+}
+
 // A layer of ResNet-18.
 Case convolution(const Shape& image) {
   const auto build = [=](Job& job) {
@@ -196,13 +231,14 @@ Case transposedConvolution(const Shape& features, int64_t channels, int64_t stri
 }
 
 Group attentionAndConvolution() {
-  return {"attention",
-          "Attention and convolution",
-          {attention(512, 512), attention(2048, 2048), attention(1, 512), attention(1, 4096),
-           convolution({1, 64, 56, 56}), convolution({8, 128, 28, 28}), convolution({1, 512, 7, 7}),
-           transposedConvolution({8, 128, 28, 28}, 64, 2), transposedConvolution({8, 64, 56, 56}, 64, 1),
-           transposedConvolution({8, 512, 7, 7}, 512, 1), transposedConvolution({8, 96, 56, 56}, 96, 2, 96),
-           transposedConvolution({8, 384, 14, 14}, 384, 1, 384), transposedConvolution({8, 144, 56, 56}, 144, 1, 144)}};
+  return {
+      "attention",
+      "Attention and convolution",
+      {attention(512, 512), attention(2048, 2048), attention(1, 512), attention(1, 4096), pagedDecoding(256),
+       pagedDecoding(2048), convolution({1, 64, 56, 56}), convolution({8, 128, 28, 28}), convolution({1, 512, 7, 7}),
+       transposedConvolution({8, 128, 28, 28}, 64, 2), transposedConvolution({8, 64, 56, 56}, 64, 1),
+       transposedConvolution({8, 512, 7, 7}, 512, 1), transposedConvolution({8, 96, 56, 56}, 96, 2, 96),
+       transposedConvolution({8, 384, 14, 14}, 384, 1, 384), transposedConvolution({8, 144, 56, 56}, 144, 1, 144)}};
 }
 
 Build smallMul(const Shape& shape, const Shape& other, Layout layout = kDense) {

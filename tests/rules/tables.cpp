@@ -121,7 +121,7 @@ std::string descriptionOf(const Op& op) {
   Phrases comment;
   bool followsComment = false;
   for (std::string line; std::getline(header, line);) {
-    if (line.starts_with("ACLNN_PAIR(") && line.find(format(" {},", op.name)) != std::string::npos) break;
+    if (line.starts_with("ACLNN_PAIR") && line.find(format(" {},", op.name)) != std::string::npos) break;
     const bool isComment = line.starts_with("// ");
     if (line.empty() || (isComment && !followsComment)) comment.clear();
     if (isComment) comment.push_back(line.substr(3));

@@ -15,16 +15,20 @@ namespace {
 
 using namespace elements;
 
+HWY_INLINE Vector scoresAt(const float* products, const float* bias, int64_t i, float scale) {
+  const Floats d;
+  const Vector score = hn::Mul(hn::LoadU(d, products + i), hn::Set(d, scale));
+  if (bias == nullptr) return score;
+  const Vector added = hn::LoadU(d, bias + i);
+  return hn::IfThenElse(hn::Eq(added, hn::Set(d, kHiddenScore)), added, hn::Add(score, added));
+}
+
 float weigh(float* products, const float* bias, int64_t count, float scale, RunningSoftmax& softmax) {
   const Floats d;
   const Vector hidden = hn::Set(d, kHiddenScore);
   Vector greatest = hn::Set(d, softmax.max);
   for (int64_t i = 0; i < count; i += kLanes) {
-    Vector score = hn::Mul(hn::LoadU(d, products + i), hn::Set(d, scale));
-    if (bias != nullptr) {
-      const Vector added = hn::LoadU(d, bias + i);
-      score = hn::IfThenElse(hn::Eq(added, hidden), hidden, hn::Add(score, added));
-    }
+    Vector score = scoresAt(products, bias, i, scale);
     if (i + kLanes > count) score = hn::IfThenElse(hn::FirstN(d, static_cast<size_t>(count - i)), score, hidden);
     hn::StoreU(score, d, products + i);
     greatest = hn::Max(score, greatest);
@@ -45,6 +49,40 @@ float weigh(float* products, const float* bias, int64_t count, float scale, Runn
 void scale(float* row, int64_t count, float factor) {
   forLanes(count, [&](auto d, int64_t i)
                       HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, row + i), hn::Set(d, factor)), d, row + i); });
+}
+
+void differentiate(const ScoreGradients& given, const RowTotals& totals) {
+  const Floats d;
+  const ScoreGradients row = given;
+  const Vector shift = hn::Set(d, totals.max == kHiddenScore ? 0 : totals.max);
+  const Vector share = hn::Set(d, totals.sum == 0 ? 1 : 1 / totals.sum);
+  const Vector dot = hn::Set(d, totals.dot);
+  // The caller gives max, so a score may be far above it.
+  const Vector overflow = hn::Set(d, 89.0F);
+  for (int64_t i = 0; i < row.count; i += kLanes) {
+    const Vector power = hn::Sub(scoresAt(row.weights, row.bias, i, row.scale), shift);
+    const Vector weight = hn::Mul(quickExponential(hn::IfThenElse(hn::Gt(power, overflow), overflow, power)), share);
+    const Vector kept = row.dropout != nullptr ? hn::LoadU(d, row.dropout + i) : hn::Set(d, 1.0F);
+    hn::StoreU(hn::Mul(weight, hn::Sub(hn::Mul(hn::LoadU(d, row.ofScores + i), kept), dot)), d, row.ofScores + i);
+    hn::StoreU(hn::Mul(weight, kept), d, row.weights + i);
+  }
+}
+
+void multiplyEach(float* row, int64_t count, const float* factors) {
+  forLanes(count, [&](auto d, int64_t i)
+                      HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, row + i), hn::LoadU(d, factors + i)), d, row + i); });
+}
+
+void keptOfBits(const std::byte* bits, int64_t firstBit, int64_t count, float factor, float* out) {
+  const Floats d;
+  const hn::RebindToUnsigned<Floats> words;
+  const auto own = hn::Shl(hn::Set(words, 1), hn::Iota(words, 0));
+  for (int64_t i = 0; i < count; i += kLanes) {
+    uint32_t word = 0;
+    std::memcpy(&word, bits + (firstBit + i) / 8, sizeof word);
+    const auto kept = hn::TestBit(hn::Set(words, word >> (firstBit + i) % 8), own);
+    hn::StoreU(hn::IfThenElseZero(hn::RebindMask(d, kept), hn::Set(d, factor)), d, out + i);
+  }
 }
 
 void hide(const float* hidden, int64_t count, float* bias) {
@@ -100,6 +138,18 @@ float weighScores(float* products, const float* bias, int64_t count, float scale
 }
 
 void scaleRow(float* row, int64_t count, float factor) { FOOTHILL_DISPATCH(scale)(row, count, factor); }
+
+void differentiateScores(const ScoreGradients& row, const RowTotals& totals) {
+  FOOTHILL_DISPATCH(differentiate)(row, totals);
+}
+
+void multiplyRow(float* row, int64_t count, const float* factors) {
+  FOOTHILL_DISPATCH(multiplyEach)(row, count, factors);
+}
+
+void keepByBits(const std::byte* bits, int64_t firstBit, int64_t count, float factor, float* out) {
+  FOOTHILL_DISPATCH(keptOfBits)(bits, firstBit, count, factor, out);
+}
 
 void hideWhere(const float* hidden, int64_t count, float* bias) { FOOTHILL_DISPATCH(hide)(hidden, count, bias); }
 

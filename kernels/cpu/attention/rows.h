@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -18,7 +19,30 @@ struct RunningSoftmax {
 // Returns the factor by which earlier weights shrink under the new maximum. Both rows have room for whole vectors.
 float weighScores(float* products, const float* bias, int64_t count, float scale, RunningSoftmax& softmax);
 
+// What the forward pass found for one query.
+struct RowTotals {
+  float max;
+  float sum;
+  float dot;  // of the result and its gradient
+};
+
+// The rows have room for whole vectors.
+struct ScoreGradients {
+  float* weights;        // the products of query and keys, which become the weights after dropout
+  float* ofScores;       // the gradients of those weights, which become those of the scores
+  const float* bias;     // may be null
+  const float* dropout;  // a factor for each weight, or null
+  int64_t count;
+  float scale;
+};
+void differentiateScores(const ScoreGradients& row, const RowTotals& totals);
+
 void scaleRow(float* row, int64_t count, float factor);
+void multiplyRow(float* row, int64_t count, const float* factors);
+
+// Writes `factor` for each bit that is 1 and else 0, in whole vectors. The bits are counted from the lowest of each
+// byte, and four bytes are read at a time.
+void keepByBits(const std::byte* bits, int64_t firstBit, int64_t count, float factor, float* out);
 
 // Sets bias to -inf where `hidden` is not 0.
 void hideWhere(const float* hidden, int64_t count, float* bias);
@@ -28,6 +52,7 @@ struct KeyRange {
   int64_t end;
 
   bool empty() const { return begin >= end; }
+  int64_t count() const { return end - begin; }
 };
 // `range`, less the -inf at either end of `bias`.
 KeyRange visibleKeys(const float* bias, KeyRange range);

@@ -137,6 +137,7 @@ Graph* Parameters::graphToBuild() {
   isNew_ = planned == nullptr;
   if (isNew_) planned.reset(new runtime::PlannedCall(call_, chip_, offers_.expanded()));
   executor_.adopt(std::move(planned));
+  if (isNew_ && takesLongest_) executor_.planned().builder().takeLongestSequences();
   return isNew_ ? &executor_.planned().builder() : nullptr;
 }
 

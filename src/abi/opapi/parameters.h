@@ -35,6 +35,11 @@ class Parameters {
     return value;
   }
 
+  // Before the first parameter, for a graph that only tells the size of its workspace.
+  void takeLongestSequences() {
+    takesLongest_ = true;
+    key_.add(std::bit_cast<uint64_t>(call_));
+  }
   // After the last parameter. Null if an equal call was planned lately, and the executor has that one.
   Graph* graphToBuild();
   // After the definition. False if the backend declined the graph, and another form of it is to be built.
@@ -53,6 +58,7 @@ class Parameters {
   Offers& offers_;
   bool isNew_ = false;
   bool hasLists_ = false;
+  bool takesLongest_ = false;
   runtime::CallKey key_;
 };
 

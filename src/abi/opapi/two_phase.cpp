@@ -71,6 +71,25 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
   }
 }
 
+aclnnStatus Operator::prepareForAnyLengths(uint64_t* workspaceSize, aclOpExecutor** executor,
+                                           FunctionRef<void(Parameters&)> define) const noexcept {
+  // Other lengths cut the same data into more pieces, which take copies and alignment, and pack less well.
+  constexpr uint64_t kTimesLongest = 3;
+  constexpr uint64_t kRoomForPieces = 1 << 20;
+  uint64_t atLongest = 0;
+  aclOpExecutor* longest = nullptr;
+  aclnnStatus status = prepare(&atLongest, &longest, [&](Parameters& given) {
+    given.takeLongestSequences();
+    define(given);
+  });
+  if (status != 0) return status;
+  aclDestroyAclOpExecutor(longest);
+  status = prepare(workspaceSize, executor, define);
+  if (status == 0 && atLongest > 0)
+    *workspaceSize = std::max(*workspaceSize, kTimesLongest * atLongest + kRoomForPieces);
+  return status;
+}
+
 aclnnStatus Operator::launch(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                              aclrtStream stream) const noexcept {
   if (executor == nullptr && std::exchange(runtime::thisThread.phaseOneWasKept, false)) return 0;

@@ -21,6 +21,9 @@ struct Operator {
   // Phase one. `define` refuses nulls and runs the definition; it runs again if the backend declines composites.
   aclnnStatus prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
                       FunctionRef<void(Parameters&)> define) const noexcept;
+  // The same, with a size that is also enough if only the lengths of the call's sequences change.
+  aclnnStatus prepareForAnyLengths(uint64_t* workspaceSize, aclOpExecutor** executor,
+                                   FunctionRef<void(Parameters&)> define) const noexcept;
   // Phase two.
   aclnnStatus launch(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                      aclrtStream stream) const noexcept;

@@ -93,6 +93,10 @@ inline constexpr int64_t kQueriesOfTask = 32 * kernels::cpu::kTileRows;
 // A block of keys and their values has about this many elements, so it fits half of the smallest second-level cache.
 inline constexpr int64_t kKeyBlockElements = 32 << 10;
 inline constexpr int64_t kMostKeysOfBlock = 256;
+// The gradients also keep two matrices of a block's scores in that cache.
+inline constexpr int64_t kKeysOfGradientBlock = 128;
+// A task that wants only the keys' gradients widens all the queries again, for this many blocks.
+inline constexpr int64_t kBlocksOfGradientTask = 2;
 
 // ---- Convolution
 

@@ -1,94 +1,79 @@
 #include "ops/attention/heads.h"
 
 #include <algorithm>
+#include <string>
 
 #include "math/axis.h"
 
 namespace foothill::ops {
 
 HeadLayout::HeadLayout(std::string_view name) : name_(name) {
-  if (name != "BNSD" && name != "BSND" && name != "BSH" && name != "SBH") {
-    refuse(R"(inputLayout is "{}", but must be "BNSD", "BSND", "BSH" or "SBH")", name);
-  }
+  if (name.empty()) refuse("inputLayout is empty, but must name a layout");
 }
 
 int64_t HeadLayout::headsOf(Input x, int64_t size) const {
   require::rankIs(x, static_cast<int>(name_.size()));
-  if (!joinsHeads()) return std::max<int64_t>(x.shape()[static_cast<int>(name_.find('N'))], 1);
+  if (axisOf('N') >= 0) return std::max<int64_t>(x.shape()[axisOf('N')], 1);
   return size == 0 ? 1 : std::max<int64_t>(x.shape()[2] / size, 1);
 }
 
 Value HeadLayout::asHeads(Value x, Input operand, int64_t heads) const {
-  require::rankIs(operand, static_cast<int>(name_.size()));
-  if (joinsHeads() ? x.extent(2) % heads != 0 : x.extent(static_cast<int>(name_.find('N'))) != heads) {
+  if (x.rank() != std::ssize(name_)) {
+    refuse("{} has shape {}, but must have rank {} in the layout {}", operand.name(), operand.shape(), name_.size(),
+           name_);
+  }
+  const bool joinsHeads = axisOf('H') >= 0;
+  if (joinsHeads ? x.extent(2) % heads != 0 : x.extent(axisOf('N')) != heads) {
     refuse("{} has shape {}, but must have {} heads in the layout {}", operand.name(), operand.shape(), heads, name_);
   }
   if (name_ == "BNSD") return x;
-  if (joinsHeads()) x = splitAxis(x, 2, Shape{heads, x.extent(2) / heads});
-  return permute(x, name_ == "SBH" ? Shape{1, 2, 0, 3} : Shape{0, 2, 1, 3});
-}
-
-Value HeadLayout::load(Graph& g, Input x, int64_t heads) const {
-  require::dtypeIn(kSingleOrHalf, x);
-  return asHeads(g.strided(x), x, heads);
+  std::string axes(name_);
+  std::ranges::replace(axes, 'T', 'S');
+  if (joinsHeads) {
+    x = splitAxis(x, 2, Shape{heads, x.extent(2) / heads});
+    axes.back() = 'N';
+    axes.push_back('D');
+  } else if (axisOf('B') < 0) {
+    x = unsqueeze(x, 3);
+    axes.push_back('B');
+  }
+  Shape order;
+  for (const char axis : {'B', 'N', 'S', 'D'}) order.push(static_cast<int64_t>(axes.find(axis)));
+  return permute(x, order);
 }
 
 void HeadLayout::store(Value x, Output out) const {
-  require::dtypeIn(kSingleOrHalf, out);
   Shape shape;
   for (const char axis : name_) {
     shape.push(axis == 'H' ? x.extent(1) * x.extent(3)
-                           : x.extent(static_cast<int>(std::string_view("BNSD").find(axis))));
+                           : x.extent(static_cast<int>(std::string_view("BNSD").find(axis == 'T' ? 'S' : axis))));
   }
   require::shapeIs(out, shape);
-  x.graph->store(x, asHeads(x.graph->target(out), out, x.extent(1)));
+  if (!out.empty()) x.graph->store(x, asHeads(x.graph->target(out), out, x.extent(1)));
 }
 
-void requireAttendable(Value query, Value key, Value value) {
-  if (key.dtype() != query.dtype() || value.dtype() != query.dtype()) {
-    refuse("query, key and value are {}, {} and {}, but must have one dtype", query.dtype(), key.dtype(),
-           value.dtype());
-  }
-  if (key.extent(0) != query.extent(0) || key.extent(3) != query.extent(3) || query.extent(1) % key.extent(1) != 0 ||
-      value.shape().part(0, 3) != key.shape().part(0, 3)) {
-    refuse(
-        "as [B, N, S, D], query, key and value are {}, {} and {}, but key must have query's B and D and a divisor of "
-        "its "
-        "N, and value must have key's B, N and S",
-        query.shape(), key.shape(), value.shape());
+void requireSameRows(Value x, Input operand, Value model, Input modelOperand) {
+  if (x.shape().part(0, 3) != model.shape().part(0, 3)) {
+    refuse("{} has shape {}, but must differ from that of {}, {}, only in the size of a head", operand.name(),
+           operand.shape(), modelOperand.name(), modelOperand.shape());
   }
 }
 
-Value coveringScores(Value x, const char* name, Dims scores) {
-  const Dims given = x.shape();
-  for (const int axis : {-1, -2}) {
-    if (x.rank() >= 2 && x.extent(axis) > scores[4 + axis]) x = slice(x, axis, 0, scores[4 + axis]);
+void requireKeysFor(Value query, Dims key, bool paged) {
+  if ((!paged && key[0] != query.extent(0)) || key[3] != query.extent(3) || query.extent(1) % key[1] != 0) {
+    refuse("as [B, N, S, D], query and key are {} and {}, but key must have query's {}D and a divisor of its N",
+           query.shape(), key, paged ? "" : "B and ");
   }
-  if (x.rank() < 2 || !broadcastsTo(x.shape(), scores)) {
-    refuse("{} has shape {}, but must broadcast to that of the scores, {}", name, given, scores);
-  }
-  return x;
 }
 
-void applySparseMode(Scoring& scoring, Value mask, int64_t sparseMode, int64_t preTokens, int64_t nextTokens) {
-  enum { kMaskAndBand, kMask, kCausalFromFirst, kCausalFromLast, kBandFromLast, kPrefix };
-  require::within("sparseMode", sparseMode, kMaskAndBand, kPrefix);
-  if (!mask) return;
-  const Shape scores = scoring.shape();
-  // In the other modes the mask is a fixed triangle, which stands for the band.
-  if (sparseMode <= kMask || sparseMode == kPrefix) scoring.hidden = coveringScores(mask, "attenMaskOptional", scores);
-  const int64_t shift = sparseMode >= kCausalFromLast ? scores[3] - scores[2] : 0;
-  const auto limited = [](int64_t tokens) { return std::clamp(tokens, -Band::kOpen, Band::kOpen); };
-  if (sparseMode == kMaskAndBand || sparseMode == kBandFromLast) {
-    scoring.band = {shift - limited(preTokens), shift + limited(nextTokens)};
-  }
-  if (sparseMode == kCausalFromFirst || sparseMode == kCausalFromLast) scoring.band.highest = shift;
+void requireOnlyWith(OptionalInput x, OptionalInput needed) {
+  if (isFilled(x) && !isFilled(needed)) refuse("{} is given, but {} is not", x.name(), needed.name());
 }
 
-void requireAbsent(std::initializer_list<const Operand*> unsupported) {
-  for (const Operand* operand : unsupported) {
-    if (*operand && !operand->empty()) refuse("{} is given, but Foothill does not support it", operand->name());
-  }
+Value loadSinks(Graph& g, OptionalInput sinks, int64_t heads) {
+  if (!isFilled(sinks)) return {};
+  require::shapeIs(sinks, Shape{heads});
+  return g.strided(sinks);
 }
 
 Value sumTo(Value x, Dims shape) {

@@ -1,4 +1,4 @@
-#include "math/attention.h"
+#include "math/rope.h"
 #include "ops/attention/heads.h"
 
 namespace foothill::ops {
@@ -7,12 +7,7 @@ namespace {
 // How a mode pairs the elements of the last axis.
 class RotaryPairing {
  public:
-  RotaryPairing(Graph& g, Input x, Input cos, Input sin, int64_t mode) : mode_(mode) {
-    require::dtypeIn(kSingleOrHalf, x, cos, sin);
-    if (g.chip() != Chip::kAny) require::sameDType(cos, x);
-    require::within("mode", mode, kInHalves, g.chip() == Chip::k910B ? kNeighbours : kNeighboursToHalves);
-    require::rankIn(x, 1, kMaxRank - 2);
-    require::rankIn(cos, 1);
+  RotaryPairing(Input x, Input cos, Input sin, int64_t mode) : mode_(mode) {
     require::sameShape(sin, cos);
     require::broadcastable(cos, x.shape());
     length_ = x.shape()[x.rank() - 1];
@@ -41,30 +36,34 @@ class RotaryPairing {
   int64_t span_;
 };
 
+constexpr Rules kRotaryRules{
+    kExact,
+    {rule::dtypes("dy x cos sin dcosOut dsinOut", kSingleOrHalf), rule::sameDType("dy x out dxOut"),
+     rule::sameDType("dy x cos").on(kChips), rule::range("mode", 0, 3), rule::range("mode", 0, 1).on(k910B),
+     rule::ranks("dy x cos", 1, kMaxRank - 2)}};
+
 }  // namespace
 
+extern constexpr Rules aclnnRotaryPositionEmbeddingRules = kRotaryRules;
 void aclnnRotaryPositionEmbedding(Graph& g, Input x, Input cos, Input sin, int64_t mode, Output out) {
-  const RotaryPairing pairing(g, x, cos, sin, mode);
-  require::sameDType(out, x);
+  const RotaryPairing pairing(x, cos, sin, mode);
   require::sameShape(out, x);
   g.store(rope(pairing.arranged(g.strided(x)), g.strided(cos), g.strided(sin), pairing.span()), out.unbounded());
 }
 
+extern constexpr Rules aclnnRotaryPositionEmbeddingGradRules{kAccumulated, {rule::like(kRotaryRules)}};
 void aclnnRotaryPositionEmbeddingGrad(Graph& g, Input dy, Input cos, Input sin, OptionalInput x, int64_t mode,
                                       Output dxOut, OptionalOutput dcosOut, OptionalOutput dsinOut) {
-  const RotaryPairing pairing(g, dy, cos, sin, mode);
-  require::sameDType(dxOut, dy);
+  const RotaryPairing pairing(dy, cos, sin, mode);
   require::sameShape(dxOut, dy);
   const Value gradient = g.loadWide(dy);
   g.store(pairing.restored(gradient * g.loadWide(cos) - quarterTurn(gradient * g.loadWide(sin), pairing.span())),
           dxOut);
   if (!x) return;
 
-  require::sameDType(x, dy);
   require::sameShape(x, dy);
   const auto storeGradient = [&](Value factor, OptionalOutput out) {
     if (!out) return;
-    require::dtypeIn(kSingleOrHalf, out);
     require::sameShape(out, cos);
     g.store(sumTo(gradient * factor, cos.shape()), out);
   };

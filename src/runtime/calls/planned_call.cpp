@@ -1,5 +1,6 @@
 #include "runtime/calls/planned_call.h"
 
+#include <bit>
 #include <numeric>
 #include <vector>
 
@@ -29,14 +30,22 @@ bool PlannedCall::plan(const FoothillBackend& backend, const FoothillAddress* ad
   }
   backend_ = &backend;
   // With room to align them.
-  if (!graph_.resizes().empty()) workspaceBytes_ += (graph_.resizes().size() + 1) * sizeof(int64_t);
+  if (graph_.countCount() > 0) workspaceBytes_ += (graph_.countCount() + 1) * sizeof(int64_t);
   if (logs(LogLevel::kDebug)) logGraph();
   return true;
 }
 
 FoothillAddress PlannedCall::countsIn(FoothillAddress workspace) const {
-  return workspace == 0 ? 0
-                        : (workspace + workspaceBytes_ - graph_.resizes().size() * sizeof(int64_t)) & -sizeof(int64_t);
+  return workspace == 0 ? 0 : (workspace + workspaceBytes_ - graph_.countCount() * sizeof(int64_t)) & -sizeof(int64_t);
+}
+
+bool PlannedCall::foundCauseForComplaint(FoothillQueue queue, FoothillAddress workspace) const noexcept {
+  int64_t mistaken = 0;
+  const FoothillCopy word{
+      FOOTHILL_COPY_DEVICE_TO_HOST, std::bit_cast<uint64_t>(&mistaken), countsIn(workspace), 8, 8, 8, 1};
+  backends::Report report;
+  // On the queue, so that it follows the launch. Checking mode finishes such a copy before it returns.
+  return backend_->copy(backend_->self, queue, &word, &report) == FOOTHILL_OK && mistaken != 0;
 }
 
 void PlannedCall::logGraph() const {

@@ -47,6 +47,9 @@ class PlannedCall {
     return backend_->run(backend_->self, queue, &launch, report);
   }
 
+  // After a run in checking mode: whether the graph's complaint holds.
+  bool foundCauseForComplaint(FoothillQueue queue, FoothillAddress workspace) const noexcept;
+
   // What the cache knows it by.
   std::span<const uint64_t> key() const { return key_; }
   void setKey(std::span<const uint64_t> words) { key_ = arena_.copy(words); }

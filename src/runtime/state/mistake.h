@@ -24,6 +24,7 @@ enum class MistakeKind {
   kNoContext,
   kCollectiveMismatch,
   kSharedDevice,
+  kWrongContents,
   kLostFault,
 };
 

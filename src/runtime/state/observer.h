@@ -63,6 +63,8 @@ class Observer {
   // had come before the task.
   virtual void captured(const Lock& lock, std::shared_ptr<void>& notes, int32_t stream, size_t member,
                         const std::vector<uint64_t>& progress, const Task& task) = 0;
+  // A launch has run, and found that an input does not hold what its operator takes on trust.
+  virtual void foundWrongContents(const Lock& lock, const Task& task, const char* complaint) noexcept = 0;
   // The mark of a wait for a value is about to be reached. Any work that has begun may have been the cause.
   virtual void valueArrived(const Lock& lock, Mark& mark) noexcept = 0;
 

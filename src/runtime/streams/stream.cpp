@@ -160,6 +160,12 @@ void Stream::runBackendShare(Lock& lock, const Task& task) {
   backends::Report report;
   const FoothillStatus status = lock.without([&]() noexcept { return task.runOnBackend(queue_, &report); });
   if (status != FOOTHILL_OK) noteFault(lock, {isWork ? task.call : "earlier work on the stream", status, report});
+  const Launch* launch = task.as<Launch>();
+  if (status != FOOTHILL_OK || launch == nullptr || launch->executor->planned().graph().complaint() == nullptr) return;
+  const PlannedCall& planned = launch->executor->planned();
+  if (lock.without([&]() noexcept { return planned.foundCauseForComplaint(queue_, launch->workspace); })) {
+    tell(&Observer::foundWrongContents, lock, task, planned.graph().complaint());
+  }
 }
 
 void Stream::runHostShare(Lock& lock, const Task& task) {

@@ -46,6 +46,7 @@ case(
 # ---- Attention. Shapes are batch, heads, heads of the keys, queries, keys and head size.
 
 OPEN = 2**31 - 1
+TRIANGLE = torch.ones(2048, 2048, dtype=BOOL).triu(1)
 
 
 def in_layout(x, layout):
@@ -74,7 +75,7 @@ def masking(t):
     if t.sparse is None:
         return None, 0, 0, 0
     if t.sparse >= 2:
-        return torch.ones(8, 8, dtype=BOOL).triu(1), 70, 2, t.sparse
+        return TRIANGLE, 70, 2, t.sparse
     return t.mask((t.pick(1, batch), 1, queries, keys)).to(t.pick(BOOL, U8)), t.pick(OPEN, 5), t.pick(OPEN, 1), t.sparse
 
 
@@ -217,10 +218,22 @@ for form, suffix, dtypes in (1, "", (BF16, F32)), (2, "V2", (F16,)), (4, "V4", (
         **options,
     )
 
-# The gradients take the queries in blocks, and only the keys that a block's band reaches.
+# The gradients of one group go to separate tasks for the queries and the keys, if there are threads to spare.
 case(
     "FlashAttentionScoreGrad",
     lambda t: Training(t, 1).backward(t),
     training_gradients(1),
-    **ATTENTION | dict(dtypes=(F32,), shapes=((1, 1, 1, 145, 100, 2),), sparse=(2, 4), large=None),
+    **ATTENTION | dict(dtypes=(F32,), shapes=((1, 1, 1, 145, 100, 2),), sparse=(2,), large=(1, 2, 1, 210, 530, 8)),
 )
+
+exempt(
+    """FusedInferAttentionScoreV3 FusedInferAttentionScoreV4 FusedInferAttentionScoreV5 PromptFlashAttentionV3
+    IncreFlashAttentionV4 FlashAttentionScoreV3 FlashAttentionScoreGradV3 """
+    + " ".join(
+        f"FlashAttention{name}{version}"
+        for name in ("VarLenScore", "UnpaddingScoreGrad")
+        for version in ("", "V2", "V3", "V4", "V5")
+    ),
+    "It shares its definition with a version above. The rows check each version against the formula in F64.",
+)
+exempt("ScatterPaKvCache", "PyTorch has no paged cache. The rows give each slot's contents.")

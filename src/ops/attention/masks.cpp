@@ -1,0 +1,105 @@
+#include "ops/attention/masks.h"
+
+#include <algorithm>
+
+#include "base/settings.h"
+#include "math/axis.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr int64_t kTriangleSide = 2048;
+
+// With a prefix, half as many rows follow the triangle, and hide the second half of their keys.
+int64_t compressedRows(int64_t mode) { return mode == kPrefixCompressed ? kTriangleSide * 3 / 2 : kTriangleSide; }
+
+}  // namespace
+
+std::vector<int64_t> lengthsFromTotals(IntArray totals, int64_t room) {
+  if (totals.empty()) refuse("{} is not given, but packed sequences need their running totals", totals.name());
+  std::vector<int64_t> lengths(totals.size());
+  size_t used = totals.size();
+  while (used > 0 && totals[used - 1] == 0) --used;
+  for (size_t item = 0; item < used; ++item) {
+    const int64_t before = item == 0 ? 0 : totals[item - 1];
+    if (totals[item] < before || totals[item] > room) {
+      refuse("{}[{}] is {}, but as a running total of lengths it must be from {} to {}", totals.name(), item,
+             totals[item], before, room);
+    }
+    lengths[item] = totals[item] - before;
+  }
+  return lengths;
+}
+
+std::vector<int64_t> lengthsOfEach(OptionalIntArray lengths, int64_t count, int64_t room) {
+  if (lengths.size() > 1 && lengths.count() < count) {
+    refuse("{} has {} members, but must have 1, or one for each of {} sequences", lengths.name(), lengths.size(),
+           count);
+  }
+  std::vector<int64_t> each(static_cast<size_t>(count), room);
+  for (size_t item = 0; !lengths.empty() && item < each.size(); ++item) {
+    each[item] = lengths[lengths.size() == 1 ? 0 : item];
+    require::within(lengths.name(), each[item], 0, room);
+  }
+  return each;
+}
+
+std::vector<Sequence> sequencesOf(const std::vector<int64_t>& queries, const std::vector<int64_t>& keys) {
+  if (queries.size() != keys.size()) {
+    refuse("the lengths are those of {} sequences of queries, but of {} of keys", queries.size(), keys.size());
+  }
+  std::vector<Sequence> sequences;
+  sequences.reserve(queries.size());
+  for (size_t item = 0; item < queries.size(); ++item) sequences.push_back({queries[item], keys[item]});
+  return sequences;
+}
+
+Band bandOf(const Sequence& sequence, int64_t mode, int64_t preTokens, int64_t nextTokens) {
+  if (mode == kMaskAlone) return {};
+  const int64_t shift = mode >= kCausalFromLast ? sequence.keys - sequence.queries : 0;
+  if (mode == kCausalFromFirst || mode == kCausalFromLast) return {.highest = shift};
+  const auto limited = [](int64_t tokens) { return std::clamp(tokens, -Band::kOpen, Band::kOpen); };
+  return {shift - limited(preTokens), shift + limited(nextTokens)};
+}
+
+Shape scoresShapeOf(const AttentionTerms& terms) {
+  Shape scores{std::ssize(terms.sequences), terms.query.extent(1), 0, 0};
+  for (const Sequence& sequence : terms.sequences) {
+    scores[2] = std::max(scores[2], sequence.queries);
+    scores[3] = std::max(scores[3], sequence.keys);
+  }
+  return scores;
+}
+
+Value coveringScores(Value x, Input operand, Dims scores) {
+  require::rankIn(operand, 0, 4);
+  while (x.rank() < 4) x = unsqueeze(x, 0);
+  for (int axis = 0; axis < 4; ++axis) {
+    if (x.extent(axis) != 1 && (axis < 2 ? x.extent(axis) != scores[axis] : x.extent(axis) < scores[axis])) {
+      refuse("{} has shape {}, but must broadcast to that of the scores, {}", operand.name(), operand.shape(), scores);
+    }
+  }
+  return x;
+}
+
+bool hasCompressedShape(Input mask, int64_t mode) {
+  const int rank = mask.rank();
+  return rank >= 2 && mask.shape().part(rank - 2, rank) == Shape{compressedRows(mode), kTriangleSide} &&
+         mask.count() == compressedRows(mode) * kTriangleSide;
+}
+
+void requireCompressedMask(Graph& g, Input mask, int64_t mode) {
+  const Shape shape{compressedRows(mode), kTriangleSide};
+  if (!hasCompressedShape(mask, mode)) {
+    refuse("{} has shape {}, but sparseMode {} takes only the compressed triangle, {}; mode 0 or 1 takes any mask",
+           mask.name(), mask.shape(), mode, Dims(shape));
+  }
+  if (settings().check == CheckMode::kOff) return;
+  const Value row = iotaAlong(g, shape, 0, DType::kI32);
+  const Value hides = iotaAlong(g, shape, 1, DType::kI32) > where(row < kTriangleSide, row, kTriangleSide / 2 - 1);
+  g.expectFalse(amax(hides ^ cast(reshape(g.strided(mask), shape), DType::kBool), Axes::all(2)),
+                "attenMask does not hold the triangle that its sparseMode stands for, in which row i hides just the "
+                "keys after i; Foothill follows the mode, and a chip would give neither");
+}
+
+}  // namespace foothill::ops
