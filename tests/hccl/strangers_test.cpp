@@ -59,7 +59,7 @@ TEST(Strangers, OfAnotherUserAreNotLetInWithTheRightToken) {
     rank.openDevice();
     if (rank.id == 0) {
       rank.meet();
-      expectFailure(HcclCommInitClusterInfo(table.path(), 0, &rank.comm), HCCL_E_REMOTE, {"rank 1 ended"});
+      expectFailure(HcclCommInitClusterInfo(table.path(), 0, &rank.comm), HCCL_E_REMOTE, {" ended "});
       return;
     }
     // A listener of the test's own learns what rank 1 says in order to get in.

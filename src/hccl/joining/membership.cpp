@@ -44,6 +44,8 @@ void Membership::knock(const Invitation& invitation) {
            "joins within HCCL_CONNECT_TIMEOUT",
            invitation.door, cause);
     }
+    // The hub is this rank's own, so it is not late, but over.
+    if (rank_ == 0) fail(HCCL_E_REMOTE, "another rank ended before all ranks had arrived at {}", invitation.door);
     if (Clock::now() >= deadline_) {
       fail(HCCL_E_TIMEOUT, "rank 0 did not arrive at {} within HCCL_CONNECT_TIMEOUT, {} s: {}{}", invitation.door,
            inSeconds(limit_), cause,
