@@ -1,5 +1,5 @@
-// The older operator interface, which compiles an operator from its name. Foothill has no such compiler: a program
-// can prepare a call, and the call then fails with ACL_ERROR_API_NOT_SUPPORT and a message that names the operator.
+// The older operator interface, which compiles an operator from its name. Foothill has no such compiler. It runs some
+// names as aclnn operators, and fails for the rest with ACL_ERROR_API_NOT_SUPPORT and a message that gives the name.
 #ifndef FOOTHILL_ACL_ACL_OP_COMPILER_H
 #define FOOTHILL_ACL_ACL_OP_COMPILER_H
 
@@ -39,7 +39,7 @@ typedef enum aclCompileOpt FOOTHILL_ENUM_BASE {
   ACL_OP_DEBUG_OPTION = 16,
 } aclCompileOpt;
 
-// The options concern only the two calls below, so none has any effect.
+// The options steer a compiler, so none has any effect.
 ACL_FUNC_VISIBILITY aclError aclSetCompileopt(aclCompileOpt opt, const char* value);
 
 ACL_FUNC_VISIBILITY aclError aclopCompileAndExecute(

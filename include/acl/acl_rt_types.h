@@ -56,6 +56,7 @@ extern "C" {
 
 typedef void* aclrtDrvMemHandle;
 typedef void* aclmdlRI;
+typedef void* aclrtTaskGrp;
 typedef void (*aclrtCallback)(void* userData);
 typedef void (*aclrtHostFunc)(void* args);
 

@@ -67,6 +67,37 @@ def test_a_graph_replays_on_new_inputs():
         assert_close(y.cpu(), expected)
 
 
+def test_a_task_of_a_graph_is_updated_while_its_replay_waits():
+    x, y = torch.arange(3.0, device="npu"), torch.zeros(3, device="npu")
+    graph, ready, updates = torch.npu.NPUGraph(), torch.npu.ExternalEvent(), torch.npu.Stream()
+    with torch.npu.graph(graph):
+        stream = torch.npu.current_stream()
+        ready.wait(stream)
+        ready.reset(stream)
+        torch.npu.graph_task_group_begin(stream)
+        torch.add(x, 1, out=y)
+        group = torch.npu.graph_task_group_end(stream)
+    for step in 10, 20:
+        graph.replay()
+        with torch.npu.stream(updates):
+            torch.npu.graph_task_update_begin(updates, group)
+            torch.add(x, step, out=y)
+            torch.npu.graph_task_update_end(updates)
+            ready.record(updates)
+        assert y.tolist() == [step, step + 1, step + 2]
+
+
+def test_hints_and_limits_on_cores():
+    x, side = torch.ones(8, device="npu"), torch.npu.Stream()
+    torch_npu.npu_prefetch(x, None, 32)
+    torch.npu.set_stream_limit(side, 4, 8)
+    assert torch.npu.get_stream_limit(side) == {"cube_core_num": 4, "vector_core_num": 8}
+    side.wait_stream(torch.npu.current_stream())
+    with torch.npu.stream(side):
+        assert (x + x).sum().item() == 16
+    torch.npu.reset_stream_limit(side)
+
+
 def test_a_graph_draws_new_random_values():
     x = torch.ones(4096, device="npu")
     graph = torch.npu.NPUGraph()

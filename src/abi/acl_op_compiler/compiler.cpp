@@ -1,20 +1,107 @@
 #include <acl/acl_op_compiler.h>
 
+#include <algorithm>
+
+#include "abi/acl_op_compiler/older_operators.h"
 #include "abi/ascendcl/entry.h"
+#include "base/shape.h"
 
 using namespace foothill;
-using abi::runtimeCall;
+using namespace foothill::abi;
 
 namespace {
 
-aclError refuseToCompile(const char* call, const char* opType) {
-  return abi::enqueuingCall(call, [&] {
-    runtime::requireGiven("opType", opType);
+struct TensorArguments {
+  int count;
+  const aclTensorDesc* const* descriptions;
+  const aclDataBuffer* const* buffers;
+
+  std::vector<OlderTensor> read(const char* name, int least, int most) const {
+    requireList(name, count, descriptions);
+    requireList(name, count, buffers);
+    // An optional tensor is left out by a description without a dtype.
+    int given = count;
+    while (given > least && findDescription(descriptions[given - 1])->dtype == ACL_DT_UNDEFINED) --given;
+    if (given < least || given > most) {
+      fail(ACL_ERROR_INVALID_PARAM, "it has {} {}, but takes from {} to {}", given, name, least, most);
+    }
+    std::vector<OlderTensor> tensors;
+    for (int index = 0; index < given; ++index) tensors.push_back(OlderTensor::of(descriptions[index], buffers[index]));
+    return tensors;
+  }
+};
+
+struct OlderArguments {
+  const char* opType;
+  TensorArguments inputs;
+  TensorArguments outputs;
+  const aclopAttr* attr;
+  aclopEngineType engineType;
+  aclopCompileType compileFlag;
+  aclrtStream stream;
+};
+
+void runOlderOperator(const OlderArguments& given) {
+  const OlderOperator* known = findOlderOperator(given.opType);
+  if (known == nullptr || given.compileFlag != ACL_COMPILE_SYS) {
     fail(ACL_ERROR_API_NOT_SUPPORT,
-         "the operator {} cannot run this way, since Foothill has aclnn operators only and no operator compiler. "
-         "PyTorch comes here when it finds no aclnn operator, or when jit_compile is on",
-         quoted(opType));
+         "Foothill has no operator compiler, and no aclnn operator to put in this one's place. PyTorch comes here when "
+         "it finds no aclnn operator, or when jit_compile or allow_internal_format is on");
+  }
+  if (given.engineType < ACL_ENGINE_SYS || given.engineType > ACL_ENGINE_VECTOR) {
+    fail(ACL_ERROR_INVALID_PARAM, "engineType is {}, but must be an aclopEngineType",
+         static_cast<int>(given.engineType));
+  }
+  OlderCall call(given.inputs.read("inputs", known->leastInputs, known->mostInputs),
+                 given.outputs.read("outputs", known->outputs, known->outputs),
+                 given.attr != nullptr ? *findAttributes(given.attr) : Attributes(), given.stream);
+  if (std::ranges::any_of(call.outputs, &OlderTensor::onHost)) {
+    fail(ACL_ERROR_INVALID_PARAM, "an output is placed on the host, but must be on the device");
+  }
+  for (const auto& [name, value] : call.attributes) {
+    // Those with an underscore choose among a chip's engines.
+    if (name.starts_with('_') || known->attributes.find(" " + name + " ") != std::string_view::npos) continue;
+    fail(ACL_ERROR_API_NOT_SUPPORT, "the attribute {} is not supported", quoted(name));
+  }
+  known->run(call);
+}
+
+// The program goes on after a refusal that was kept. All bits set is a NaN, so it cannot take old bytes for a result.
+void spoilOutputs(const OlderArguments& given) {
+  const auto bufferAt = [](const TensorArguments& list, int index) {
+    const auto found = dataBuffers.find(list.buffers != nullptr ? list.buffers[index] : nullptr);
+    return found ? *found : DataBuffer();
+  };
+  for (int index = 0; index < given.outputs.count; ++index) {
+    const DataBuffer output = bufferAt(given.outputs, index);
+    const auto described =
+        tensorDescriptions.find(given.outputs.descriptions != nullptr ? given.outputs.descriptions[index] : nullptr);
+    bool keeps = !described;
+    for (int input = 0; input < given.inputs.count; ++input) keeps |= bufferAt(given.inputs, input).data == output.data;
+    if (keeps) continue;
+    const auto count =
+        static_cast<size_t>(elementCount({described->dims.data(), static_cast<int>(described->dims.size())}));
+    aclrtMemsetAsync(output.data, output.size, 0xFF, std::min(output.size, count * aclDataTypeSize(described->dtype)),
+                     given.stream);
+  }
+}
+
+// Not a runtimeCall, since it makes calls of its own.
+aclError executeByName(const char* call, const OlderArguments& given) {
+  const aclError status = enter(call, {ACL_ERROR_BAD_ALLOC, ACL_ERROR_INTERNAL_ERROR}, [&] {
+    runtime::requireGiven("opType", given.opType);
+    runtime::thisThread.call = call;
+    try {
+      runOlderOperator(given);
+    } catch (const Error& error) {
+      // torch_npu would report an older status of the runtime's in place of this one.
+      runtime::thisThread.lastError = 0;
+      fail(error.status(), "the operator {} cannot run: {}", quoted(given.opType), error.what());
+    }
   });
+  if (runtime::late::unlessKept(status) == status) return status;
+  spoilOutputs(given);
+  return ACL_SUCCESS;
 }
 
 }  // namespace
@@ -28,14 +115,31 @@ aclError aclSetCompileopt(aclCompileOpt opt, const char* value) {
   });
 }
 
-aclError aclopCompileAndExecute(const char* opType, int, const aclTensorDesc* const*, const aclDataBuffer* const*, int,
-                                const aclTensorDesc* const*, aclDataBuffer* const*, const aclopAttr*, aclopEngineType,
-                                aclopCompileType, const char*, aclrtStream) {
-  return refuseToCompile(__func__, opType);
+// opPath counts only with ACL_COMPILE_UNREGISTERED, which is refused.
+aclError aclopCompileAndExecute(const char* opType, int numInputs, const aclTensorDesc* const* inputDesc,
+                                const aclDataBuffer* const* inputs, int numOutputs,
+                                const aclTensorDesc* const* outputDesc, aclDataBuffer* const* outputs,
+                                const aclopAttr* attr, aclopEngineType engineType, aclopCompileType compileFlag,
+                                const char* /*opPath*/, aclrtStream stream) {
+  return executeByName(__func__, {opType,
+                                  {numInputs, inputDesc, inputs},
+                                  {numOutputs, outputDesc, outputs},
+                                  attr,
+                                  engineType,
+                                  compileFlag,
+                                  stream});
 }
 
-aclError aclopCompileAndExecuteV2(const char* opType, int, aclTensorDesc**, aclDataBuffer**, int, aclTensorDesc**,
-                                  aclDataBuffer**, aclopAttr*, aclopEngineType, aclopCompileType, const char*,
-                                  aclrtStream) {
-  return refuseToCompile(__func__, opType);
+// No operator here changes its outputs' shapes, so this differs in nothing.
+aclError aclopCompileAndExecuteV2(const char* opType, int numInputs, aclTensorDesc** inputDesc, aclDataBuffer** inputs,
+                                  int numOutputs, aclTensorDesc** outputDesc, aclDataBuffer** outputs, aclopAttr* attr,
+                                  aclopEngineType engineType, aclopCompileType compileFlag, const char* /*opPath*/,
+                                  aclrtStream stream) {
+  return executeByName(__func__, {opType,
+                                  {numInputs, inputDesc, inputs},
+                                  {numOutputs, outputDesc, outputs},
+                                  attr,
+                                  engineType,
+                                  compileFlag,
+                                  stream});
 }

@@ -2,22 +2,12 @@
 #include <cmath>
 
 #include "abi/ascendcl/entry.h"
-#include "base/handle_table.h"
+#include "abi/ascendcl/operator_descriptions.h"
 
 using namespace foothill;
-using abi::runtimeCall;
+using namespace foothill::abi;
 
 namespace {
-
-struct DataBuffer {
-  void* data = nullptr;
-  size_t size = 0;
-};
-constinit HandleTable<DataBuffer, 21> dataBuffers;
-
-auto findDataBuffer(const aclDataBuffer* handle) {
-  return runtime::findLive(dataBuffers, "a data buffer", "dataBuffer", handle, ACL_ERROR_INVALID_PARAM);
-}
 
 // All zeros for a bad handle.
 DataBuffer readDataBuffer(const char* call, const aclDataBuffer* handle) {

@@ -1,46 +1,25 @@
-// The arguments of aclopCompileAndExecute. Clients build them before they name the operator, so these calls must
-// succeed for the refusal to name it. What only a compiler would read is checked, and not kept.
-#include <acl/acl_op.h>
-
-#include <vector>
+#include "abi/ascendcl/operator_descriptions.h"
 
 #include "abi/ascendcl/entry.h"
-#include "base/handle_table.h"
 
 using namespace foothill;
-using abi::runtimeCall;
+using namespace foothill::abi;
 
 namespace {
 
-struct TensorDescription {
-  aclDataType dtype;
-  aclFormat format;
-  std::vector<int64_t> dims;
-};
-struct OperatorAttributes {};
-constinit HandleTable<TensorDescription, 40> tensorDescriptions;
-constinit HandleTable<OperatorAttributes, 41> operatorAttributes;
-
-auto findDescription(const aclTensorDesc* desc) {
-  return runtime::findLive(tensorDescriptions, "a tensor description", "desc", desc, ACL_ERROR_INVALID_PARAM);
-}
-
-auto findAttributes(const aclopAttr* attr) {
-  return runtime::findLive(operatorAttributes, "a set of attributes", "attr", attr, ACL_ERROR_INVALID_PARAM);
-}
-
-void requireList(const char* name, int count, const void* values) {
-  if (count < 0) fail(ACL_ERROR_INVALID_PARAM, "the length of {} is {}, but must not be negative", name, count);
-  if (count > 0) runtime::requireGiven(name, values);
-}
-
-aclError checkAttribute(const char* call, const aclopAttr* attr, const char* name, int count = 0,
-                        const void* values = nullptr) {
+template <class Make>
+aclError setAttribute(const char* call, const aclopAttr* attr, const char* name, Make make) {
   return runtimeCall(call, [&] {
-    findAttributes(attr);
+    const auto found = findAttributes(attr);
     runtime::requireGiven("attrName", name);
-    requireList("the value", count, values);
+    found->insert_or_assign(name, make());
   });
+}
+
+template <class Kept, class Given>
+std::vector<Kept> listOf(int count, const Given* values) {
+  requireList("the value", count, values);
+  return std::vector<Kept>(values, values + count);
 }
 
 }  // namespace
@@ -86,14 +65,16 @@ aclError aclGetTensorDescDimV2(const aclTensorDesc* desc, size_t index, int64_t*
   });
 }
 
+// Operators take their tensors by position.
 void aclSetTensorDescName(aclTensorDesc* desc, const char* /*name*/) {
   runtimeCall(__func__, [&] { findDescription(desc); });
 }
 
-aclError aclSetTensorFormat(aclTensorDesc* desc, aclFormat /*format*/) {
-  return runtimeCall(__func__, [&] { findDescription(desc); });
+aclError aclSetTensorFormat(aclTensorDesc* desc, aclFormat format) {
+  return runtimeCall(__func__, [&] { findDescription(desc)->storageFormat = format; });
 }
 
+// Whatever blocks a chip would pad it to, the data lies row by row at the start of its buffer.
 aclError aclSetTensorShape(aclTensorDesc* desc, int numDims, const int64_t* dims) {
   return runtimeCall(__func__, [&] {
     findDescription(desc);
@@ -101,8 +82,13 @@ aclError aclSetTensorShape(aclTensorDesc* desc, int numDims, const int64_t* dims
   });
 }
 
-aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemType /*memType*/) {
-  return runtimeCall(__func__, [&] { findDescription(desc); });
+aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemType memType) {
+  return runtimeCall(__func__, [&] {
+    if (memType < ACL_MEMTYPE_DEVICE || memType > ACL_MEMTYPE_HOST_COMPILE_INDEPENDENT) {
+      fail(ACL_ERROR_INVALID_PARAM, "memType is {}, but must be an aclMemType", static_cast<int>(memType));
+    }
+    findDescription(desc)->onHost = memType != ACL_MEMTYPE_DEVICE;
+  });
 }
 
 aclopAttr* aclopCreateAttr() {
@@ -115,39 +101,48 @@ void aclopDestroyAttr(const aclopAttr* attr) {
   if (attr != nullptr) runtimeCall(__func__, [&] { findAttributes(attr).close(); });
 }
 
-aclError aclopSetAttrBool(aclopAttr* attr, const char* attrName, uint8_t /*attrValue*/) {
-  return checkAttribute(__func__, attr, attrName);
+aclError aclopSetAttrBool(aclopAttr* attr, const char* attrName, uint8_t attrValue) {
+  return setAttribute(__func__, attr, attrName, [&] { return int64_t{attrValue}; });
 }
 
-aclError aclopSetAttrInt(aclopAttr* attr, const char* attrName, int64_t /*attrValue*/) {
-  return checkAttribute(__func__, attr, attrName);
+aclError aclopSetAttrInt(aclopAttr* attr, const char* attrName, int64_t attrValue) {
+  return setAttribute(__func__, attr, attrName, [&] { return attrValue; });
 }
 
-aclError aclopSetAttrFloat(aclopAttr* attr, const char* attrName, float /*attrValue*/) {
-  return checkAttribute(__func__, attr, attrName);
+aclError aclopSetAttrFloat(aclopAttr* attr, const char* attrName, float attrValue) {
+  return setAttribute(__func__, attr, attrName, [&] { return attrValue; });
 }
 
-aclError aclopSetAttrDataType(aclopAttr* attr, const char* attrName, aclDataType /*attrValue*/) {
-  return checkAttribute(__func__, attr, attrName);
+aclError aclopSetAttrDataType(aclopAttr* attr, const char* attrName, aclDataType attrValue) {
+  return setAttribute(__func__, attr, attrName, [&] { return int64_t{attrValue}; });
 }
 
 aclError aclopSetAttrString(aclopAttr* attr, const char* attrName, const char* attrValue) {
-  return checkAttribute(__func__, attr, attrName, 1, attrValue);
+  return setAttribute(__func__, attr, attrName, [&] {
+    runtime::requireGiven("attrValue", attrValue);
+    return std::string(attrValue);
+  });
 }
 
 aclError aclopSetAttrListBool(aclopAttr* attr, const char* attrName, int numValues, const uint8_t* values) {
-  return checkAttribute(__func__, attr, attrName, numValues, values);
+  return setAttribute(__func__, attr, attrName, [&] { return listOf<int64_t>(numValues, values); });
 }
 
 aclError aclopSetAttrListInt(aclopAttr* attr, const char* attrName, int numValues, const int64_t* values) {
-  return checkAttribute(__func__, attr, attrName, numValues, values);
+  return setAttribute(__func__, attr, attrName, [&] { return listOf<int64_t>(numValues, values); });
 }
 
 aclError aclopSetAttrListFloat(aclopAttr* attr, const char* attrName, int numValues, const float* values) {
-  return checkAttribute(__func__, attr, attrName, numValues, values);
+  return setAttribute(__func__, attr, attrName, [&] { return listOf<float>(numValues, values); });
 }
 
-aclError aclopSetAttrListListInt(aclopAttr* attr, const char* attrName, int numLists, const int* /*numValues*/,
+aclError aclopSetAttrListListInt(aclopAttr* attr, const char* attrName, int numLists, const int* numValues,
                                  const int64_t* const* values) {
-  return checkAttribute(__func__, attr, attrName, numLists, values);
+  return setAttribute(__func__, attr, attrName, [&] {
+    requireList("values", numLists, values);
+    std::vector<Integers> lists;
+    for (const int count : listOf<int>(numLists, numValues))
+      lists.push_back(listOf<int64_t>(count, values[lists.size()]));
+    return lists;
+  });
 }

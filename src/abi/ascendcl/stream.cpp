@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "abi/ascendcl/entry.h"
 #include "runtime/streams/callbacks.h"
 #include "runtime/streams/capture.h"
@@ -11,12 +9,12 @@ using abi::runtimeQuery;
 
 namespace {
 
-constexpr int32_t kGreatestPriority = 0;
-constexpr int32_t kLeastPriority = 7;
+using Traits = runtime::Stream::Traits;
+
 constexpr uint32_t kKnownStreamFlags = ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC | ACL_STREAM_PERSISTENT |
                                        ACL_STREAM_HUGE | ACL_STREAM_CPU_SCHEDULE | ACL_STREAM_DEVICE_USE_ONLY;
 
-runtime::Stream::Traits traitsOf(aclrtStream stream) {
+Traits traitsOf(aclrtStream stream) {
   runtime::Lock lock;
   return runtime::anyStream(lock, stream)->traits;
 }
@@ -29,9 +27,7 @@ aclError aclrtCreateStream(aclrtStream* stream) {
 
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag) {
   return runtimeQuery(__func__, "stream", stream, [&] {
-    // As at the vendor, the priority is a signed number that is brought into range.
-    const int32_t hint = std::clamp(static_cast<int32_t>(priority), kGreatestPriority, kLeastPriority);
-    return runtime::createStream({static_cast<uint32_t>(hint), flag & kKnownStreamFlags});
+    return runtime::createStream({Traits::clamped(priority), flag & kKnownStreamFlags});
   });
 }
 
@@ -73,8 +69,8 @@ aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t* priority) {
 }
 
 aclError aclrtDeviceGetStreamPriorityRange(int32_t* leastPriority, int32_t* greatestPriority) {
-  if (leastPriority != nullptr) *leastPriority = kLeastPriority;
-  if (greatestPriority != nullptr) *greatestPriority = kGreatestPriority;
+  if (leastPriority != nullptr) *leastPriority = Traits::kLeastPriority;
+  if (greatestPriority != nullptr) *greatestPriority = Traits::kGreatestPriority;
   return ACL_SUCCESS;
 }
 
@@ -135,6 +131,22 @@ aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode) {
 
 aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
   return abi::enqueuingCall(__func__, [&] { runtime::executeModel(modelRI, stream); });
+}
+
+aclError aclmdlRICaptureTaskGrpBegin(aclrtStream stream) {
+  return runtimeCall(__func__, [&] { runtime::beginTaskGroup(stream); });
+}
+
+aclError aclmdlRICaptureTaskGrpEnd(aclrtStream stream, aclrtTaskGrp* handle) {
+  return runtimeQuery(__func__, "handle", handle, [&] { return runtime::endTaskGroup(stream); });
+}
+
+aclError aclmdlRICaptureTaskUpdateBegin(aclrtStream stream, aclrtTaskGrp handle) {
+  return runtimeCall(__func__, [&] { runtime::beginTaskUpdate(stream, handle); });
+}
+
+aclError aclmdlRICaptureTaskUpdateEnd(aclrtStream stream) {
+  return abi::awaitingCall(__func__, [&] { runtime::endTaskUpdate(stream); });
 }
 
 aclError aclmdlRIDestroy(aclmdlRI modelRI) {

@@ -90,12 +90,15 @@ struct Exchange {
 
 using Leases = std::vector<std::shared_ptr<void>>;
 
+struct Revision;
+
 struct Task {
   const char* call;
   std::variant<Launch, FoothillCopy, Fill, WordWrite, Record, Wait, HostFunction, Callback, Exchange> work;
   Leases leases = {};
   std::vector<std::pair<FoothillAddress, FoothillAddress>> inReservations = {};  // the spans that must be mapped
-  uint64_t position = 0;  // among the tasks of its stream, from 1
+  uint64_t position = 0;                    // among the tasks of its stream, from 1
+  std::shared_ptr<Revision> revision = {};  // for a captured task that may be replaced
 
   template <class Work>
   const Work* as() const {
@@ -109,6 +112,12 @@ struct Task {
 
   // The backend's share of the task. Any task that the host can observe first waits for the backend's queue.
   FoothillStatus runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept;
+};
+
+// Shared by a captured task and its copies in the queues, so that an update reaches a replay that has not come to it
+// yet.
+struct Revision {
+  std::optional<Task> replacement;
 };
 
 }  // namespace foothill::runtime

@@ -148,6 +148,8 @@ void beginCapture(aclrtStream stream, aclmdlRICaptureMode mode) {
   Lock lock;
   const StreamRef found = namedStream(lock, stream);
   if (found->capture()) fail(ACL_ERROR_RT_STREAM_CAPTURED, "stream {} is already being captured", found->id);
+  if (found->groupEdit() != nullptr)
+    fail(ACL_ERROR_RT_PARAM_INVALID, "stream {} has begun an update, which must end first", found->id);
   if (settings().chip != Chip::kAny) requireRoomForStream(lock, found->context->device);
   auto capture = std::make_shared<Capture>(*found, mode);
   lock.state().captures.push_back(capture.get());
@@ -201,7 +203,7 @@ void executeModel(aclmdlRI model, aclrtStream stream) {
     // A fault is for the next synchronise to report, even one that stops the context.
     if (target->context->stoppedBy) break;
     if (const Task* task = std::get_if<Task>(&step)) {
-      dispatch(lock, *target, *task);
+      dispatch(lock, *target, replacementOf(*task).value_or(*task));
     } else {
       callOrStore(lock, *target, std::get<StoredCall>(step));
     }

@@ -17,6 +17,7 @@ struct Model {
   bool complete = false;
   bool holdsStream = false;
   std::deque<std::variant<Task, StoredCall>> steps = {};
+  Leases groups = {};  // the handles of its task groups end with it
 };
 
 using ModelTable = HandleTable<Model, 19>;

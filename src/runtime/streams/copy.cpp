@@ -112,8 +112,9 @@ void copyAnywhere(FoothillCopy rows, uint64_t room, aclrtMemcpyKind kind, Form f
     dispatch(lock, *lane, {thisThread.call, rows});
     return;
   }
-  if (lane && lane->capture()) {
-    fail(ACL_ERROR_RT_PARAM_INVALID, "{} is ordinary host memory, but during a capture must come from aclrtMallocHost",
+  if (lane && (lane->capture() || lane->groupEdit() != nullptr)) {
+    fail(ACL_ERROR_RT_PARAM_INVALID,
+         "{} is ordinary host memory, but during a capture or an update must come from aclrtMallocHost",
          toHost ? "dst" : "src");
   }
   if (lane) synchronizeStream(lock, *lane, {});

@@ -38,8 +38,8 @@ Stream::~Stream() {
 }
 
 void Stream::refreshState(const Lock& /*lock*/) {
-  if (!tasks_.empty() || fault_ || capture_ || context->stoppedBy || isPersistent() || queue_ != nullptr ||
-      observer != nullptr) {
+  if (!tasks_.empty() || fault_ || capture_ || groupEdit_ || context->stoppedBy || isPersistent() ||
+      queue_ != nullptr || observer != nullptr) {
     state_ |= kUnderLock;
   } else {
     state_ &= ~kUnderLock;
@@ -77,7 +77,13 @@ std::optional<Fault> Stream::takeFault(const Lock& lock) {
 
 void Stream::setCapture(const Lock& lock, std::shared_ptr<Capture> capture) {
   capture_ = std::move(capture);
+  exchangeGroupEdit(lock, nullptr);
+}
+
+std::unique_ptr<GroupEdit> Stream::exchangeGroupEdit(const Lock& lock, std::unique_ptr<GroupEdit> edit) {
+  groupEdit_.swap(edit);
   refreshState(lock);
+  return edit;
 }
 
 void Stream::enqueue(Lock& lock, Task task) {
@@ -133,12 +139,17 @@ void Stream::dropQueued(Lock& lock) {
 }
 
 // The stream has been claimed.
-void Stream::run(Lock& lock, const Task& task, bool onWorker) {
-  running_ = &task;
+void Stream::run(Lock& lock, const Task& queued, bool onWorker) {
   backends::Report report;
+  std::optional<Task> replacement;
   Leases mappings;
-  if (const FoothillStatus status = backends::reported(&report, [&] { mappings = holdMappings(lock, task); });
-      status != FOOTHILL_OK) {
+  const FoothillStatus status = backends::reported(&report, [&] {
+    replacement = replacementOf(queued);
+    mappings = holdMappings(lock, replacement ? *replacement : queued);
+  });
+  const Task& task = replacement ? *replacement : queued;
+  running_ = &task;
+  if (status != FOOTHILL_OK) {
     noteFault(lock, {task.call, status, report});
   } else {
     {

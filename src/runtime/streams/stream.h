@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <list>
 
 #include "runtime/state/observer.h"
 #include "runtime/streams/context.h"
+#include "runtime/streams/task_group.h"
 
 namespace foothill::runtime {
 
@@ -21,8 +23,16 @@ void reachMark(const Lock& lock, Mark& mark);
 class Stream {
  public:
   struct Traits {
+    static constexpr int32_t kGreatestPriority = 0;
+    static constexpr int32_t kLeastPriority = 7;
+    // As at the vendor, a priority is a signed number that is brought into range.
+    static uint32_t clamped(uint32_t priority) {
+      return std::clamp(static_cast<int32_t>(priority), kGreatestPriority, kLeastPriority);
+    }
+
     uint32_t priority = 0;
     uint32_t flags = 0;
+    uint32_t coreLimits[2] = {};  // by aclrtDevResLimitType; 0 where none was set
   };
 
   Stream(ContextRef context, int32_t id, Traits traits);
@@ -62,6 +72,8 @@ class Stream {
 
   const std::shared_ptr<Capture>& capture() const { return capture_; }
   void setCapture(const Lock& lock, std::shared_ptr<Capture> capture);
+  GroupEdit* groupEdit() const { return groupEdit_.get(); }
+  std::unique_ptr<GroupEdit> exchangeGroupEdit(const Lock& lock, std::unique_ptr<GroupEdit> edit);
 
   // After a fork, in the child: a task that another thread was in counts as done.
   void forgetWorker(const Lock& lock);
@@ -72,7 +84,7 @@ class Stream {
   const ContextRef context;
   const aclrtContext contextHandle;
   const int32_t id;
-  const Traits traits;
+  Traits traits;
   aclrtStream handle = nullptr;
   std::optional<uint64_t> subscriber;
   bool hasRunHostFunctions = false;
@@ -87,7 +99,7 @@ class Stream {
   void refreshState(const Lock& lock);
   void endContendedRun(const char* call, FoothillStatus status, const backends::Report& report);
   void noteFault(Lock& lock, const Fault& fault);
-  void run(Lock& lock, const Task& task, bool onWorker);
+  void run(Lock& lock, const Task& queued, bool onWorker);
   void runBackendShare(Lock& lock, const Task& task);
   void runHostShare(Lock& lock, const Task& task);
   void reach(const Lock& lock, Mark& mark) const;
@@ -107,6 +119,7 @@ class Stream {
   std::condition_variable wake_;  // the worker's own, so that a change wakes only the streams that it concerns
   std::optional<Fault> fault_;
   std::shared_ptr<Capture> capture_;
+  std::unique_ptr<GroupEdit> groupEdit_;
 };
 
 using StreamTable = HandleTable<Stream, 18>;

@@ -116,6 +116,7 @@ void enqueueMark(Lock& lock, Stream& stream, const std::shared_ptr<Mark>& mark) 
 void dispatch(Lock& lock, Stream& stream, Task task) {
   if (!ask(&Observer::mayDispatch, lock, stream.info(), task)) return;
   requireNotStopped(*stream.context);
+  if (stream.groupEdit() != nullptr && stream.groupEdit()->takes(lock, task)) return;
   if (stream.capture()) {
     stream.capture()->store(lock, stream, std::move(task));
   } else {
@@ -204,6 +205,11 @@ void synchronizeStream(aclrtStream stream, int32_t timeout) {
   if (const StreamRef own = ownStreamQuickly(stream); own && own->isSettled()) return;
   Lock lock;
   synchronizeStream(lock, *anyStream(lock, stream), deadline);
+}
+
+void awaitStream(aclrtStream stream) {
+  Lock lock;
+  reachOrTimeOut(lock, *ownStream(lock, stream)->markEnd(lock), {});
 }
 
 void synchronizeContext(int32_t timeout) {

@@ -23,6 +23,8 @@ void setFailureMode(aclrtStream stream, uint64_t mode);
 
 void synchronizeStream(aclrtStream stream, int32_t timeout);
 void synchronizeStream(Lock& lock, Stream& stream, Deadline deadline);
+// Waits as those do, but leaves a fault for them to report.
+void awaitStream(aclrtStream stream);
 void synchronizeContext(int32_t timeout);
 bool isStreamDone(aclrtStream stream);
 

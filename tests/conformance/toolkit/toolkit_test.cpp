@@ -5,8 +5,7 @@
 
 #include <future>
 
-#include "tests/support/child.h"
-#include "tests/support/process.h"
+#include "tests/support/streams.h"
 
 namespace foothill::test {
 namespace {
@@ -58,6 +57,52 @@ TEST(Toolkit, DescribesTheChipThatItStandsInFor) {
     EXPECT_EQ(limit(), 8U);
     EXPECT_EQ(aclrtResetDeviceResLimit(0), ACL_SUCCESS);
     EXPECT_EQ(limit(), 40U);
+  });
+}
+
+TEST(Toolkit, AThreadsLimitOnCoresIsItsStreamsOrElseItsDevices) {
+  inChild({"FOOTHILL_SOC=Ascend910B3"}, [] {
+    constexpr aclrtDevResLimitType kCube = ACL_RT_DEV_RES_CUBE_CORE;
+    const aclrtStream stream = testStream();
+    const auto limits = [&] {
+      std::pair<uint32_t, uint32_t> cores;
+      MUST(aclrtGetStreamResLimit(stream, kCube, &cores.first));
+      MUST(aclrtGetResInCurrentThread(kCube, &cores.second));
+      return cores;
+    };
+    EXPECT_EQ(limits(), std::pair(20U, 20U));
+    MUST(aclrtSetDeviceResLimit(0, kCube, 10));
+    MUST(aclrtSetStreamResLimit(stream, kCube, 4));
+    EXPECT_FAILS(aclrtSetStreamResLimit(stream, kCube, 21), ACL_ERROR_RT_PARAM_INVALID, "20 such cores");
+    EXPECT_EQ(limits(), std::pair(4U, 10U));
+    MUST(aclrtUseStreamResInCurrentThread(stream));
+    EXPECT_EQ(limits(), std::pair(4U, 4U));
+    MUST(aclrtUnuseStreamResInCurrentThread(stream));
+    EXPECT_EQ(limits(), std::pair(4U, 10U));
+    MUST(aclrtResetStreamResLimit(stream));
+    EXPECT_EQ(limits(), std::pair(10U, 10U));
+  });
+}
+
+TEST(Toolkit, HintsAreCheckedAndReadBack) {
+  inChild({"FOOTHILL_DEVICE_COUNT=3", "ASCEND_RT_VISIBLE_DEVICES=2"}, [] {
+    const Floats x{1};
+    const Lane lane;
+    MUST(aclrtCmoAsync(x.data(), 4, ACL_RT_CMO_TYPE_PREFETCH, lane));
+    EXPECT_FAILS(aclrtCmoAsync(x.data(), 4096, ACL_RT_CMO_TYPE_PREFETCH, lane), ACL_ERROR_RT_PARAM_INVALID, "4096");
+    aclrtStreamAttrValue five{5};
+    uint32_t value = 0;
+    MUST(aclrtSetStreamAttribute(lane, ACL_STREAM_ATTR_PRIORITY, &five));
+    MUST(aclrtStreamGetPriority(lane, &value));
+    EXPECT_EQ(value, 5U);
+    MUST(aclrtGetStreamOverflowSwitch(lane, &value));
+    EXPECT_EQ(value, 0U);
+    uint64_t timeout = 0;
+    MUST(aclrtSetOpExecuteTimeOutV2(1000, &timeout));
+    EXPECT_EQ(timeout, UINT64_MAX);
+    int32_t device = 0;
+    MUST(aclrtGetLogicDevIdByUserDevId(0, &device));
+    EXPECT_EQ(device, 2);
   });
 }
 
