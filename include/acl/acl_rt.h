@@ -2,6 +2,10 @@
 //
 // Any thread may call any function. Most need a current context on that thread, which aclrtSetDevice provides.
 // A null stream stands for the context's default stream. Timeouts are milliseconds, with -1 for no limit.
+//
+// Common statuses: 100000 for a null pointer; 107000 for a timeout of 0 or below -1; 107002 for no context; 107003 for
+// enqueuing on, or destroying, a stream of another context; 107017 for a stale or wild handle. An operator's second
+// phase gives 361001 for the last three. Freeing memory, virtual memory and looking at an event need no context.
 #ifndef FOOTHILL_ACL_ACL_RT_H
 #define FOOTHILL_ACL_ACL_RT_H
 
@@ -37,6 +41,8 @@ ACL_FUNC_VISIBILITY aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* va
 // Errors
 
 // What failed on this thread since the last call, newest first, or null. The text lasts until the next call.
+// Once the thread has gone on to allocate, copy or launch, older messages last only until something else fails.
+// Timeouts, a repeated aclInit and asking for a context that is not there are logged only at the info level.
 ACL_FUNC_VISIBILITY const char* aclGetRecentErrMsg(void);
 // This thread's last runtime status. Get resets it and Peek does not.
 ACL_FUNC_VISIBILITY aclError aclrtGetLastError(aclrtLastErrLevel level);
@@ -74,7 +80,7 @@ ACL_FUNC_VISIBILITY aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t*
 
 ACL_FUNC_VISIBILITY aclError aclrtCreateStream(aclrtStream* stream);
 ACL_FUNC_VISIBILITY aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag);
-// The first waits for queued work. The second drops whatever has not started.
+// The first waits for queued work. The second drops whatever has not started, and records there count as complete.
 ACL_FUNC_VISIBILITY aclError aclrtDestroyStream(aclrtStream stream);
 ACL_FUNC_VISIBILITY aclError aclrtDestroyStreamForce(aclrtStream stream);
 // A fault in earlier work, such as an index out of range, is returned here.
@@ -91,11 +97,13 @@ ACL_FUNC_VISIBILITY aclError aclrtSetStreamFailureMode(aclrtStream stream, uint6
 
 // Events
 
-// A stream may wait on this kind only after it has been recorded.
+// A stream may wait on this kind only after it has been recorded (else 107000). Resetting it does nothing.
 ACL_FUNC_VISIBILITY aclError aclrtCreateEvent(aclrtEvent* event);
 // With ACL_EVENT_SYNC a wait may come first. Once recorded, the event lets waits through until it is reset.
+// With flags, waiting and resetting need ACL_EVENT_SYNC, and timing needs ACL_EVENT_TIME_LINE.
 ACL_FUNC_VISIBILITY aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag);
 // A wait follows the latest record before it, if any. Only this kind can join streams in a capture.
+// It is complete before its first record, unlike the others, and cannot be reset (207000).
 ACL_FUNC_VISIBILITY aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag);
 ACL_FUNC_VISIBILITY aclError aclrtDestroyEvent(aclrtEvent event);
 ACL_FUNC_VISIBILITY aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
@@ -118,6 +126,7 @@ ACL_FUNC_VISIBILITY aclError aclrtDestroyNotify(aclrtNotify notify);
 ACL_FUNC_VISIBILITY aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream);
 ACL_FUNC_VISIBILITY aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_t timeout);
 // Tasks on an aligned 64-bit word of device memory. The flag of a write is 0, and that of a wait is its comparison.
+// A wait looks at the word at least every 2 ms.
 ACL_FUNC_VISIBILITY aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream);
 ACL_FUNC_VISIBILITY aclError aclrtValueWait(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream);
 
@@ -129,7 +138,8 @@ ACL_FUNC_VISIBILITY aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMal
 ACL_FUNC_VISIBILITY aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 ACL_FUNC_VISIBILITY aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 ACL_FUNC_VISIBILITY aclError aclrtFree(void* devPtr);
-// Pinned host memory, which a stream copies to or from in the background. A page or more begins on a page.
+// Pinned host memory, which a stream copies to or from in the background. It is aligned to 64 bytes, and
+// from the size of a page on to a page, unless an outside backend provides it.
 ACL_FUNC_VISIBILITY aclError aclrtMallocHost(void** hostPtr, size_t size);
 ACL_FUNC_VISIBILITY aclError aclrtMallocHostWithCfg(void** ptr, uint64_t size, aclrtMallocConfig* cfg);
 ACL_FUNC_VISIBILITY aclError aclrtFreeHost(void* hostPtr);
@@ -202,6 +212,11 @@ ACL_FUNC_VISIBILITY aclError aclrtProcessReport(int32_t timeout);
 // Graph capture
 
 // Between Begin and End the stream stores its tasks, with their addresses and scalars, and runs none of them.
+// Meanwhile these fail: synchronising, querying or destroying the stream, or synchronising its device (107027);
+// synchronising or querying an event recorded in the capture (107028); waiting for one recorded outside it (107024);
+// using an event that is neither of the Ex kind nor ACL_EVENT_EXTERNAL (207000); an Async copy with ordinary host
+// memory (107000); and a blocking copy or fill in the context (107030), on any thread in GLOBAL mode and on the
+// capturing one in THREAD_LOCAL mode.
 ACL_FUNC_VISIBILITY aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
 ACL_FUNC_VISIBILITY aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI);
 ACL_FUNC_VISIBILITY aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status,
