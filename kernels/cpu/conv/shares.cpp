@@ -22,7 +22,7 @@ HWY_INLINE auto lanesBelow(int64_t count) {
 HWY_INLINE void addLanes(Vector sums, int64_t count, std::byte* results, int64_t stride) {
   const Floats d;
   if (stride == 1 && count == kLanes) return Singles::store(hn::Add(Singles::load(d, results, 0), sums), results, 0);
-#if !HWY_MEM_OPS_MIGHT_FAULT
+#if !HWY_MEM_OPS_MIGHT_FAULT && HWY_TARGET != HWY_SCALAR
   if (stride <= 2) {
     auto* const to = reinterpret_cast<float*>(results);
     const auto addWhere = [&](auto mask, Vector terms, float* at) {
