@@ -29,15 +29,6 @@ void stageWithAxisMoved(float* to, const View& source, int moved, int after) {
   copy({reinterpret_cast<std::byte*>(to), DType::kF32, source.shape, strides}, source);
 }
 
-// Of the scratch memory: the features between two slacks, and then the weights.
-int64_t stagedFloats(const View& view) { return saturatedProduct(divideUp(elementCount(view.shape), 16), 16); }
-
-uint64_t transposedScratchBytes(const Job& job) {
-  const __int128_t floats = __int128_t{stagedFloats(job.inputs[node::TransposedConvolution::y])} +
-                            stagedFloats(job.inputs[node::TransposedConvolution::w]) + kPatchSlack + kPatchSlack;
-  return static_cast<uint64_t>(std::min<__int128_t>(floats * sizeof(float), INT64_MAX));
-}
-
 // A plane is one channel of one image's results, and a task has some planes of some images. The bands depend on the
 // shapes alone, and so does the order of every sum.
 struct TransposedPlan {
@@ -52,6 +43,10 @@ struct TransposedPlan {
   int64_t planesOfTask = 1;
   int64_t planesOfRun;  // within which a task's planes lie: a group's, or all if `depthwise`
   int64_t workBytes;
+  // Unless a band's features are rows of y already, they are copied to the scratch memory between two slacks. The
+  // weights follow them.
+  bool stagesFeatures;
+  int64_t stagedFeatures = 0;  // floats, in whole cache lines
 };
 
 TransposedPlan::TransposedPlan(const Job& job) {
@@ -82,6 +77,11 @@ TransposedPlan::TransposedPlan(const Job& job) {
   int axis = Window::kMaxAxes - 1;
   while (axis >= 0 && widen(band[axis], window[axis].count)) --axis;
   if (axis < 0 && !depthwise) widen(imagesOfTask, images);
+
+  const Dims steps = job.inputs[node::TransposedConvolution::y].strides;
+  stagesFeatures =
+      depthwise || imagesOfTask > 1 || !isContiguous(y.part(kFirstImageAxis, rank), steps.part(kFirstImageAxis, rank));
+  if (stagesFeatures) stagedFeatures = saturatedProduct(divideUp(elementCount(y), 16), 16);
 
   const int64_t multiplyAdds = saturatedProduct(saturatedProduct(elementCount(y), channels), taps);
   workBytes = std::max(multiplyAdds / kMultiplyAddsPerByte, saturatedProduct(elementCount(results), 2 * sizeof(float)));
@@ -128,6 +128,12 @@ class TransposedWorker {
     return job_.outputs[0].data + place * int64_t{sizeof(float)};
   }
   int64_t firstColumn(int64_t image) const { return image * plan_.featuresOfImage + band_.firstFeature(); }
+  Matrix featuresOfBand(int64_t image, int64_t group) const {
+    if (plan_.stagesFeatures) return features_.from(group * plan_.filters, firstColumn(image)).matrix();
+    const View& y = job_.inputs[node::TransposedConvolution::y];
+    const int64_t first = image * y.strides[0] + group * y.strides[1] + band_.firstFeature();
+    return {y.data + first * y.size(), y.dtype, y.strides[2], 1};
+  }
 
   void startWithBias(int64_t image, int64_t plane, int64_t planes) const {
     const View* bias = job_.optional(node::TransposedConvolution::bias);
@@ -158,7 +164,7 @@ class TransposedWorker {
     static constexpr float kOne = 1;
     // The rows are a cache line longer than they need be, so that they fall in different sets of the cache.
     const FloatRows products{shares_.data() + kPatchSlack, width_ + kPatchSlack};
-    const Matrix features = features_.from(plane / plan_.channels * plan_.filters, firstColumn(image)).matrix();
+    const Matrix features = featuresOfBand(image, plane / plan_.channels);
     const int64_t columns = images * band_.featureCount();
     for (int64_t done = 0; done < plan_.filters; done += kPackedDepth) {
       const Panels panels{panels_.data(), std::min(kPackedDepth, plan_.filters - done), tileColumns()};
@@ -177,7 +183,7 @@ class TransposedWorker {
 
   const Job& job_;
   const TransposedPlan& plan_;
-  FloatRows features_;  // [G M, N O...]
+  FloatRows features_;  // [G M, N O...], if they are staged
   FloatRows weights_;   // [G C K..., M]
   Band band_;
   int64_t width_;  // of a band's product, in whole panels
@@ -185,14 +191,20 @@ class TransposedWorker {
   FloatBuffer shares_;
 };
 
+uint64_t transposedScratchBytes(const Job& job) {
+  const __int128_t floats = __int128_t{TransposedPlan(job).stagedFeatures} + kPatchSlack + kPatchSlack +
+                            elementCount(job.inputs[node::TransposedConvolution::w].shape);
+  return static_cast<uint64_t>(std::min<__int128_t>(floats * sizeof(float), INT64_MAX));
+}
+
 const char* convolveTransposed(const Job& job) {
   const View &y = job.inputs[node::TransposedConvolution::y], &w = job.inputs[node::TransposedConvolution::w];
+  const TransposedPlan plan(job);
   float* const features = reinterpret_cast<float*>(job.scratch) + kPatchSlack;
-  float* const weights = features + stagedFloats(y) + kPatchSlack;
-  stageWithAxisMoved(features, y, 0, 2);
+  float* const weights = features + plan.stagedFeatures + kPatchSlack;
+  if (plan.stagesFeatures) stageWithAxisMoved(features, y, 0, 2);
   stageWithAxisMoved(weights, w, 1, w.shape.size() - 1);
 
-  const TransposedPlan plan(job);
   const int64_t tasksOfRun = divideUp(plan.planesOfRun, plan.planesOfTask);
   const int64_t tasksOfImages = plan.groups * plan.channels / plan.planesOfRun * tasksOfRun;
   forRanges(divideUp(plan.images, plan.imagesOfTask) * tasksOfImages, plan.workBytes, [&](int64_t begin, int64_t end) {
