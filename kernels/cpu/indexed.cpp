@@ -65,18 +65,22 @@ struct Reduce {
       store(element, static_cast<T>(static_cast<Wide>(t) + static_cast<Wide>(u)));
     if constexpr (kReduce == FOOTHILL_REDUCE_MUL)
       store(element, static_cast<T>(static_cast<Wide>(t) * static_cast<Wide>(u)));
-    if constexpr (kReduce == FOOTHILL_REDUCE_MAX) store(element, t > u ? t : u);
-    if constexpr (kReduce == FOOTHILL_REDUCE_MIN) store(element, t < u ? t : u);
   }
 };
 
-template <class Inner, class T>
-struct KeepingNaN {
+template <class T, FoothillReduce kReduce>
+struct Extreme {
   static constexpr int64_t kSize = sizeof(T);
+
+  // In a vector, since of a plain selection the compiler makes a branch, which the data decide at random.
   static void meet(std::byte* element, std::byte* value) {
-    // A branch that is always taken costs less than a second selection.
-    if (!std::isnan(loaded<T>(element))) [[likely]]
-      Inner::meet(element, value);
+    using Lanes [[gnu::vector_size(16)]] = T;
+    const Lanes t = {loaded<T>(element)};
+    const Lanes u = {loaded<T>(value)};
+    const Lanes best =
+        kReduce == FOOTHILL_REDUCE_MAX || kReduce == FOOTHILL_REDUCE_MAX_OR_NAN ? (t > u ? t : u) : (t < u ? t : u);
+    constexpr bool kKeepsNaN = kReduce == FOOTHILL_REDUCE_MAX_OR_NAN || kReduce == FOOTHILL_REDUCE_MIN_OR_NAN;
+    store<T>(element, kKeepsNaN && std::isnan(t[0]) ? t[0] : best[0]);
   }
 };
 
@@ -211,13 +215,11 @@ IndexedKernel scatterKernel(FoothillReduce reduce, DType dtype, DType indexType)
   if (dtype == DType::kC64) return arithmeticVisitor<ComplexOf<float>>(reduce, indexType);
   if (dtype == DType::kC128) return arithmeticVisitor<ComplexOf<double>>(reduce, indexType);
   return withRealType(dtype, [&]<class T>(T /*zero*/) {
-    if (reduce == FOOTHILL_REDUCE_MAX) return visitor<Reduce<T, FOOTHILL_REDUCE_MAX>>(indexType);
-    if (reduce == FOOTHILL_REDUCE_MIN) return visitor<Reduce<T, FOOTHILL_REDUCE_MIN>>(indexType);
+    if (reduce == FOOTHILL_REDUCE_MAX) return visitor<Extreme<T, FOOTHILL_REDUCE_MAX>>(indexType);
+    if (reduce == FOOTHILL_REDUCE_MIN) return visitor<Extreme<T, FOOTHILL_REDUCE_MIN>>(indexType);
     if constexpr (std::is_floating_point_v<T>) {
-      if (reduce == FOOTHILL_REDUCE_MAX_OR_NAN)
-        return visitor<KeepingNaN<Reduce<T, FOOTHILL_REDUCE_MAX>, T>>(indexType);
-      if (reduce == FOOTHILL_REDUCE_MIN_OR_NAN)
-        return visitor<KeepingNaN<Reduce<T, FOOTHILL_REDUCE_MIN>, T>>(indexType);
+      if (reduce == FOOTHILL_REDUCE_MAX_OR_NAN) return visitor<Extreme<T, FOOTHILL_REDUCE_MAX_OR_NAN>>(indexType);
+      if (reduce == FOOTHILL_REDUCE_MIN_OR_NAN) return visitor<Extreme<T, FOOTHILL_REDUCE_MIN_OR_NAN>>(indexType);
     }
     return arithmeticVisitor<T>(reduce, indexType);
   });
