@@ -7,6 +7,6 @@ ACLNN_PAIR(nn, aclnnAddmm, const aclTensor* self, const aclTensor* mat1, const a
 ACLNN_PAIR(nn, aclnnInplaceAddmm, const aclTensor* selfRef, const aclTensor* mat1, const aclTensor* mat2,
            const aclScalar* beta, const aclScalar* alpha, int8_t cubeMathType);
 
-// The same, for a mat2 that is labelled FRACTAL_NZ.
+// As Addmm, for a mat2 that is labelled FRACTAL_NZ.
 ACLNN_PAIR(nn, aclnnAddmmWeightNz, const aclTensor* self, const aclTensor* mat1, const aclTensor* mat2,
            const aclScalar* beta, const aclScalar* alpha, aclTensor* out, int8_t cubeMathType);

@@ -4,6 +4,6 @@
 // out[i] = self[i] mat2[i]. Either batch may be 1.
 ACLNN_PAIR(nn, aclnnBatchMatMul, const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType);
 
-// The same, for a mat2 that is labelled FRACTAL_NZ.
+// As BatchMatMul, for a mat2 that is labelled FRACTAL_NZ.
 ACLNN_PAIR(nn, aclnnBatchMatMulWeightNz, const aclTensor* self, const aclTensor* mat2, aclTensor* out,
            int8_t cubeMathType);

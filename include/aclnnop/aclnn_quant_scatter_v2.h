@@ -1,16 +1,11 @@
 #pragma once
 #include "aclnn_util.h"
 
-/*
- * Stores updates / quantScales + quantZeroPoints in selfRef, rounded to its 8-bit type with saturation. Scales and zero
- * points run along the last axis, which quantAxis must name; quantZeroPoints may be null.
- *
- * With indices of shape [N], updates[i] goes to selfRef[i] from position indices[i] along axis. With shape [N, 2] it
- * goes to selfRef[indices[i][0]] from position indices[i][1].
- *
- * reduction must be 1. roundMode is "round" or "hybrid" for HIFLOAT8, and "rint" for INT8, FLOAT8_E4M3FN and
- * FLOAT8_E5M2.
- */
+// Places updates / quantScales + quantZeroPoints in selfRef, which has rank 3 or more, as ScatterUpdate does. Scales
+// and zero points are F32 and I32 beside F16, and else BF16. They have one element for each place on the last axis,
+// which quantAxis must name and axis must not. Zero points may be null or empty. With no indices, updates or selfRef,
+// nothing happens. roundMode is "rint", but for HIFLOAT8 "round" or "hybrid". Below 1/8 and from 16 up, "hybrid" rounds
+// away from zero when the first 14 discarded bits are at least the last 14 of the F32 value, so 16 becomes 20.
 ACLNN_PAIR(nn, aclnnInplaceQuantScatterV2, aclTensor* selfRef, const aclTensor* indices, const aclTensor* updates,
            const aclTensor* quantScales, const aclTensor* quantZeroPoints, int64_t axis, int64_t quantAxis,
            int64_t reduction, const char* roundMode);

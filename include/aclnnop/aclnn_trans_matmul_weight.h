@@ -1,7 +1,8 @@
 #pragma once
 #include "aclnn_util.h"
 
-// Prepares a weight for products. Here it is ready as it is, so nothing moves.
+// Prepares a weight for products. It is ready as it is, so nothing moves. CalculateMatmulWeightSize and its V2 form
+// give the padded count of elements that a chip would need.
 ACLNN_PAIR(math, aclnnTransMatmulWeight, aclTensor* mmWeightRef);
 
 // How many elements a weight of this shape takes on a chip, once it is prepared. The first is for FLOAT16.

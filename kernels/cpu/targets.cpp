@@ -2,6 +2,12 @@
 
 #include <hwy/targets.h>
 
+#if HWY_ARCH_X86
+#include <cpuid.h>
+#elif HWY_ARCH_ARM_A64
+#include <sys/auxv.h>
+#endif
+
 namespace foothill::kernels::cpu {
 
 Isa activeIsa() {
@@ -14,6 +20,22 @@ Isa activeIsa() {
     if (isa <= settings().isaCap && (usable & target) != 0) return isa;
   }
   return Isa::kScalar;
+}
+
+bool hasByteDots() {
+  if (settings().isaCap < Isa::kAvx512) return false;
+#if HWY_ARCH_X86
+  if (activeIsa() == Isa::kAvx512) return __builtin_cpu_supports("avx512vnni");
+  // clang 14 has no name for AVX-VNNI.
+  constexpr unsigned kAvxVnni = 1U << 4;
+  unsigned registers[4] = {};
+  __get_cpuid_count(7, 1, &registers[0], &registers[1], &registers[2], &registers[3]);
+  return (registers[0] & kAvxVnni) != 0;
+#elif HWY_ARCH_ARM_A64
+  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#else
+  return false;
+#endif
 }
 
 }  // namespace foothill::kernels::cpu

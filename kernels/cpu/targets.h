@@ -34,6 +34,9 @@ namespace foothill::kernels::cpu {
 
 // The best instruction set that is built, that this machine has and that FOOTHILL_ISA allows.
 Isa activeIsa();
+// Whether its kernels may use the dot products of bytes that some processors add to it. A cap below avx512 rules them
+// out.
+bool hasByteDots();
 
 }  // namespace foothill::kernels::cpu
 

@@ -136,6 +136,8 @@ Value gelu(Value x);
 Value geluTanh(Value x);
 inline constexpr double kGeluLinear = 1.5957691216057308;  // 2 sqrt(2 / pi)
 inline constexpr double kGeluCubic = kGeluLinear * 0.044715;
+// That by x * sigmoid(kFastGeluSlope * x).
+inline constexpr double kFastGeluSlope = 1.702;
 // log(1 + exp(x))
 Value softplus(Value x);
 inline Value logSigmoid(Value x) { return -softplus(-x); }

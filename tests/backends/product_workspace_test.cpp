@@ -25,6 +25,14 @@ TEST(CpuWorkspace, HoldsNoCopyOfWeights) {
         blank(kF16, {20, 64}), blank(kI32, {64, 12}), blank(kF16, {2, 96}), nullptr, nullptr, nullptr, nullptr, 32,
         blank(kF16, {20, 96})};
   });
+  expectWorkspaceBelow(1, OP(GroupedMatmulV5), [] {
+    const Named call{{"x", listOf({blank(kBF16, {20, 64})})},
+                     {"weight", listOf(Args(3, blank(kBF16, {64, 96})))},
+                     {"groupList", blank(kI64, {3})},
+                     {"splitItem", 2},
+                     {"out", listOf({blank(kBF16, {20, 96})})}};
+    return call.of(OP(GroupedMatmulV5));
+  });
 }
 
 // For phase one, which reads no memory.

@@ -37,5 +37,7 @@ std::vector<Group> coreGroups();
 std::vector<Group> operatorGroups();
 // What a model spends its time in: products, normalisations, attention, and calls that are small or have long lists.
 std::vector<Group> layerGroups();
+// Integer and grouped products.
+std::vector<Group> quantisedGroups();
 
 }  // namespace foothill::bench

@@ -181,7 +181,7 @@ class Benchmark {
 int main(int argc, char** argv) try {
   using namespace foothill::bench;
   std::vector<Group> groups;
-  for (const auto make : {coreGroups, layerGroups, operatorGroups})
+  for (const auto make : {coreGroups, layerGroups, quantisedGroups, operatorGroups})
     std::ranges::move(make(), std::back_inserter(groups));
   if (argc == 5 && std::string_view(argv[1]) == "--alone") return printTimeAlone(groups, argv + 2);
   Benchmark benchmark(parseOptions(argc, argv));

@@ -133,6 +133,18 @@ HWY_INLINE auto sumOfBlocks(V v) {
 }
 #endif
 
+// With four vectors of sums for each, three rows fill 16 registers.
+inline constexpr int kRowsAtOnce = 3;
+
+// Calls visit(count, row) for groups of rows, with their count as a type.
+template <class Visit>
+HWY_INLINE void forRowGroups(int64_t rows, const Visit& visit) {
+  int64_t row = 0;
+  for (; row + kRowsAtOnce <= rows; row += kRowsAtOnce) visit(std::integral_constant<int, kRowsAtOnce>(), row);
+  if (rows - row == 2) visit(std::integral_constant<int, 2>(), row);
+  if (rows - row == 1) visit(std::integral_constant<int, 1>(), row);
+}
+
 // Memory is read fastest as a few long streams. So dot products are taken four at a time, one from each quarter of the
 // columns.
 struct Quarters {
@@ -142,13 +154,14 @@ struct Quarters {
   int64_t column(int quarter, int64_t place) const { return std::min(quarter * length + place, columns - 1); }
 
   // Adds the lanes of each vector to the sum of its column.
-  HWY_INLINE void addLanes(Vector (&v)[4], int64_t place, float* sums) const {
-    float totals[4];
+  template <class V, class T>
+  HWY_INLINE void addLanes(V (&v)[4], int64_t place, T* sums) const {
+    T totals[4];
 #if HWY_TARGET == HWY_SCALAR
     for (int i = 0; i < 4; ++i) totals[i] = hn::GetLane(v[i]);
 #else
     transposeSquares(v);
-    hn::StoreU(sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3]))), hn::FixedTag<float, 4>(), totals);
+    hn::StoreU(sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3]))), hn::FixedTag<T, 4>(), totals);
 #endif
     FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
       if (i * length + place < columns) sums[i * length + place] += totals[i];

@@ -14,18 +14,6 @@ namespace {
 
 using namespace elements;
 
-// With four vectors of sums for each, three rows fill 16 registers.
-constexpr int kRowsAtOnce = 3;
-
-// Calls visit(count, row) for groups of rows, with their count as a type.
-template <class Visit>
-HWY_INLINE void forRowGroups(int64_t rows, const Visit& visit) {
-  int64_t row = 0;
-  for (; row + kRowsAtOnce <= rows; row += kRowsAtOnce) visit(std::integral_constant<int, kRowsAtOnce>(), row);
-  if (rows - row == 2) visit(std::integral_constant<int, 2>(), row);
-  if (rows - row == 1) visit(std::integral_constant<int, 1>(), row);
-}
-
 // ---- Weights that lie along the depth: each sum is a dot product.
 
 template <class Source, int kRows>

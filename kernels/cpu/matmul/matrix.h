@@ -2,13 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "base/dtype.h"
 
 // Matrices as they lie in memory, and their conversion to and from the F32 in which products are computed.
 namespace foothill::kernels::cpu {
 
-// Of F32, F16, BF16, I8 or I4. An I4 matrix has one stride of 1, and is only ever cut at whole bytes.
+// An I4 matrix has one stride of 1, and is only ever cut at whole bytes.
 struct Matrix {
   std::byte* data = nullptr;
   DType dtype = DType::kF32;
@@ -17,22 +18,27 @@ struct Matrix {
 
   explicit operator bool() const { return data != nullptr; }
   Matrix transposed() const { return {data, dtype, columnStride, rowStride}; }
-  // The part that begins at this element.
+  // The part that begins at this element. An absent matrix has strides of 0, and so stays absent.
   Matrix from(int64_t row, int64_t column) const {
     const int64_t index = row * rowStride + column * columnStride;
     return {data + (dtype == DType::kI4 ? index / 2 : index * sizeOf(dtype)), dtype, rowStride, columnStride};
   }
 };
 
-// Rows of consecutive floats.
-struct FloatRows {
-  float* data;
+// Rows of consecutive elements.
+template <class T>
+struct RowsOf {
+  T* data;
   int64_t stride;
 
-  float* operator[](int64_t row) const { return data + row * stride; }
-  FloatRows from(int64_t row, int64_t column) const { return {data + row * stride + column, stride}; }
-  Matrix matrix() const { return {reinterpret_cast<std::byte*>(data), DType::kF32, stride, 1}; }
+  T* operator[](int64_t row) const { return data + row * stride; }
+  RowsOf from(int64_t row, int64_t column) const { return {data + row * stride + column, stride}; }
+  Matrix matrix() const {
+    static_assert(std::is_same_v<T, float>);
+    return {reinterpret_cast<std::byte*>(data), DType::kF32, stride, 1};
+  }
 };
+using FloatRows = RowsOf<float>;
 
 // The matrix itself, if it is such rows already, and else null.
 inline FloatRows asFloatRows(const Matrix& matrix) {
@@ -58,6 +64,7 @@ struct WeightBlock {
   int64_t columns;
 };
 
+// `from` is F32, F16, BF16, I8 or I4.
 void widenMatrix(const Matrix& from, int64_t rows, int64_t columns, FloatRows to);
 // `to` is F32, F16 or BF16.
 void narrowMatrix(FloatRows from, int64_t rows, int64_t columns, const Matrix& to);

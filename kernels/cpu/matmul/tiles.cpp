@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/matmul/tiles.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/cpu/matmul/elements-inl.h"
+#include "kernels/cpu/matmul/tile-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::kernels::cpu::HWY_NAMESPACE {
@@ -14,49 +14,19 @@ namespace {
 
 using namespace elements;
 
-// Sums take three quarters of the registers: 12 of 16, or 24 of 32.
-constexpr int kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON ? 4 : 2;
-constexpr int64_t kTileColumns = kTileVectors * kLanes;
+struct FloatArithmetic {
+  using Lane = float;
+  static HWY_INLINE Vector first(const float* /*left*/) { return hn::Zero(Floats()); }
+  static HWY_INLINE Vector add(Vector sum, Vector left, Vector right) { return hn::MulAdd(left, right, sum); }
+};
 
 int64_t columnsOfTile() { return kTileColumns; }
-
-template <int kRows, int kVectors>
-HWY_NOINLINE void multiplyTile(FloatRows a, const float* b, int64_t depth, FloatRows c, bool adds) {
-  const Floats d;
-  Vector sums[kRows][kVectors];
-  FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
-    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[row][v] = hn::Zero(d);
-    FOOTHILL_UNROLLED for (int column = 0; column < kVectors * kLanes; column += Singles::kPerLine) {
-      __builtin_prefetch(c[row] + column);
-    }
-    __builtin_prefetch(c[row] + kVectors * kLanes - 1);
-  }
-  const auto step = [&](int64_t k) HWY_ATTR {
-    Vector right[kVectors];
-    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = hn::Load(d, b + k * kTileColumns + v * kLanes);
-    FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
-      const Vector left = hn::Set(d, a[row][k]);
-      FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[row][v] = hn::MulAdd(left, right[v], sums[row][v]);
-    }
-  };
-  _Pragma("GCC unroll 2") for (int64_t k = 0; k < depth; ++k) step(k);
-  FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
-    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-      float* place = c[row] + v * kLanes;
-      hn::StoreU(adds ? hn::Add(sums[row][v], hn::LoadU(d, place)) : sums[row][v], d, place);
-    }
-  }
-}
-
-using Tile = void (*)(FloatRows a, const float* b, int64_t depth, FloatRows c, bool adds);
-template <int kVectors>
-constexpr Tile kTiles[kTileRows] = {multiplyTile<1, kVectors>, multiplyTile<2, kVectors>, multiplyTile<3, kVectors>,
-                                    multiplyTile<4, kVectors>, multiplyTile<5, kVectors>, multiplyTile<6, kVectors>};
 
 void multiplyNarrowTile(const TileProduct& p, int64_t row, int64_t rows, int64_t column) {
   const int64_t columns = p.columns - column;
   HWY_ALIGN float sums[kTileRows][kTileColumns];
-  const Tile tile = (2 * columns <= kTileColumns ? kTiles<kTileVectors / 2> : kTiles<kTileVectors>)[rows - 1];
+  const auto tile =
+      (2 * columns <= kTileColumns ? kTiles<FloatArithmetic, kTileVectors / 2> : kTiles<FloatArithmetic>)[rows - 1];
   tile(p.a.from(row, 0), p.b.at(column).data, p.depth, {sums[0], kTileColumns}, false);
   for (int64_t i = 0; i < rows; ++i) {
     float* c = p.c[row + i] + column;
@@ -77,7 +47,7 @@ void multiplyAllTiles(const TileProduct& p) {
       if (next < nextEnd) {
         prefetchToSecondLevel(reinterpret_cast<const std::byte*>(p.a[next]), p.depth * int64_t{sizeof(float)});
       }
-      kTiles<kTileVectors>[rows - 1](p.a.from(row, 0), p.b.at(column).data, p.depth, p.c.from(row, column), p.adds);
+      kTiles<FloatArithmetic>[rows - 1](p.a.from(row, 0), p.b.at(column).data, p.depth, p.c.from(row, column), p.adds);
     }
     if (column < p.columns) multiplyNarrowTile(p, row, rows, column);
   }

@@ -75,6 +75,7 @@ inline constexpr int64_t kFewRows = 8;
 // What few rows keep in the first-level cache: their own elements, and their sums.
 inline constexpr int64_t kFewRowsElements = 4096;
 inline constexpr int64_t kFewRowsSums = 2048;
+inline constexpr int64_t kFewByteRowsSums = 4096;
 
 // A tile's rows of this depth take a quarter of the smallest first-level cache.
 inline constexpr int64_t kPackedDepth = 320;
@@ -82,6 +83,9 @@ inline constexpr int64_t kPackedDepth = 320;
 inline constexpr int64_t kWidenedRows = 8 * kernels::cpu::kTileRows;
 // Packing a block again for this many rows costs under 1% of their time.
 inline constexpr int64_t kMostRowsOfTask = 16 * kWidenedRows;
+
+// Threads share out the segments of a grouped product if each gets at least this many of the largest.
+inline constexpr int64_t kSegmentsOfThread = 4;
 
 // This many multiply-adds in a tile take as long as moving a byte.
 inline constexpr int64_t kMultiplyAddsPerByte = 2;

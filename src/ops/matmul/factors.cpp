@@ -10,16 +10,21 @@ Value asFactorOf(DType dtype, Value x) {
   return kSingleOrHalf.contains(dtype) && kSingleOrHalf.contains(x.dtype()) ? x : cast(x, dtype);
 }
 
+// Integers wrap only at the width of the result.
+DType typeOfSums(DType terms, DType result) {
+  if (!isInteger(terms)) return widened(terms);
+  if (isInteger(result)) return sizeOf(result) > sizeOf(terms) ? result : terms;
+  return sizeOf(terms) == 8 ? terms : DType::kI64;
+}
+
 }  // namespace
 
-Factors::Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip, Transposed transposed)
-    : g_(g), allowed_(g.chip() == Chip::kAny ? kNumbers : onChip) {
-  require::dtypeIn(allowed_, left, right);
-  dtype_ = require::promotable(left, right);
-  require::within("cubeMathType", cubeMathType, -1, 4);
-  require::rankIn(left, 1);
-  require::rankIn(right, 1);
+void requireHeldBy(DType sums, ScalarInput factor) {
+  if (factor.imaginary() != 0 && !isComplex(sums)) refuse("{} is complex, but the tensors are not", factor.name());
+}
 
+Factors::Factors(Graph& g, Input left, Input right, int8_t cubeMathType, Transposed transposed)
+    : g_(g), dtype_(require::promotable(left, right)) {
   // Under a profile, both sides are first promoted, as on a chip.
   const auto load = [&](Input side) {
     const Value x = g.strided(side);
@@ -56,36 +61,40 @@ void Factors::joinBatch() {
 }
 
 Value Factors::product(DType result, Value bias) const {
-  if (!kSingleOrHalf.contains(dtype_) || !kSingleOrHalf.contains(result)) result = widened(dtype_);
+  if (!kSingleOrHalf.contains(dtype_) || !kSingleOrHalf.contains(result)) result = typeOfSums(dtype_, result);
   // A 910B rounds the result to the type of its factors.
   if (g_.chip() == Chip::k910B && isHalf(left_.dtype())) result = left_.dtype();
   if (bias && shape_.size() < matrixShape_.size()) bias = reshape(broadcastTo(bias, shape_), matrixShape_);
-  return reshape(matmul(left_, right_, result, bias), shape_);
+  if (!isInteger(dtype_)) return reshape(matmul(left_, right_, result, bias), shape_);
+  if (bias) bias = cast(bias, result);
+  const bool ofBytes = dtype_ == DType::kI8 && result == DType::kI32;
+  return reshape(ofBytes ? scaledMatmul(left_, {right_}, {.sumBias = bias}, result)
+                         : matmul(cast(left_, result), cast(right_, result), result, bias),
+                 shape_);
 }
 
 void Factors::storeProduct(Output out) const {
-  require::dtypeIn(allowed_, out);
-  require::castable(dtype_, out);
   require::shapeIs(out, shape_);
   g_.store(product(out.dtype(), {}), out);
 }
 
-void Factors::storeSum(Input addend, const Scalar& beta, const Scalar& alpha, Output out) const {
-  require::dtypeIn(allowed_, addend, out);
+void Factors::storeSum(Input addend, ScalarInput beta, ScalarInput alpha, Output out) const {
   const DType common = promote(dtype_, addend.dtype());
-  if (common == DType::kUndefined)
+  if (common == DType::kUndefined) {
     refuse("{} is {}, which cannot be added to {}", addend.name(), addend.dtype(), dtype_);
-  require::castable(common, out);
+  }
   require::shapeIs(out, shape_);
   require::broadcastable(addend, shape_);
 
-  const DType sums = widened(common);
+  const DType sums = typeOfSums(common, out.dtype());
+  requireHeldBy(sums, beta);
+  requireHeldBy(sums, alpha);
   const auto times = [&](Value x, const Scalar& factor) {
     return isExactly(factor, 1) ? x : cast(x, sums) * g_.constant(factor, sums);
   };
   const Value bias = isExactly(beta, 0) ? Value() : times(g_.load(addend), beta);
   if (isExactly(alpha, 0)) return g_.store(bias ? bias : g_.constant(0, sums), out);
-  if (isExactly(alpha, 1) && sums == widened(dtype_)) {
+  if (isExactly(alpha, 1) && sums == typeOfSums(dtype_, out.dtype())) {
     return g_.store(product(out.dtype(), bias ? asFactorOf(sums, bias) : bias), out);
   }
   const Value scaled = times(cast(product(sums, {}), sums), alpha);

@@ -14,27 +14,27 @@ struct Transposed {
 // The two sides of a product, checked and loaded as matrices: a vector is a row on the left and a column on the right.
 class Factors {
  public:
-  // A chip profile allows only `onChip`.
-  Factors(Graph& g, Input left, Input right, int8_t cubeMathType, DTypeSet onChip = kSingleOrHalf,
-          Transposed transposed = {});
+  Factors(Graph& g, Input left, Input right, int8_t cubeMathType, Transposed transposed = {});
 
   // Makes one matrix of a batch of products, as their sum.
   void joinBatch();
 
   void storeProduct(Output out) const;
   // out = beta * addend + alpha * the product. A term whose factor is 0 is not read.
-  void storeSum(Input addend, const Scalar& beta, const Scalar& alpha, Output out) const;
+  void storeSum(Input addend, ScalarInput beta, ScalarInput alpha, Output out) const;
 
  private:
   Value product(DType result, Value bias) const;
 
   Graph& g_;
-  DTypeSet allowed_;
   DType dtype_;
   Value left_;
   Value right_;
   Shape matrixShape_;
   Shape shape_;  // without the axes that vectors were given
 };
+
+// Refuses a factor whose imaginary part would be lost in sums of this type.
+void requireHeldBy(DType sums, ScalarInput factor);
 
 }  // namespace foothill::ops

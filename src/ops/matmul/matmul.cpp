@@ -3,58 +3,58 @@
 namespace foothill::ops {
 namespace {
 
-void requireRanks(Input left, int leftRank, Input right, int rightRank) {
-  require::rankIs(left, leftRank);
-  require::rankIs(right, rightRank);
-}
-
-void storeScaledSum(const Factors& factors, Input self, ScalarInput beta, ScalarInput alpha, Output out) {
-  require::dtypeIn(kNumbers, beta, alpha);
-  factors.storeSum(self, beta, alpha, out);
-}
+constexpr Rule kCubeMathTypes = rule::range("cubeMathType", -1, 4);
+constexpr Rules kProductRules{kAccumulated,
+                              {rule::dtypes("@inputs @outputs", {.any = kNumbers, .chips = kSingleOrHalf}),
+                               rule::castable("@inputs @outputs"), kCubeMathTypes}};
+constexpr Rule kScalarFactors = rule::dtypes("beta alpha", kNumbers);
 
 }  // namespace
 
+extern constexpr Rules aclnnMatmulRules{kAccumulated,
+                                        {rule::like(kProductRules), rule::ranks("self mat2", 1, kMaxRank)}};
 void aclnnMatmul(Graph& g, Input self, Input mat2, Output out, int8_t cubeMathType) {
   Factors(g, self, mat2, cubeMathType).storeProduct(out);
 }
 
+extern constexpr Rules aclnnMatmulWeightNzRules = aclnnMatmulRules;
 void aclnnMatmulWeightNz(Graph& g, Input self, Input mat2, Output out, int8_t cubeMathType) {
   aclnnMatmul(g, self, mat2, out, cubeMathType);
 }
 
+extern constexpr Rules aclnnMmRules{kAccumulated, {rule::like(kProductRules), rule::rank("self mat2", 2)}};
 void aclnnMm(Graph& g, Input self, Input mat2, Output out, int8_t cubeMathType) {
-  requireRanks(self, 2, mat2, 2);
   aclnnMatmul(g, self, mat2, out, cubeMathType);
 }
 
+extern constexpr Rules aclnnMvRules{kAccumulated,
+                                    {rule::like(kProductRules), rule::rank("self", 2), rule::rank("vec", 1)}};
 void aclnnMv(Graph& g, Input self, Input vec, Output out, int8_t cubeMathType) {
-  requireRanks(self, 2, vec, 1);
   aclnnMatmul(g, self, vec, out, cubeMathType);
 }
 
+extern constexpr Rules aclnnBatchMatMulRules{kAccumulated, {rule::like(kProductRules), rule::rank("self mat2", 3)}};
 void aclnnBatchMatMul(Graph& g, Input self, Input mat2, Output out, int8_t cubeMathType) {
-  requireRanks(self, 3, mat2, 3);
   aclnnMatmul(g, self, mat2, out, cubeMathType);
 }
 
+extern constexpr Rules aclnnBatchMatMulWeightNzRules = aclnnBatchMatMulRules;
 void aclnnBatchMatMulWeightNz(Graph& g, Input self, Input mat2, Output out, int8_t cubeMathType) {
-  aclnnBatchMatMul(g, self, mat2, out, cubeMathType);
+  aclnnMatmul(g, self, mat2, out, cubeMathType);
 }
 
-void aclnnDot(Graph& g, Input self, Input tensor, Output out) {
-  requireRanks(self, 1, tensor, 1);
-  require::sameDType(tensor, self);
-  require::sameDType(out, self);
-  // PyTorch's wheel sends vdot here too, with no word of its conjugate.
-  require::dtypeIn(kReals, self);
-  Factors(g, self, tensor, 0, kSingleOrHalf | DTypeSet{DType::kI8, DType::kU8, DType::kI32}).storeProduct(out);
-}
+// Never complex: PyTorch's wheel sends vdot here too, with no word of its conjugate.
+extern constexpr Rules aclnnDotRules{
+    kAccumulated,
+    {rule::dtypes("self", {.any = kReals, .chips = kSingleOrHalf | DTypeSet{DType::kI8, DType::kU8, DType::kI32}}),
+     rule::sameDType("self tensor out"), rule::rank("self tensor", 1)}};
+void aclnnDot(Graph& g, Input self, Input tensor, Output out) { aclnnMatmul(g, self, tensor, out, 0); }
 
+extern constexpr Rules aclnnAddmmRules{kAccumulated,
+                                       {rule::like(kProductRules), kScalarFactors, rule::rank("mat1 mat2", 2)}};
 void aclnnAddmm(Graph& g, Input self, Input mat1, Input mat2, ScalarInput beta, ScalarInput alpha, Output out,
                 int8_t cubeMathType) {
-  requireRanks(mat1, 2, mat2, 2);
-  storeScaledSum({g, mat1, mat2, cubeMathType}, self, beta, alpha, out);
+  Factors(g, mat1, mat2, cubeMathType).storeSum(self, beta, alpha, out);
 }
 
 void aclnnInplaceAddmm(Graph& g, Output selfRef, Input mat1, Input mat2, ScalarInput beta, ScalarInput alpha,
@@ -62,21 +62,26 @@ void aclnnInplaceAddmm(Graph& g, Output selfRef, Input mat1, Input mat2, ScalarI
   aclnnAddmm(g, selfRef, mat1, mat2, beta, alpha, selfRef, cubeMathType);
 }
 
+extern constexpr Rules aclnnAddmmWeightNzRules = aclnnAddmmRules;
 void aclnnAddmmWeightNz(Graph& g, Input self, Input mat1, Input mat2, ScalarInput beta, ScalarInput alpha, Output out,
                         int8_t cubeMathType) {
   aclnnAddmm(g, self, mat1, mat2, beta, alpha, out, cubeMathType);
 }
 
+extern constexpr Rules aclnnAddmvRules{
+    kAccumulated,
+    {rule::dtypes("@inputs @outputs", {.any = kNumbers, .chips = kCoreReals}), rule::castable("@inputs @outputs"),
+     kScalarFactors, kCubeMathTypes, rule::rank("mat", 2), rule::rank("vec", 1)}};
 void aclnnAddmv(Graph& g, Input self, Input mat, Input vec, ScalarInput alpha, ScalarInput beta, Output out,
                 int8_t cubeMathType) {
-  requireRanks(mat, 2, vec, 1);
-  storeScaledSum({g, mat, vec, cubeMathType, kCore - kComplex}, self, beta, alpha, out);
+  aclnnAddmm(g, self, mat, vec, beta, alpha, out, cubeMathType);
 }
 
+extern constexpr Rules aclnnBaddbmmRules{kAccumulated,
+                                         {rule::like(kProductRules), kScalarFactors, rule::rank("batch1 batch2", 3)}};
 void aclnnBaddbmm(Graph& g, Input self, Input batch1, Input batch2, ScalarInput beta, ScalarInput alpha, Output out,
                   int8_t cubeMathType) {
-  requireRanks(batch1, 3, batch2, 3);
-  storeScaledSum({g, batch1, batch2, cubeMathType}, self, beta, alpha, out);
+  aclnnAddmm(g, self, batch1, batch2, beta, alpha, out, cubeMathType);
 }
 
 void aclnnInplaceBaddbmm(Graph& g, Output selfRef, Input batch1, Input batch2, ScalarInput beta, ScalarInput alpha,
@@ -84,12 +89,12 @@ void aclnnInplaceBaddbmm(Graph& g, Output selfRef, Input batch1, Input batch2, S
   aclnnBaddbmm(g, selfRef, batch1, batch2, beta, alpha, selfRef, cubeMathType);
 }
 
+extern constexpr Rules aclnnAddbmmRules = aclnnBaddbmmRules;
 void aclnnAddbmm(Graph& g, Input self, Input batch1, Input batch2, ScalarInput beta, ScalarInput alpha, Output out,
                  int8_t cubeMathType) {
-  requireRanks(batch1, 3, batch2, 3);
   Factors factors(g, batch1, batch2, cubeMathType);
   factors.joinBatch();
-  storeScaledSum(factors, self, beta, alpha, out);
+  factors.storeSum(self, beta, alpha, out);
 }
 
 void aclnnInplaceAddbmm(Graph& g, Output selfRef, Input batch1, Input batch2, ScalarInput beta, ScalarInput alpha,
@@ -97,20 +102,20 @@ void aclnnInplaceAddbmm(Graph& g, Output selfRef, Input batch1, Input batch2, Sc
   aclnnAddbmm(g, selfRef, batch1, batch2, beta, alpha, selfRef, cubeMathType);
 }
 
+extern constexpr Rules aclnnGemmRules{kAccumulated, {rule::like(kProductRules), rule::rank("A B", 2)}};
 void aclnnGemm(Graph& g, Input a, Input b, Input c, float alpha, float beta, int64_t transA, int64_t transB, Output out,
                int8_t cubeMathType) {
-  requireRanks(a, 2, b, 2);
-  Factors(g, a, b, cubeMathType, kSingleOrHalf, {.left = transA != 0, .right = transB != 0})
-      .storeSum(c, Scalar::ofDouble(beta), Scalar::ofDouble(alpha), out);
+  Factors(g, a, b, cubeMathType, {.left = transA != 0, .right = transB != 0})
+      .storeSum(c, {"beta", Scalar::ofDouble(beta)}, {"alpha", Scalar::ofDouble(alpha)}, out);
 }
 
+// ggml also sends F32.
+extern constexpr Rules aclnnTransMatmulWeightRules{
+    kExact,
+    {rule::dtypes("mmWeightRef",
+                  {.any = kSingleOrHalf | DTypeSet{DType::kI8}, .chips = kHalves | DTypeSet{DType::kI8}}),
+     rule::ranks("mmWeightRef", 2, 6), rule::notEmpty("mmWeightRef")}};
 // Products read a weight through its strides, whatever its label, so there is nothing to prepare.
-void aclnnTransMatmulWeight(Graph& g, Output mmWeightRef) {
-  // ggml also sends F32.
-  require::dtypeIn((g.chip() == Chip::kAny ? kSingleOrHalf : kHalves) | DTypeSet{DType::kI8}, mmWeightRef);
-  require::rankIn(mmWeightRef, 2, 6);
-  require::notEmpty(mmWeightRef);
-  mmWeightRef.checkAddressable();
-}
+void aclnnTransMatmulWeight(Graph& /*g*/, Output mmWeightRef) { mmWeightRef.checkAddressable(); }
 
 }  // namespace foothill::ops

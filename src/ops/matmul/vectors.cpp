@@ -1,8 +1,7 @@
 // Products of vectors.
 #include <string_view>
 
-#include "math/products.h"
-#include "ops/common/definition.h"
+#include "ops/matmul/factors.h"
 
 namespace foothill::ops {
 namespace {
@@ -16,23 +15,23 @@ Value outerProduct(Graph& g, Input left, Input right, DType dtype, Output out) {
 
 }  // namespace
 
+extern constexpr Rules aclnnGerRules{kExact, {rule::dtypes("self vec2 out", kCore), rule::castable("self vec2 out")}};
 void aclnnGer(Graph& g, Input self, Input vec2, Output out) {
-  require::dtypeIn(kCore, self, vec2, out);
-  const DType common = require::promotable(self, vec2);
-  require::castable(common, out);
-  g.store(outerProduct(g, self, vec2, common, out), out);
+  g.store(outerProduct(g, self, vec2, require::promotable(self, vec2), out), out);
 }
 
+extern constexpr Rules aclnnAddrRules{
+    kExact,
+    {rule::dtypes("@inputs @outputs", {.any = kCore, .chips = kCoreReals}), rule::castable("@inputs @outputs")}};
 void aclnnAddr(Graph& g, Input self, Input vec1, Input vec2, OptionalScalar beta, OptionalScalar alpha, Output out) {
-  require::dtypeIn(g.chip() == Chip::kAny ? kCore : kCore - kComplex, self, vec1, vec2, out);
   const DType common = require::promotable(self, vec1, vec2);
-  require::castable(common, out);
   const DType sums = widened(common);
   const auto times = [&](Value x, OptionalScalar factor) {
     if (!factor) return x;
     const bool whole = isInteger(common) || common == DType::kBool;
     const DTypeSet numbers = whole ? kIntegers : kNumbers - DTypeSet{DType::kBool};
     require::dtypeIn(common == DType::kBool ? numbers | DTypeSet{common} : numbers, factor);
+    requireHeldBy(sums, factor);
     return x * g.constant(factor, sums);
   };
   const Value product = times(outerProduct(g, vec1, vec2, sums, out), alpha);
@@ -46,16 +45,17 @@ void aclnnInplaceAddr(Graph& g, Output selfRef, Input vec1, Input vec2, Optional
   aclnnAddr(g, selfRef, vec1, vec2, beta, alpha, selfRef);
 }
 
+extern constexpr Rules aclnnEinsumRules{
+    kAccumulated,
+    {rule::length("tensors", 2, 2), rule::dtypes("tensors", kSingleOrHalf | kIntegers),
+     rule::sameDType("tensors output")}};
 void aclnnEinsum(Graph& g, InputList tensors, Text equation, Output output) {
-  if (tensors.size() != 2) refuse("tensors has {} members, but must have 2", tensors.size());
   Input left = tensors[0];
   Input right = tensors[1];
-  require::dtypeIn(kSingleOrHalf | kIntegers, left);
-  require::sameDType(right, left);
-  require::sameDType(output, left);
   const std::string_view text = equation;
   if (text == "a,b->ab") return g.store(outerProduct(g, left, right, left.dtype(), output), output);
-  if (text != "abcd,abced->abce") refuse(R"(equation is "{}", but must be "abcd,abced->abce" or "a,b->ab")", text);
+  if (text != "abcd,abced->abce")
+    refuse(R"(equation is {}, but must be "abcd,abced->abce" or "a,b->ab")", quoted(text));
 
   require::rankIs(right, 5);
   require::shapeIs(left, spliced(right.shape(), 3, {}));
@@ -63,12 +63,11 @@ void aclnnEinsum(Graph& g, InputList tensors, Text equation, Output output) {
   g.store(pick(matmul(g.load(right), unsqueeze(g.load(left), -1), left.dtype()), -1, 0), output);
 }
 
+extern constexpr Rules aclnnLinalgCrossRules{kExact,
+                                             {rule::dtypes("self", kCore - DTypeSet{DType::kBool}),
+                                              rule::sameDType("self other out"), rule::ranks("out", 1, kMaxRank)}};
 void aclnnLinalgCross(Graph& g, Input self, Input other, int64_t dim, Output out) {
-  require::dtypeIn(kCore - DTypeSet{DType::kBool}, self);
-  require::sameDType(other, self);
-  require::sameDType(out, self);
   require::broadcastsTo(out, self, other);
-  require::rankIn(out, 1);
   const int axis = require::axisOf(out, "dim", dim);
   if (out.shape()[axis] != 3)
     refuse("the inputs broadcast to {}, but axis {} must have an extent of 3", out.shape(), dim);

@@ -8,7 +8,6 @@
 namespace foothill::ops {
 namespace {
 
-constexpr double kFastGeluSlope = 1.702;
 constexpr double kSeluAlpha = 1.6732632423543772;
 constexpr double kSeluScale = 1.0507009873554805;
 constexpr DTypeSet kSeluIntegers{DType::kI8, DType::kI32};

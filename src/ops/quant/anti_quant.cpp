@@ -1,37 +1,20 @@
-#include "ops/common/definition.h"
-#include "ops/common/packed.h"
+#include "ops/common/codes.h"
 
 namespace foothill::ops {
 namespace {
 
-struct AntiQuantRules {
-  DTypeSet x;
-  bool xMayHaveRank0;
-  // Otherwise scale has rank 1, and runs along the last axis or holds one element.
-  bool scaleMayTakeAnyForm;
-};
-constexpr DTypeSet kQuantizedIntegers{DType::kI4, DType::kI8, DType::kI32};
-constexpr PerChip<AntiQuantRules> kAntiQuantRules{.any = {kQuantizedIntegers | kFloat8, true, true},
-                                                  .ascend910B = {kQuantizedIntegers, true, false},
-                                                  .ascend950 = {kQuantizedIntegers | kFloat8, false, true}};
-
 constexpr int kFieldsPerInt32 = 8;
 
-void checkAntiQuantTypes(Input x, Input scale, Input offset, int64_t dstType, bool sqrtMode, Output y) {
-  require::dtypeIn(kHalves, y);
-  require::dtypeIn({DType::kF32, DType::kBF16}, scale);
-  if (offset) require::sameDType(offset, scale);
+void checkAntiQuantTypes(Input x, Input scale, int64_t dstType, bool sqrtMode, Output y) {
   if (dstType != static_cast<int64_t>(y.dtype())) {
     refuse("dstType is {}, but must be {}, since y has dtype {}", dstType, static_cast<int>(y.dtype()), y.dtype());
   }
   if (!kFloat8.contains(x.dtype())) return;
-  if (scale.dtype() != DType::kF32) {
-    refuse("scale has dtype {}, but must be {}, since x has dtype {}", scale.dtype(), DType::kF32, x.dtype());
-  }
+  require::dtypeBeside(scale, {DType::kF32}, x);
   if (sqrtMode) refuse("sqrtMode is true, but must be false, since x has dtype {}", x.dtype());
 }
 
-void checkAntiQuantShapes(const AntiQuantRules& rules, Input x, Output y) {
+void checkAntiQuantShapes(Chip chip, Input x, Output y) {
   x.checkRank();
   Shape wanted(atLeastRank1(x.shape()));
   int64_t& last = wanted[wanted.size() - 1];
@@ -47,18 +30,18 @@ void checkAntiQuantShapes(const AntiQuantRules& rules, Input x, Output y) {
   if (x.dtype() == DType::kI4 && last % 2 != 0) {
     refuse("x has shape {}, but the last extent of an {} tensor must be even", x.shape(), x.dtype());
   }
-  if (x.rank() == 0 && !rules.xMayHaveRank0) refuse("x has rank 0, but must have at least rank 1");
+  if (x.rank() == 0 && chip == Chip::k950) refuse("x has rank 0, but must have at least rank 1");
 }
 
 // The shape under which scale broadcasts to y: one value for all, one for each column, or one for each row.
-Shape scaleExtents(const AntiQuantRules& rules, Input scale, Output y) {
+Shape scaleExtents(Chip chip, Input scale, Output y) {
   scale.checkRank();
   const Dims given = atLeastRank1(scale.shape());
   const Dims target = atLeastRank1(y.shape());
   const int64_t count = scale.count();
   const bool isList = given.size() == 1;
   const bool perColumn = count == given[given.size() - 1] && count == target[target.size() - 1];
-  if (!rules.scaleMayTakeAnyForm && (scale.rank() != 1 || (count != 1 && !perColumn))) {
+  if (chip == Chip::k910B && count != 1 && !perColumn) {
     refuse("scale has shape {}, but must have shape [1] or [{}]", scale.shape(), target[target.size() - 1]);
   }
   if (isList || given.size() == target.size()) {
@@ -79,28 +62,27 @@ Value quantParameter(Graph& g, Input parameter, Dims extents) {
   return cast(reshape(g.load(parameter), extents), DType::kF32);
 }
 
-Value quantizedValues(Graph& g, Input x, Dims shape) {
-  if (x.dtype() != DType::kI4 && x.dtype() != DType::kI32) return g.contiguous(x);
-  const Value packed = x.dtype() == DType::kI4 ? loadPairs(g, x) : atLeastRank1(g.load(x));
-  return g.node(FOOTHILL_OP_UNPACK_INT4, {packed}, DType::kI8, shape);
-}
+constexpr DTypeSet kQuantizedIntegers = kFourBitCodes | DTypeSet{DType::kI8};
 
 }  // namespace
 
-// y = (x + offset) * scale, in F32
+extern constexpr Rules aclnnAscendAntiQuantRules{
+    kExact,
+    {rule::dtypes("x", {.any = kQuantizedIntegers | kFloat8, .ascend910B = kQuantizedIntegers}),
+     rule::dtypes("y", kHalves), rule::dtypes("scale", {DType::kF32, DType::kBF16}), rule::sameDType("scale offset"),
+     rule::rank("scale", 1).on(k910B)}};
+
 void aclnnAscendAntiQuant(Graph& g, Input x, Input scale, OptionalInput offset, int64_t dstType, bool sqrtMode,
                           Output y) {
-  const AntiQuantRules& rules = kAntiQuantRules[g.chip()];
-  require::dtypeIn(rules.x, x);
-  checkAntiQuantTypes(x, scale, offset, dstType, sqrtMode, y);
-  checkAntiQuantShapes(rules, x, y);
+  checkAntiQuantTypes(x, scale, dstType, sqrtMode, y);
+  checkAntiQuantShapes(g.chip(), x, y);
   if (offset) require::sameShape(offset, scale);
-  const Shape extents = scaleExtents(rules, scale, y);
+  const Shape extents = scaleExtents(g.chip(), scale, y);
   if (y.empty()) return;
 
   Value factor = quantParameter(g, scale, extents);
   if (sqrtMode) factor = factor * factor;
-  Value values = g.cast(quantizedValues(g, x, y.shape()), DType::kF32);
+  Value values = g.cast(kFourBitCodes.contains(x.dtype()) ? loadCodes(g, x) : g.load(x), DType::kF32);
   if (offset) values = values + quantParameter(g, offset, extents);
   g.store(values * factor, y);
 }

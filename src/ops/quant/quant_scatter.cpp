@@ -1,25 +1,10 @@
 #include <string_view>
 
+#include "ops/common/codes.h"
 #include "ops/common/scatter_ranges.h"
 
 namespace foothill::ops {
 namespace {
-
-struct QuantScatterRules {
-  int maxRank;
-  bool indicesMayNameBatches;
-  int64_t channelMultiple;
-};
-constexpr PerChip<QuantScatterRules> kQuantScatterRules{
-    .any = {kMaxRank, true, 1}, .ascend910B = {3, false, 32}, .ascend950 = {kMaxRank, true, 1}};
-
-void checkQuantParameterType(Input parameter, Input updates, DType besideF16) {
-  const DType wanted = updates.dtype() == DType::kF16 ? besideF16 : DType::kBF16;
-  if (parameter.dtype() != wanted) {
-    refuse("{} has dtype {}, but must be {}, since updates has dtype {}", parameter.name(), parameter.dtype(), wanted,
-           updates.dtype());
-  }
-}
 
 FoothillRounding quantRounding(std::string_view roundMode, DType target) {
   const bool isHiFloat8 = target == DType::kHiFloat8;
@@ -28,16 +13,6 @@ FoothillRounding quantRounding(std::string_view roundMode, DType target) {
   if (isHiFloat8 && roundMode == "hybrid") return FOOTHILL_ROUND_HYBRID;
   refuse("roundMode is {}, but must be {}, since selfRef has dtype {}", foothill::quoted(roundMode),
          isHiFloat8 ? R"("round" or "hybrid")" : R"("rint")", target);
-}
-
-void checkQuantScatterLimits(const QuantScatterRules& rules, Input selfRef, Input indices) {
-  if (indices.rank() == 2 && !rules.indicesMayNameBatches) {
-    refuse("indices has shape {}, but must have rank 1", indices.shape());
-  }
-  if (selfRef.shape()[selfRef.rank() - 1] % rules.channelMultiple != 0) {
-    refuse("selfRef has shape {}, but its last extent must be a multiple of {}", selfRef.shape(),
-           rules.channelMultiple);
-  }
 }
 
 // One F32 for each channel, from a tensor of any shape.
@@ -51,26 +26,29 @@ Value perChannel(Graph& g, Input parameter, Input updates) {
   return g.cast(flatten(g.load(parameter)), DType::kF32);
 }
 
+constexpr Rules kQuantScatterRules{
+    kExact,
+    {rule::dtypes("indices", kIndices), rule::dtypes("updates", kHalves),
+     rule::dtypes("quantScales", {DType::kF32, DType::kBF16}),
+     rule::dtypes("quantZeroPoints", {DType::kI32, DType::kBF16}), rule::oneOf("reduction", {1})}};
+
 }  // namespace
 
-extern constexpr Rules aclnnInplaceQuantScatterV2Rules{kExact, {}, k910B};
+extern constexpr Rules aclnnInplaceQuantScatterV2Rules{
+    kExact, {rule::dtypes("selfRef", kFloat8 | DTypeSet{DType::kI8}), rule::like(kQuantScatterRules)}, k910B};
 
 void aclnnInplaceQuantScatterV2(Graph& g, Output selfRef, Input indices, Input updates, Input quantScales,
-                                OptionalInput quantZeroPoints, int64_t axis, int64_t quantAxis, int64_t reduction,
+                                OptionalInput quantZeroPoints, int64_t axis, int64_t quantAxis, int64_t /*reduction*/,
                                 Text roundMode) {
-  require::dtypeIn(kFloat8 | DTypeSet{DType::kI8}, selfRef);
-  require::dtypeIn(kIndices, indices);
-  require::dtypeIn(kHalves, updates);
-  checkQuantParameterType(quantScales, updates, DType::kF32);
-  if (quantZeroPoints) checkQuantParameterType(quantZeroPoints, updates, DType::kI32);
+  const bool ofF16 = updates.dtype() == DType::kF16;
+  require::dtypeBeside(quantScales, {ofF16 ? DType::kF32 : DType::kBF16}, updates);
+  require::dtypeBeside(quantZeroPoints, {ofF16 ? DType::kI32 : DType::kBF16}, updates);
   require::equalRank(updates, selfRef);
   const FoothillRounding rounding = quantRounding(roundMode, selfRef.dtype());
-  if (reduction != 1) refuse("reduction is {}, but must be 1 (update)", reduction);
-  if (selfRef.empty() || indices.empty() || updates.empty() || quantScales.empty()) return;
+  if (selfRef.empty() || indices.empty() || updates.empty()) return;
 
-  const QuantScatterRules& rules = kQuantScatterRules[g.chip()];
   const int channelAxis = selfRef.rank() - 1;
-  const int alongAxis = rangeAxis(selfRef, axis, 3, rules.maxRank, channelAxis - 1);
+  const int alongAxis = rangeAxis(selfRef, axis, 3, kMaxRank, channelAxis - 1);
   if (quantAxis != -1 && quantAxis != channelAxis) {
     refuse("quantAxis is {}, but must be the last axis, -1 or {}", quantAxis, channelAxis);
   }
@@ -80,16 +58,19 @@ void aclnnInplaceQuantScatterV2(Graph& g, Output selfRef, Input indices, Input u
                                ? perChannel(g, quantZeroPoints, updates)
                                : g.constant(Scalar::ofDouble(-0.0), DType::kF32);
   checkRanges(selfRef, indices, updates, alongAxis);
-  checkQuantScatterLimits(rules, selfRef, indices);
 
   const Value codes =
       g.elementwise(FOOTHILL_OP_QUANTIZE, {g.contiguous(updates), scales, zeroPoints}, selfRef.dtype(), {rounding});
   scatterRanges(g, selfRef, indices, codes, alongAxis);
 }
 
+extern constexpr Rules aclnnInplaceQuantScatterRules{
+    kExact,
+    {rule::dtypes("selfRef", {DType::kI8}), rule::like(kQuantScatterRules), rule::rank("selfRef", 3).on(k910B),
+     rule::ranks("indices", 0, 1).on(k910B), rule::extent("selfRef", -1, 0, kNoLimit, 32).on(k910B)}};
+
 void aclnnInplaceQuantScatter(Graph& g, Output selfRef, Input indices, Input updates, Input quantScales,
                               OptionalInput quantZeroPoints, int64_t axis, int64_t quantAxis, int64_t reduction) {
-  require::dtypeIn({DType::kI8}, selfRef);
   aclnnInplaceQuantScatterV2(g, selfRef, indices, updates, quantScales, quantZeroPoints, axis, quantAxis, reduction,
                              "rint");
 }

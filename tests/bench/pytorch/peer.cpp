@@ -86,6 +86,7 @@ Equivalent equivalentOf(std::string_view call, const std::vector<Argument>& argu
   }
   Equivalents equivalents = pointwiseAndIndexedEquivalents();
   equivalents.merge(layerEquivalents());
+  if (!equivalents.contains(call)) return {};
   const auto deliver = [operands] {
     for (size_t i = 0; i < operands->outputs.size(); ++i) operands->outputs[i].copy_(operands->results.at(i));
   };

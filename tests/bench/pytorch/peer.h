@@ -41,7 +41,7 @@ struct Equivalent {
 std::string version();
 void setThreads(int count);
 
-// What the call named, such as "aclnnMul", does, in PyTorch's operators. Empty if PyTorch lacks one of the dtypes.
+// What the call named, such as "aclnnMul", does, in PyTorch's operators. Empty if it lacks that, or one of the dtypes.
 Equivalent equivalentOf(std::string_view call, const std::vector<Argument>& arguments);
 
 }  // namespace foothill::test::pytorch

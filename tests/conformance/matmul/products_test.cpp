@@ -23,6 +23,23 @@ TEST(Matmul, Rows) {
   expectRow(OP(Mm), {f32({0, 1}, {1, 2}), f32({kInf, 1}, {2, 1}), f32({kNaN}, {1, 1}), 0}, "no zero is skipped");
 }
 
+TEST(Matmul, IntegersWrapOnlyAtTheWidthOfTheResult) {
+  for (const int64_t rows : {1, 9}) {
+    const auto expectSum = [&](aclDataType sides, int64_t left, int64_t right, aclDataType result, int64_t sum) {
+      expectRowIn(kDense, OP(Mm),
+                  {full(sides, {rows, 4096}, left), full(sides, {4096, 9}, right), full(result, {rows, 9}, sum), 0});
+    };
+    expectSum(kI8, -128, -128, kI32, 67108864);
+    expectSum(kI8, -128, -128, kF32, 67108864);
+    expectSum(kU8, 255, 255, kI32, 266342400);
+    expectSum(kI16, 3, -5, kI16, 4096);
+    expectSum(kI32, 1 << 30, 3, kI64, int64_t{3} << 42);
+  }
+  expectRow(OP(Mm), {u8({200, 100}, {1, 2}), u8({3, 255}, {2, 1}), u8({244}, {1, 1}), 0});
+  expectRow(OP(Addmm), {i8({1}), i8({100}, {1, 1}), i8({100}, {1, 1}), 2, 3, i32({30002}, {1, 1}), 0});
+  expectRow(OP(Addmm), {i32({1}), i8({100}, {1, 1}), i8({100}, {1, 1}), 1, 1, i32({10001}, {1, 1}), 0});
+}
+
 // 1 + 2^-12 is exact in F32, a tie in a 910B's HF32, and below the precision of F16 and of a 950's HF32.
 void expectExcess(int cubeMathType, double excess) {
   expectRow(OP(Mm), {f32({1 + 0x1p-12, 1}, {1, 2}), f32({1, -1}, {2, 1}), f32({excess}, {1, 1}), cubeMathType});
@@ -116,6 +133,9 @@ TEST(Matmul, Refusals) {
   expectRefusal(OP(Matmul), {blank(kF32, {2, 2, 3}), blank(kF32, {3, 3, 2}), out, 0}, kInvalid, {"broadcast"});
   expectRefusal(OP(Einsum), {listOf({out, out}), "ab,bc->ac", out}, kInvalid, {"ab,bc->ac"});
   expectRefusal(OP(Addr), {any(kI32), any(kI32), any(kI32), 0.5, 1, blank(kI32, {1, 1})}, kInvalid, {"beta"});
+  const HostScalar complex(kC64, {1, 1});
+  expectRefusal(OP(Addmm), {out, kLeft, kRight, 1, complex, out, 0}, kInvalid, {"alpha is complex"});
+  expectRefusal(OP(Addr), {out, f32({1, 2}), f32({1, 2}), complex, 1, out}, kInvalid, {"beta", "is complex"});
   expectRefusal(OP(LinalgCross), {out, out, 0, out}, kInvalid, {"extent of 3"});
 }
 

@@ -49,3 +49,76 @@ case(
     widen=False,
     bound=EXACT,
 )
+
+
+def codes_of(values, dtype):
+    info = torch.finfo(dtype) if dtype.is_floating_point else torch.iinfo(dtype)
+    return (values if dtype.is_floating_point else values.round()).clamp(info.min, info.max).to(dtype)
+
+
+def along(values, x, axis):
+    return 0 if values is None else values.float().reshape(-1, *[1] * (x.dim() - 1 - axis % x.dim()))
+
+
+def affine(t):
+    axis = t.dim()
+    shape = t.pick((1,), (t.shape[axis],))
+    return t(low=-50, high=50), t(shape, F32, 0.1, 2), t.pick(None, t(shape, I32, -9, 9)), t.to, axis
+
+
+def quantize(x, scales, zero_points, dtype, axis):
+    return codes_of(x.float() / along(scales, x, axis) + along(zero_points, x, axis), dtype)
+
+
+def multiplying(t):
+    shape = t.pick((1,), (t.shape[t.axis],))
+    return t(low=-50, high=50), t(shape), t.pick(None, t(shape)), t.pick(False, True), "round", t.to, t.axis
+
+
+def ascend_quant(x, scale, offset, twice, _mode, dtype, axis=-1):
+    values = x.float() * along(scale, x, axis) * (along(scale, x, axis) if twice else 1)
+    return codes_of(values + along(offset, x, axis), dtype)
+
+
+STATIC = dict(shapes=((3, 5), (3, 4, 67)), widen=False, bound=EXACT)
+case("Quantize", affine, quantize, to=(I8, U8, I32, E4M3), **STATIC)
+case("AscendQuant", lambda t: multiplying(t)[:-1], ascend_quant, to=(I8,), axis=(-1,), **STATIC)
+case("AscendQuantV3", multiplying, ascend_quant, to=(I8, E5M2), axis=(-1, -2), **STATIC)
+
+
+def smoothing(t):
+    if not t.grouped:
+        return t(), t.pick(None, t(t.shape[-1:])), None
+    rows = math.prod(t.shape[:-1])
+    return t(), t((4, t.shape[-1])), torch.tensor([1, 1, rows - 1, rows], dtype=I32)
+
+
+def dynamic_quant(x, smooth, ends, symmetrical, axis=-1):
+    """In F64, so a code may be one step away."""
+    if ends is not None:
+        smooth = smooth.repeat_interleave(ends.diff(prepend=ends.new_zeros(1)), 0).reshape(x.shape)
+    x = x if smooth is None else x * smooth
+    most, least = x.amax(axis, keepdim=True), x.amin(axis, keepdim=True)
+    scale = x.abs().amax(axis, keepdim=True) / 127 if symmetrical else (most - least) / 255
+    offset = 0 if symmetrical else 127 - most / scale
+    return codes_of(x / scale + offset, I8), scale.squeeze(axis), None if symmetrical else offset.squeeze(axis)
+
+
+DYNAMIC = dict(dtypes=(F16, BF16), shapes=((3, 5), (3, 4, 67)), out=(I8, F32, F32), bound=(steps(1), ulps(2), ulps(4, floor=127)))
+case("DynamicQuant", lambda t: smoothing(t)[:2], lambda *a: dynamic_quant(*a, None, True)[:2], grouped=(0,), **DYNAMIC)
+case("DynamicQuantV2", lambda t: (*smoothing(t), I8), lambda *a: dynamic_quant(*a[:3], True), grouped=(0, 1), **DYNAMIC)
+case("DynamicQuantV2", lambda t: (*smoothing(t), I8), lambda *a: dynamic_quant(*a[:3], False), grouped=(1,), **DYNAMIC)
+case(
+    "DynamicQuantV3",
+    lambda t: (t(), None, None, I8, t.symmetrical, "perchannel"),
+    lambda *a: dynamic_quant(*a[:3], a[4], -2),
+    symmetrical=(False, True),
+    **DYNAMIC,
+)
+case(
+    "DynamicQuantV4",
+    lambda t: (*smoothing(t), I8, False, "pertoken", 0.0),
+    lambda *a: dynamic_quant(*a[:3], False),
+    grouped=(0,),
+    **DYNAMIC,
+)

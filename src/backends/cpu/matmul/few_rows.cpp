@@ -13,6 +13,7 @@ namespace {
 
 // Strips begin at multiples of this, so that a column meets the same code however they are cut.
 constexpr int64_t kStripUnit = 64;
+static_assert(kStripUnit % kIntegerColumnUnit == 0);
 
 void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
   alignas(kCacheLine) float leftValues[kFewRowsElements];
@@ -39,22 +40,41 @@ void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int
   narrowMatrix(totals, size.rows, columns, operands.c.from(0, column));
 }
 
-}  // namespace
+void multiplyByteStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
+  alignas(kCacheLine) uint32_t sumValues[kFewByteRowsSums];
+  const WordRows sums{sumValues, evenPiece(columns, 1, kIntegerColumnUnit)};
+  const LeftWords x(size.rows, wordsOfDepth(operands.a.dtype, size.depth));
+  packLeftWords(operands.a, size.rows, size.depth, x.rows());
+  multiplyFewWordRows({operands.a.dtype, x.rows(), sums, size.rows, columns, size.depth},
+                      operands.b.codes.from(0, column));
+  storeSums(sums, size.rows, columns, operands.scaling().from(0, column), operands.c.from(0, column));
+}
 
-void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf) {
-  // Each weight comes from memory, and further rows use it from the cache.
-  const int64_t bytes = saturatedProduct(size.multiplyAdds() / size.rows, 2 + size.rows / 2);
+// Each weight comes from memory, and further rows use it from the cache, which `cost` counts in bytes.
+void forStrips(const ProductSize& size, OperandsOf operandsOf, int64_t cost, int64_t mostColumns,
+               decltype(multiplyStrip) multiplyOne) {
+  const int64_t bytes = saturatedProduct(size.multiplyAdds() / size.rows, cost);
   const int64_t threads = threadsFor(bytes);
-  const int64_t widest = std::min(kMaxFewRowsColumns, kFewRowsSums / size.rows / kStripUnit * kStripUnit);
+  const int64_t widest = mostColumns / kStripUnit * kStripUnit;
   const int64_t unit = size.count >= 2 * threads ? 1 : threads;
   const int64_t width = evenPiece(size.columns, evenPiece(divideUp(size.columns, widest), 1, unit), kStripUnit);
   const int64_t strips = divideUp(size.columns, width);
   forRanges(size.count * strips, bytes, [&](int64_t begin, int64_t end) {
     for (int64_t task = begin; task < end; ++task) {
       const int64_t column = task % strips * width;
-      multiplyStrip(size, operandsOf(task / strips), column, std::min(width, size.columns - column));
+      multiplyOne(size, operandsOf(task / strips), column, std::min(width, size.columns - column));
     }
   });
+}
+
+}  // namespace
+
+void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf) {
+  forStrips(size, operandsOf, 2 + size.rows / 2, std::min(kMaxFewRowsColumns, kFewRowsSums / size.rows), multiplyStrip);
+}
+
+void multiplyFewByteRows(const ProductSize& size, OperandsOf operandsOf) {
+  forStrips(size, operandsOf, 1 + size.rows / 4, kFewByteRowsSums / size.rows, multiplyByteStrip);
 }
 
 }  // namespace foothill::backends::cpu

@@ -1,23 +1,20 @@
-// The nodes Matmul and QuantMatmul: each arranges its views as a batch of products, and picks the loops.
-#include <utility>
-
+// The nodes Matmul, QuantMatmul and IntegerMatmul, each of which arranges its views as a batch of products.
 #include "backends/cpu/matmul/product.h"
-#include "backends/cpu/threads.h"
 #include "backends/cpu/traits.h"
-#include "backends/cpu/tuning.h"
-#include "kernels/cpu/matmul/plain_product.h"
 
 namespace foothill::backends::cpu {
 namespace {
 
 class ProductBatch {
  public:
-  // `bias` is null if there is none.
-  ProductBatch(const View& a, const View& b, const View* bias, const View& c)
-      : size_{1, c.shape[c.shape.size() - 2], c.shape[c.shape.size() - 1], a.shape[a.shape.size() - 1]},
-        first_{matrixOf(a), {matrixOf(b)}, bias != nullptr ? matrixOf(*bias) : Matrix(), matrixOf(c)},
-        nest_(leadingOf(c).shape,
-              std::array{leadingOf(a), leadingOf(b), leadingOf(bias ? *bias : View{}), leadingOf(c)}) {
+  // Those after c are null if they are absent.
+  enum { kA, kB, kC, kBias, kSumBias, kColumnScale, kRowScale, kCount };
+  using Views = std::array<const View*, kCount>;
+
+  explicit ProductBatch(const Views& views)
+      : size_{1, extentOf(*views[kC], -2), extentOf(*views[kC], -1), extentOf(*views[kA], -1)},
+        nest_(leadingOf(views[kC]).shape, leadingOf(views)) {
+    for (int operand = 0; operand < kCount; ++operand) matrix(first_, operand) = matrixOf(views[operand]);
     nest_.merge();
     for (int level = 0; level < nest_.rank();) level = foldIntoRows(level) ? 0 : level + 1;
     size_.count = nest_.count();
@@ -26,39 +23,38 @@ class ProductBatch {
   // For a product without a batch.
   Weights& weights() { return first_.b; }
 
-  const char* run() {
-    if (!kSingleOrHalf.contains(first_.c.dtype)) return runPlain();
-    // The kernels run along the rows of the result, and want few rows rather than few columns.
-    const bool few = std::min(size_.rows, size_.columns) <= kFewRows;
-    const bool columnMajor = first_.c.rowStride == 1 && first_.c.columnStride != 1;
-    swapped_ = !first_.b.scale && (few ? size_.columns < size_.rows : columnMajor);
-    if (swapped_) std::swap(size_.rows, size_.columns);
-    const auto operandsOf = [this](int64_t item) { return operands(item); };
-    if (size_.rows > kFewRows) {
-      multiplyPacked(size_, operandsOf);
-      return "packed";
-    }
-    multiplyFewRows(size_, operandsOf);
-    return "few rows";
+  const char* run() const {
+    return multiply(size_, [this](int64_t item) { return operands(item); });
   }
 
  private:
-  enum { kA, kB, kBias, kC };
+  static int64_t extentOf(const View& view, int fromEnd) { return view.shape[view.shape.size() + fromEnd]; }
 
-  static View leadingOf(const View& view) {
-    const int rank = std::max(view.shape.size() - 2, 0);
-    return {view.data, view.dtype, view.shape.part(0, rank), view.strides.part(0, rank)};
+  static Matrix& matrix(ProductOperands& p, int operand) {
+    return *std::array{&p.a, &p.b.codes, &p.c, &p.bias, &p.sumBias, &p.columnScale, &p.rowScale}[operand];
+  }
+
+  static View leadingOf(const View* view) {
+    if (view == nullptr) return {};
+    const int rank = std::max(view->shape.size() - 2, 0);
+    return {view->data, view->dtype, view->shape.part(0, rank), view->strides.part(0, rank)};
+  }
+  static std::array<View, kCount> leadingOf(const Views& views) {
+    std::array<View, kCount> leading{};
+    for (int operand = 0; operand < kCount; ++operand) leading[operand] = leadingOf(views[operand]);
+    return leading;
   }
 
   // Products that share their right side are one, if their rows are evenly spaced.
   bool foldIntoRows(int level) {
     const Axis& axis = nest_[level];
-    const std::pair<Matrix*, int> matrices[] = {{&first_.a, kA}, {&first_.bias, kBias}, {&first_.c, kC}};
     if (axis.steps[kB] != 0) return false;
-    for (const auto& [matrix, operand] : matrices) {
-      const int64_t stride = axis.steps[operand] / sizeOf(matrix->dtype);
-      if (size_.rows == 1) matrix->rowStride = stride;
-      if (size_.rows > 1 && stride != saturatedProduct(size_.rows, matrix->rowStride)) return false;
+    for (int operand = 0; operand < kCount; ++operand) {
+      if (operand == kB) continue;
+      Matrix& rows = matrix(first_, operand);
+      const int64_t stride = axis.steps[operand] / sizeOf(rows.dtype);
+      if (size_.rows == 1) rows.rowStride = stride;
+      if (size_.rows > 1 && stride != saturatedProduct(size_.rows, rows.rowStride)) return false;
     }
     size_.rows *= nest_.take(level).extent;
     return true;
@@ -66,64 +62,47 @@ class ProductBatch {
 
   ProductOperands operands(int64_t item) const {
     ProductOperands p = first_;
-    if (item > 0) {
-      const Cursor cursor(nest_, item);
-      p.a.data += cursor.offset(kA);
-      p.b.codes.data += cursor.offset(kB);
-      if (p.bias) p.bias.data += cursor.offset(kBias);
-      p.c.data += cursor.offset(kC);
-    }
-    if (swapped_) return {p.b.codes.transposed(), {p.a.transposed()}, p.bias.transposed(), p.c.transposed()};
+    if (item == 0) return p;
+    const Cursor cursor(nest_, item);
+    for (int operand = 0; operand < kCount; ++operand) matrix(p, operand).data += cursor.offset(operand);
     return p;
-  }
-
-  const char* runPlain() const {
-    forRanges(size_.count * size_.rows, saturatedProduct(size_.multiplyAdds(), 8), [&](int64_t begin, int64_t end) {
-      for (int64_t task = begin; task < end; ++task) {
-        const ProductOperands p = operands(task / size_.rows);
-        const int64_t row = task % size_.rows;
-        multiplyPlainRow(p.a.from(row, 0), p.b.codes, p.bias ? p.bias.from(row, 0) : Matrix(), p.c.from(row, 0),
-                         size_.depth, size_.columns);
-      }
-    });
-    return "plain";
   }
 
   ProductSize size_;
   ProductOperands first_;
   Nest nest_;
-  bool swapped_ = false;
 };
 
 const char* runMatmulNode(const Job& job) {
-  return ProductBatch(job.inputs[node::Matmul::a], job.inputs[node::Matmul::b], job.optional(node::Matmul::bias),
-                      job.outputs[0])
+  using Node = node::Matmul;
+  ProductBatch::Views views{&job.inputs[Node::a], &job.inputs[Node::b], job.outputs.data()};
+  views[isInteger(job.outputs[0].dtype) ? ProductBatch::kSumBias : ProductBatch::kBias] = job.optional(Node::bias);
+  return ProductBatch(views).run();
+}
+
+const char* runIntegerMatmul(const Job& job) {
+  using Node = node::IntegerMatmul;
+  return ProductBatch({&job.inputs[Node::a], &job.inputs[Node::b], job.outputs.data(), job.optional(Node::bias),
+                       job.optional(Node::sumBias), job.optional(Node::columnScale), job.optional(Node::rowScale)})
       .run();
 }
 
 bool acceptsQuantMatmul(const Job& job) {
-  const Matrix bytes = matrixOf(job.inputs[node::QuantMatmul::codes]);
-  const int64_t pairs = job.attributes[node::QuantMatmul::pairs];
-  return pairs == FOOTHILL_PAIRS_NONE || (pairs == FOOTHILL_PAIRS_DOWN ? bytes.rowStride : bytes.columnStride) == 1;
+  return readsInPlace(matrixOf(job.inputs[node::QuantMatmul::codes]), job.attributes[node::QuantMatmul::pairs]);
 }
 
 const char* runQuantMatmul(const Job& job) {
-  ProductBatch batch(job.inputs[node::QuantMatmul::x], job.inputs[node::QuantMatmul::codes],
-                     job.optional(node::QuantMatmul::bias), job.outputs[0]);
-  Weights& weights = batch.weights();
-  if (const int64_t pairs = job.attributes[node::QuantMatmul::pairs]; pairs != FOOTHILL_PAIRS_NONE) {
-    weights.codes.dtype = DType::kI4;
-    (pairs == FOOTHILL_PAIRS_DOWN ? weights.codes.columnStride : weights.codes.rowStride) *= 2;
-  }
-  weights.scale = matrixOf(job.inputs[node::QuantMatmul::scale]);
-  if (const View* offset = job.optional(node::QuantMatmul::offset)) weights.offset = matrixOf(*offset);
-  weights.group = job.attributes[node::QuantMatmul::group];
+  using Node = node::QuantMatmul;
+  ProductBatch batch({&job.inputs[Node::x], &job.inputs[Node::codes], job.outputs.data(), job.optional(Node::bias)});
+  batch.weights() = {codesIn(batch.weights().codes, job.attributes[Node::pairs]), matrixOf(job.inputs[Node::scale]),
+                     matrixOf(job.optional(Node::offset)), job.attributes[Node::group]};
   return batch.run();
 }
 
 }  // namespace
 
 const NodeTraits traits::kMatmul{.run = runMatmulNode, .writesAnyView = true};
+const NodeTraits traits::kIntegerMatmul{.run = runIntegerMatmul, .writesAnyView = true};
 const NodeTraits traits::kQuantMatmul{.run = runQuantMatmul, .accepts = acceptsQuantMatmul, .writesAnyView = true};
 
 }  // namespace foothill::backends::cpu

@@ -93,14 +93,55 @@ class PackedWorker {
   FloatBuffer sums_{0};  // for a result that is not rows of F32
 };
 
-}  // namespace
+// The same for integers. The blocking counts the depth in words.
+class PackedIntegerWorker {
+ public:
+  PackedIntegerWorker(const ProductSize& size, const PackedBlocking& blocking, DType dtype)
+      : size_(size),
+        blocking_(blocking),
+        slab_(blocking.depth / wordsOfDepthUnit(dtype) * kIntegerDepthUnit),
+        columns_(evenPiece(blocking.columns, 1, kIntegerColumnUnit)),
+        panels_(blocking.depth * columns_),
+        left_(std::min(blocking.rows, kWidenedRows), blocking.depth),
+        sums_((slab_ < size.depth ? blocking.rows : std::min(blocking.rows, kWidenedRows)) * sumStride()) {}
 
-void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pack) {
+  void run(int64_t /*item*/, const ProductOperands& operands, int64_t row, int64_t column) {
+    const int64_t rows = std::min(blocking_.rows, size_.rows - row);
+    const int64_t columns = std::min(blocking_.columns, size_.columns - column);
+    for (int64_t k = 0; k < size_.depth; k += slab_) {
+      const int64_t depth = std::min(slab_, size_.depth - k);
+      packRightWords(operands.b.codes.from(k, column), depth, columns, panels_.data());
+      for (int64_t i = 0; i < rows; i += kWidenedRows) {
+        const int64_t count = std::min(kWidenedRows, rows - i);
+        const WordRows sums = WordRows{sums_.data(), sumStride()}.from(slab_ < size_.depth ? i : 0, 0);
+        packLeftWords(operands.a.from(row + i, k), count, depth, left_.rows());
+        multiplyWordTiles({operands.a.dtype, left_.rows(), sums, count, columns, depth}, panels_.data(), k > 0);
+        if (k + depth < size_.depth) continue;
+        storeSums(sums, count, columns, operands.scaling().from(row + i, column), operands.c.from(row + i, column));
+      }
+    }
+  }
+
+ private:
+  int64_t sumStride() const { return columns_ + 16; }
+
+  const ProductSize& size_;
+  const PackedBlocking& blocking_;
+  int64_t slab_;
+  int64_t columns_;
+  AlignedBuffer<uint32_t> panels_;
+  LeftWords left_;
+  AlignedBuffer<uint32_t> sums_;
+};
+
+// Each thread makes a worker for its tasks.
+template <class MakeWorker>
+void forPackedTasks(const ProductSize& size, OperandsOf operandsOf, const MakeWorker& makeWorker) {
   const int64_t bytes = size.multiplyAdds() / kMultiplyAddsPerByte;
   const PackedBlocking blocking(size, threadsFor(bytes));
   const int64_t tasksOfItem = blocking.rowTasks * blocking.columnTasks;
   forRanges(size.count * tasksOfItem, bytes, [&](int64_t begin, int64_t end) {
-    PackedWorker worker(size, blocking, pack);
+    auto worker = makeWorker(blocking);
     for (int64_t task = begin; task < end; ++task) {
       const int64_t item = task / tasksOfItem;
       const int64_t place = task % tasksOfItem;
@@ -108,6 +149,18 @@ void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pa
                  place % blocking.columnTasks * blocking.columns);
     }
   });
+}
+
+}  // namespace
+
+void multiplyPackedIntegers(const ProductSize& size, OperandsOf operandsOf) {
+  const DType dtype = operandsOf(0).a.dtype;
+  forPackedTasks({size.count, size.rows, size.columns, wordsOfDepth(dtype, size.depth)}, operandsOf,
+                 [&](const PackedBlocking& blocking) { return PackedIntegerWorker(size, blocking, dtype); });
+}
+
+void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pack) {
+  forPackedTasks(size, operandsOf, [&](const PackedBlocking& blocking) { return PackedWorker(size, blocking, pack); });
 }
 
 void multiplyPacked(const ProductSize& size, OperandsOf operandsOf) {

@@ -120,8 +120,19 @@ TEST(QuantScatter, AnEmptyTensorEndsTheChecks) {
   const HostTensor untouched = full(kI8, {2, 3, 2}, 9);
   expectCache("indices", {.indices = blank(kI32, {0, 5, 5}), .axis = 0}, untouched);
   expectCache("updates", {.updates = blank(kF16, {7, 0, 7}), .quantAxis = 0}, untouched);
-  expectCache("scales", {.indices = i32({-1, 99}), .scales = blank(kF32, {0})}, untouched);
   expectCache("selfRef", {.selfRef = blank(kI8, {0}), .updates = f16({1})}, blank(kI8, {0}));
+}
+
+TEST(QuantScatter, EmptyScalesDoNotDropTheUpdates) {
+  expectBothRefuse({.scales = blank(kF32, {0})}, {"quantScales has shape [0]"});
+}
+
+TEST(Chip910BQuantScatter, TakesRowsOf32) {
+  for (const auto& [updates, scales, zeroPoints] : {std::tuple(kF16, kF32, kI32), std::tuple(kBF16, kBF16, kBF16)}) {
+    expectRow(OP(InplaceQuantScatter),
+              {becomes(blank(kI8, {1, 1, 32}), full(kI8, {1, 1, 32}, 4)), i32({0}), full(updates, {1, 1, 32}, 6),
+               full(scales, {32}, 2), full(zeroPoints, {32}, 1), 1, -1, 1});
+  }
 }
 
 TEST(QuantScatter, ABadIndexIsAFault) {

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "tests/support/harness.h"
+#include "tests/support/named.h"
 
 namespace foothill::test {
 namespace {
@@ -16,6 +17,44 @@ TEST(WeightQuantBatchMatmul, Rows) {
               {f16({2}, {1, 1}), i32({0x789F3210}, {1, 1}), f16({1}), nullptr, nullptr, nullptr, nullptr, 0,
                f16({0, 2, 4, 6, -2, -14, -16, 14}, {1, 8})},
               {}, "eight codes in a word, the lowest first");
+}
+
+TEST(WeightQuantBatchMatmul, PackedScalesAndQuantisedResults) {
+  constexpr int64_t kPackedHalf = 0x4000'3F00'0000;
+  const Named sides{
+      {"x", f16({1, 2}, {1, 2})}, {"weight", i8({-128, 3, 127, -5}, {2, 2})}, {"antiquantScale", f16({1})}};
+  for (const Op& op : {OP(WeightQuantBatchMatmulV2), OP(WeightQuantBatchMatmulV3)}) {
+    expectRow(op, sides.with({{"antiquantScale", i64({kPackedHalf})},
+                              {"antiquantOffset", i32({1})},
+                              {"y", f16({64.5, -2}, {1, 2})}}));
+    expectRow(op, sides.with({{"quantScale", i64({kPackedHalf | int64_t{3} << 37})}, {"y", i8({66, 0}, {1, 2})}}));
+    expectRow(op, sides.with({{"antiquantOffset", f16({0})},
+                              {"bias", f16({0, 1})},
+                              {"quantScale", f32({2, 2})},
+                              {"quantOffset", f32({0, 1})},
+                              {"y", i8({127, -11}, {1, 2})}}));
+    expectRow(op, sides.with({{"x", bf16({1, 2}, {1, 2})},
+                              {"antiquantScale", bf16({1})},
+                              {"antiquantOffset", bf16({1})},
+                              {"bias", f32({1, 1})},
+                              {"y", bf16({130, -3}, {1, 2})}}));
+    const Named pairs{{"weight", nibbles(ACL_INT4, {7, -8, 3, 1}, {2, 2})}, {"y", f16({13, -6}, {1, 2})}};
+    expectRowIn(kDense, op, sides.with(pairs).of(op));
+    expectAccepted(op, sides.with({{"weight", blank(kI32, {2, 1})}, {"y", blank(kF16, {1, 8})}}));
+  }
+}
+
+// llama.cpp cuts its weights into pieces of 65,535 columns.
+TEST(Chip910BWeightQuantBatchMatmul, TakesAtMost65535Columns) {
+  const auto withColumns = [](int64_t columns) {
+    return Named{{"x", Descriptor{kF16, {1, 64}}},
+                 {"weight", Descriptor{kI8, {64, columns}, {1, 64}}},
+                 {"antiquantScale", Descriptor{kF16, {2, columns}, {1, 2}}},
+                 {"antiquantGroupSize", 32},
+                 {"y", Descriptor{kF16, {1, columns}}}};
+  };
+  expectAccepted(OP(WeightQuantBatchMatmulV2), withColumns(65535));
+  expectRefusal(OP(WeightQuantBatchMatmulV2), withColumns(65536), {"65535"});
 }
 
 // As ggml has them: each column's codes are consecutive, and so are its scales, and both views have an offset that

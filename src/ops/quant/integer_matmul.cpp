@@ -1,0 +1,143 @@
+// Products of two quantised sides, and the packed scales that they take.
+#include "math/quantize.h"
+#include "ops/common/codes.h"
+#include "ops/quant/calls.h"
+
+namespace foothill::ops {
+namespace {
+
+// A 910B's combinations of dtypes.
+void requireCombinationOf910B(const IntegerProduct& call, bool hasZeroPoints) {
+  using enum DType;
+  const DType out = call.out.dtype();
+  require::shortInnerAxis(call.x1);
+  require::shortInnerAxis(call.x2);
+  if (call.x1.dtype() != kI8) require::dtypeBeside(call.out, kHalves, call.x1);
+  if (call.x1Scale) require::dtypeBeside(call.out, kHalves, call.x1Scale);
+  if (call.x2Offset && !hasZeroPoints) require::dtypeBeside(call.out, {kI8}, call.x2Offset);
+  const DTypeSet packed = call.x1Scale ? DTypeSet{} : kPackedScales;
+  require::dtypeBeside(call.x2Scale, DTypeSet{kF32} | (out == kBF16 || out == kI32 ? DTypeSet{kBF16} : packed),
+                       call.out);
+  if (out != kBF16 && !call.x1Scale) require::dtypeBeside(call.bias, {kI32}, call.out);
+}
+
+// How many rows of x2 share a scale. groupSize has that in its lowest 16 bits, where 0 leaves it to the scale's shape.
+int64_t depthOfGroup(const IntegerProduct& call, int64_t depth) {
+  const int64_t groups = call.x2Scale.rank() == 2 ? call.x2Scale.shape()[0] : 1;
+  const int64_t given = call.groupSize & 0xFFFF;
+  if ((call.groupSize >> 16 & ~int64_t{0x10001}) != 0) {
+    refuse("groupSize is {:#x}, but Foothill takes no scales for blocks of several rows or columns", call.groupSize);
+  }
+  const int64_t group = given != 0 ? given : depth / groups;
+  if (group == 0 || (given == 0 && depth % groups != 0) || (depth - 1) / group + 1 != groups) {
+    refuse("x2Scale has shape {}, but must have a row for each group of the {} terms, and groupSize is {:#x}",
+           call.x2Scale.shape(), depth, call.groupSize);
+  }
+  return group;
+}
+
+Value loadForColumns(Graph& g, Input term, int64_t columns) {
+  if (!term) return {};
+  const int64_t count = term.count() == 1 ? 1 : columns;
+  require::shapeIs(term, term.rank() == 2 ? Shape{1, count} : Shape{count});
+  return g.strided(term);
+}
+
+Value loadForRows(Graph& g, Input term, int64_t rows) {
+  if (!term) return {};
+  const int64_t count = term.count() == 1 ? 1 : rows;
+  require::shapeIs(term, term.rank() == 2 ? Shape{count, 1} : Shape{count});
+  return withUnitAxes(g.strided(term), 2 - term.rank());
+}
+
+Value loadProductBias(Graph& g, Input bias, Dims result) {
+  if (!bias) return {};
+  const int64_t columns = result[result.size() - 1];
+  require::shapeIs(bias, bias.rank() == 3 && result.size() == 3 ? Shape{result[0], 1, columns} : Shape{columns});
+  return g.strided(bias);
+}
+
+void storeIntegerProduct(Graph& g, const IntegerProduct& call) {
+  const bool hasZeroPoints = call.x2Offset && call.x2Offset.dtype() == DType::kF16;
+  if (g.chip() == Chip::k910B) requireCombinationOf910B(call, hasZeroPoints);
+  require::dtypeBeside(call.x2, kFloat8.contains(call.x1.dtype()) ? kFloat8 : kFourBitCodes | DTypeSet{DType::kI8},
+                       call.x1);
+
+  const Value x = call.transposeX1 ? transpose(loadCodes(g, call.x1)) : loadCodes(g, call.x1);
+  QuantizedMatrix weights = loadWeights(g, call.x2, x.extent(-1), call.transposeX2);
+  Shape shape(x.shape().part(0, x.rank() - 2));
+  if (!broadcastInto(shape, call.x2.shape().part(0, call.x2.rank() - 2))) {
+    refuse("x1 has shape {} and x2 has shape {}, but their leading axes must broadcast", call.x1.shape(),
+           call.x2.shape());
+  }
+  shape.push(x.extent(-2));
+  shape.push(weights.columns());
+  require::shapeIs(call.out, shape);
+
+  const Value rowScale = loadForRows(g, call.x1Scale, x.extent(-2));
+  const Value bias = loadProductBias(g, call.bias, shape);
+  const int64_t group = depthOfGroup(call, x.extent(-1));
+  Scaling scaling;
+  if (hasZeroPoints || group < x.extent(-1)) {
+    if (kFloat8.contains(x.dtype())) refuse("x2Scale or x2Offset is for groups of rows, but x2 is not of integers");
+    require::shapeIs(call.x2Scale, Shape{call.x2Scale.shape()[0], weights.columns()});
+    require::dtypeBeside(call.x2Offset, {DType::kF16}, call.x2Scale);
+    require::dtypeBeside(call.bias, kSingleOrHalf, call.x2Scale);
+    if (hasZeroPoints) require::sameShape(call.x2Offset, call.x2Scale);
+    weights.scale = plainScale(g.strided(call.x2Scale));
+    weights.offset = hasZeroPoints ? -g.load(call.x2Offset) : Value();
+    weights.group = group;
+    scaling = {.rowScale = rowScale, .bias = bias};
+  } else {
+    scaling = scalingOf(loadForColumns(g, call.x2Scale, weights.columns()),
+                        loadForColumns(g, call.x2Offset, weights.columns()), rowScale, bias);
+  }
+  if (call.out.dtype() == DType::kI32) {
+    if (!multipliesIntegers(x, weights) || call.x1Scale || call.x2Offset || (bias && !scaling.sumBias)) {
+      refuse("out has dtype INT32, which takes only the sums of INT8 weights and an INT32 bias");
+    }
+    scaling = {.sumBias = scaling.sumBias};
+  }
+  storeProduct(scaledMatmul(x, weights, scaling, productTypeFor(call.out)), g.target(call.out));
+}
+
+constexpr DTypeSet kIntegerSides = kFourBitCodes | DTypeSet{DType::kI8};
+constexpr DTypeSet kScaledResults = kHalves | DTypeSet{DType::kI8, DType::kI32};
+
+}  // namespace
+
+extern constexpr Rules aclnnQuantMatmulV5Rules{
+    kAccumulated,
+    {rule::dtypes("x1 x2", {.any = kIntegerSides | kFloat8, .ascend910B = kIntegerSides}),
+     rule::sameDType("x1 x2").on(k910B), rule::dtypes("x1Scale", {.any = kSingleOrHalf, .chips = {DType::kF32}}),
+     rule::dtypes("x2Scale",
+                  {.any = kSingleOrHalf | kPackedScales, .chips = kPackedScales | DTypeSet{DType::kF32, DType::kBF16}}),
+     rule::dtypes("x2Offset", {DType::kF32, DType::kF16}), rule::dtypes("bias", kSingleOrHalf | DTypeSet{DType::kI32}),
+     rule::dtypes("out", {.any = kScaledResults | DTypeSet{DType::kF32}, .ascend910B = kScaledResults}),
+     rule::ranks("x1 x2", 2, 6), rule::ranks("x2Scale", 1, 2), rule::notEmpty("x2 x2Scale"),
+     rule::notEmpty("x1").on(k910B), rule::absent("yScale x1Offset yOffset")}};
+extern constexpr Rules aclnnQuantMatmulWeightNzRules = aclnnQuantMatmulV5Rules;
+
+void aclnnQuantMatmulV5(Graph& g, const IntegerProduct& call) { storeIntegerProduct(g, call); }
+void aclnnQuantMatmulWeightNz(Graph& g, const IntegerProduct& call) { storeIntegerProduct(g, call); }
+
+extern constexpr Rules aclnnTransQuantParamV2Rules{
+    kExact,
+    {rule::dtypes("scale offset", {DType::kF32}), rule::dtypes("out", kPackedScales), rule::ranks("scale offset", 1, 2),
+     rule::notEmpty("scale offset").on(kChips)}};
+extern constexpr Rules aclnnTransQuantParamV3Rules{
+    kExact, {rule::like(aclnnTransQuantParamV2Rules), rule::range("roundMode", 0, 1)}};
+
+void aclnnTransQuantParamV3(Graph& g, Input scale, OptionalInput offset, int64_t roundMode, Output out) {
+  const Value offsets = offset ? g.load(offset) : Value();
+  const bool spreads = offset && scale.shape() == Shape{1};
+  if (offset && !spreads) require::broadcastable(offset, scale.shape());
+  require::shapeIs(out, spreads ? offset.shape() : scale.shape());
+  g.store(bitcast(packedScale(g.load(scale), offsets, roundMode == 1), out.dtype()), out);
+}
+
+void aclnnTransQuantParamV2(Graph& g, Input scale, OptionalInput offset, Output out) {
+  aclnnTransQuantParamV3(g, scale, offset, 0, out);
+}
+
+}  // namespace foothill::ops
