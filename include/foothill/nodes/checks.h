@@ -13,7 +13,8 @@ typedef enum FoothillRequirement {
   FOOTHILL_REQUIREMENT_PROBABILITY = 1, /* from 0 to 1 */
   FOOTHILL_REQUIREMENT_WEIGHT = 2,      /* finite and not negative */
   FOOTHILL_REQUIREMENT_SOME_WEIGHT = 3, /* a row has a weight above 0 */
-  FOOTHILL_REQUIREMENT_DEVIATION = 4    /* not negative */
+  FOOTHILL_REQUIREMENT_DEVIATION = 4,   /* not negative */
+  FOOTHILL_REQUIREMENT_MARKS = 5        /* a token of a routing map has as many marks as rows */
 } FoothillRequirement;
 
 #endif

@@ -16,6 +16,8 @@ namespace {
       fail(FOOTHILL_FAULT, "the weights of row {} are all 0, so nothing can be drawn", position);
     case FOOTHILL_REQUIREMENT_DEVIATION:
       fail(FOOTHILL_FAULT, "the standard deviation at position {} is NaN or negative", position);
+    case FOOTHILL_REQUIREMENT_MARKS:
+      fail(FOOTHILL_FAULT, "the routing map does not mark one expert for each row of token {}", position);
     case FOOTHILL_REQUIREMENT_FINITE:
       break;
   }
