@@ -81,7 +81,7 @@ class Inference {
   // As [B, G, T, D], or as pages [P, G, T, D] whose last axis may be two.
   Value loadCache(Input x) const {
     if (!x) fail(kStatusNull, "{} is null", x.name());
-    const Value codes = loadCodes(g_, x);
+    const Value codes = loadCacheCodes(g_, x);
     if (!isPaged()) return layout_.asHeads(codes, x, groups_);
     require::rankIn(x, 3, 5);
     const Value pages =

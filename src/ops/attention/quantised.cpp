@@ -106,7 +106,7 @@ std::pair<Value, Value> scalesOfIntegerQuery(Graph& g, const InferenceCall& call
 
 }  // namespace
 
-Value loadCodes(Graph& g, Input x) {
+Value loadCacheCodes(Graph& g, Input x) {
   if (x.dtype() != DType::kI4 && x.dtype() != DType::kI32) return g.strided(x);
   require::rankIn(x, 3, 5);
   Shape shape(x.shape());

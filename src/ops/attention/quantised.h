@@ -7,7 +7,7 @@
 namespace foothill::ops {
 
 // Keys or values, with codes of four bits as I8.
-Value loadCodes(Graph& g, Input x);
+Value loadCacheCodes(Graph& g, Input x);
 
 // Sets the scales of integer keys and values, and applies those of an integer query. The terms have their sequences,
 // their table and the query's rotary part. Refuses scales that are missing or have nothing to scale.
