@@ -50,7 +50,7 @@ std::array<Value, 4> dropoutInputs(Graph& g, const WeightDropout& dropout) {
 int64_t AttentionTerms::scoreCount() const {
   __int128_t count = 0;
   for (const Sequence& s : sequences) {
-    count += __int128_t{query.extent(1) * s.queries} * s.keys;
+    count += std::min<__int128_t>(__int128_t{query.extent(1)} * s.queries, INT64_MAX) * s.keys;
     if (count > INT64_MAX / 2) refuse("there are more than {} scores, which is too many for dropout", INT64_MAX / 2);
   }
   return static_cast<int64_t>(count);

@@ -59,12 +59,19 @@ void differentiate(const ScoreGradients& given, const RowTotals& totals) {
   const Vector dot = hn::Set(d, totals.dot);
   // The caller gives max, so a score may be far above it.
   const Vector overflow = hn::Set(d, 89.0F);
-  for (int64_t i = 0; i < row.count; i += kLanes) {
+  int64_t i = 0;
+  for (; i < row.count; i += kLanes) {
     const Vector power = hn::Sub(scoresAt(row.weights, row.bias, i, row.scale), shift);
     const Vector weight = hn::Mul(quickExponential(hn::IfThenElse(hn::Gt(power, overflow), overflow, power)), share);
     const Vector kept = row.dropout != nullptr ? hn::LoadU(d, row.dropout + i) : hn::Set(d, 1.0F);
-    hn::StoreU(hn::Mul(weight, hn::Sub(hn::Mul(hn::LoadU(d, row.ofScores + i), kept), dot)), d, row.ofScores + i);
-    hn::StoreU(hn::Mul(weight, kept), d, row.weights + i);
+    const Vector ofScore = hn::Mul(weight, hn::Sub(hn::Mul(hn::LoadU(d, row.ofScores + i), kept), dot));
+    const auto counts = hn::FirstN(d, static_cast<size_t>(std::min(row.count - i, kLanes)));
+    hn::StoreU(hn::IfThenElseZero(counts, ofScore), d, row.ofScores + i);
+    hn::StoreU(hn::IfThenElseZero(counts, hn::Mul(weight, kept)), d, row.weights + i);
+  }
+  for (; i < row.room; i += kLanes) {
+    hn::StoreU(hn::Zero(d), d, row.ofScores + i);
+    hn::StoreU(hn::Zero(d), d, row.weights + i);
   }
 }
 

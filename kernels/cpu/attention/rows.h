@@ -26,13 +26,13 @@ struct RowTotals {
   float dot;  // of the result and its gradient
 };
 
-// The rows have room for whole vectors.
 struct ScoreGradients {
   float* weights;        // the products of query and keys, which become the weights after dropout
   float* ofScores;       // the gradients of those weights, which become those of the scores
   const float* bias;     // may be null
   const float* dropout;  // a factor for each weight, or null
   int64_t count;
+  int64_t room;  // whole vectors, which get zeros after `count`
   float scale;
 };
 void differentiateScores(const ScoreGradients& row, const RowTotals& totals);

@@ -42,6 +42,14 @@ Value HeadLayout::asHeads(Value x, Input operand, int64_t heads) const {
   return permute(x, order);
 }
 
+Value HeadLayout::load(Graph& g, Input x, int64_t heads) const {
+  // Each takes memory while the call is planned, even if it is empty.
+  constexpr int64_t kMostSequences = 1 << 22;
+  const Value all = asHeads(g.strided(x), x, heads);
+  require::within("the number of sequences", all.extent(0), 0, kMostSequences);
+  return all;
+}
+
 void HeadLayout::store(Value x, Output out) const {
   Shape shape;
   for (const char axis : name_) {

@@ -22,7 +22,7 @@ class HeadLayout {
   // As [B, N, S, D], where B is 1 if the layout has none. `heads` is positive, and must be its N. x has the operand's
   // elements, or is its target.
   Value asHeads(Value x, Input operand, int64_t heads) const;
-  Value load(Graph& g, Input x, int64_t heads) const { return asHeads(g.strided(x), x, heads); }
+  Value load(Graph& g, Input x, int64_t heads) const;
   // Stores a [B, N, S, D] to an output of just that shape.
   void store(Value x, Output out) const;
 

@@ -130,6 +130,8 @@ class Inference {
         refuse("{} has shape {}, but needs a row for each of {} sequences", table.name(), table.shape(), count);
       }
       if (keyLengths_.empty() && count > 0) refuse("{} is given, but {} is not", table.name(), keyLengths_.name());
+      require::within("the number of a table's columns", table.shape()[1], 0,
+                      Band::kOpen / std::max<int64_t>(call_.blockSize, 1));
       terms_.table = slice(g_.strided(table), 0, 0, count);
     }
     int64_t room = terms_.keyRoom();

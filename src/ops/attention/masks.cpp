@@ -95,11 +95,19 @@ void requireCompressedMask(Graph& g, Input mask, int64_t mode) {
            mask.name(), mask.shape(), mode, Dims(shape));
   }
   if (settings().check == CheckMode::kOff) return;
-  const Value row = iotaAlong(g, shape, 0, DType::kI32);
-  const Value hides = iotaAlong(g, shape, 1, DType::kI32) > where(row < kTriangleSide, row, kTriangleSide / 2 - 1);
-  g.expectFalse(amax(hides ^ cast(reshape(g.strided(mask), shape), DType::kBool), Axes::all(2)),
+  // Each row of the triangle is a window of one line, so that only bytes are compared.
+  const Value line = iota(g, 2 * kTriangleSide - 1, DType::kI32) >= kTriangleSide;
+  const Value given = cast(reshape(g.strided(mask), shape), DType::kBool);
+  const auto differs = [&](int64_t firstRow, int64_t rows, Value wanted) {
+    return amax(slice(given, 0, firstRow, rows) ^ wanted, Axes::all(2));
+  };
+  Value isWrong = differs(0, kTriangleSide, flip(windows(line, 0, kTriangleSide, 1), 0));
+  if (mode == kPrefixCompressed) {
+    isWrong = isWrong | differs(kTriangleSide, kTriangleSide / 2, slice(line, 0, kTriangleSide / 2, kTriangleSide));
+  }
+  g.expectFalse(isWrong,
                 "attenMask does not hold the triangle that its sparseMode stands for, in which row i hides just the "
-                "keys after i; Foothill follows the mode, and a chip would give neither");
+                "keys after i; Foothill follows the mode alone, but a chip would not");
 }
 
 }  // namespace foothill::ops

@@ -26,9 +26,9 @@ class AttentionWorker {
         queries_{sums_[taskRows], p.depth} {}
 
   void run(const AttendedSequence& sequence, int64_t group, int64_t firstRow) {
-    rows_.moveTo(sequence, group, firstRow);
     packs_ = packsKeysFor(p_, p_.rowsOf(sequence));
     const int64_t rows = std::min(kQueriesOfTask, p_.rowsOf(sequence) - firstRow);
+    rows_.moveTo(sequence, group, firstRow, rows);
     const int64_t stripRows = packs_ ? kTileRows : rows;
     std::fill_n(sums_.data, rows * sums_.stride, 0.0F);
     for (int64_t row = 0; row < rows; ++row) start(row);
@@ -97,8 +97,8 @@ class AttentionWorker {
     RunningSoftmax& softmax = softmax_[row];
     if (softmax.sum != 0) scaleRow(sums_[row], p_.width, 1 / softmax.sum);
     narrowMatrix(sums_.from(row, 0), 1, p_.width, rows_.rowOf(outputs_[0], row));
-    narrowMatrix({&softmax.max, 0}, 1, 1, rows_.rowOf(outputs_[1], row));
-    narrowMatrix({&softmax.sum, 0}, 1, 1, rows_.rowOf(outputs_[2], row));
+    std::memcpy(rows_.rowOf(outputs_[1], row).data, &softmax.max, sizeof(float));
+    std::memcpy(rows_.rowOf(outputs_[2], row).data, &softmax.sum, sizeof(float));
   }
 
   FloatRows scores() { return {scores_[0], kMostKeysOfBlock}; }

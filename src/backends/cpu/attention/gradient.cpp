@@ -14,7 +14,9 @@ namespace {
 using GradientNode = node::SequenceAttentionGrad;
 enum GradientOutput { kOfQueries, kOfKeys, kOfValues, kOfBias };
 
-int64_t gradientBlockKeys(const AttentionProblem& p) { return std::min(p.blockKeys(), kKeysOfGradientBlock); }
+int64_t gradientBlockKeys(const AttentionProblem& p) {
+  return std::min({p.blockKeys(), kKeysOfGradientBlock, evenPiece(p.key.codes.shape[2], 1, kKeyUnit)});
+}
 
 struct GradientTask {
   const AttendedSequence& sequence;
@@ -35,8 +37,9 @@ class GradientWorker {
     task_ = &task;
     if (task.ofKeys) std::fill_n(keySums_.data(), evenPiece(task.keys.count(), 1, blockKeys_) * both_, 0.0F);
     for (int64_t firstRow = task.rows.begin; firstRow < task.rows.end; firstRow += kChunk) {
-      rows_.moveTo(task.sequence, task.group, firstRow);
-      runChunk(std::min(kChunk, task.rows.end - firstRow));
+      const int64_t rows = std::min(kChunk, task.rows.end - firstRow);
+      rows_.moveTo(task.sequence, task.group, firstRow, rows);
+      runChunk(rows);
     }
     for (int64_t first = task.keys.begin; task.ofKeys && first < task.keys.end; first += blockKeys_) {
       const int64_t count = std::min(blockKeys_, task.keys.end - first);
@@ -129,11 +132,9 @@ class GradientWorker {
         {left_.from(row, p_.depth), valueColumns_.from(0, keys.begin), ofScores, rows, columns, p_.width, false});
     for (int64_t i = 0; i < rows; ++i) {
       differentiateScores({weights[i], ofScores[i], masks[i] != nullptr ? masks[i] + keys.begin : nullptr,
-                           p_.drops ? rows_.findDropout(row + i, keys) : nullptr, keys.count(), p_.scale},
+                           p_.drops ? rows_.findDropout(row + i, keys) : nullptr, keys.count(),
+                           evenPiece(keys.count(), 1, kKeyUnit), p_.scale},
                           totals_[row + i]);
-      const int64_t whole = evenPiece(keys.count(), 1, kKeyUnit);
-      std::fill(weights[i] + keys.count(), weights[i] + whole, 0.0F);
-      std::fill(ofScores[i] + keys.count(), ofScores[i] + whole, 0.0F);
       if (!isEmpty(job_.outputs[kOfBias].shape)) addToBias(row + i, keys, ofScores[i]);
     }
     if (task_->ofQueries) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <vector>
 
 #include "backends/cpu/matmul/product.h"
@@ -89,7 +90,11 @@ inline Matrix headOf(const View& view, int64_t item, int64_t head) {
 
 inline float floatAt(const Matrix& matrix) {
   float number = 0;
-  widenMatrix(matrix, 1, 1, {&number, 0});
+  if (matrix.dtype == DType::kF32) {
+    std::memcpy(&number, matrix.data, sizeof number);
+  } else {
+    widenMatrix(matrix, 1, 1, {&number, 0});
+  }
   return number;
 }
 

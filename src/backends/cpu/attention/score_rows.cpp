@@ -7,6 +7,14 @@
 
 namespace foothill::backends::cpu {
 
+void ScoreRows::moveTo(const AttendedSequence& sequence, int64_t group, int64_t firstRow, int64_t rows) {
+  sequence_ = &sequence;
+  group_ = group;
+  for (int64_t row = 0; row < rows; ++row) {
+    places_[row] = {(firstRow + row) / p_.sharing, group * p_.sharing + (firstRow + row) % p_.sharing};
+  }
+}
+
 KeyRange ScoreRows::inBlock(int64_t row, int64_t rows) const {
   const KeyRange all = reach(row, rows);
   const KeyRange keys{std::max(all.begin, block_.begin) - block_.begin, std::min(all.end, block_.end) - block_.begin};

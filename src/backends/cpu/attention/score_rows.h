@@ -11,18 +11,15 @@ class ScoreRows {
  public:
   explicit ScoreRows(const AttentionProblem& p) : p_(p), blockKeys_(p.blockKeys()) {}
 
-  void moveTo(const AttendedSequence& sequence, int64_t group, int64_t firstRow) {
-    sequence_ = &sequence;
-    group_ = group;
-    firstRow_ = firstRow;
-  }
+  // At most kQueriesOfTask rows.
+  void moveTo(const AttendedSequence& sequence, int64_t group, int64_t firstRow, int64_t rows);
   void moveTo(KeyRange block) { block_ = block; }
 
   const AttendedSequence& sequence() const { return *sequence_; }
   int64_t group() const { return group_; }
   KeyRange block() const { return block_; }
-  int64_t queryOf(int64_t row) const { return (firstRow_ + row) / p_.sharing; }
-  int64_t headOfRow(int64_t row) const { return group_ * p_.sharing + (firstRow_ + row) % p_.sharing; }
+  int64_t queryOf(int64_t row) const { return places_[row].query; }
+  int64_t headOfRow(int64_t row) const { return places_[row].head; }
   // In a view with the queries' rows, and in one with each sequence's scores.
   Matrix rowOf(const View& view, int64_t row) const { return scoresOf(view, row).from(sequence_->firstQuery, 0); }
   Matrix scoresOf(const View& view, int64_t row) const {
@@ -45,7 +42,10 @@ class ScoreRows {
   int64_t blockKeys_;
   const AttendedSequence* sequence_ = nullptr;
   int64_t group_ = 0;
-  int64_t firstRow_ = 0;
+  struct {
+    int64_t query;
+    int64_t head;
+  } places_[kQueriesOfTask];
   KeyRange block_{0, 0};
   alignas(kCacheLine) float masks_[kFewRows][kMostKeysOfBlock];
   alignas(kCacheLine) float flags_[kMostKeysOfBlock];
