@@ -1,5 +1,7 @@
 #include "math/convolution.h"
 
+#include <vector>
+
 #include "math/axis.h"
 #include "math/products.h"
 #include "ops/common/images.h"
@@ -137,6 +139,28 @@ Window windowInTime(Input input, Input weight, Input bias, int64_t pad, Input re
   return window;
 }
 
+// As in PyTorch, a convolution in time passes over its padding, so it is a transposed one with the taps reversed.
+Value convolvedInTime(Value x, Value w, Value bias, const Slide& slide) {
+  const int64_t unreached = std::max<int64_t>(slide.before - (slide.size - 1), 0);
+  const int64_t cut = slide.size - 1 - slide.before + unreached;
+  const Window spreading{1, {{slide.count - 2 * unreached, slide.size, 1, 1, cut, cut, slide.extent}}};
+  const Value y = convolveTransposed(moveAxis(x, 0, 2), moveAxis(flip(w, 0), 0, 2), {}, spreading, 1);
+  return moveAxis(padAlong(y, 2, unreached, unreached), 2, 0) + wide(bias);
+}
+
+// For each tap, a product over the times at which it reads no padding.
+Value weightGradientInTime(Value x, Value grad, const Slide& slide) {
+  std::vector<Value> taps;
+  for (int64_t shift = -slide.before; shift < slide.size - slide.before; ++shift) {
+    const int64_t first = std::max<int64_t>(-shift, 0);
+    const int64_t count = std::max<int64_t>(std::min(slide.count, slide.extent - shift) - first, 0);
+    const Value read = flatten(slice(x, 0, first + shift, count), 0, 1),
+                fed = flatten(slice(grad, 0, first, count), 0, 1);
+    taps.push_back(unsqueeze(matmul(transpose(read), fed, DType::kF32), 0));
+  }
+  return concat(taps, 0);
+}
+
 }  // namespace
 
 extern constexpr Rules aclnnConvolutionRules{kAccumulated, {rule::like(kConvolving), rule::ranks("input", 3, 5)}};
@@ -191,10 +215,9 @@ void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input wei
 extern constexpr Rules aclnnConvTbcRules{kAccumulated, {rule::like(kConvolving), rule::rank("self weight", 3)}};
 void aclnnConvTbc(Graph& g, Input self, Input weight, Input bias, int64_t pad, Output output, int8_t cubeMathType) {
   const Window window = windowInTime(self, weight, bias, pad, output);
-  const Value w = transpose(loadFactor(g, weight, cubeMathType), 0, 2);
-  g.store(moveAxis(convolve(moveAxis(loadFactor(g, self, cubeMathType), 0, 2), w, loadConvolvable(g, bias), window, 1),
-                   2, 0),
-          output);
+  if (output.empty()) return;
+  const Value x = loadFactor(g, self, cubeMathType), w = loadFactor(g, weight, cubeMathType);
+  g.store(convolvedInTime(x, w, loadConvolvable(g, bias), window[0]), output);
 }
 
 extern constexpr Rules aclnnConvTbcBackwardRules{
@@ -206,11 +229,9 @@ void aclnnConvTbcBackward(Graph& g, Input self, Input input, Input weight, Input
   require::sameShape(gradWeight, weight);
   require::sameShape(gradBias, bias);
 
-  const Value grad = moveAxis(loadFactor(g, self, cubeMathType), 0, 2),
-              x = moveAxis(loadFactor(g, input, cubeMathType), 0, 2),
-              w = transpose(loadFactor(g, weight, cubeMathType), 0, 2);
-  g.store(moveAxis(convolveTransposed(grad, w, {}, window, 1), 2, 0), gradInput);
-  g.store(transpose(convolutionWeightGradient(x, grad, window, 1), 0, 2), gradWeight);
+  const Value grad = loadFactor(g, self, cubeMathType), w = transpose(loadFactor(g, weight, cubeMathType), 0, 2);
+  g.store(moveAxis(convolveTransposed(moveAxis(grad, 0, 2), w, {}, window, 1), 2, 0), gradInput);
+  g.store(weightGradientInTime(loadFactor(g, input, cubeMathType), grad, window[0]), gradWeight);
   g.store(channelSums(transpose(loadConvolvable(g, self), 1, 2)), gradBias);
 }
 

@@ -115,6 +115,14 @@ TEST(Convolution, TransposedSpreadsAnInfinityNoFurther) {
             "a weight, past the ends of the features");
 }
 
+TEST(ConvTbc, PassesOverItsPadding) {
+  const auto inTime = [](const std::vector<Number>& values) { return f32(values, {std::ssize(values), 1, 1}); };
+  expectRow(OP(ConvTbc), {inTime({1, 2}), inTime({kInf, 3}), f32({1}), 2, inTime({1, 4, kInf, kInf, 1}), 0});
+  expectRow(OP(ConvTbc), {inTime({}), inTime({kInf, 3}), f32({1}), 1, inTime({1}), 0});
+  expectRow(OP(ConvTbcBackward), {inTime({kInf, 1, 1}), inTime({1, 2}), inTime({1, 1}), f32({0}), 1, 0,
+                                  inTime({kInf, 2}), inTime({3, kInf}), f32({kInf})});
+}
+
 TEST(Convolution, Refusals) {
   const HostTensor x = blank(kF32, {1, 4, 5}), w = blank(kF32, {2, 4, 3}), y = blank(kF32, {1, 2, 3});
   expectRefusal(OP(Convolution), convolving(x, w, 0, 0, false, 1, y), kInvalid, {"stride"});

@@ -89,11 +89,11 @@ case(
     shapes=((2, 3, 4, 37),),
     bound=summed(),
 )
-IN_TIME = {"shapes": ((9, 2, 3),), "large": (3000, 8, 3), "bound": summed()}
-case("ConvTbc", lambda t: (t(), t((4, 3, 5)), t((5,)), 2, 0), lambda *a: torch.conv_tbc(*a[:-1]), **IN_TIME)
+IN_TIME = {"shapes": ((9, 2, 3),), "large": (3000, 8, 3), "pad": (2, 0, 5), "bound": summed()}
+case("ConvTbc", lambda t: (t(), t((4, 3, 5)), t((5,)), t.pad, 0), lambda *a: torch.conv_tbc(*a[:-1]), **IN_TIME)
 case(
     "ConvTbcBackward",
-    lambda t: (t((t.shape[0] + 1, t.shape[1], 5)), t(), t((4, 3, 5)), t((5,)), 2, 0),
+    lambda t: (t((t.shape[0] + 2 * t.pad - 3, t.shape[1], 5)), t(), t((4, 3, 5)), t((5,)), t.pad, 0),
     lambda *a: aten.conv_tbc_backward(*a[:-1]),
     **IN_TIME,
 )
