@@ -16,6 +16,4 @@ Value checked(Value x, Value holds, FoothillRequirement requirement) {
   return where(passed, x, 0);
 }
 
-Value checkedProbabilities(Value x) { return checked(x, (x >= 0) & (x <= 1), FOOTHILL_REQUIREMENT_PROBABILITY); }
-
 }  // namespace foothill

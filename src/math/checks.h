@@ -8,7 +8,4 @@ namespace foothill {
 // nothing that depends on the result is written.
 Value checked(Value x, Value holds, FoothillRequirement requirement);
 
-// `x`, once all its elements have been found to lie from 0 to 1.
-Value checkedProbabilities(Value x);
-
 }  // namespace foothill

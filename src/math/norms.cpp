@@ -108,6 +108,13 @@ Moments moments(Value x, Axes axes) {
   return {centre, variance};
 }
 
+Value settled(Value statistic, DType dtype) {
+  const Value value = cast(statistic, dtype);
+  const FoothillNode* producer = value.graph->producer(value);
+  if (producer == nullptr || producer->op == FOOTHILL_OP_VIEW) return value;
+  return value.graph->view(value, value.shape(), denseStrides(value.shape()), 0);
+}
+
 Value affine(Value x, Value weight, Value bias) {
   if (weight && bias && x.dtype() == DType::kF32) return pointwise(FOOTHILL_OP_AXPY, {bias, x, weight});
   if (weight) x = x * weight;
@@ -115,12 +122,12 @@ Value affine(Value x, Value weight, Value bias) {
 }
 
 Value standardised(Value x, Value mean, Value scale, Value bias) {
-  const Value nearest = cast(mean, x.dtype());
+  const Value nearest = settled(mean, x.dtype());
   if (mean.dtype() != x.dtype()) {
     const Value shift = (cast(nearest, mean.dtype()) - mean) * cast(scale, mean.dtype());
     bias = bias ? cast(bias, mean.dtype()) + shift : shift;
   }
-  return affine(x - nearest, cast(scale, x.dtype()), bias ? cast(bias, x.dtype()) : bias);
+  return affine(x - nearest, settled(scale, x.dtype()), bias ? settled(bias, x.dtype()) : bias);
 }
 
 Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon) {

@@ -22,8 +22,9 @@ struct Moments {
 };
 // In F64, or C128. Equal terms give exactly their value and 0, however many or large they are.
 Moments moments(Value x, Axes axes);
-// The mean of those moments, in the dtype of x.
-inline Value centreOf(Value x, Axes axes) { return cast(moments(x, axes).mean, x.dtype()); }
+// A statistic as `dtype`, in memory of its own. A backend that fuses would otherwise compute it again for each element
+// over which it is broadcast.
+Value settled(Value statistic, DType dtype);
 
 // x * weight + bias, either of which may be absent.
 Value affine(Value x, Value weight, Value bias);

@@ -98,6 +98,9 @@ Group layers() {
     job.call("RmsNorm", {x, perColumn(job, x), 1e-6, like(job, x), perRow(job, x)});
     job.ignoreLastOutput();
   };
+  const auto variance = [](Job& job, const Tensor& x) {
+    job.call("Var", {x, IntArray{{1}}, true, true, perRow(job, x)});
+  };
   const auto unary = [](const char* name) {
     return [=](Job& job, const Tensor& x) { job.call(name, {x, like(job, x)}); };
   };
@@ -122,7 +125,8 @@ Group layers() {
     cases.insert(cases.end(), {onMatrix("Softmax", shape, softmax), onMatrix("LayerNorm", shape, layerNorm),
                                onMatrix("RmsNorm", shape, rmsNorm), onMatrix("Gelu", shape, unary("Gelu")),
                                onMatrix("Silu", shape, unary("Silu")), onMatrix("ReduceSum, last axis", shape, sum(1)),
-                               onMatrix("ReduceSum, first axis", shape, sum(0)), onMatrix("Cat of two", shape, cat)});
+                               onMatrix("ReduceSum, first axis", shape, sum(0)),
+                               onMatrix("Var, last axis", shape, variance), onMatrix("Cat of two", shape, cat)});
   }
   cases.push_back(onMatrix("Topk 40", {8, 49152}, top(40)));
   cases.push_back(onMatrix("Topk 8", {2048, 128}, top(8)));

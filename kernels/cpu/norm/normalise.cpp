@@ -62,33 +62,50 @@ struct Widening {
   }
 };
 
-// What add(at, total) adds up over the whole vectors of a line, and the first lanes of `end` for the rest. Short runs
+// A sum, and for a centred norm a second one.
+struct VectorSums {
+  SingleVector first;
+  SingleVector second;
+};
+
+struct LineSums {
+  double first;
+  double second;
+};
+
+// What add(at, sums) adds up over the whole vectors of a line, and the first lanes of `end` for the rest. Short runs
 // are summed in F32, and their sums in F64.
-template <class Lines, bool kPrefetches, class Add>
-HWY_INLINE double lineTotal(const NormLine& line, SingleVector end, Add add) {
+template <class Lines, bool kBoth, class Add>
+HWY_INLINE LineSums lineSums(const NormLine& line, VectorSums end, Add add) {
   constexpr int64_t kRun = 4 * kSingles * 64;
   const int64_t wholeLength = line.length & -kSingles;
   const std::byte* const next = line.next;
-  SingleVector a = hn::IfThenElseZero(hn::FirstN(Singles(), static_cast<size_t>(line.length - wholeLength)), end);
-  double total = 0;
+  const auto inEnd = hn::FirstN(Singles(), static_cast<size_t>(line.length - wholeLength));
+  const auto totalOf = [](SingleVector a, SingleVector b, SingleVector c, SingleVector d) HWY_ATTR {
+    return hn::GetLane(hn::SumOfLanes(Singles(), hn::Add(hn::Add(a, b), hn::Add(c, d))));
+  };
+  const VectorSums zeros{splat(0), splat(0)};
+  VectorSums a{hn::IfThenElseZero(inEnd, end.first), hn::IfThenElseZero(inEnd, end.second)};
+  LineSums totals{};
   int64_t at = 0;
   do {
     const int64_t stop = std::min(wholeLength, at + kRun);
-    SingleVector b = splat(0);
-    SingleVector c = b;
-    SingleVector d = b;
+    VectorSums b = zeros;
+    VectorSums c = zeros;
+    VectorSums d = zeros;
     for (; at + 4 * kSingles <= stop; at += 4 * kSingles) {
-      if constexpr (kPrefetches) prefetchFourVectors(next + at * Lines::kSize, kSingles * Lines::kSize);
-      a = add(at, a);
-      b = add(at + kSingles, b);
-      c = add(at + 2 * kSingles, c);
-      d = add(at + 3 * kSingles, d);
+      prefetchFourVectors(next + at * Lines::kSize, kSingles * Lines::kSize);
+      add(at, a);
+      add(at + kSingles, b);
+      add(at + 2 * kSingles, c);
+      add(at + 3 * kSingles, d);
     }
-    for (; at < stop; at += kSingles) a = add(at, a);
-    total += hn::GetLane(hn::SumOfLanes(Singles(), hn::Add(hn::Add(a, b), hn::Add(c, d))));
-    a = splat(0);
+    for (; at < stop; at += kSingles) add(at, a);
+    totals.first += totalOf(a.first, b.first, c.first, d.first);
+    if constexpr (kBoth) totals.second += totalOf(a.second, b.second, c.second, d.second);
+    a = zeros;
   } while (at < wholeLength);
-  return total;
+  return totals;
 }
 
 // A NaN may be lost here, since it spoils the sum in any case.
@@ -121,11 +138,12 @@ void softmaxLine(const NormLine& line, std::byte* powers) {
   const auto shifted = [=](int64_t at) HWY_ATTR { return hn::Sub(Lines::load(in, at), greatest); };
 
   const SingleVector endPower = quickExponential(hn::Sub(end, greatest));
-  const double total = lineTotal<Lines, true>(line, endPower, [=](int64_t at, SingleVector sum) HWY_ATTR {
+  const auto addPower = [=](int64_t at, VectorSums& sums) HWY_ATTR {
     const SingleVector power = quickExponential(shifted(at));
     if constexpr (!kLogarithm) setVector(powers, at, power);
-    return hn::Add(sum, power);
-  });
+    sums.first = hn::Add(sums.first, power);
+  };
+  const double total = lineSums<Lines, false>(line, {endPower, endPower}, addPower).first;
 
   if constexpr (kLogarithm) {
     const SingleVector logarithm = splat(std::log(static_cast<float>(total)));
@@ -160,12 +178,45 @@ HWY_NOINLINE Deviations deviationsOf(const NormLine& line) {
   return deviations;
 }
 
-// A mean that was summed in F32 is off by a few of its own last places. That is lost in the results' rounding unless
-// it lies many deviations from 0, or the squares have left the range of F32.
-HWY_INLINE bool sufficesInSingles(double mean, double variance, float epsilon) {
-  constexpr double kMostDeviations = 8;
-  return mean * mean <= kMostDeviations * kMostDeviations * variance &&
-         std::isnormal(static_cast<float>(variance) + epsilon);
+struct Spread {
+  double centre;
+  double variance;
+};
+
+// In one pass, from how far the terms lie from `pivot`. Without centring, the pivot is 0 and stays the centre.
+template <class Lines, bool kCentres>
+HWY_INLINE Spread spreadAbout(const NormLine& line, SingleVector end, float pivot) {
+  const std::byte* const in = line.in;
+  const double share = 1 / static_cast<double>(line.length);
+  const auto add = [=](int64_t at, VectorSums& sums) HWY_ATTR {
+    const SingleVector x = kCentres ? hn::Sub(Lines::load(in, at), splat(pivot)) : Lines::load(in, at);
+    sums.first = hn::MulAdd(x, x, sums.first);
+    if constexpr (kCentres) sums.second = hn::Add(sums.second, x);
+  };
+  if constexpr (kCentres) end = hn::Sub(end, splat(pivot));
+  const auto [squares, sum] = lineSums<Lines, kCentres>(line, {hn::Mul(end, end), end}, add);
+  if constexpr (!kCentres) return {0, squares / static_cast<double>(line.length)};
+  const double distance = sum * share;
+  return {pivot + distance, squares * share - distance * distance};
+}
+
+// Equal terms give exactly their value and 0. The first vector's mean is most often within a deviation of the line's,
+// and then little cancels. Otherwise a second pass starts from what the first one found.
+template <class Format>
+HWY_INLINE Spread centredSpread(const NormLine& line, SingleVector end, float epsilon) {
+  using Lines = Widening<Format>;
+  float pivot = hn::GetLane(end);
+  if (line.length >= kSingles) pivot = hn::GetLane(hn::SumOfLanes(Singles(), Lines::load(line.in, 0))) / kSingles;
+  for (int pass = 0; pass < 2; ++pass) {
+    const Spread found = spreadAbout<Lines, true>(line, end, pivot);
+    const double distance = found.centre - pivot;
+    if (distance * distance <= found.variance && std::isnormal(static_cast<float>(found.variance) + epsilon))
+      return found;
+    pivot = static_cast<float>(found.centre);
+  }
+  // The squares have left the range of F32, or the terms differ only in their last place.
+  const Deviations exact = deviationsOf<Format>(line);
+  return {exact.mean(), exact.variance()};
 }
 
 template <class Format, bool kCentres>
@@ -175,33 +226,23 @@ NormStatistics normaliseLine(const NormLine& line, const NormParameters& paramet
   const std::byte* const in = line.in;
   const int64_t wholeLength = line.length & -kSingles;
   const int64_t rest = line.length - wholeLength;
-  const auto length = static_cast<double>(line.length);
   const SingleVector end = Lines::loadEnd(in, wholeLength, rest);
-  const auto less = [](SingleVector x, float centre) HWY_ATTR { return kCentres ? hn::Sub(x, splat(centre)) : x; };
 
-  float mean = 0;
-  if constexpr (kCentres) {
-    const auto add = [=](int64_t at, SingleVector sum) HWY_ATTR { return hn::Add(sum, Lines::load(in, at)); };
-    mean = static_cast<float>(lineTotal<Lines, false>(line, end, add) / length);
-  }
-  const auto addSquare = [=](int64_t at, SingleVector sum) HWY_ATTR {
-    const SingleVector x = less(Lines::load(in, at), mean);
-    return hn::MulAdd(x, x, sum);
-  };
-  const double variance = lineTotal<Lines, true>(line, hn::Mul(less(end, mean), less(end, mean)), addSquare) / length;
-  float scale = 1 / std::sqrt(static_cast<float>(variance) + parameters.epsilon);
-  float shift = -0.0F;  // what rounding the mean to F32 takes from each result
-  if (kCentres && !sufficesInSingles(mean, variance, parameters.epsilon)) {
-    const Deviations exact = deviationsOf<Format>(line);
-    mean = static_cast<float>(exact.mean());
-    scale = static_cast<float>(1 / std::sqrt(exact.variance() + parameters.epsilon));
-    shift = static_cast<float>((mean - exact.mean()) * scale);
-  }
+  const auto [centre, variance] =
+      kCentres ? centredSpread<Format>(line, end, parameters.epsilon) : spreadAbout<Lines, false>(line, end, 0);
+  const float square = static_cast<float>(variance) + parameters.epsilon;
+  const float scale = !kCentres || std::isnormal(square)
+                          ? 1 / std::sqrt(square)
+                          : static_cast<float>(1 / std::sqrt(variance + parameters.epsilon));
+  const auto mean = static_cast<float>(centre);
+  // What rounding the mean to F32 takes from each result.
+  const float shift = static_cast<float>(mean - centre) * scale;
 
   const std::byte* const weight = parameters.weight;
   const std::byte* const bias = parameters.bias;
   const auto finished = [=](SingleVector x, auto factorsOf) HWY_ATTR {
-    const SingleVector y = kCentres ? hn::MulAdd(less(x, mean), splat(scale), splat(shift)) : hn::Mul(x, splat(scale));
+    const SingleVector y =
+        kCentres ? hn::MulAdd(hn::Sub(x, splat(mean)), splat(scale), splat(shift)) : hn::Mul(x, splat(scale));
     if (bias != nullptr) return hn::MulAdd(y, factorsOf(weight), factorsOf(bias));
     return weight != nullptr ? hn::Mul(y, factorsOf(weight)) : y;
   };

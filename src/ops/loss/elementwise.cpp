@@ -131,9 +131,9 @@ extern constexpr Rules aclnnBinaryCrossEntropyRules = kCompared;
 void aclnnBinaryCrossEntropy(Graph& g, Input self, Input target, OptionalInput weight, int64_t reduction, Output out) {
   constexpr double kLeastLogarithm = -100;
   const ComparedElements c(g, self, target, reduction);
-  const Value x = checkedProbabilities(c.x), y = checkedProbabilities(c.y);
+  const Value x = c.x, y = c.y, inRange = (minimum(x, y) >= 0) & (maximum(x, y) <= 1);
   const Value losses = (y - 1) * maximum(log1p(-x), kLeastLogarithm) - y * maximum(log(x), kLeastLogarithm);
-  c.store(losses * c.weight(weight), out);
+  c.store(losses * checked(c.weight(weight), inRange, FOOTHILL_REQUIREMENT_PROBABILITY), out);
 }
 
 extern constexpr Rules aclnnBinaryCrossEntropyBackwardRules = kCompared;

@@ -52,9 +52,10 @@ void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput 
   const Value unitSum = input.empty() ? gradSum : sum(grad * (channels.x() - mean), channels.others) * scale;
   storeShaped(unitSum, ofWeight);
   storeShaped(gradSum, ofBias);
+  const auto perChannel = [&](Value statistic) { return settled(statistic, grad.dtype()); };
   const Value across =
-      training ? grad - affine(channels.x() - mean, unitSum * scale / samples, cast(gradMean, grad.dtype())) : grad;
-  g.store(across * affine(scale, channels.load(weight), {}), ofInput);
+      training ? grad - affine(channels.x() - mean, perChannel(unitSum * scale / samples), perChannel(gradMean)) : grad;
+  g.store(across * perChannel(affine(scale, channels.load(weight), {})), ofInput);
 }
 
 }  // namespace foothill::ops

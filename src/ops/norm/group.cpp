@@ -53,14 +53,19 @@ void aclnnGroupNormBackward(Graph& g, Input gradOut, Input input, Input mean, In
   const ChannelGroups groups(input, N, C, HxW, group);
   const DType dtype = widened(input.dtype());
   const Value grad = loadShaped(g, gradOut, groups.shape, dtype);
+  const Value centred = loadShaped(g, input, groups.shape, dtype) - loadShaped(g, mean, groups.perGroup(), dtype);
   const Value scale = loadShaped(g, rstd, groups.perGroup(), dtype);
-  const Value unit =
-      (loadShaped(g, input, groups.shape, dtype) - loadShaped(g, mean, groups.perGroup(), dtype)) * scale;
-  const Axes withinChannel = Axes::only(0) | Axes::only(3);
-  storeShaped(sum(grad * unit, withinChannel), ofGamma);
-  storeShaped(sum(grad, withinChannel), ofBeta);
-  const Value weighted = affine(grad, loadShaped(g, gamma, groups.perChannel(), dtype), {});
-  storeShaped(normalisationGradient(weighted, unit, scale, Axes::range(2, 4), true), ofInput);
+
+  const Value weight = loadShaped(g, gamma, groups.perChannel(), dtype);
+  // A sum for each channel of each sample serves two gradients. No pixels give none, whatever the statistics hold.
+  const Value unitSum = HxW == 0 ? sum(grad, 3) : sum(grad * centred, 3) * scale;
+  storeShaped(sum(unitSum, 0), ofGamma);
+  storeShaped(sum(grad, Axes::only(0) | Axes::only(3)), ofBeta);
+
+  const Value weighted = affine(grad, weight, {});
+  const Value slope = foothill::mean(affine(unitSum, weight, {}), Axes::only(2)) * scale / HxW;
+  const Value level = moments(weighted, Axes::range(2, 4)).mean;
+  storeShaped((weighted - affine(centred, settled(slope, dtype), settled(level, dtype))) * scale, ofInput);
 }
 
 extern constexpr Rules aclnnInstanceNormRules{

@@ -27,7 +27,8 @@ void requireShapeKept(Input input, OptionalOutput out) {
 }
 
 Value normalisationGradient(Value grad, Value unit, Value scale, Axes axes, bool centred) {
-  return ((centred ? grad - centreOf(grad, axes) : grad) - unit * mean(grad * unit, axes)) * scale;
+  const Value level = centred ? settled(moments(grad, axes).mean, grad.dtype()) : Value();
+  return (grad - affine(unit, mean(grad * unit, axes), level)) * scale;
 }
 
 }  // namespace foothill::ops

@@ -196,7 +196,9 @@ void aclnnInplaceBernoulli(Graph& g, Output selfRef, ScalarInput prob, int64_t s
 extern constexpr Rules aclnnBernoulliTensorRules{kExact, {rule::like(kCoins), rule::dtypes("prob", kFloats)}};
 void aclnnBernoulliTensor(Graph& g, Input self, Input prob, int64_t seed, int64_t offset, Output out) {
   require::broadcastable(prob, self.shape());
-  fillBernoulli(g, self, checkedProbabilities(g.loadWide(prob)), {g, seed, offset}, out);
+  const Value given = g.loadWide(prob);
+  fillBernoulli(g, self, checked(given, (given >= 0) & (given <= 1), FOOTHILL_REQUIREMENT_PROBABILITY),
+                {g, seed, offset}, out);
 }
 
 void aclnnInplaceBernoulliTensor(Graph& g, Output selfRef, Input prob, int64_t seed, int64_t offset) {

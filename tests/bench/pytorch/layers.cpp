@@ -10,6 +10,7 @@
 #include <ATen/ops/silu.h>
 #include <ATen/ops/sum.h>
 #include <ATen/ops/topk.h>
+#include <ATen/ops/var.h>
 
 #include "tests/bench/pytorch/operands.h"
 
@@ -66,6 +67,7 @@ Equivalents layerEquivalents() {
   return {
       {"Mm", [](O& o) { at::mm_out(o.t[2], o.t[0], o.t[1]); }},
       {"ReduceSum", [](O& o) { at::sum_out(o.t[4], o.t[0], o.ints[1], o.s[2].toBool()); }},
+      {"Var", [](O& o) { at::var_out(o.t[4], o.t[0], o.ints[1], o.s[2].toBool(), o.s[3].toBool()); }},
       {"Softmax", [](O& o) { at::_softmax_out(o.t[2], o.t[0], o.s[1].toLong(), false); }},
       {"Gelu", [](O& o) { at::gelu_out(o.t[1], o.t[0], "tanh"); }},
       {"Silu", [](O& o) { at::silu_out(o.t[1], o.t[0]); }},

@@ -82,6 +82,19 @@ TEST(LargeMeans, NeighbouringValuesNormaliseToOnes) {
                             unit.reshaped({1020, 1}), mean, nullptr});
 }
 
+// One element of n is 1 and the others 0: they normalise to sqrt(n - 1) and -1 / sqrt(n - 1).
+TEST(LargeMeans, TheFirstElementMayStandAlone) {
+  constexpr int64_t kLength = 4097;
+  constexpr Tolerance kOneRunOfASum = within(0, 64 * 0x1p-24);
+  for (const aclDataType dtype : {kF32, kF16}) {
+    HostTensor x = full(dtype, {kLength}, 0), unit = full(dtype, {kLength}, -1.0 / 64);
+    x.set(0, 1000.1);
+    unit.set(0, 64);
+    expectRowIn(kDense, OP(LayerNorm), {x, ints({kLength}), nullptr, nullptr, 0.0, unit, nullptr, nullptr},
+                kOneRunOfASum);
+  }
+}
+
 TEST(LargeMeans, SquaresMayLeaveTheRangeOfF32) {
   for (const double size : {0x1p100, 0x1p-100}) {
     expectRow(OP(LayerNorm), {alternating(-size, size, {40}), ints({40}), nullptr, nullptr, 0.0,

@@ -56,6 +56,9 @@ TEST(GroupNorm, Rows) {
                 {"gradBetaOut"});
   expectRefusal(OP(GroupNormBackward), {x, x, mean, rstd, nullptr, 1, 4, 1, 2, flags({1}), x, nullptr, nullptr},
                 kInvalid, {"outputMask"});
+  const HostTensor noPixels = blank(kF32, {1, 4, 0}), unknown = full(kF32, {1, 2}, kNaN), zeros = full(kF32, {4}, 0);
+  expectRow(OP(GroupNormBackward),
+            {noPixels, noPixels, unknown, unknown, gamma, 1, 4, 0, 2, flags({1, 1, 1}), noPixels, zeros, zeros});
   expectRow(OP(InstanceNorm),
             {f32({1, 9, 5, 1}, {1, 2, 1, 2}), f32({1, 2}), f32({0, 10}), "NHWC", 0.0, f32({-1, 12, 1, 8}, {1, 2, 1, 2}),
              f32({3, 5}, {1, 1, 1, 2}), f32({4, 16}, {1, 1, 1, 2})});
