@@ -66,10 +66,11 @@ ContainerLimits readContainerLimits(const std::string& root) {
     std::istringstream(line.substr(std::min(line.find(" - "), line.size()))) >> skipped >> type >> skipped >> options;
     for (const std::string controller : {"", "memory", "cpu"}) {
       if (controller.empty() ? type != "cgroup2" : type != "cgroup" || !listsWord(options, controller)) continue;
+      const std::string top = root + place;
       std::string path = groupOf(root, controller);
       if (shown != "/") path = path.starts_with(shown + "/") ? path.substr(shown.size()) : "";
-      for (; path.starts_with('/'); path.erase(path.rfind('/'))) tightenBy(root + place + path, limits);
-      tightenBy(root + place, limits);
+      for (; path.starts_with('/'); path.erase(path.rfind('/'))) tightenBy(top + path, limits);
+      tightenBy(top, limits);
     }
   }
   return limits;

@@ -1,7 +1,7 @@
 """Catches one refusal after another, and computes after each. test_refusals.py runs it with each kind of task queue."""
 
 import contextlib
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -33,24 +33,20 @@ def on_a_side_stream(operator):
     return result
 
 
-for operator, name in [(first_phase, "aclnnFloor"), (older_interface, "SignBitsPack")]:
+def read_refused(operator, name):
     with refused(name):
         operator().cpu()
+
+
+for operator, name in [(first_phase, "aclnnFloor"), (older_interface, "SignBitsPack")]:
+    read_refused(operator, name)
     with refused(name):
         on_a_side_stream(operator).cpu()
     with refused(name):
         operator().to("cpu", non_blocking=True)
         torch.npu.current_stream().record_event().synchronize()
-
-    def in_a_thread(operator=operator, name=name):
-        with refused(name):
-            operator().cpu()
-        passed.append(name)
-
-    passed = []
-    (thread := threading.Thread(target=in_a_thread)).start()
-    thread.join()
-    assert passed == [name]
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(read_refused, operator, name).result()
     # The refusal may have been this thread's, for all that the library knows.
     with contextlib.suppress(RuntimeError):
         torch.npu.synchronize()

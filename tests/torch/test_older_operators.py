@@ -12,6 +12,10 @@ pytestmark = pytest.mark.skipif("910" not in os.environ.get("FOOTHILL_SOC", ""),
 FRACTAL_NZ = 29
 
 
+def gradient_of(function):
+    return lambda x: torch.autograd.grad(function(x.requires_grad_()), x, x.detach())[0]
+
+
 @pytest.fixture
 def internal_formats():
     torch.npu.config.allow_internal_format = True
@@ -30,6 +34,12 @@ def internal_formats():
         (lambda x: torch_npu.npu_pad(x, (0, 1, 2, 0, 1, 1)), lambda x: F.pad(x, (1, 1, 2, 0, 0, 1))),
         (lambda x: torch_npu.npu_confusion_transpose(x, (1, 0), (5, 6), False), lambda x: x.reshape(5, 6).T),
         (lambda x: torch_npu.one_(x), torch.ones_like),
+        (
+            lambda x: torch_npu.npu_one_hot(x.argmax(2).int(), -1, 5, 7, 2),
+            lambda x: F.one_hot(x.argmax(2), 5) * 5.0 + 2,
+        ),
+        (gradient_of(torch_npu.npu_silu), gradient_of(F.silu)),
+        (gradient_of(torch_npu.npu_mish), gradient_of(F.mish)),
         (torch_npu.npu_silu, F.silu),
         (torch_npu.npu_mish, F.mish),
         (lambda x: torch_npu.npu_max(x, 1)[0], lambda x: x.amax(1)),
@@ -50,9 +60,19 @@ def test_a_blocked_format_cannot_be_told_from_its_values(internal_formats, tmp_p
         assert torch_npu.get_npu_format(blocked) == FRACTAL_NZ
         torch.save(blocked, tmp_path / "x.pt")
         assert torch.equal(torch.load(tmp_path / "x.pt").cpu(), host)
-        for view in (lambda t: t, lambda t: t[1], lambda t: t[1:], lambda t: t[:, 16:], lambda t: t[2, :, 16:32], lambda t: t.mT):
+        for view in (
+            lambda t: t,
+            lambda t: t[1],
+            lambda t: t[1:],
+            lambda t: t[:, 16:],
+            lambda t: t[2, :, 16:32],
+            lambda t: t.mT,
+        ):
             assert torch.equal(view(blocked).cpu(), view(host))
             assert torch.equal(view(blocked).clone().cpu(), view(host))
+        for compare in torch.eq, torch.ne, torch.lt, torch.le, torch.gt, torch.ge:
+            limit = host[0, 0, 0].item()
+            assert torch.equal(compare(blocked, limit).cpu(), compare(host, limit))
         assert_close((blocked[0] @ host[1].T.npu()).cpu(), (host[0].float() @ host[1].T.float()).half())
 
 

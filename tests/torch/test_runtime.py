@@ -30,7 +30,9 @@ def test_pinned_copies_that_do_not_block(count):
 
 
 def test_swapped_memory():
-    tensors = [torch_npu.empty_with_swapped_memory([1024], dtype=torch.float32, device="npu").fill_(i) for i in range(200)]
+    tensors = [
+        torch_npu.empty_with_swapped_memory([1024], dtype=torch.float32, device="npu").fill_(i) for i in range(200)
+    ]
     assert [(tensor * 1).sum().item() for tensor in tensors] == [1024 * i for i in range(200)]
 
 
@@ -129,6 +131,13 @@ def test_two_devices():
     assert y.tolist() == [0, 4, 16, 36]
     assert x.grad.tolist() == [0, 8, 16, 24]
     torch.npu.synchronize(1)
+
+
+def test_the_wheel_asks_a_910b_for_the_tanh_form_of_gelu():
+    x = torch.tensor([-2.7], device="npu")
+    is_910b = "910" in torch.npu.get_device_name()
+    assert torch.nn.functional.gelu(x).item() == pytest.approx(-0.008888 if is_910b else -0.009361, abs=1e-6)
+    assert torch.nn.functional.gelu(x, approximate="tanh").item() == pytest.approx(-0.008888, abs=1e-6)
 
 
 def test_printing():

@@ -26,6 +26,7 @@ struct TensorArguments {
       fail(ACL_ERROR_INVALID_PARAM, "it has {} {}, but takes from {} to {}", given, name, least, most);
     }
     std::vector<OlderTensor> tensors;
+    tensors.reserve(given);
     for (int index = 0; index < given; ++index) tensors.push_back(OlderTensor::of(descriptions[index], buffers[index]));
     return tensors;
   }

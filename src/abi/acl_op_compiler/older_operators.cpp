@@ -6,13 +6,21 @@
 #include <aclnnop/aclnn_convolution.h>
 #include <aclnnop/aclnn_convolution_backward.h>
 #include <aclnnop/aclnn_copy.h>
+#include <aclnnop/aclnn_eq_tensor.h>
+#include <aclnnop/aclnn_ge_tensor.h>
+#include <aclnnop/aclnn_gt_tensor.h>
 #include <aclnnop/aclnn_le_tensor.h>
+#include <aclnnop/aclnn_lt_tensor.h>
 #include <aclnnop/aclnn_matmul.h>
 #include <aclnnop/aclnn_max_dim.h>
 #include <aclnnop/aclnn_min_dim.h>
 #include <aclnnop/aclnn_mish.h>
+#include <aclnnop/aclnn_mish_backward.h>
+#include <aclnnop/aclnn_ne_tensor.h>
+#include <aclnnop/aclnn_one_hot.h>
 #include <aclnnop/aclnn_reduce_sum.h>
 #include <aclnnop/aclnn_swish.h>
+#include <aclnnop/aclnn_swish_backward.h>
 
 #include <algorithm>
 #include <numeric>
@@ -136,9 +144,22 @@ void mish(OlderCall& call) {
   call.run(BOTH_PHASES(aclnnMish), call.tensor(call.inputs[0]), call.tensor(call.outputs[0]));
 }
 
-void lessOrEqual(OlderCall& call) {
-  call.run(BOTH_PHASES(aclnnLeTensor), call.tensor(call.inputs[0]), call.tensor(call.inputs[1]),
-           call.tensor(call.outputs[0]));
+// The third input is the result that the first two give.
+void swishGradient(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnSwishBackward), call.tensor(call.inputs[0]), call.tensor(call.inputs[1]),
+           call.scalar(call.attribute<float>("scale", 1)), call.tensor(call.outputs[0]));
+}
+
+template <auto kPrepare, auto kLaunch>
+void ofTwoTensors(OlderCall& call) {
+  call.run(kPrepare, kLaunch, call.tensor(call.inputs[0]), call.tensor(call.inputs[1]), call.tensor(call.outputs[0]));
+}
+
+void oneHot(OlderCall& call) {
+  const auto depth = call.attribute<int64_t>("depth");
+  requireThat(depth >= 0 && depth <= INT32_MAX, "a depth that is not negative, and fits 32 bits");
+  call.run(BOTH_PHASES(aclnnOneHot), call.tensor(call.inputs[0]), static_cast<int>(depth), call.tensor(call.inputs[1]),
+           call.tensor(call.inputs[2]), call.attribute<int64_t>("axis", -1), call.tensor(call.outputs[0]));
 }
 
 void sumOverAxes(OlderCall& call) {
@@ -246,7 +267,15 @@ constexpr OlderOperator kOlderOperators[] = {
     {"Pad", pad, 2, 2},
     {"Swish", swish, 1, 1, " scale "},
     {"Mish", mish},
-    {"LessEqual", lessOrEqual, 2, 2},
+    {"SwishGrad", swishGradient, 3, 3, " scale "},
+    {"MishGrad", ofTwoTensors<BOTH_PHASES(aclnnMishBackward)>, 2, 2},
+    {"Equal", ofTwoTensors<BOTH_PHASES(aclnnEqTensor)>, 2, 2},
+    {"NotEqual", ofTwoTensors<BOTH_PHASES(aclnnNeTensor)>, 2, 2},
+    {"Less", ofTwoTensors<BOTH_PHASES(aclnnLtTensor)>, 2, 2},
+    {"LessEqual", ofTwoTensors<BOTH_PHASES(aclnnLeTensor)>, 2, 2},
+    {"Greater", ofTwoTensors<BOTH_PHASES(aclnnGtTensor)>, 2, 2},
+    {"GreaterEqual", ofTwoTensors<BOTH_PHASES(aclnnGeTensor)>, 2, 2},
+    {"OneHotD", oneHot, 3, 3, " axis depth "},
     {"ReduceSum", sumOverAxes, 2, 2, " keep_dims "},
     {"ArgMaxWithValue", extremeWithIndex<BOTH_PHASES(aclnnMaxDim)>, 1, 1, " dimension keep_dims ", 2},
     {"ArgMinWithValue", extremeWithIndex<BOTH_PHASES(aclnnMinDim)>, 1, 1, " dimension keep_dims ", 2},
