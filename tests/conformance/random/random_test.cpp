@@ -59,7 +59,7 @@ TEST(Random, WeightsMayHaveAnySize) {
 
 // Only the cpu backend has the node that names the cause. On the others it becomes a bad index.
 std::vector<std::string> causeOfFault(const std::string& position, const std::string& cause) {
-  return {isReferenceBackend() ? position : cause};
+  return {isReferenceBackend() || isPlugInBackend() ? position : cause};
 }
 
 TEST(Random, BadWeightsAreFaults) {
