@@ -1,5 +1,8 @@
 // Operators that are called by name. tests/torch runs the rest of them, as the wheel calls them.
 #include <acl/acl_op_compiler.h>
+#include <sys/prctl.h>
+
+#include <cmath>
 
 #include "tests/support/streams.h"
 
@@ -79,6 +82,22 @@ TEST(OlderOperators, RefuseWhatTheyCannotObey) {
     expectMentions(recentError(), {call.name, cause});
     EXPECT_EQ(out.read(), Values(6, -1));
   }
+}
+
+TEST(OlderOperators, OneRefusedOnTheWheelsQueueLeavesNoOldValuesInItsOutput) {
+  inChild({"FOOTHILL_CHECK"}, [] {
+    openDevice();
+    const Floats out{1, 2};
+    testStream();
+    onNewThread([&] {
+      prctl(PR_SET_NAME, "acl_thread");
+      MUST(aclrtSetDevice(0));
+      ByName absent{"SignBitsPack", {}, {2}};
+      MUST(absent.runInto(out));
+    });
+    EXPECT_FAILS(aclrtSynchronizeDevice(), ACL_ERROR_API_NOT_SUPPORT, "SignBitsPack");
+    for (const float value : out.read()) EXPECT_TRUE(std::isnan(value));
+  });
 }
 
 }  // namespace
