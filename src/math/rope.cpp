@@ -16,4 +16,12 @@ Value rope(Value x, Value cos, Value sin, int64_t span) {
                    [&] { return cast(wide(x) * wide(cos) + quarterTurn(wide(x), span) * wide(sin), x.dtype()); });
 }
 
+Value ropeOfFirst(Value x, Value cos, Value sin, int64_t span) {
+  const int64_t length = cos.extent(-1);
+  if (length == x.extent(-1)) return rope(x, cos, sin, span);
+  return concat({rope(slice(x, -1, 0, length), cos, sin, span), slice(x, -1, length, x.extent(-1) - length)}, -1);
+}
+
+Value evensFirst(Value x) { return reshape(transpose(splitAxis(x, -1, Shape{x.extent(-1) / 2, 2})), x.shape()); }
+
 }  // namespace foothill

@@ -8,5 +8,9 @@ namespace foothill {
 // The r of the node Rope.
 Value quarterTurn(Value x, int64_t span);
 Value rope(Value x, Value cos, Value sin, int64_t span);
+// The same of as many elements as cos has on the last axis. The rest stay.
+Value ropeOfFirst(Value x, Value cos, Value sin, int64_t span);
+// The even elements of the last axis, and then the odd ones.
+Value evensFirst(Value x);
 
 }  // namespace foothill

@@ -13,8 +13,11 @@ namespace {
 
 // The operators that the table lacks. Their prototypes come from the clients that call them.
 const std::set<std::string> kNotInTheTable{
+    "aclnnAddRmsNormCast",
     "aclnnAmpUpdateScale",
     "aclnnAngleV2",
+    "aclnnClippedSwiglu",
+    "aclnnDequantSwigluQuantV2",
     "aclnnFlashAttentionScoreGradV3",
     "aclnnFlashAttentionScoreGradV4",
     "aclnnFlashAttentionScoreV3",
@@ -22,6 +25,15 @@ const std::set<std::string> kNotInTheTable{
     "aclnnFlashAttentionUnpaddingScoreGradV5",
     "aclnnFlashAttentionVarLenScoreV5",
     "aclnnFusedInferAttentionScoreV5",
+    "aclnnGatherPaKvCache",
+    "aclnnInplaceAddRmsNorm",
+    "aclnnKvRmsNormRopeCache",
+    "aclnnKvRmsNormRopeCacheV2",
+    "aclnnQkvRmsNormRopeCache",
+    "aclnnRopeWithSinCosCacheV2",
+    "aclnnRotaryPositionEmbeddingV2",
+    "aclnnScatterList",
+    "aclnnScatterPaCache",
     "aclnnScatterPaKvCache",
     "aclnnMoeFinalizeRoutingV4",
     "aclnnMoeGatingTopK",
@@ -34,6 +46,7 @@ const std::set<std::string> kNotInTheTable{
     "aclnnRotaryPositionEmbeddingGrad",
     "aclnnForeachNonFiniteCheckAndUnscale",
     "aclnnSimThreadExponential",
+    "aclnnSwiGluQuantV2",
 };
 
 struct VendorRow {

@@ -89,6 +89,12 @@ void storeProduct(Value product, Value target) {
 
 namespace require {
 
+void namedBy(int64_t dstType, Output y) {
+  if (dstType == static_cast<int64_t>(y.dtype()) || dstType == static_cast<int64_t>(codesOf(y))) return;
+  refuse("dstType is {}, but must be {}, since {} has dtype {}", dstType, static_cast<int>(y.dtype()), y.name(),
+         y.dtype());
+}
+
 void shortInnerAxis(Input matrices) {
   constexpr int64_t kLongest = 65535;
   const int last = matrices.rank() - 1;

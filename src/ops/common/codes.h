@@ -33,6 +33,8 @@ void storeProduct(Value product, Value target);
 
 namespace require {
 
+// Refuses a dstType that is not the dtype of y. An I32 output of 4-bit codes may be named either way.
+void namedBy(int64_t dstType, Output y);
 // A 910B takes at most 65,535 elements on the axis of a matrix that is consecutive in memory.
 void shortInnerAxis(Input matrices);
 // Refuses unless `other` allows it: "scale has dtype FLOAT, but must be BF16, since out has dtype BF16".

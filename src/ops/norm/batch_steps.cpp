@@ -49,6 +49,26 @@ void aclnnBatchNormGatherStatsWithCounts(Graph& g, Input input, Input mean, Inpu
   channels.update(runningVar, reshape(squares / (total - 1), channels.shape), momentum);
 }
 
+extern constexpr Rules aclnnSyncBatchNormGatherStatsRules{
+    kAccumulated,
+    {rule::dtypes("totalSum totalSquareSum @outputs", kStatisticTypes),
+     rule::dtypes("sampleCount", {.any = kIndices, .chips = {DType::kI32}}), rule::rank("totalSum", 2)}};
+void aclnnSyncBatchNormGatherStats(Graph& g, Input totalSum, Input totalSquareSum, Input sampleCount, Output mean,
+                                   Output variance, float momentum, float eps, Output batchMean, Output batchInvstd) {
+  require::sameShape(totalSquareSum, totalSum);
+  const Value total = sum(loadShaped(g, sampleCount, Shape{totalSum.shape()[0], 1}, DType::kF64), 0);
+  const Value centre = sum(g.load(totalSum, DType::kF64), 0) / total;
+  // The sums have been rounded, so the difference can fall below 0.
+  const Value spread = maximum(sum(g.load(totalSquareSum, DType::kF64), 0) / total - square(centre), 0);
+  const auto update = [&](Output running, Value found) {
+    storeShaped(loadShaped(g, running, found.shape(), DType::kF64) * (1.0 - momentum) + found * momentum, running);
+  };
+  storeShaped(centre, batchMean);
+  storeShaped(rsqrt(spread + eps), batchInvstd);
+  update(mean, centre);
+  update(variance, spread * total / (total - 1));
+}
+
 extern constexpr Rules aclnnBatchNormElemtRules{
     kAccumulated, {kAllFloating, rule::sameDType("input output"), kHasChannels, rule::range("eps", 0)}};
 void aclnnBatchNormElemt(Graph& g, Input input, OptionalInput weight, OptionalInput bias, Input mean, Input invstd,

@@ -1,54 +1,16 @@
-#include "ops/norm/normalisation.h"
+#include "ops/norm/lines.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr Rule kGammaHasAnAxis = rule::ranks("gamma", 1, kMaxRank);
 constexpr Rules kLayerNorm{kAccumulated, {kAllFloating, rule::sameDType("input out")}};
 
-// Refuses a shape that is not that of the input's last axes.
-int trailingAxisCount(Input input, const char* name, Dims shape) {
-  const int first = input.rank() - shape.size();
-  if (shape.size() == 0 || first < 0 || input.shape().part(first, input.rank()) != shape) {
-    refuse("{} gives the shape {}, but must give that of the last axes of {}, {}", name, shape, input.name(),
-           input.shape());
-  }
-  return shape.size();
-}
-
-// Leading axes of extent 1 mean nothing, so a gamma of [1, n] spans the last axis alone.
-int rmsAxisCount(Input x, Input gamma) {
-  Dims shape = gamma.shape();
-  while (shape.size() > 1 && shape[0] == 1) shape = shape.part(1, shape.size());
-  return trailingAxisCount(x, gamma.name(), shape);
-}
-
-void storeRmsNorm(Graph& g, Value x, int axisCount, Input gamma, double epsilon, Output yOut, OptionalOutput rstdOut) {
-  const Normalised result = rmsNorm(x, axisCount, g.load(gamma), epsilon);
+void storeRmsNorm(Graph& g, Value x, int axisCount, Value weight, double epsilon, Output yOut, OptionalOutput rstdOut) {
+  const Normalised result = rmsNorm(x, axisCount, weight, epsilon);
   g.store(result.values, yOut);
   // An empty rstdOut is how a caller that only infers declines it.
   if (rstdOut && !rstdOut.empty()) storeShaped(result.reciprocalDeviation, rstdOut);
 }
-
-Value loadFactors(Graph& g, OptionalInput factors, Dims shape) {
-  if (!factors) return {};
-  require::shapeIs(factors, shape);
-  return g.load(factors);
-}
-
-// The axes of a gradient's input that were normalised, and the others.
-struct SplitAxes {
-  SplitAxes(Input input, int axisCount)
-      : outer(Axes::all(input.rank() - axisCount)),
-        inner(Axes::all(input.rank()) - outer),
-        statistics(reduced(input.shape(), inner, true)),
-        factors(reduced(input.shape(), outer, true)) {}
-
-  Axes outer;
-  Axes inner;
-  Shape statistics;
-  Shape factors;
-};
 
 }  // namespace
 
@@ -56,7 +18,7 @@ extern constexpr Rules aclnnRmsNormRules{kAccumulated, {kAllFloating, rule::same
 void aclnnRmsNorm(Graph& g, Input x, Input gamma, double epsilon, Output yOut, Output rstdOut) {
   requireShapeKept(x, yOut);
   const int axisCount = rmsAxisCount(x, gamma);
-  storeRmsNorm(g, g.load(x), axisCount, gamma, epsilon, yOut, rstdOut);
+  storeRmsNorm(g, g.load(x), axisCount, g.load(gamma), epsilon, yOut, rstdOut);
 }
 
 extern constexpr Rules aclnnAddRmsNormRules{kAccumulated,
@@ -67,20 +29,27 @@ void aclnnAddRmsNorm(Graph& g, Input x1, Input x2, Input gamma, double epsilon, 
   const int axisCount = rmsAxisCount(x1, gamma);
   const Value x = g.load(x1) + g.load(x2);
   g.store(x, xOut);
-  storeRmsNorm(g, x, axisCount, gamma, epsilon, yOut, rstdOut);
+  storeRmsNorm(g, x, axisCount, g.load(gamma), epsilon, yOut, rstdOut);
+}
+
+extern constexpr Rules aclnnInplaceAddRmsNormRules{kAccumulated,
+                                                   {kAllFloating, rule::sameDType("x1Ref x2Ref"), kGammaHasAnAxis}};
+void aclnnInplaceAddRmsNorm(Graph& g, Output x1Ref, Output x2Ref, Input gamma, double epsilon, OptionalOutput rstdOut) {
+  aclnnAddRmsNorm(g, x1Ref, x2Ref, gamma, epsilon, x1Ref, rstdOut, x2Ref);
+}
+
+extern constexpr Rules aclnnGemmaRmsNormRules = aclnnRmsNormRules;
+void aclnnGemmaRmsNorm(Graph& g, Input x, Input gamma, double epsilon, Output yOut, Output rstdOut) {
+  requireShapeKept(x, yOut);
+  const int axisCount = rmsAxisCount(x, gamma);
+  storeRmsNorm(g, g.load(x), axisCount, g.loadWide(gamma) + 1, epsilon, yOut, rstdOut);
 }
 
 extern constexpr Rules aclnnRmsNormGradRules{kAccumulated,
                                              {kAllFloating, rule::sameDType("x dy dxOut"), kGammaHasAnAxis}};
 void aclnnRmsNormGrad(Graph& g, Input dy, Input x, Input rstd, Input gamma, Output dxOut, Output dgammaOut) {
   for (const Operand* each : {&dy, &dxOut}) requireShapeKept(x, *each);
-  const SplitAxes axes(x, rmsAxisCount(x, gamma));
-  const Value grad = g.loadWide(dy);
-  const Value scale = loadShaped(g, rstd, axes.statistics, grad.dtype());
-  const Value unit = g.loadWide(x) * scale;
-  const Value weight = loadShaped(g, gamma, axes.factors, grad.dtype());
-  storeShaped(sum(grad * unit, axes.outer), dgammaOut);
-  g.store(normalisationGradient(grad * weight, unit, scale, axes.inner, false), dxOut);
+  g.store(lineGradient(dy, g.loadWide(x), rmsAxisCount(x, gamma), {}, rstd, gamma, dgammaOut, {}), dxOut);
 }
 
 extern constexpr Rules aclnnLayerNormRules = kLayerNorm;
@@ -119,16 +88,9 @@ void aclnnLayerNormBackward(Graph& g, Input gradOut, Input input, IntArray norma
   const auto [ofInput, ofWeight, ofBias] = outputsIf(outputMask, gradInputOut, gradWeightOut, gradBiasOut);
   requireShapeKept(input, ofInput);
   require::sameShape(gradOut, input);
-  const SplitAxes axes(input, trailingAxisCount(input, normalizedShape.name(), normalizedShape.dims()));
+  const int axisCount = trailingAxisCount(input, normalizedShape.name(), normalizedShape.dims());
   if (biasOptional) require::shapeIs(biasOptional, normalizedShape.dims());
-  const DType dtype = widened(input.dtype());
-  const Value grad = g.load(gradOut, dtype);
-  const Value scale = loadShaped(g, rstd, axes.statistics, dtype);
-  const Value unit = (g.loadWide(input) - loadShaped(g, mean, axes.statistics, dtype)) * scale;
-  const Value weight = loadShaped(g, weightOptional, axes.factors, dtype);
-  storeShaped(sum(grad * unit, axes.outer), ofWeight);
-  storeShaped(sum(grad, axes.outer), ofBias);
-  g.store(normalisationGradient(affine(grad, weight, {}), unit, scale, axes.inner, true), ofInput);
+  g.store(lineGradient(gradOut, g.loadWide(input), axisCount, mean, rstd, weightOptional, ofWeight, ofBias), ofInput);
 }
 
 }  // namespace foothill::ops

@@ -15,13 +15,6 @@ namespace {
 constexpr DTypeSet kWholeCodes = kFourBitCodes | DTypeSet{DType::kI8};
 constexpr ChipDTypes kTargetCodes{.any = kWholeCodes | kFloat8, .ascend910B = kWholeCodes};
 
-// An I32 output of 4-bit codes may be named either way.
-void requireNamedBy(int64_t dstType, Output y) {
-  if (dstType == static_cast<int64_t>(y.dtype()) || dstType == static_cast<int64_t>(codesOf(y))) return;
-  refuse("dstType is {}, but must be {}, since {} has dtype {}", dstType, static_cast<int>(y.dtype()), y.name(),
-         y.dtype());
-}
-
 // As F32 that broadcasts to x: one value for all, or one for each place along `axis`.
 Value loadAlong(Graph& g, Input parameter, Input x, int64_t axis) {
   if (!parameter) return {};
@@ -46,7 +39,7 @@ Value roundedAs(std::string_view mode, Value x, DType codes) {
 }
 
 void storeStaticQuant(Graph& g, const StaticQuant& call) {
-  requireNamedBy(call.dstType, call.y);
+  require::namedBy(call.dstType, call.y);
   const int axis = require::axisOf(call.x, "axis", call.axis);
   if (g.chip() == Chip::k910B && axis < call.x.rank() - 2) {
     refuse("axis is {}, but must be one of the last two of x, which has rank {}", call.axis, call.x.rank());
@@ -164,12 +157,12 @@ extern constexpr Rules aclnnDynamicQuantV4Rules{kExact,
 void aclnnDynamicQuant(Graph& g, const DynamicQuant& call) { storeDynamicQuant(g, call, true); }
 
 void aclnnDynamicQuantV2(Graph& g, const DynamicQuant& call) {
-  requireNamedBy(call.dstType, call.yOut);
+  require::namedBy(call.dstType, call.yOut);
   storeDynamicQuant(g, call, !call.offsetOut);
 }
 
 void aclnnDynamicQuantV3(Graph& g, const DynamicQuant& call) {
-  requireNamedBy(call.dstType, call.yOut);
+  require::namedBy(call.dstType, call.yOut);
   storeDynamicQuant(g, call, call.isSymmetrical);
 }
 

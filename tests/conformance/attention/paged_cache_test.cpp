@@ -60,5 +60,36 @@ TEST(ScatterPaKvCache, RefusesWhatDoesNotFit) {
                 {"keyCacheRef"});
 }
 
+TEST(ScatterPaCache, WritesOneCache) {
+  expectRow(OP(ScatterPaCache),
+            {f16({7, 8, 9}, {3, 1, 1}), becomes(counting(kF16, {2, 2, 1, 1}), f16({9, 1, 2, 7}, {2, 2, 1, 1})),
+             i32({3, -1, 0}), nullptr, nullptr, nullptr, "Norm"});
+}
+
+TEST(GatherPaKvCache, ReadsEachSequenceInTurn) {
+  const Op& op = OP(GatherPaKvCache);
+  const auto giving = [](const std::vector<Number>& keys, const std::vector<Number>& values) {
+    return Named{{"keyCache", counting(kF16, {3, 2, 1, 1}, 10)},
+                 {"valueCache", counting(kI8, {3, 2, 1, 1}, 20)},
+                 {"blockTables", i32({2, 0, 1, -1}, {2, 2})},
+                 {"seqLens", i32({3, 1})},
+                 {"keyRef", becomes(full(kF16, {5, 1, 1}, 9), f16(keys, {5, 1, 1}))},
+                 {"valueRef", becomes(full(kI8, {5, 1}, 9), i8(values, {5, 1}))}};
+  };
+  const Named plain = giving({14, 15, 10, 12, 9}, {24, 25, 20, 22, 9});
+  expectRow(op, plain);
+  expectRow(op, plain.with({{"seqLens", i32({0, 3, 4})}, {"isSeqLensCumsum", true}}));
+  expectRow(op, giving({10, 11, 0, 0, 9}, {20, 21, 0, 0, 9}).with("seqOffset", i32({3, 2})), {}, "missing blocks");
+  expectRow(op,
+            giving({14, 15, 10, 12, 13}, {24, 25, 20, 22, 23})
+                .with({{"seqLens", i64({3, 99})},
+                       {"cacheMode", "PA_NZ"},
+                       {"keyCache", counting(kF16, {3, 1, 2, 1}, 10)},
+                       {"valueCache", counting(kI8, {3, 1, 2, 1}, 20)}}),
+            {}, "in pieces, and cut off at the last row");
+  expectFault(op, plain.with("seqLens", i32({-1, 1})).of(op), {"-1"});
+  expectRefusal(op, plain.with("isSeqLensCumsum", true), {"seqLens"});
+}
+
 }  // namespace
 }  // namespace foothill::test

@@ -19,5 +19,29 @@ TEST(RotaryPositionEmbedding, EachModeHasItsPairs) {
   expectRefusal(OP(RotaryPositionEmbedding), {x, cos, sin, 4, x}, kInvalid, {"mode"});
 }
 
+TEST(RotaryPositionEmbedding, TakesAMatrixInPlaceOfPairs) {
+  const Op& op = OP(RotaryPositionEmbeddingV2);
+  const HostTensor x = f32({1, 2, 3, 4}, {1, 2, 2});
+  const HostTensor cos = f32({10, 10}, {1, 1, 2});
+  const HostTensor sin = f32({1, 2}, {1, 1, 2});
+  expectRow(op, {x, cos, sin, 0, nullptr, f32({8, 22, 26, 46}, x.shape)});
+  expectRow(op, {x, cos, sin, 0, f32({0, 3, -1, 1}, {2, 2}), f32({8, 30, 26, 66}, x.shape)});
+  expectRefusal(op, {x, cos, sin, 0, f32({0, 1}), x}, kInvalid, {"rotate"});
+  const HostTensor heads = blank(kF16, {4, 8, 2, 64});
+  const HostTensor angles = blank(kF16, {1, 1, 2, 64});
+  expectAccepted(op, {heads, angles, angles, 0, nullptr, heads}, "only a 910B refuses these");
+}
+
+TEST(Chip910BRotaryPositionEmbedding, RefusesManyHeadsOfFewTokens) {
+  const auto call = [](int64_t tokens, int mode) {
+    const HostTensor x = blank(kF16, {4, 8, tokens, 64});
+    const HostTensor angles = blank(kF16, {1, 1, tokens, 64});
+    return Args{x, angles, angles, mode, x};
+  };
+  const Op& op = OP(RotaryPositionEmbedding);
+  for (const Args& args : {call(1, 0), call(16, 0), call(2, 1)}) expectAccepted(op, args);
+  expectRefusal(op, call(2, 0), kInvalid, {"BNSD"});
+}
+
 }  // namespace
 }  // namespace foothill::test

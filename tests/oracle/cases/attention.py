@@ -237,3 +237,9 @@ exempt(
     "It shares its definition with a version above. The rows check each version against the formula in F64.",
 )
 exempt("ScatterPaKvCache", "PyTorch has no paged cache. The rows give each slot's contents.")
+exempt(
+    "ScatterPaCache GatherPaKvCache ScatterList KvRmsNormRopeCache KvRmsNormRopeCacheV2 QkvRmsNormRopeCache "
+    "DequantRopeQuantKvcache ApplyRotaryPosEmb ApplyRotaryPosEmbV2 InterleaveRope RopeWithSinCosCache "
+    "RopeWithSinCosCacheV2 RotaryPositionEmbeddingV2",
+    "PyTorch has neither these caches nor these rotations. The rows work out each formula in F64.",
+)

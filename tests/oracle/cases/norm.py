@@ -187,3 +187,9 @@ exempt(
     "BatchNormGatherStatsWithCounts BatchNormReduceBackward BatchNormElemtBackward",
     "PyTorch has these steps only for GPUs. The conformance rows check them by arithmetic.",
 )
+exempt(
+    "InplaceAddRmsNorm GemmaRmsNorm AddRmsNormCast AddLayerNorm AddLayerNormGrad DeepNorm DeepNormGrad RmsNormQuant "
+    "RmsNormQuantV3 AddRmsNormQuant AddRmsNormQuantV2 AddRmsNormDynamicQuantV2 RmsNormGradQuant GroupNormSilu "
+    "GroupNormSiluV2 GroupNormSwish GroupNormSwishGrad SyncBatchNormGatherStats",
+    "PyTorch has no such fusions. The rows work out each formula in F64, and each gradient by differences.",
+)

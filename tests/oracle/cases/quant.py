@@ -122,3 +122,7 @@ case(
     grouped=(0,),
     **DYNAMIC,
 )
+exempt(
+    "DequantSwigluQuant DequantSwigluQuantV2 SwiGluQuant SwiGluQuantV2 ClippedSwiglu GeluQuant DequantBias",
+    "PyTorch has no such fusions. The rows work out each formula in F64.",
+)

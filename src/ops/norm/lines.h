@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ops/norm/normalisation.h"
+
+// What the normalisations over the last axes share.
+namespace foothill::ops {
+
+inline constexpr Rule kGammaHasAnAxis = rule::ranks("gamma", 1, kMaxRank);
+
+// Refuses a shape that is not that of the input's last axes.
+int trailingAxisCount(Input input, const char* name, Dims shape);
+// Leading axes of extent 1 mean nothing, so a gamma of [1, n] spans the last axis alone.
+int rmsAxisCount(Input x, Input gamma);
+
+// Refuses another shape. Absent if the factors are.
+Value loadFactors(Graph& g, OptionalInput factors, Dims shape);
+// Of two tensors of one shape, not rounded to F16 or BF16.
+Value loadSum(Graph& g, Input x1, Input x2);
+
+// The gradient of x, which is F32 or F64, in layerNorm, or without a mean in rmsNorm. Stores those of the factors.
+Value lineGradient(Input dy, Value x, int axisCount, OptionalInput mean, Input rstd, OptionalInput gamma,
+                   OptionalOutput dgamma, OptionalOutput dbeta);
+
+}  // namespace foothill::ops
