@@ -243,8 +243,8 @@ TEST(Chip950TrainingAttention, InSixteenBits) { expectTrainingInSixteenBits(); }
 HostTensor dropOut(Attending& a, int64_t seed, int64_t offset) {
   Lengths firsts{0};
   for (size_t n = 0; n < a.keys.size(); ++n) firsts.push_back(firsts.back() + a.heads * a.queries[n] * a.keys[n]);
-  const HostTensor bits = run(
-      OP(DropoutGenMask), {ints({firsts.back()}), 0.25, seed, offset, blank(kU8, {(firsts.back() + 127) / 128 * 16})});
+  HostTensor bits = run(OP(DropoutGenMask),
+                        {ints({firsts.back()}), 0.25, seed, offset, blank(kU8, {(firsts.back() + 127) / 128 * 16})});
   a.dropout = [=, queries = a.queries, keys = a.keys](int64_t n, int64_t h, int64_t i, int64_t j) {
     const int64_t bit = firsts[n] + (h * queries[n] + i) * keys[n] + j;
     return (bits.bytes[bit / 8] >> bit % 8 & 1) / 0.75;
@@ -277,6 +277,12 @@ TEST(TrainingAttention, LongSequences) {
                  {"offset", 2}});
   row.expectOnce("ScoreV4", row.forward);
   row.expectOnce("ScoreGradV4", row.backward);
+}
+
+TEST(TrainingAttention, HeadsWiderThanAPanel) {
+  const TrainingRow row({.queries = {7}, .keys = {67}, .heads = 1, .groups = 1, .depth = 70, .width = 66}, "BSH");
+  row.expectOnce("Score", row.forward);
+  row.expectOnce("ScoreGrad", row.backward);
 }
 
 TEST(TrainingAttention, Refusals) {
