@@ -4,8 +4,9 @@
 namespace foothill::bench {
 namespace {
 
+// These BF16 values are whole, so sums of up to 900 products are exact, and the reference backend can check them.
 Tensor factor(Job& job, aclDataType dtype, const Shape& shape, Layout layout = kDense) {
-  Tensor tensor = dtype == kI8 ? job.random(kI8, shape, -128, 128) : job.random(dtype, shape, -1, 1);
+  Tensor tensor = dtype == kI8 ? job.random(kI8, shape, -128, 128) : job.random(dtype, shape, 128, 136);
   tensor.view = arrange(shape, layout);
   return tensor;
 }
@@ -82,7 +83,7 @@ std::vector<Group> quantisedGroups() {
   }
   std::vector<Case> grouped;
   for (const aclDataType dtype : {kBF16, kI8}) {
-    grouped.insert(grouped.end(), {groupedProduct(dtype, 8, 64, 1024, 768), groupedProduct(dtype, 32, 1, 1024, 768),
+    grouped.insert(grouped.end(), {groupedProduct(dtype, 8, 64, 768, 1024), groupedProduct(dtype, 32, 1, 768, 1024),
                                    groupedProduct(dtype, 64, 4, 128, 128)});
   }
   return {{"integers", "Products of INT8 beside ours of F32, [m,k,n]", std::move(integers)},
