@@ -13,7 +13,14 @@ inline constexpr DTypeSet kPackedScales{DType::kI64, DType::kU64};
 
 // As it lies in memory, but 4-bit codes, which run along the last axis, as one I8 each.
 Value loadCodes(Graph& g, Input x);
-// The type of the codes in such an output.
+// Beside 4-bit weights, a chip takes 8 from each INT8 value, and the caller gives a term that makes up for it.
+inline bool isShifted(Input x, Input weight) {
+  return x.dtype() == DType::kI8 && kFourBitCodes.contains(weight.dtype());
+}
+inline Value loadActivations(Graph& g, Input x, Input weight) {
+  return isShifted(x, weight) ? cast(g.strided(x), DType::kF32) - 8 : loadCodes(g, x);
+}
+// The type of the codes in an output.
 inline DType codesOf(Output out) { return out.dtype() == DType::kI32 ? DType::kI4 : out.dtype(); }
 // The reverse of loadCodes. Refuses an output of another shape.
 void storeCodes(Graph& g, Value codes, Output out);

@@ -48,16 +48,6 @@ void requireGroupCount(const Groups& groups, int64_t count) {
     refuse("groupList has {} groups, but there are {} weights", groups.ends.count(), count);
 }
 
-bool shiftsActivations(const GroupedProduct& call) {
-  return call.x[0].dtype() == DType::kI8 && kFourBitCodes.contains(call.weight[0].dtype());
-}
-
-// Beside 4-bit weights, a chip takes 8 from each INT8 value, and the caller's bias makes up for that.
-Value loadActivations(Graph& g, const GroupedProduct& call, size_t member) {
-  const Value x = loadCodes(g, call.x[member]);
-  return shiftsActivations(call) ? cast(x, DType::kF32) - 8 : x;
-}
-
 // With a last axis of 1.
 Value loadTokenScale(Graph& g, const GroupedProduct& call, size_t member, Dims shape) {
   Input scale = memberOrAbsent(call.perTokenScale, member);
@@ -94,7 +84,7 @@ GroupWeights joined(std::vector<GroupWeights>& members) {
 
 void storeByRows(Graph& g, const GroupedProduct& call, const Groups& groups) {
   require::rankIs(call.x[0], 2);
-  const Value x = loadActivations(g, call, 0);
+  const Value x = loadActivations(g, call.x[0], call.weight[0]);
   checkHostEnds(call.groupEnds, x.extent(0));
   std::vector<GroupWeights> members;
   std::vector<Value> codes;
@@ -202,7 +192,7 @@ class SeparateGroups {
 
   void storeGroup(int64_t group) const {
     const size_t member = sharesX() ? 0 : group;
-    Value x = loadActivations(g_, call_, member);
+    Value x = loadActivations(g_, call_.x[member], call_.weight[0]);
     Value tokenScale = loadTokenScale(g_, call_, member, x.shape().part(0, x.rank() - 1));
     if (sharesX()) x = partOf(x, call_.x[0], cutsDepth() ? 1 : 0, group);
     if (sharesX() && tokenScale && !cutsDepth()) tokenScale = partOf(tokenScale, call_.x[0], 0, group);

@@ -155,8 +155,7 @@ GroupWeights loadGroupWeights(Graph& g, const GroupedProduct& call, size_t membe
   // 4-bit weights are scaled before they are summed, and their bias comes before the scale of each token.
   refuseTerm(call.offset, "Foothill takes none for 4-bit weights");
   require::dtypeBeside(memberOrAbsent(call.bias, member), kSingleOrHalf, weight);
-  if (!bias && call.x[0].dtype() == DType::kI8)
-    refuse("INT8 times 4-bit weights needs a bias: 8 times each column's sum");
+  if (!bias && isShifted(call.x[0], weight)) refuse("INT8 times 4-bit weights needs a bias: 8 times each column's sum");
   matrices.scale = plainScale(term(call.scale, true));
   matrices.group = depthOfPart(call, call.scale[member], matrices.scale.extent(1), depth);
   return {matrices, {.sumBias = bias}};

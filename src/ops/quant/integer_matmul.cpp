@@ -12,7 +12,9 @@ void requireCombinationOf910B(const IntegerProduct& call, bool hasZeroPoints) {
   const DType out = call.out.dtype();
   require::shortInnerAxis(call.x1);
   require::shortInnerAxis(call.x2);
-  if (call.x1.dtype() != kI8) require::dtypeBeside(call.out, kHalves, call.x1);
+  if (call.x1.dtype() != kI8) require::sameDType(call.x2, call.x1);
+  if (call.x2.dtype() != kI8) require::dtypeBeside(call.out, kHalves, call.x2);
+  if (isShifted(call.x1, call.x2)) return;
   if (call.x1Scale) require::dtypeBeside(call.out, kHalves, call.x1Scale);
   if (call.x2Offset && !hasZeroPoints) require::dtypeBeside(call.out, {kI8}, call.x2Offset);
   const DTypeSet packed = call.x1Scale ? DTypeSet{} : kPackedScales;
@@ -63,7 +65,14 @@ void storeIntegerProduct(Graph& g, const IntegerProduct& call) {
   require::dtypeBeside(call.x2, kFloat8.contains(call.x1.dtype()) ? kFloat8 : kFourBitCodes | DTypeSet{DType::kI8},
                        call.x1);
 
-  const Value x = call.transposeX1 ? transpose(loadCodes(g, call.x1)) : loadCodes(g, call.x1);
+  const bool shifted = isShifted(call.x1, call.x2);
+  if (shifted != (call.yOffset && !call.yOffset.empty())) {
+    refuse("yOffset must be given for INT8 times 4-bit weights, as 8 times each column's sum, and for nothing else");
+  }
+  if (shifted) require::dtypeBeside(call.yOffset, {DType::kF32}, call.x2);
+
+  const Value given = loadActivations(g, call.x1, call.x2);
+  const Value x = call.transposeX1 ? transpose(given) : given;
   QuantizedMatrix weights = loadWeights(g, call.x2, x.extent(-1), call.transposeX2);
   Shape shape(x.shape().part(0, x.rank() - 2));
   if (!broadcastInto(shape, call.x2.shape().part(0, call.x2.rank() - 2))) {
@@ -78,16 +87,19 @@ void storeIntegerProduct(Graph& g, const IntegerProduct& call) {
   const Value bias = loadProductBias(g, call.bias, shape);
   const int64_t group = depthOfGroup(call, x.extent(-1));
   Scaling scaling;
-  if (hasZeroPoints || group < x.extent(-1)) {
+  if (shifted || hasZeroPoints || group < x.extent(-1)) {
     if (kFloat8.contains(x.dtype())) refuse("x2Scale or x2Offset is for groups of rows, but x2 is not of integers");
-    require::shapeIs(call.x2Scale, Shape{call.x2Scale.shape()[0], weights.columns()});
+    const bool oneGroup = call.x2Scale.rank() == 1 && !hasZeroPoints;
+    require::shapeIs(call.x2Scale,
+                     oneGroup ? Shape{weights.columns()} : Shape{call.x2Scale.shape()[0], weights.columns()});
     require::dtypeBeside(call.x2Offset, {DType::kF16}, call.x2Scale);
     require::dtypeBeside(call.bias, kSingleOrHalf, call.x2Scale);
     if (hasZeroPoints) require::sameShape(call.x2Offset, call.x2Scale);
-    weights.scale = plainScale(g.strided(call.x2Scale));
+    const Value scales = plainScale(g.strided(call.x2Scale));
+    weights.scale = oneGroup ? unsqueeze(scales, 0) : scales;
     weights.offset = hasZeroPoints ? -g.load(call.x2Offset) : Value();
     weights.group = group;
-    scaling = {.rowScale = rowScale, .bias = bias};
+    scaling = {shifted ? loadForColumns(g, call.yOffset, weights.columns()) : Value(), {}, rowScale, bias};
   } else {
     scaling = scalingOf(loadForColumns(g, call.x2Scale, weights.columns()),
                         loadForColumns(g, call.x2Offset, weights.columns()), rowScale, bias);
@@ -106,16 +118,18 @@ constexpr DTypeSet kScaledResults = kHalves | DTypeSet{DType::kI8, DType::kI32};
 
 }  // namespace
 
+// torch_npu leaves yOffset out as an empty tensor with the dtype of out.
 extern constexpr Rules aclnnQuantMatmulV5Rules{
     kAccumulated,
     {rule::dtypes("x1 x2", {.any = kIntegerSides | kFloat8, .ascend910B = kIntegerSides}),
-     rule::sameDType("x1 x2").on(k910B), rule::dtypes("x1Scale", {.any = kSingleOrHalf, .chips = {DType::kF32}}),
+     rule::dtypes("x1Scale", {.any = kSingleOrHalf, .chips = {DType::kF32}}),
      rule::dtypes("x2Scale",
                   {.any = kSingleOrHalf | kPackedScales, .chips = kPackedScales | DTypeSet{DType::kF32, DType::kBF16}}),
+     rule::dtypes("yOffset", kScaledResults | DTypeSet{DType::kF32}),
      rule::dtypes("x2Offset", {DType::kF32, DType::kF16}), rule::dtypes("bias", kSingleOrHalf | DTypeSet{DType::kI32}),
      rule::dtypes("out", {.any = kScaledResults | DTypeSet{DType::kF32}, .ascend910B = kScaledResults}),
      rule::ranks("x1 x2", 2, 6), rule::ranks("x2Scale", 1, 2), rule::notEmpty("x2 x2Scale"),
-     rule::notEmpty("x1").on(k910B), rule::absent("yScale x1Offset yOffset")}};
+     rule::notEmpty("x1").on(k910B), rule::absent("yScale x1Offset")}};
 extern constexpr Rules aclnnQuantMatmulWeightNzRules = aclnnQuantMatmulV5Rules;
 
 void aclnnQuantMatmulV5(Graph& g, const IntegerProduct& call) { storeIntegerProduct(g, call); }

@@ -57,6 +57,12 @@ TEST(QuantMatmul, FourBitCodes) {
                         {"groupSize", 0x1'0001'0004},
                         {"out", f16({0, 9}, {1, 2})}};
     expectRowIn(kDense, op, words.with(grouped).of(op), {}, "a zero point is taken off the weights");
+    const Named bytes{{"x1", i8({9, 10, 7, 8, 8, 8, 8, 8}, {1, 8})},
+                      {"yOffset", f32({1, 2})},
+                      {"x1Scale", f32({2}, {1, 1})},
+                      {"out", f16({10, 40}, {1, 2})}};
+    expectRowIn(kDense, op, words.with(bytes).of(op), {}, "INT8 values count from 8");
+    expectRefusal(op, words.with(bytes).with("yOffset", nullptr), {"yOffset"});
     const Named pairs{{"x1", nibbles(ACL_INT4, {1, -2}, {1, 2})},
                       {"x2", nibbles(ACL_INT4, {7, -8, 3, 1}, {2, 2})},
                       {"x2Scale", f32({1})},
@@ -116,6 +122,7 @@ TEST(QuantMatmul, Refusals) {
   expectNamed({{"x1Scale", blank(kF32, {3})}}, "x1Scale");
   expectNamed({{"bias", blank(kI32, {1, 1, 2})}}, "bias");
   expectNamed({{"groupSize", 0x80'0080'0080}}, "groupSize");
+  expectNamed({{"yOffset", f32({1, 1})}}, "yOffset");
   expectNamed({{"groupSize", 1}}, "groupSize");
   expectNamed({{"x1Scale", f32({1, 1})}, {"out", blank(kI32, {2, 2})}}, "INT32");
 }
