@@ -12,9 +12,9 @@ function(read_operator_header header text)
   string(REGEX MATCHALL "\nACLNN_PAIR(_WITH_MAX)?\\([^;()]*\\)" pairs "${text}")
   foreach(pair IN LISTS pairs)
     string(REGEX REPLACE "[ \n]+" " " pair "${pair}")
-    string(REGEX MATCH "\\( ?([a-z]+), (aclnn${identifier}), (.*)\\)$" matched "${pair}")
+    string(REGEX MATCH "\\( ?([a-z]+), (acl${identifier}), (.*)\\)$" matched "${pair}")
     if(NOT CMAKE_MATCH_1 IN_LIST operator_libraries)
-      message(FATAL_ERROR "${header}:${pair} must begin with one of ${operator_libraries}, and then an aclnn name")
+      message(FATAL_ERROR "${header}:${pair} must begin with one of ${operator_libraries}, and then a name that begins with acl")
     endif()
     get_property(earlier GLOBAL PROPERTY declaration_of_${CMAKE_MATCH_2})
     if(earlier)
@@ -88,7 +88,7 @@ extern constexpr Signature ${operator}Signature{k${operator}, ${rules}};\n")
   get_property(seen GLOBAL PROPERTY ${family_object})
   if(NOT seen)
     set_property(GLOBAL PROPERTY ${family_object} TRUE)
-    string(REGEX REPLACE "^aclnn(Inplace)?" "" family_name ${operator})
+    string(REGEX REPLACE "^acl(nn)?(Inplace)?" "" family_name ${operator})
     append_to(code "constexpr OperatorFamily ${family_object}{\"${family_name}\"};\n\n")
   endif()
   set(phase_one "${parameters}, uint64_t* workspaceSize, aclOpExecutor** executor")
@@ -97,10 +97,10 @@ extern constexpr Signature ${operator}Signature{k${operator}, ${rules}};\n")
   export_function(opapi_${library} aclnnStatus ${operator} "${phase_two}")
   append_to(declarations "void ${operator}(Graph&${types});\nextern const Signature ${operator}Signature;\n")
   set(prepared "(workspaceSize, executor, [&](Parameters& given) {
-${null_checks}${resolutions}    Graph* const g_ = given.graphToBuild();
-    if (g_ == nullptr) return;
-    ops::checkRules(k${operator}.signature, {${checked}}, g_->chip());
-    ops::${operator}(*g_${arguments});
+${null_checks}${resolutions}    Graph* const graph = given.graphToBuild();
+    if (graph == nullptr) return;
+    ops::checkRules(k${operator}.signature, {${checked}}, graph->chip());
+    ops::${operator}(*graph${arguments});
   })")
   append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ops::${operator}Signature};
 aclnnStatus ${operator}GetWorkspaceSize(${phase_one}) {
@@ -129,7 +129,7 @@ function(write_operators)
     string(REGEX MATCH "^[^/]+" family ${source})
     file(READ ${ROOT}/src/ops/${source} text_of_${source})
     string(APPEND text_of_${family} "${text_of_${source}}")
-    string(REGEX MATCHALL "\nextern constexpr Rules aclnn${identifier}" ruled "${text_of_${source}}")
+    string(REGEX MATCHALL "\nextern constexpr Rules acl${identifier}" ruled "${text_of_${source}}")
     list(TRANSFORM ruled REPLACE "^.* (${identifier})Rules$" "\\1")
     foreach(operator IN LISTS ruled)
       if(NOT operator IN_LIST undefined)
@@ -143,7 +143,7 @@ function(write_operators)
   foreach(source IN LISTS sources)
     string(REGEX MATCH "^[^/]+" family ${source})
     string(REGEX REPLACE "/\\* ?(${identifier}) ?\\*/" "\\1" text "${text_of_${source}}")
-    string(REGEX MATCHALL "\nvoid aclnn${identifier}\\([^;()]*\\) *{" definitions "${text}")
+    string(REGEX MATCHALL "\nvoid acl${identifier}\\([^;()]*\\) *{" definitions "${text}")
     foreach(definition IN LISTS definitions)
       string(REGEX REPLACE "[ \n]+" " " definition "${definition}")
       string(REPLACE "[[maybe_unused]] " "" definition "${definition}")

@@ -13,3 +13,10 @@ ACLNN_PAIR(nn, aclnnConvolutionBackward, const aclTensor* gradOutput, const aclT
 ACLNN_PAIR(nn, aclnnConvTbcBackward, const aclTensor* self, const aclTensor* input, const aclTensor* weight,
            const aclTensor* bias, int64_t pad, int8_t cubeMathType, aclTensor* gradInput, aclTensor* gradWeight,
            aclTensor* gradBias);
+
+// The gradients of aclnnDeformableConv2d, where offsetOut is its deformOut. Any of them may be null.
+ACLNN_PAIR(nn, aclnnDeformableConv2dBackward, const aclTensor* input, const aclTensor* gradOutput,
+           const aclTensor* offsetOut, const aclTensor* weight, const aclTensor* offset, const aclIntArray* kernelSize,
+           const aclIntArray* stride, const aclIntArray* padding, const aclIntArray* dilation, int64_t groups,
+           int64_t deformableGroups, bool modulated, aclTensor* gradInput, aclTensor* gradWeight, aclTensor* gradOffset,
+           aclTensor* gradBias);

@@ -35,6 +35,8 @@
 #include "nodes/pointwise.h"
 #include "nodes/products.h"
 #include "nodes/random.h"
+#include "nodes/recurrent.h"
+#include "nodes/transforms.h"
 
 /* clang-format off */
 /* The primitives that are neither basic nor elementwise. */
@@ -53,6 +55,8 @@
   FOOTHILL_PRODUCT_COMPOSITES(X) \
   FOOTHILL_ATTENTION_COMPOSITES(X) \
   FOOTHILL_INDEX_COMPOSITES(X) \
+  FOOTHILL_RECURRENT_COMPOSITES(X) \
+  FOOTHILL_TRANSFORM_COMPOSITES(X) \
   FOOTHILL_CONVOLUTION_COMPOSITES(X)
 
 #define FOOTHILL_OPS(X) \

@@ -135,7 +135,7 @@ std::string tableOf(const std::string& family) {
   std::map<std::string, std::map<const ops::Rules*, std::vector<const Op*>>> forms;
   for (const Op& op : everyOp()) {
     if (op.family != family || Declared(op).signature.rules == nullptr) continue;
-    const std::string name = op.name + (op.isInPlace() ? sizeof "aclnnInplace" : sizeof "aclnn") - 1;
+    const std::string name = op.isInPlace() ? std::string("aclnn") + (op.name + sizeof "aclnnInplace" - 1) : op.name;
     std::vector<const Op*>& sharing = forms[name][Declared(op).signature.rules];
     sharing.insert(op.isInPlace() ? sharing.end() : sharing.begin(), &op);
   }

@@ -26,7 +26,7 @@ Claims readClaims() {
     std::istringstream parts(word);
     std::string name;
     std::getline(parts, name, ':');
-    std::set<std::string>& dtypes = claims[name.starts_with("aclnn") ? name : "aclnn" + name];
+    std::set<std::string>& dtypes = claims[name.starts_with("acl") ? name : "aclnn" + name];
     for (std::string dtype; std::getline(parts, dtype, ':');) dtypes.insert(dtype);
   }
   return claims;

@@ -14,7 +14,8 @@ typedef enum FoothillRequirement {
   FOOTHILL_REQUIREMENT_WEIGHT = 2,      /* finite and not negative */
   FOOTHILL_REQUIREMENT_SOME_WEIGHT = 3, /* a row has a weight above 0 */
   FOOTHILL_REQUIREMENT_DEVIATION = 4,   /* not negative */
-  FOOTHILL_REQUIREMENT_MARKS = 5        /* a token of a routing map has as many marks as rows */
+  FOOTHILL_REQUIREMENT_MARKS = 5,       /* a token of a routing map has as many marks as rows */
+  FOOTHILL_REQUIREMENT_SEQUENCE = 6     /* a sequence's length and counts fit its tokens */
 } FoothillRequirement;
 
 #endif

@@ -18,6 +18,8 @@ namespace {
       fail(FOOTHILL_FAULT, "the standard deviation at position {} is NaN or negative", position);
     case FOOTHILL_REQUIREMENT_MARKS:
       fail(FOOTHILL_FAULT, "the routing map does not mark one expert for each row of token {}", position);
+    case FOOTHILL_REQUIREMENT_SEQUENCE:
+      fail(FOOTHILL_FAULT, "the length or a count of sequence {} does not fit the tokens", position);
     case FOOTHILL_REQUIREMENT_FINITE:
       break;
   }

@@ -1,6 +1,6 @@
 #include "ops/common/images.h"
 #include "ops/common/optional_outputs.h"
-#include "ops/resize/sampler.h"
+#include "ops/common/sampler.h"
 
 namespace foothill::ops {
 namespace {

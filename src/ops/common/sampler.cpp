@@ -1,4 +1,4 @@
-#include "ops/resize/sampler.h"
+#include "ops/common/sampler.h"
 
 #include "math/axis.h"
 #include "math/indexed.h"
