@@ -6,7 +6,8 @@
 // (groupListType 0), sizes (1), or pairs of a weight's number and a size (2). Rows after the last group give zeros.
 // Quantised sides are scaled as in QuantMatmulV5, and weights alone as in WeightQuantBatchMatmulV2. actType is 1 for
 // ReLU, 2 for GELU with tanh, 4 for fast GELU and 5 for SiLU. INT8 times 4-bit weights is ((x - 8) weight + bias) *
-// perTokenScale, as on a chip. A 910B takes only op-plugin's combinations of dtypes, and inner axes of up to 65,535.
+// perTokenScale, as on a chip. A 910B takes only op-plugin's combinations of dtypes, inner axes of up to 65,535, and a
+// transposed x only with groupType 2.
 ACLNN_PAIR(transformer, aclnnGroupedMatmulV4, const aclTensorList* x, const aclTensorList* weight,
            const aclTensorList* biasOptional, const aclTensorList* scaleOptional, const aclTensorList* offsetOptional,
            const aclTensorList* antiquantScaleOptional, const aclTensorList* antiquantOffsetOptional,

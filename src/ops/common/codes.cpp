@@ -83,6 +83,11 @@ Scaling scalingOf(Value scale, Value offset, Value rowScale, Value bias) {
   return scaling;
 }
 
+bool liesTransposed(Input matrices) {
+  const int last = matrices.rank() - 1;
+  return matrices.strides()[last] != 1 && matrices.strides()[last - 1] == 1;
+}
+
 void storeProduct(Value product, Value target) {
   target.graph->store(target.dtype() == DType::kI8 ? quantized(product, DType::kI8) : product, target);
 }
@@ -97,8 +102,7 @@ void namedBy(int64_t dstType, Output y) {
 
 void shortInnerAxis(Input matrices) {
   constexpr int64_t kLongest = 65535;
-  const int last = matrices.rank() - 1;
-  const int inner = matrices.strides()[last] != 1 && matrices.strides()[last - 1] == 1 ? last - 1 : last;
+  const int inner = matrices.rank() - (liesTransposed(matrices) ? 2 : 1);
   if (matrices.shape()[inner] > kLongest) {
     refuse("{} has shape {}, but must have at most {} on axis {}, which is the inner one in memory", matrices.name(),
            matrices.shape(), kLongest, inner);

@@ -34,6 +34,9 @@ Value plainScale(Value scale);
 // which takes the place of a packed scale's own.
 Scaling scalingOf(Value scale, Value offset, Value rowScale, Value bias);
 
+// Whether the second last axis is the one that is consecutive in memory.
+bool liesTransposed(Input matrices);
+
 // The type in which to compute a product for this output, and its store: I8 is rounded from F32, and saturates.
 inline DType productTypeFor(Output out) { return out.dtype() == DType::kI8 ? DType::kF32 : out.dtype(); }
 void storeProduct(Value product, Value target);

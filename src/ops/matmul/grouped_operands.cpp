@@ -46,12 +46,34 @@ void checkQuantisedGroups(const GroupedProduct& call) {
   if (call.actType != 0) refuse("actType is {}, but must be 0 for INT32 sums", call.actType);
 }
 
+// A matrix of one row or column lies both ways.
+bool isTurned(Input matrices) {
+  const int last = matrices.rank() - 1;
+  return liesTransposed(matrices) && matrices.shape()[last] > 1 && matrices.shape()[last - 1] > 1;
+}
+
+void checkLayoutsOf910B(const GroupedProduct& call) {
+  for (const auto* matrices : {&call.x, &call.weight}) std::ranges::for_each(*matrices, require::shortInnerAxis);
+  if (call.groupType == kAlongDepth) return;
+  if (std::ranges::any_of(call.x, isTurned)) refuse("x is transposed, which only groupType 2 allows");
+  const auto isPlain = [](Input weight) {
+    return weight.contiguous() && weight.shape()[0] > 1 && weight.shape()[1] > 1;
+  };
+  if (std::ranges::any_of(call.weight, isTurned) && std::ranges::any_of(call.weight, isPlain)) {
+    refuse("some members of weight are transposed, so all must be");
+  }
+  Input scale = memberOrAbsent(call.antiquantScale, 0);
+  if (scale && call.weight[0].dtype() == DType::kI8 && scale.rank() >= call.weight[0].rank()) {
+    refuse("{} has shape {}, but INT8 weights take only a scale for each column", scale.name(), scale.shape());
+  }
+}
+
 void checkGroupsOf910B(const GroupedProduct& call) {
   using enum DType;
   Input x = call.x[0];
   Input weight = call.weight[0];
   Input out = call.out[0];
-  for (const auto* matrices : {&call.x, &call.weight}) std::ranges::for_each(*matrices, require::shortInnerAxis);
+  checkLayoutsOf910B(call);
   if (call.actType != 0 && !memberOrAbsent(call.perTokenScale, 0))
     refuse("actType is {}, but needs a perTokenScale", call.actType);
   if (call.groupListType == kNumberedSizes && x.dtype() != kI8)

@@ -16,6 +16,12 @@ Value loadForGroups(Graph& g, Input x, int64_t groups, int64_t columns) {
   return values;
 }
 
+bool suitsPackedScaleOn910B(const WeightQuantProduct& call) {
+  const Dims shape = call.weight.shape();
+  return call.weight.dtype() == DType::kI8 && !liesTransposed(call.x) && call.x.shape()[0] <= 96 &&
+         shape[0] % 64 == 0 && shape[1] % 64 == 0 && call.antiquantGroupSize == 0 && !call.quantScale;
+}
+
 void checkWeightQuantTypes(Chip chip, const WeightQuantProduct& call) {
   const DType x = call.x.dtype();
   if (call.quantOffset && !call.quantScale) refuse("{} is given, but it needs a quantScale", call.quantOffset.name());
@@ -28,6 +34,11 @@ void checkWeightQuantTypes(Chip chip, const WeightQuantProduct& call) {
   if (!packed) require::dtypeBeside(call.antiquantOffset, {x}, call.x);
   require::dtypeBeside(call.bias, {x == DType::kF16 ? x : DType::kF32}, call.x);
   require::shortInnerAxis(call.x);
+  if (packed && !suitsPackedScaleOn910B(call)) {
+    refuse(
+        "a packed antiquantScale needs up to 96 rows of a plain x, an INT8 weight whose extents are "
+        "multiples of 64, no groups and no quantScale");
+  }
 }
 
 void storeWeightQuantProduct(Graph& g, const WeightQuantProduct& call) {

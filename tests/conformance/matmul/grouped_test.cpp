@@ -222,9 +222,15 @@ TEST(Chip910BGroupedMatmul, TakesOnlyItsCombinations) {
   expectRefusal(OP(GroupedMatmulV4), halves.with("bias", only(blank(kF32, {3, 1}))), {"bias"});
   expectRefusal(OP(GroupedMatmulV4), halves.with("actType", 1), {"actType"});
   expectRefusal(OP(GroupedMatmulV4), halves.with({{"groupListType", 2}, {"groupList", blank(kI64, {3, 2})}}), {"INT8"});
+  expectRefusal(OP(GroupedMatmulV4), halves.with("x", only(Descriptor{kF16, {3, 2}, {1, 3}})), {"x is transposed"});
+  const Arg mixed = listOf({Descriptor{kF16, {2, 2}}, Descriptor{kF16, {2, 2}, {1, 2}}});
+  expectRefusal(OP(GroupedMatmulV4), halves.with("weight", mixed), {"all must be"});
+  const Named parts{{"weight", only(blank(kI8, {3, 2, 1}))}, {"antiquantScale", only(blank(kF16, {3, 2, 1}))}};
+  expectRefusal(OP(GroupedMatmulV4), halves.with(parts), {"for each column"});
   const Named bytes = threeGroups(i8, i8).with("scale", only(blank(kBF16, {3, 1})));
-  expectRow(OP(GroupedMatmulV4),
-            bytes.with({{"scale", only(bf16({2, 0, 4}))}, {"out", only(bf16({6, 14, -4}, {3, 1}))}}));
+  expectRowIn(
+      kDense, OP(GroupedMatmulV4),
+      bytes.with({{"scale", only(bf16({2, 0, 4}))}, {"out", only(bf16({6, 14, -4}, {3, 1}))}}).of(OP(GroupedMatmulV4)));
   expectRefusal(OP(GroupedMatmulV4), bytes.with("out", only(blank(kF16, {3, 1}))), {"must be BF16"});
 }
 

@@ -57,6 +57,19 @@ TEST(Chip910BWeightQuantBatchMatmul, TakesAtMost65535Columns) {
   expectRefusal(OP(WeightQuantBatchMatmulV2), withColumns(65536), {"65535"});
 }
 
+TEST(Chip910BWeightQuantBatchMatmul, TakesAPackedScaleOnlyForSomeShapes) {
+  const Named call{{"x", Descriptor{kF16, {96, 64}}},
+                   {"weight", Descriptor{kI8, {64, 64}, {1, 64}}},
+                   {"antiquantScale", Descriptor{kI64, {64}}},
+                   {"antiquantOffset", Descriptor{kI32, {64}}},
+                   {"y", Descriptor{kF16, {96, 64}}}};
+  for (const Op& op : {OP(WeightQuantBatchMatmulV2), OP(WeightQuantBatchMatmulV3)}) {
+    expectAccepted(op, call);
+    expectRefusal(op, call.with("weight", Descriptor{kI8, {64, 32}}), {"packed"});
+    expectRefusal(op, call.with({{"x", Descriptor{kF16, {97, 64}}}, {"y", Descriptor{kF16, {97, 64}}}}), {"packed"});
+  }
+}
+
 // As ggml has them: each column's codes are consecutive, and so are its scales, and both views have an offset that
 // their storage shapes leave out. The sums are small whole numbers, so they are exact in any order.
 void expectTransposedCodes(aclDataType dtype, int64_t rows, int64_t depth, int64_t columns, int64_t group) {
