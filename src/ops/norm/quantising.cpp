@@ -20,7 +20,7 @@ class NormLine {
   Normalised normalised(Value x, double epsilon) const { return rmsNorm(x, axisCount(), g_.load(gamma_), epsilon); }
   Value factors(OptionalInput given) const { return loadRowFactors(g_, given, shape_); }
   Value shifted(Value y, OptionalInput beta) const { return affine(y, {}, loadShaped(g_, beta, shape_, DType::kF32)); }
-  void storeAsCodes(Value y, Input scale, OptionalInput offset, bool divides, Output out) const {
+  void storeAsCodes(Value y, OptionalInput scale, OptionalInput offset, bool divides, Output out) const {
     storeCodes(g_, quantized(rescaled(y, factors(scale), factors(offset), divides), codesOf(out)), out);
   }
 
@@ -57,7 +57,6 @@ extern constexpr Rules aclnnAddRmsNormQuantRules{
      rule::range("axis", -1, -1)}};
 void aclnnAddRmsNormQuant(Graph& g, const QuantisedNormOfSum& call) {
   for (const Operand* each : {&call.xOut, &call.rmsNormOut}) requireShapeKept(call.x1, *each);
-  if (call.zeroPoints2 && !call.scales2) refuse("{} is given, but it needs scales2", call.zeroPoints2.name());
   const NormLine line(g, call.x1, call.gamma);
   const Value x = loadSum(g, call.x1, call.x2);
   const Value normalised = line.normalised(x, call.epsilon).values;
@@ -65,7 +64,8 @@ void aclnnAddRmsNormQuant(Graph& g, const QuantisedNormOfSum& call) {
   g.store(x, call.xOut);
   g.store(normalised, call.rmsNormOut);
   line.storeAsCodes(y, call.scales1, call.zeroPoints1, call.divMode, call.y1Out);
-  if (!call.scales2) return g.store(g.constant(0, DType::kF32), call.y2Out);
+  // A caller that has no use for y2Out may pass a placeholder.
+  if (!call.scales2 && !call.zeroPoints2 && (!call.y2Out || call.y2Out.shape() != x.shape())) return;
   line.storeAsCodes(y, call.scales2, call.zeroPoints2, call.divMode, outputIf(true, call.y2Out));
 }
 

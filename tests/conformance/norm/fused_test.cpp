@@ -178,7 +178,7 @@ TEST_F(FusedNorm, AddRmsNormQuant) {
                    {"epsilon", kFusedEpsilon},
                    {"divMode", true},
                    {"y1Out", codesOfQuotient(y, fine, points)},
-                   {"y2Out", full(kI8, shape, 0)},
+                   {"y2Out", like(y, kI8)},
                    {"xOut", like(sum)}};
   for (const Op& op : {OP(AddRmsNormQuant), OP(AddRmsNormQuantV2)}) {
     expectRow(op, call);
@@ -187,13 +187,14 @@ TEST_F(FusedNorm, AddRmsNormQuant) {
                              {"zeroPoints2", points},
                              {"y1Out", like(timesPlus(y, fine, points), kI8)},
                              {"y2Out", like(timesPlus(y, large, points), kI8)}}));
-    expectRefusal(op, call.with("zeroPoints2", points), {"scales2"});
+    expectRow(op, call.with("y2Out", becomes(i8({9}), i8({9}))), {}, "a placeholder");
   }
-  expectRow(
-      OP(AddRmsNormQuantV2),
-      call.with(
-          {{"beta", beta}, {"y1Out", codesOfQuotient(timesPlus(y, one, beta), fine, points)}, {"rmsNormOut", like(y)}}),
-      kNearFormula);
+  expectRow(OP(AddRmsNormQuantV2),
+            call.with({{"beta", beta},
+                       {"y1Out", codesOfQuotient(timesPlus(y, one, beta), fine, points)},
+                       {"y2Out", nullptr},
+                       {"rmsNormOut", like(y)}}),
+            kNearFormula);
 }
 
 TEST_F(FusedNorm, AddRmsNormDynamicQuant) {
