@@ -18,16 +18,20 @@ void aclnnScatterList(Graph& g, OutputList varRef, Input indice, Input updates, 
   require::shapeIs(updates, withExtent(updates.shape(), 0, members[0]));
   require::shapeIs(indice, members);
   if (mask) require::shapeIs(mask, members);
+  if (varRef.empty()) return;
 
   const Dims piece = updates.shape().part(1, updates.rank());
+  require::rankIs(varRef[0], piece.size());
+  const Shape shape = withExtent(piece, along, std::max(piece[along], varRef[0].shape()[along]));
   const Value all = g.load(updates);
   const Value isWritten = mask ? notEqual(g.load(mask), 0) : Value();
-  const Value begins = g.load(indice, DType::kI64);
-  const Value places = unsqueeze(mask ? where(isWritten, begins, 0) : begins, 1) + iota(g, piece[along]);
+  const Value given = g.load(indice, DType::kI64);
+  const Value begins = unsqueeze(mask ? where(isWritten, given, 0) : given, 1);
+  // All are checked before any member is written.
+  const Value places = checkedIndex(begins + iota(g, piece[along]), shape[along]);
   for (int member = 0; member < varRef.count(); ++member) {
     Output cache = varRef[member];
-    require::rankIs(cache, piece.size());
-    require::shapeIs(cache, withExtent(piece, along, std::max(piece[along], cache.shape()[along])));
+    require::shapeIs(cache, shape);
     const Value old = g.load(cache);
     Value written = pick(all, 0, member);
     // A member that is skipped rewrites its own first places.

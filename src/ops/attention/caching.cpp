@@ -176,6 +176,8 @@ void aclnnQkvRmsNormRopeCache(Graph& g, const NormalisedCaching& call) {
   }
   const int64_t tokens = size[0] * size[1];
   require::shapeIs(call.qkv, Shape{tokens, size[2] * size[3]});
+  require::shapeIs(call.vCacheRef, Shape{call.kCacheRef.shape()[0], call.vCacheRef.shape()[1],
+                                         call.kCacheRef.shape()[2], call.vCacheRef.shape()[3]});
   const auto prepared = [&](Value x, Input gamma) {
     require::shapeIs(gamma, Shape{size[3]});
     return withHalvesRotated(rmsNorm(x, 1, g.load(gamma), call.epsilon).values, call.cos, call.sin);

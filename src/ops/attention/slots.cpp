@@ -6,26 +6,31 @@
 namespace foothill::ops {
 namespace {
 
-Value inSlotOrder(Value x, Input cache, SlotOrder order) {
-  if (order == SlotOrder::kSlotsFirst) return x;
-  if (order == SlotOrder::kHeadsFirst) return transpose(x, 1, 2);
+// [blocks, pieces, slots, piece].
+Shape shapeInPieces(Input cache) {
   constexpr int64_t kPieceBytes = 32;
   const int64_t piece = kPieceBytes / sizeOf(cache.dtype());
-  const int64_t width = elementCount(x.shape().part(2, 4));
-  if (cache.empty() || width % piece != 0 || !isContiguous(cache.shape().part(1, 4), cache.strides().part(1, 4))) {
-    refuse("{} has shape {} and strides {}, but under NZ must have contiguous blocks, and slots of whole pieces of {}",
-           cache.name(), cache.shape(), cache.strides(), piece);
+  const int64_t width = elementCount(cache.shape().part(2, 4));
+  if (cache.empty() || width % piece != 0) {
+    refuse("{} has shape {}, but under NZ must have slots of whole pieces of {}", cache.name(), cache.shape(), piece);
   }
-  return x.graph->view(x, Shape{x.extent(0), x.extent(1), width / piece, piece},
-                       Shape{cache.strides()[0], piece, x.extent(1) * piece, 1}, 0);
+  return {cache.shape()[0], width / piece, cache.shape()[1], piece};
 }
 
 }  // namespace
 
 Slots::Slots(Graph& g, Output cache, SlotOrder order)
-    : cache_(cache),
-      old_(inSlotOrder(elementsOf(g, cache.unbounded()), cache, order)),
-      target_(inSlotOrder(elementsTarget(g, cache.unbounded()), cache, order)) {}
+    : cache_(cache), old_(elementsOf(g, cache.unbounded())), target_(elementsTarget(g, cache.unbounded())) {
+  if (order == SlotOrder::kSlotsFirst) return;
+  if (order == SlotOrder::kInPieces) {
+    const Shape shape = shapeInPieces(cache);
+    isCopied_ = !isContiguous(cache.shape().part(1, 4), cache.strides().part(1, 4));
+    old_ = reshape(old_, shape);
+    if (!isCopied_) target_ = g.view(target_, shape, spliced(denseStrides(shape), 0, cache.strides().part(0, 1)), 0);
+  }
+  old_ = transpose(old_, 1, 2);
+  if (!isCopied_) target_ = transpose(target_, 1, 2);
+}
 
 void Slots::refuseTokens(const char* name, Dims shape) const {
   refuse("{} has shape {}, but a token of {}, which has shape {}, does not fit a slot", cache_.name(), cache_.shape(),
@@ -46,9 +51,9 @@ void Slots::write(Value tokens, const char* name, Value slots) const {
                                   selectAlong(rows, 0, maximum(lastToFirstSlot, 0)));
   const Value updates = where(withUnitAxes(slots, 2) < 0, ofFirstSlot, rows);
   const Value places = checkedIndex(maximum(slots, 0), old_.extent(0) * blockSize());
-  g.store(updateAt(old_, 0, {places / blockSize(), places % blockSize()}, updates, FOOTHILL_REDUCE_REPLACE,
-                   NegativeIndices::kFault),
-          target_);
+  const Value updated = updateAt(old_, 0, {places / blockSize(), places % blockSize()}, updates,
+                                 FOOTHILL_REDUCE_REPLACE, NegativeIndices::kFault);
+  g.store(isCopied_ ? reshape(transpose(updated, 1, 2), cache_.shape()) : updated, target_);
 }
 
 }  // namespace foothill::ops

@@ -29,6 +29,7 @@ class Slots {
   Operand cache_;
   Value old_;
   Value target_;
+  bool isCopied_ = false;  // whole, since no strides give the pieces of a block with gaps
 };
 
 }  // namespace foothill::ops

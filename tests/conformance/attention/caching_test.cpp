@@ -170,10 +170,22 @@ TEST_F(KvRmsNormRopeCache, WritesEachKindOfCache) {
   const Op& op = OP(KvRmsNormRopeCache);
   expectRow(op, into("Norm", i64({3, -1, 0, 0, 1, 2}, {2, 3}), {3, -1, 0, 4, 5, 6}), kNearTurn);
   expectRow(op, into("PA_BLK_BNSD", i64({6, 0, -1, 2}), {6, 7, 0, -1, -1, 2}), kNearTurn);
-  expectRowIn(kDense, op, into("PA_NZ", slotIndex, scattered, 16).of(op), kNearTurn);
-  expectRowIn(kDense, op, into("PA_BLK_NZ", i64({6, 0, 4, 2}), {6, 7, 0, 4, 5, 2}, 16).of(op), kNearTurn);
+  expectRow(op, into("PA_NZ", slotIndex, scattered, 16), kNearTurn);
+  expectRow(op, into("PA_BLK_NZ", i64({6, 0, 4, 2}), {6, 7, 0, 4, 5, 2}, 16), kNearTurn);
   expectFault(op, into("Norm", i64({4, 1, 0, 0, 1, 2}, {2, 3}), scattered).of(op), {"4"});
   expectRefusal(op, into("PA", slotIndex, scattered).with("ckvScale", f32({1})), {"ckvScale"});
+}
+
+TEST_F(KvRmsNormRopeCache, NeedsNoCopyOfACacheInPieces) {
+  if (isReferenceBackend() || isPlugInBackend() || isCheckingMode())
+    GTEST_SKIP() << "It needs the cpu backend's scatter";
+  const Op& op = OP(KvRmsNormRopeCache);
+  const HostTensor large = blank(kF16, {16, 64, 1, 512});
+  Call call(op, into("PA_NZ", slotIndex, scattered)
+                    .with({{"kCacheRef", blank(kF16, {16, 64, 1, 64})}, {"ckvCacheRef", large}})
+                    .of(op));
+  ASSERT_EQ(call.prepare(), ACLNN_SUCCESS);
+  EXPECT_LT(call.workspaceSize(), large.bytes.size() / 8);
 }
 
 TEST_F(KvRmsNormRopeCache, QuantisesOnlyWhatItCaches) {
@@ -194,7 +206,7 @@ TEST_F(KvRmsNormRopeCache, QuantisesOnlyWhatItCaches) {
                {"cKvOut", rounded(kF16, {2, 1, 3, 512}, values)}});
   for (const Op& op : {OP(KvRmsNormRopeCache), OP(KvRmsNormRopeCacheV2)}) {
     expectRow(op, into("PA", slotIndex, scattered), kNearTurn);
-    expectRowIn(kDense, op, call.of(op), kNearTurn);
+    expectRow(op, call, kNearTurn);
   }
   const HostTensor ones = full(kF16, {1, 1, 1, 2}, 1);
   expectRow(OP(KvRmsNormRopeCache),
