@@ -7,7 +7,7 @@
 #include "math/checks.h"
 #include "math/indexed.h"
 #include "ops/recurrent/calls.h"
-#include "ops/recurrent/causal_rules.h"
+#include "ops/recurrent/rules.h"
 
 namespace foothill::ops {
 namespace {

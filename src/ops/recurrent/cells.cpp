@@ -2,13 +2,13 @@
 #include "math/recurrence.h"
 #include "ops/common/elements.h"
 #include "ops/common/optional_outputs.h"
+#include "ops/recurrent/rules.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr Rules kCellRules{kAccumulated,
-                           {rule::dtypes("cx", {.any = kSingleOrHalf, .chips = {DType::kF16, DType::kF32}}),
-                            rule::sameDType("cx @inputs @outputs"), rule::rank("cx", 2)}};
+constexpr Rules kCellRules{
+    kAccumulated, {rule::dtypes("cx", kCellDTypes), rule::sameDType("cx @inputs @outputs"), rule::rank("cx", 2)}};
 
 Shape gatesShapeFor(Input cx) { return Shape{cx.shape()[0], extentProduct(cx.name(), 4, cx.shape()[1])}; }
 

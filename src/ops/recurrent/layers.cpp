@@ -1,14 +1,15 @@
 #include "ops/common/optional_outputs.h"
 #include "ops/recurrent/calls.h"
+#include "ops/recurrent/rules.h"
 #include "ops/recurrent/stack.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr Rules kStackRules{kAccumulated,
-                            {rule::dtypes("input", {.any = kSingleOrHalf, .chips = {DType::kF16, DType::kF32}}),
-                             rule::dtypes("batchSizes", kIndices), rule::sameDType("input params hx @outputs"),
-                             rule::ranks("input", 2, 3), rule::range("numLayers", 1)}};
+constexpr Rules kStackRules{
+    kAccumulated,
+    {rule::dtypes("input params hx @outputs", kCellDTypes), rule::dtypes("batchSizes", kIndices),
+     rule::sameDType("input params hx @outputs").on(kChips), rule::ranks("input", 2, 3), rule::range("numLayers", 1)}};
 
 Stack::Form formOf(int gates, const auto& call) {
   return {gates,        call.input,     call.params,        call.batchSizes,
@@ -39,8 +40,8 @@ void aclnnLSTM(Graph& g, const LstmCall& call) {
 
 extern constexpr Rules aclnnLstmBackwardRules{
     kAccumulated,
-    {rule::like(aclnnLSTMRules), rule::sameDType("input dy dh dc i g f o h c tanhc"),
-     rule::length("outputMask", 4, 4)}};
+    {rule::like(aclnnLSTMRules), rule::dtypes("dy dh dc i g f o h c tanhc", kCellDTypes),
+     rule::sameDType("input dy dh dc i g f o h c tanhc").on(kChips), rule::length("outputMask", 4, 4)}};
 void aclnnLstmBackward(Graph& g, const LstmBackwardCall& call) {
   const auto wants = [&](int output) { return !call.outputMask || call.outputMask[output] != 0; };
   if (wants(3)) require::sameSize(call.dparamsOut, call.params);
@@ -58,7 +59,8 @@ void aclnnGRU(Graph& g, const GruCall& call) {
 }
 
 extern constexpr Rules aclnnGRUBackwardRules{kAccumulated,
-                                             {rule::like(kStackRules), rule::sameDType("input dy dh r z n hn h")}};
+                                             {rule::like(kStackRules), rule::dtypes("dy dh r z n hn h", kCellDTypes),
+                                              rule::sameDType("input dy dh r z n hn h").on(kChips)}};
 void aclnnGRUBackward(Graph& g, const GruBackwardCall& call) {
   require::sameSize(call.dparamsOut, call.params);
   Stack(g, formOf(3, call), call.hx, {})

@@ -1,5 +1,5 @@
 #include "math/axis.h"
-#include "ops/recurrent/causal_rules.h"
+#include "ops/recurrent/rules.h"
 
 namespace foothill::ops {
 namespace {

@@ -180,6 +180,11 @@ TEST(RecurrentLayers, InF16) { expectLayersInF16(); }
 TEST(Chip910BRecurrentLayers, InF16) { expectLayersInF16(); }
 TEST(Chip950RecurrentLayers, InF16) { expectLayersInF16(); }
 
+TEST(RecurrentLayers, MixDTypes) {
+  expectRow(OP(GRU), Net({.isLstm = false}).forwardRow().with("hx", rounded(kF16, {1, 2, 2}, exactReals({4}, 2))),
+            within(2e-5));
+}
+
 TEST(RecurrentLayers, LeaveOutWhatIsNotWanted) {
   Net net({.isLstm = true});
   const HostTensor untouched = f32({7}, {});

@@ -4,6 +4,8 @@
 
 namespace foothill::ops {
 
+inline constexpr ChipDTypes kCellDTypes{.any = kSingleOrHalf, .chips = {DType::kF16, DType::kF32}};
+
 // What the causal convolutions share. Each row of weight adds a few nodes to the graph.
 inline constexpr Rules kCausalWeightRules{
     kAccumulated,
