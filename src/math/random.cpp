@@ -85,9 +85,13 @@ Value packedMask(const Seed& seed, Dims shape, double keepProbability) {
   const int64_t bytes = maskBytes(shape);
   const auto limit = static_cast<int64_t>(std::ceil(std::ldexp(static_cast<float>(keepProbability), 24)));
   return composite(FOOTHILL_OP_RANDOM_MASK, {seed.seed, seed.offset}, {DType::kU8, Shape{bytes}}, {limit}, [&] {
-    const Value kept = uniform(seed, Shape{bytes, kBitsPerByte}, DType::kF32) < keepProbability;
-    return flatten(sum(where(kept, bitsOfAByte(*kept.graph), 0), 1));
+    return packMask(uniform(seed, Shape{bytes, kBitsPerByte}, DType::kF32) < keepProbability);
   });
+}
+
+Value packMask(Value bits) {
+  const Value bytes = reshape(bits, Shape{bits.count() / kBitsPerByte, kBitsPerByte});
+  return flatten(sum(where(bytes, bitsOfAByte(*bits.graph), 0), 1));
 }
 
 Value unpackMask(Value bytes, Dims shape) {

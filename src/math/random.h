@@ -35,6 +35,8 @@ int64_t maskBytes(Dims shape);
 // U8 of rank 1. Bit i is whether element i of `uniform` in F32 is below the probability, whatever the shape. Bernoulli
 // draws in the same way, so PyTorch's dropout in place, which calls it, drops the same elements.
 Value packedMask(const Seed& seed, Dims shape, double keepProbability);
+// U8 of rank 1, from a multiple of 8 BOOL elements.
+Value packMask(Value bits);
 // BOOL, from U8 of any shape.
 Value unpackMask(Value bytes, Dims shape);
 inline Value keepMask(Graph& g, Dims shape, double keepProbability, int64_t seed, int64_t offset) {

@@ -44,6 +44,19 @@ inline HostTensor seeded(uint64_t seed, aclDataType dtype, const Shape& shape, d
   return rounded(dtype, shape, [&](int64_t) { return generator.real(low, high); });
 }
 
+// Eighths from -1 to 1 in no simple order. Every floating type holds them, and F32 holds their short sums of products.
+inline HostTensor eighths(aclDataType dtype, const Shape& shape, int64_t seed) {
+  return rounded(dtype, shape,
+                 [=](int64_t place) { return static_cast<double>((place + seed) * (place + 31) % 257 % 17 - 8) / 8; });
+}
+
+// term(0) + ... + term(count - 1), in F64.
+double sumOver(int64_t count, const auto& term) {
+  double total = 0;
+  for (int64_t place = 0; place < count; ++place) total += term(place);
+  return total;
+}
+
 // For each run of `width` values, 1 / sqrt(their mean square + epsilon).
 inline Reals reciprocalRms(const Reals& x, int64_t width, double epsilon) {
   return realsFrom(std::ssize(x) / width, [&](int64_t row) {

@@ -23,6 +23,19 @@ def internal_formats():
     torch.npu.config.allow_internal_format = False
 
 
+def masked_softmax_on_device(x):
+    return torch_npu.npu_scaled_masked_softmax(x[None], x[None] > 1, 0.5)
+
+
+def masked_softmax(x):
+    return (x * 0.5).masked_fill(x > 1, -10000).softmax(-1)[None]
+
+
+def adam_step(x):
+    state = (x.clone(), torch.zeros_like(x), torch.zeros_like(x))
+    return torch_npu.npu_apply_adam(0.5, 0.75, 0.5, 0.5, 0.75, 1.0, x, False, False, out=state)[0]
+
+
 @pytest.mark.parametrize(
     ("on_device", "on_host"),
     [
@@ -40,6 +53,9 @@ def internal_formats():
         ),
         (gradient_of(torch_npu.npu_silu), gradient_of(F.silu)),
         (gradient_of(torch_npu.npu_mish), gradient_of(F.mish)),
+        (masked_softmax_on_device, masked_softmax),
+        (gradient_of(masked_softmax_on_device), gradient_of(masked_softmax)),
+        (adam_step, lambda x: x - 0.5 * x / (x.abs() + 2)),
         (torch_npu.npu_silu, F.silu),
         (torch_npu.npu_mish, F.mish),
         (lambda x: torch_npu.npu_max(x, 1)[0], lambda x: x.amax(1)),

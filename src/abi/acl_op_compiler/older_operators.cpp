@@ -2,6 +2,7 @@
 
 #include <acl/acl_rt.h>
 #include <aclnnop/aclnn_add.h>
+#include <aclnnop/aclnn_apply_adam.h>
 #include <aclnnop/aclnn_constant_pad_nd.h>
 #include <aclnnop/aclnn_convolution.h>
 #include <aclnnop/aclnn_convolution_backward.h>
@@ -19,6 +20,8 @@
 #include <aclnnop/aclnn_ne_tensor.h>
 #include <aclnnop/aclnn_one_hot.h>
 #include <aclnnop/aclnn_reduce_sum.h>
+#include <aclnnop/aclnn_scaled_masked_softmax.h>
+#include <aclnnop/aclnn_scaled_masked_softmax_backward.h>
 #include <aclnnop/aclnn_swish.h>
 #include <aclnnop/aclnn_swish_backward.h>
 
@@ -138,6 +141,28 @@ void pad(OlderCall& call) {
 void swish(OlderCall& call) {
   call.run(BOTH_PHASES(aclnnSwish), call.tensor(call.inputs[0]), call.scalar(call.attribute<float>("scale", 1)),
            call.tensor(call.outputs[0]));
+}
+
+void scaledMaskedSoftmax(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnScaledMaskedSoftmax), call.tensor(call.inputs[0]), call.tensor(call.inputs[1]),
+           call.attribute<float>("scale", 1), call.attribute<int64_t>("fixed_triu_mask", 0) != 0,
+           call.tensor(call.outputs[0]));
+}
+
+void scaledMaskedSoftmaxGradient(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnScaledMaskedSoftmaxBackward), call.tensor(call.inputs[0]), call.tensor(call.inputs[1]),
+           call.tensor(call.inputs[2]), call.attribute<float>("scale", 1),
+           call.attribute<int64_t>("fixed_triu_mask", 0) != 0, call.tensor(call.outputs[0]));
+}
+
+void applyAdam(OlderCall& call) {
+  requireThat(
+      std::ranges::equal(call.outputs, std::span(call.inputs).first(3), {}, &OlderTensor::data, &OlderTensor::data),
+      "its first three inputs as its outputs");
+  const auto input = [&](size_t place) { return call.tensor(call.inputs[place]); };
+  call.run(BOTH_PHASES(aclnnApplyAdam), input(0), input(1), input(2), input(3), input(4), input(5), input(6), input(7),
+           input(8), input(9), call.attribute<int64_t>("use_locking", 0) != 0,
+           call.attribute<int64_t>("use_nesterov", 0) != 0);
 }
 
 void mish(OlderCall& call) {
@@ -269,6 +294,9 @@ constexpr OlderOperator kOlderOperators[] = {
     {"Mish", mish},
     {"SwishGrad", swishGradient, 3, 3, " scale "},
     {"MishGrad", ofTwoTensors<BOTH_PHASES(aclnnMishBackward)>, 2, 2},
+    {"ScaledMaskedSoftmax", scaledMaskedSoftmax, 2, 2, " scale fixed_triu_mask "},
+    {"ScaledMaskedSoftmaxGrad", scaledMaskedSoftmaxGradient, 3, 3, " scale fixed_triu_mask "},
+    {"ApplyAdamD", applyAdam, 10, 10, " use_locking use_nesterov ", 3},
     {"Equal", ofTwoTensors<BOTH_PHASES(aclnnEqTensor)>, 2, 2},
     {"NotEqual", ofTwoTensors<BOTH_PHASES(aclnnNeTensor)>, 2, 2},
     {"Less", ofTwoTensors<BOTH_PHASES(aclnnLtTensor)>, 2, 2},

@@ -19,6 +19,10 @@ class Factors {
   // Makes one matrix of a batch of products, as their sum.
   void joinBatch();
 
+  Dims shape() const { return shape_; }
+  // In F32, of matrices of F16, BF16 or F32. The bias may be absent.
+  Value unroundedProduct(Value bias) const { return matmul(left_, right_, DType::kF32, bias); }
+
   void storeProduct(Output out) const;
   // out = beta * addend + alpha * the product. A term whose factor is 0 is not read.
   void storeSum(Input addend, ScalarInput beta, ScalarInput alpha, Output out) const;

@@ -15,16 +15,22 @@ struct AdamMoments {
   Value greatest;  // the second moment that the step uses
 };
 
+// The shares are 1 - beta, which a caller that has beta in F64 knows to more digits.
+AdamMoments nextMoments(Value m, Value v, Value slope, const Term& share1, const Term& beta2, const Term& share2) {
+  const Value second = pointwise(FOOTHILL_OP_ADDCMUL, {v * beta2, slope, slope, share2});
+  return {pointwise(FOOTHILL_OP_LERP, {m, slope, share1}), second, second};
+}
+
 AdamMoments adamMoments(Graph& g, Input var, Input m, Input v, Input grad, Input greatest, bool amsgrad, bool maximize,
                         const AdamRates& rates) {
   if (amsgrad && !greatest) fail(kStatusNull, "{} is null, but amsgrad needs it", greatest.name());
   for (const Operand* state : {&m, &v, &grad, amsgrad || (greatest && !greatest.empty()) ? &greatest : &v}) {
     require::sameShape(*state, var);
   }
-  const Value slope = maximize ? -g.loadWide(grad) : g.loadWide(grad);
-  const Value first = pointwise(FOOTHILL_OP_LERP, {g.loadWide(m), slope, 1 - rates.beta1});
-  const Value second = pointwise(FOOTHILL_OP_ADDCMUL, {g.loadWide(v) * rates.beta2, slope, slope, 1 - rates.beta2});
-  return {first, second, amsgrad ? maximum(g.loadWide(greatest), second) : second};
+  AdamMoments moments = nextMoments(g.loadWide(m), g.loadWide(v), maximize ? -g.loadWide(grad) : g.loadWide(grad),
+                                    1 - rates.beta1, rates.beta2, 1 - rates.beta2);
+  if (amsgrad) moments.greatest = maximum(g.loadWide(greatest), moments.second);
+  return moments;
 }
 
 void adamStep(Graph& g, Output var, Value first, Value second, const AdamRates& rates) {
@@ -72,6 +78,53 @@ void aclnnApplyAdamWV2(Graph& g, Output varRef, Output mRef, Output vRef, Option
   g.store(moments.second, vRef);
   if (amsgrad) g.store(moments.greatest, maxGradNorm);
   adamStep(g, varRef, moments.first, moments.greatest, rates);
+}
+
+extern constexpr Rules aclnnApplyAdamRules{
+    kExact, {rule::dtypes("@outputs @inputs", kSingleOrHalf), rule::sameDType("@outputs grad").on(kChips)}};
+void aclnnApplyAdam(Graph& g, Output varRef, Output mRef, Output vRef, Input beta1Power, Input beta2Power, Input lr,
+                    Input beta1, Input beta2, Input epsilon, Input grad, bool /*useLocking*/, bool useNesterov) {
+  const AdamRates rates{.beta1 = loadNumber(g, beta1), .beta2 = loadNumber(g, beta2)};
+  const AdamMoments moments = adamMoments(g, varRef, mRef, vRef, grad, {}, false, false, rates);
+  const Value rate = loadNumber(g, lr) * sqrt(1 - loadNumber(g, beta2Power)) / (1 - loadNumber(g, beta1Power));
+  const Value direction =
+      useNesterov ? moments.first * rates.beta1 + g.loadWide(grad) * (1 - rates.beta1) : moments.first;
+  g.store(moments.first, mRef);
+  g.store(moments.second, vRef);
+  g.store(g.loadWide(varRef) - rate * direction / (sqrt(moments.second) + loadNumber(g, epsilon)), varRef);
+}
+
+extern constexpr Rules aclnnFusedAdamRules{kFunction,
+                                           {rule::dtypes("paramsRef", kSingleOrHalf), rule::sameDType("@outputs"),
+                                            rule::dtypes("stateSteps", DTypeSet{DType::kI64, DType::kF32}),
+                                            rule::dtypes("gradScale foundInf", DTypeSet{DType::kF32}),
+                                            rule::range("lr weightDecay eps", 0), rule::range("beta1 beta2", 0, 1)}};
+void aclnnFusedAdam(Graph& g, OutputList params, OutputList grads, OutputList firsts, OutputList seconds,
+                    OptionalOutputList greatest, InputList steps, OptionalInput gradScale, OptionalInput foundInf,
+                    double lr, double beta1, double beta2, double weightDecay, double eps, bool amsgrad,
+                    bool maximize) {
+  requireAlike({&params, &grads, &firsts, &seconds, amsgrad ? &greatest : &params});
+  require::sameSize(steps, params);
+  const Value scale = gradScale && !gradScale.empty() ? loadNumber(g, gradScale) : Value();
+  const Value skips = foundInf && !foundInf.empty() ? equal(loadNumber(g, foundInf), 1) : Value();
+  const auto update = [&](Value next, Output state) {
+    g.store(skips ? where(skips, g.loadWide(state), next) : next, state);
+  };
+  for (int member = 0; member < params.count(); ++member) {
+    const Value weights = g.loadWide(params[member]);
+    Value slope = g.loadWide(grads[member]);
+    if (scale) update(slope = slope / scale, grads[member]);
+    if (maximize) slope = -slope;
+    if (weightDecay != 0) slope = slope + weights * weightDecay;
+    AdamMoments moments =
+        nextMoments(g.loadWide(firsts[member]), g.loadWide(seconds[member]), slope, 1 - beta1, beta2, 1 - beta2);
+    if (amsgrad) update(moments.greatest = maximum(g.loadWide(greatest[member]), moments.second), greatest[member]);
+    update(moments.first, firsts[member]);
+    update(moments.second, seconds[member]);
+    const Value step = loadNumber(g, steps[member], DType::kF64) + 1;
+    const Value spread = sqrt(moments.greatest / cast(1 - pow(beta2, step), DType::kF32)) + eps;
+    update(weights - cast(lr / (1 - pow(beta1, step)), DType::kF32) * moments.first / spread, params[member]);
+  }
 }
 
 extern constexpr Rules aclnnFusedSgdRules{

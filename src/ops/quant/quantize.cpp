@@ -1,5 +1,6 @@
 // Quantisers that are given their scales, and those that find them.
 #include "math/quantize.h"
+#include "ops/common/members.h"
 
 #include <string_view>
 
@@ -167,5 +168,21 @@ void aclnnDynamicQuantV3(Graph& g, const DynamicQuant& call) {
 }
 
 void aclnnDynamicQuantV4(Graph& g, const DynamicQuant& call) { aclnnDynamicQuantV3(g, call); }
+
+extern constexpr Rules aclnnGroupQuantRules{
+    kExact,
+    {rule::dtypes("x scale", kSingleOrHalf), rule::sameDType("scale offset"), rule::dtypes("groupIndex", kIndices),
+     rule::dtypes("y", kFourBitCodes | DTypeSet{DType::kI8}), rule::rank("x scale", 2),
+     rule::extent("scale", 0, 1, kNoLimit)}};
+void aclnnGroupQuant(Graph& g, Input x, Input scale, Input groupIndex, OptionalInput offset, int32_t dstType,
+                     Output y) {
+  require::namedBy(dstType, y);
+  require::shapeIs(scale, Shape{scale.shape()[0], x.shape()[1]});
+  require::shapeIs(groupIndex, Shape{scale.shape()[0]});
+  const Value values = g.loadWide(x);
+  const Value groups = segmentOfEach(g.load(groupIndex, DType::kI64), values.extent(0));
+  const Value scaled = values * selectAlong(g.loadWide(scale), 0, groups);
+  storeCodes(g, quantized(offset ? scaled + loadNumber(g, offset) : scaled, codesOf(y)), y);
+}
 
 }  // namespace foothill::ops

@@ -32,6 +32,13 @@ Value scaledOrDropped(Value x, Value mask, double scale) { return where(unpackMa
 
 double scaleAfterDropping(double probability) { return probability == 1 ? 0 : 1 / (1 - probability); }
 
+void drawAndDrop(Graph& g, Input input, double p, bool train, const Seed& seed, Output out, Output maskOut) {
+  const Value x = loadToDrop(g, input, maskOut, out);
+  const Value mask = packedMask(seed, x.shape(), train ? 1 - p : 1);
+  g.store(reshape(mask, maskOut.shape()), maskOut);
+  g.store(train ? scaledOrDropped(x, mask, scaleAfterDropping(p)) : x, out);
+}
+
 void generateMask(Graph& g, IntArray shape, double prob, const Seed& seed, Output out) {
   requireMaskFor(out, shape.dims());
   g.store(reshape(packedMask(seed, shape.dims(), 1 - prob), out.shape()), out);
@@ -42,16 +49,19 @@ void generateMask(Graph& g, IntArray shape, double prob, const Seed& seed, Outpu
 extern constexpr Rules aclnnDropoutRules = kDrawnAndDropped;
 void aclnnDropout(Graph& g, Input input, double p, bool train, int64_t seed, int64_t offset, Output out,
                   Output maskOut) {
-  const Value x = loadToDrop(g, input, maskOut, out);
-  const Value mask = packedMask({g, seed, offset}, x.shape(), train ? 1 - p : 1);
-  g.store(reshape(mask, maskOut.shape()), maskOut);
-  g.store(train ? scaledOrDropped(x, mask, scaleAfterDropping(p)) : x, out);
+  drawAndDrop(g, input, p, train, {g, seed, offset}, out, maskOut);
 }
 
 extern constexpr Rules aclnnDropoutV3Rules{kExact, {rule::like(kDrawnAndDropped), rule::absent("optionalNoiseShape")}};
 void aclnnDropoutV3(Graph& g, Input input, OptionalInput /*optionalNoiseShape*/, double p, int64_t seed, int64_t offset,
                     Output out, Output maskOut) {
   aclnnDropout(g, input, p, true, seed, offset, out, maskOut);
+}
+
+extern constexpr Rules aclnnDropoutV3TensorRules{kExact, {rule::like(aclnnDropoutV3Rules), kSeedTensors}};
+void aclnnDropoutV3Tensor(Graph& g, Input input, OptionalInput /*optionalNoiseShape*/, double p, Input seed, Input base,
+                          int64_t offset, Output out, Output maskOut) {
+  drawAndDrop(g, input, p, true, seedInMemory(g, seed, base, offset), out, maskOut);
 }
 
 extern constexpr Rules aclnnDropoutBackwardRules = kDroppedByMask;

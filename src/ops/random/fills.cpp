@@ -162,6 +162,12 @@ void aclnnSimThreadExponential(Graph& g, Output selfRef, int64_t count, double l
   g.store(exponential({g, seed, offset}, shape, drawnAs(selfRef)) / lambda, selfRef);
 }
 
+extern constexpr Rules aclnnStatelessExponentialTensorRules{kFunction,
+                                                            {rule::like(aclnnSimThreadExponentialRules), kSeedTensors}};
+void aclnnStatelessExponentialTensor(Graph& g, Output selfRef, Input seed, Input base, int64_t offset, double lambda) {
+  g.store(exponential(seedInMemory(g, seed, base, offset), shapeToFill(selfRef), drawnAs(selfRef)) / lambda, selfRef);
+}
+
 extern constexpr Rules aclnnInplaceRandomRules = kWholeFill;
 void aclnnInplaceRandom(Graph& g, Output selfRef, int64_t from, int64_t to, int64_t seed, int64_t offset) {
   fillRange(g, selfRef, from, to, {g, seed, offset});

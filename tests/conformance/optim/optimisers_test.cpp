@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "tests/support/harness.h"
 
 namespace foothill::test {
@@ -46,6 +48,39 @@ TEST(Optimisers, Sgd) {
   expectRefusal(OP(FusedSgd),
                 {listOf({any(kF32)}), listOf({any(kF32)}), nullptr, nullptr, 0, 0.5, 0.5, 0, false, false, false},
                 kInvalid, {"momentum is 0.5"});
+}
+
+TEST(Adam, WithGivenPowers) {
+  // The moments become 3 and 16, and the rate is 2 * sqrt(1 - 0.75) / (1 - 0.5).
+  for (const bool nesterov : {false, true}) {
+    expectRow(OP(ApplyAdam),
+              {moves(10, 10 - 2 * (nesterov ? 3.5 : 3) / (4 + 4)), moves(2, 3), moves(16, 16), f32({0.5}), f32({0.75}),
+               f32({2}), f32({0.5}), f32({0.25}), f32({4}), f32({4}), false, nesterov});
+  }
+}
+
+TEST(Adam, Fused) {
+  const auto one = [](double before, double after) { return listOf({moves(before, after)}); };
+  const Arg second = listOf({f32({1})});
+  // The slope is -(-4 / 2) + 8 / 4, and the corrections are 1 - 0.5^2 and 1 - 0.75^2.
+  const auto stepped = [](double variance) { return 8 - 2 * (3 / 0.75) / (std::sqrt(variance / 0.4375) + 1); };
+  const auto half = [](double before, double after) { return listOf({becomes(f16({before}), f16({after}))}); };
+  expectRow(OP(FusedAdam),
+            {half(8, stepped(7)), half(-4, -4), half(2, 3), half(4, 7), half(1, 7), second, nullptr, nullptr, 2, 0.5,
+             0.75, 0, 1, true, true},
+            ulps(1));
+  expectRow(OP(FusedAdam),
+            {one(8, stepped(9)), one(-4, -2), one(2, 3), one(4, 7), one(9, 9), second, f32({2}), f32({0}), 2, 0.5, 0.75,
+             0.25, 1, true, true},
+            ulps(2));
+  expectRow(OP(FusedAdam),
+            {one(8, stepped(7)), one(4, 4), one(2, 3), one(4, 7), nullptr, second, nullptr, nullptr, 2, 0.5, 0.75, 0, 1,
+             false, false},
+            ulps(2));
+  expectRow(OP(FusedAdam),
+            {one(8, 8), one(kInf, kInf), one(2, 2), one(4, 4), one(1, 1), second, f32({2}), f32({1}), 2, 0.5, 0.75, 0,
+             1, true, false},
+            "an overflow skips the step");
 }
 
 TEST(LossScale, AnOverflowIsFoundAndNeverForgotten) {

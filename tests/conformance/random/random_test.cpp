@@ -17,6 +17,7 @@ TEST(Random, FollowsPhilox) {
   expectRow(OP(BernoulliTensor), {blank(kI8, {4}), f32({0, 1, 0.7, 0.7}), 0, 0, i8({0, 1, 0, 1})});
   expectRow(OP(InplaceBernoulliTensor), {f16({1, 0, 1, 1}), f32({0.8}), 0, 0});
   expectRow(OP(SimThreadExponential), {f32({0.45934}), 1, 2, 0, 0}, within(1e-4, 0), "-log(0.39905) / 2");
+  expectRow(OP(StatelessExponentialTensor), {f32({0.45934}), i64({0}), i64({4}), -4, 2}, within(1e-4, 0));
   expectRow(OP(InplaceRandom), {i32({0x8d + 10}), 10, 266, 0, 0});
   expectRow(OP(InplaceRandomTensor), {i32({0x8d + 10}), 10, 266, i64({0}), i64({0}), 0});
   expectRow(OP(InplaceRandom), {bools({1}), 0, 2, 0, 0});
@@ -116,6 +117,13 @@ TEST(Dropout, BitsAreLowestFirstAndOneKeeps) {
   expectRow(OP(DropoutV3), {x, nullptr, 1, 0, 0, f32({0, 0, 0, 0}), full(kU8, {16}, 0)});
   expectRow(OP(DropoutGenMask), {ints({3, 43}), 0, 0, 0, full(kU8, {32}, 255)});
   expectRow(OP(DropoutGenMaskV2), {ints({3}), 1, 0, 0, kF16, full(kU8, {16}, 0)});
+}
+
+TEST(Dropout, ASeedInMemoryDrawsAsOneOnTheHost) {
+  const HostTensor mask = run(OP(DropoutGenMask), {ints({40}), 0.5, 7, 12, blank(kU8, {16})});
+  const HostTensor x = counting(kF32, {40});
+  const HostTensor want = run(OP(DropoutDoMask), {x, mask, 0.5, blank(kF32, {40})});
+  expectRow(OP(DropoutV3Tensor), {x, nullptr, 0.5, i64({7}), i64({8}), 4, want, mask});
 }
 
 TEST(Dropout, BitsFollowPhilox) {

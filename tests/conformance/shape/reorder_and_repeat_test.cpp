@@ -49,5 +49,14 @@ TEST(RepeatInterleave, Rows) {
   }
 }
 
+TEST(ConfusionTranspose, InEitherOrder) {
+  const Op op = OP(ConfusionTranspose);
+  const HostTensor x = counting(kF32, {2, 3});
+  expectRow(op, {x, ints({1, 0}), ints({1, 6}), true, f32({0, 3, 1, 4, 2, 5}, {1, 6})});
+  expectRow(op, {x, ints({2, 0, 1}), ints({3, 1, 2}), false, f32({0, 2, 4, 1, 3, 5}, {2, 3, 1})});
+  expectRefusal(op, {x, ints({1, 1}), ints({2, 3}), true, x}, kInvalid, {"perm is [1, 1]"});
+  expectRefusal(op, {x, ints({1, 0}), ints({2, 2}), true, x}, kInvalid, {"shape is [2, 2]"});
+}
+
 }  // namespace
 }  // namespace foothill::test

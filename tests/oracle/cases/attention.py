@@ -243,3 +243,25 @@ exempt(
     "RopeWithSinCosCacheV2 RotaryPositionEmbeddingV2",
     "PyTorch has neither these caches nor these rotations. The rows work out each formula in F64.",
 )
+
+
+case(
+    "ScaledMaskedSoftmax",
+    lambda t: (t(), t.mask(t.shape[-2:]), 0.75, False),
+    lambda x, mask, scale, _: (x * scale).masked_fill(mask, -10000).softmax(-1),
+    dtypes=(F32, F16, BF16),
+    shapes=((0, 1, 2, 3), (2, 3, 5, 67)),
+    bound=near(16),
+)
+exempt(
+    """ScaledMaskedSoftmaxBackward MaskedSoftmaxWithRelPosBias RingAttentionUpdateV2 AttentionUpdate AdvanceStep
+    AdvanceStepV2""",
+    "PyTorch has no such operator. The conformance rows check each against its formula.",
+)
+case(
+    "TransformBiasRescaleQkv",
+    lambda t: (t(), t(t.shape[2:]), 2),
+    torch._transform_bias_rescale_qkv,
+    dtypes=(F32, F16, BF16),
+    shapes=((1, 1, 6), (3, 5, 78)),
+)

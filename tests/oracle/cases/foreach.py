@@ -168,3 +168,23 @@ case(
     out=lambda t: (t.dtype, I32),
     bound=EXACT,
 )
+
+
+exempt("ApplyAdam", "PyTorch adds epsilon after the correction. The conformance rows check it against its formula.")
+
+
+def adam(*arguments):
+    *states, steps, _, _, lr, beta1, beta2, decay, eps, amsgrad, maximize = arguments
+    states = [[member.clone() for member in state] for state in states]
+    options = dict(lr=lr, beta1=beta1, beta2=beta2, weight_decay=decay, eps=eps, amsgrad=amsgrad, maximize=maximize)
+    torch._fused_adam_(*states[:4], states[4] if amsgrad else [], [step.float() + 1 for step in steps], **options)
+    return tuple(states)
+
+
+def adam_arguments(t):
+    states = [members(t), members(t), members(t), members(t, low=0.5), members(t, low=0.5)]
+    steps = [torch.tensor([float(place)]) for place in range(len(states[0]))]
+    return (*states, steps, None, None, 0.01, 0.9, 0.999, 0.125, 1e-8, t.flag, t.flag)
+
+
+case("FusedAdam", adam_arguments, adam, **STEPS | LISTS)

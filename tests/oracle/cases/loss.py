@@ -161,3 +161,9 @@ SEQUENCES = {
 }
 case("CtcLoss", sequences, ctc, **SEQUENCES)
 case("CtcLossBackward", sequences_backward, aten._ctc_loss_backward, **SEQUENCES)
+
+
+exempt(
+    "FusedLinearOnlineMaxSum FusedCrossEntropyLossWithMaxSum FusedLinearCrossEntropyLossGrad",
+    "PyTorch has no such operator. The conformance rows check each against its formula.",
+)

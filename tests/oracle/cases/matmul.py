@@ -195,3 +195,9 @@ case(
     rank=("full", "one"),
     **OBLONG,
 )
+
+
+exempt(
+    "TransposeBatchMatMul TransposeBatchMatMulWeightNz FusedMatmul GroupedMatmulAdd GroupedMatmulAddV2 AddLora",
+    "PyTorch has no such operator. The conformance rows check each against its formula.",
+)

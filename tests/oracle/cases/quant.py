@@ -104,7 +104,9 @@ def dynamic_quant(x, smooth, ends, symmetrical, axis=-1):
     return codes_of(x / scale + offset, I8), scale.squeeze(axis), None if symmetrical else offset.squeeze(axis)
 
 
-DYNAMIC = dict(dtypes=(F16, BF16), shapes=((3, 5), (3, 4, 67)), out=(I8, F32, F32), bound=(steps(1), ulps(2), ulps(4, floor=127)))
+DYNAMIC = dict(
+    dtypes=(F16, BF16), shapes=((3, 5), (3, 4, 67)), out=(I8, F32, F32), bound=(steps(1), ulps(2), ulps(4, floor=127))
+)
 case("DynamicQuant", lambda t: smoothing(t)[:2], lambda *a: dynamic_quant(*a, None, True)[:2], grouped=(0,), **DYNAMIC)
 case("DynamicQuantV2", lambda t: (*smoothing(t), I8), lambda *a: dynamic_quant(*a[:3], True), grouped=(0, 1), **DYNAMIC)
 case("DynamicQuantV2", lambda t: (*smoothing(t), I8), lambda *a: dynamic_quant(*a[:3], False), grouped=(1,), **DYNAMIC)
@@ -126,3 +128,21 @@ exempt(
     "DequantSwigluQuant DequantSwigluQuantV2 SwiGluQuant SwiGluQuantV2 ClippedSwiglu GeluQuant DequantBias",
     "PyTorch has no such fusions. The rows work out each formula in F64.",
 )
+
+
+FAKED = dict(dtypes=(F32,), shapes=((5, 1), (3, 4, 67)), bound=EXACT, widen=False)
+case(
+    "FakeQuantPerTensorAffineCachemask",
+    lambda t: (t(), torch.tensor([0.1]), torch.tensor([3], dtype=I32), 1.0, -8, 7),
+    lambda x, scale, zero, _, low, high: torch._fake_quantize_per_tensor_affine_cachemask_tensor_qparams(
+        x, scale, zero, torch.tensor([1]), low, high
+    ),
+    **FAKED,
+)
+case(
+    "FakeQuantPerChannelAffineCachemask",
+    lambda t: (t(), t(t.shape[1:2], low=0.05, high=0.5), t.index(7, t.shape[1:2], I32), 1, -8, 7),
+    torch.ops.aten.fake_quantize_per_channel_affine_cachemask,
+    **FAKED,
+)
+exempt("GroupQuant", "PyTorch has no such operator. The conformance rows check it against its formula.")

@@ -152,6 +152,7 @@ def with_mask(x, *_):
 
 DROPS = SAMPLE | dict(dtypes=FLOATS)
 case("Dropout", lambda t: (t(), 0.75, True, *SEED), with_mask, holds=drops_by_its_mask, **DROPS)
+case("DropoutV3Tensor", lambda t: (t(), None, 0.75, *SEED_IN_MEMORY), with_mask, holds=drops_by_its_mask, **DROPS)
 case("DropoutV3", lambda t: (t(), None, 0.75, *SEED), with_mask, holds=drops_by_its_mask, **DROPS)
 for form, rest in (("", SEED), ("V2", (*SEED, F16)), ("V2Tensor", (*SEED_IN_MEMORY, F16))):
     case(
@@ -170,3 +171,16 @@ def masked(t, number):
 case("DropoutDoMask", lambda t: masked(t, 0.3), lambda x, mask, p: (x / (1 - p)).where(kept(mask, x) == 1, 0))
 case("DropoutBackward", lambda t: masked(t, 1.25), lambda x, mask, scale: (x * scale).where(kept(mask, x) == 1, 0))
 case("DropoutV3Grad", lambda t: masked(t, 1.25), lambda x, mask, scale: x * kept(mask, x) * scale)
+
+
+case(
+    "StatelessExponentialTensor",
+    lambda t: (t(), *SEED_IN_MEMORY, 2.0),
+    like_first,
+    holds=lambda out, *_: follows(out[0], lambda x: 1 - torch.exp(-2 * x)),
+    **SAMPLE,
+)
+exempt(
+    "ApplyTopKTopP TopKTopPSample TopKTopPSampleV2",
+    "PyTorch has no such operator. The conformance rows check each against its formula.",
+)

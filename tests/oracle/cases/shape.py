@@ -228,3 +228,14 @@ case("Linspace", lambda t: (-2.5, 50, *t.shape), lambda *a: torch.linspace(*a, d
 case("Linspace", lambda t: (1j, 3 - 2j, *t.shape), lambda *a: torch.linspace(*a, dtype=C128), dtypes=(C64,), **SPACED)
 case("LogSpace", lambda t: (-2, 3.5, *t.shape, 3.0), lambda *a: torch.logspace(*a, dtype=F64), **SPACED)
 case("LogSpace", lambda t: (0, 4, 5, 10.0), lambda *a: torch.logspace(*a, dtype=I64), **WHOLE)
+
+
+case(
+    "ConfusionTranspose",
+    lambda t: (t(), [2, 0, 1], list(t.shape[::-1]), t.first),
+    lambda x, perm, shape, first: x.permute(perm).reshape(shape) if first else x.reshape(shape).permute(perm),
+    first=(False, True),
+    dtypes=(BF16, F32, I64),
+    shapes=((2, 0, 3), (3, 4, 67)),
+    bound=EXACT,
+)
