@@ -39,12 +39,12 @@ void requireFit(ScalarInput scalar, DType dtype) {
   if (!fits(scalar, dtype)) refuse("{} is {}, but must be within the range of {}", scalar.name(), scalar.real(), dtype);
 }
 
-Value fillValue(Graph& g, ScalarInput scalar, DType dtype) {
-  if (dtype == DType::kBool) return g.constant(scalar.real() != 0 || scalar.imaginary() != 0 ? 1 : 0, dtype);
+Scalar fillScalar(ScalarInput scalar, DType dtype) {
+  if (dtype == DType::kBool) return Scalar::ofInteger(scalar.real() != 0 || scalar.imaginary() != 0 ? 1 : 0);
   const bool namesBits =
       isUnsignedInteger(dtype) && isInteger(scalar.dtype()) && std::fabs(wholePartOf(scalar)) <= greatestInteger(dtype);
   if (!namesBits) requireFit(scalar, dtype);
-  return g.constant(scalar, dtype);
+  return scalar;
 }
 
 }  // namespace foothill::ops

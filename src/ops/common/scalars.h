@@ -16,6 +16,9 @@ void requireFit(ScalarInput scalar, DType dtype);
 
 // A scalar that is written as it is to a tensor of `dtype`. As in PyTorch, an integer dtype must hold it, a small
 // negative integer stands for its bits in an unsigned one, and anything but 0 is a true BOOL.
-Value fillValue(Graph& g, ScalarInput scalar, DType dtype);
+Scalar fillScalar(ScalarInput scalar, DType dtype);
+inline Value fillValue(Graph& g, ScalarInput scalar, DType dtype) {
+  return g.constant(fillScalar(scalar, dtype), dtype);
+}
 
 }  // namespace foothill::ops

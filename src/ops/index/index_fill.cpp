@@ -3,6 +3,7 @@
 #include "math/axis.h"
 #include "math/indexed.h"
 #include "ops/common/elements.h"
+#include "ops/common/scalars.h"
 
 namespace foothill::ops {
 namespace {
@@ -19,7 +20,7 @@ struct SliceFill {
       : x(atLeastRank1(elementsOf(g, self))), axis(require::axisOf(self, "dim", dim)) {
     require::realUnlessComplex(value, self);
     require::sameShape(out, self);
-    fill = g.constant(value, self.dtype());
+    fill = fillValue(g, value, self.dtype());
     target = atLeastRank1(g.target(out));
   }
 

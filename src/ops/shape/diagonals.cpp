@@ -2,6 +2,7 @@
 
 #include "math/axis.h"
 #include "ops/common/elements.h"
+#include "ops/common/scalars.h"
 
 namespace foothill::ops {
 namespace {
@@ -101,7 +102,7 @@ void aclnnInplaceFillDiagonal(Graph& g, Output selfRef, ScalarInput fillValue, b
   Value target = g.target(selfRef);
   if (selfRef.empty()) return;
 
-  const Value fill = g.constant(fillValue, selfRef.dtype());
+  const Value fill = ops::fillValue(g, fillValue, selfRef.dtype());
   if (wrap && shape[0] > shape[1]) {
     // The diagonal starts again after each square and one more row.
     const int64_t period = shape[1] + 1;

@@ -3,6 +3,7 @@
 
 #include "math/indexed.h"
 #include "ops/common/elements.h"
+#include "ops/common/scalars.h"
 
 namespace foothill::ops {
 namespace {
@@ -117,7 +118,7 @@ Scalar padFill(ScalarInput value, Input self) {
   if (kNumbers.contains(self.dtype())) {
     require::dtypeIn(kNumbers, value);
     require::realUnlessComplex(value, self);
-    return value;
+    return fillScalar(value, self.dtype());
   }
   if (value.dtype() == self.dtype()) return {DType::kI8, value.bytes()};
   if (!kReals.contains(value.dtype()) || value.real() != 0) {

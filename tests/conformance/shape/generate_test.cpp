@@ -55,6 +55,7 @@ TEST(Diagonals, Rows) {
   const HostTensor tall = full(kI8, {5, 2}, 0);
   expectRow(OP(InplaceFillDiagonal), {becomes(tall, i8({3, 0, 0, 3, 0, 0, 0, 0, 0, 0}, {5, 2})), 3, false});
   expectRow(OP(InplaceFillDiagonal), {becomes(tall, i8({3, 0, 0, 3, 0, 0, 3, 0, 0, 3}, {5, 2})), 3, true});
+  expectRefusal(OP(InplaceFillDiagonal), {tall, 300, false}, kInvalid, {"300"});
   expectRefusal(OP(InplaceFillDiagonal), {blank(kF32, {2, 2, 3}), 1, false}, kInvalid, {"equal"});
 }
 

@@ -5,6 +5,7 @@ namespace {
 
 TEST(ConstantPadNd, Rows) {
   const HostTensor square = counting(kF32, {2, 2});
+  expectRefusal(OP(ConstantPadNd), {i8({1}), ints({1, 0}), 300, i8({1, 1})}, kInvalid, {"300"});
   expectRow(OP(ConstantPadNd), {square, ints({1, -1, 0, 1}), -kInf, f32({-kInf, 0, -kInf, 2, -kInf, -kInf}, {3, 2})});
   expectRow(OP(ConstantPadNd), {blank(kI64, {0}), ints({1, 1}), INT64_MAX, i64({INT64_MAX, INT64_MAX})}, "empty self");
   expectRow(OP(ConstantPadNd), {e5m2({9}), ints({1, 0}), 0, e5m2({0, 9})});

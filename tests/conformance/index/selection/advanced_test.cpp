@@ -104,6 +104,7 @@ TEST(IndexFill, Rows) {
             {becomes(counting(kI32, {2, 2}), i32({0, 9, 2, 9}, {2, 2})), 1, ints({1}), 9.5});
   expectRow(OP(IndexFill), {row, 0, i64({4, -2, -5}), 9, f32({0, 1, 9, 3})}, "an index out of range is skipped");
   expectRow(OP(InplaceIndexFill), {becomes(row, row), 0, i32({4}), 9}, "all are");
+  expectRefusal(OP(IndexFill), {i8({1}), 0, i64({0}), 300, i8({1})}, kInvalid, {"300"});
   expectRefusal(OP(IndexFillTensor), {row, 0, ints({4}), 9, row}, kInvalid, {"index is 4"});
 }
 
