@@ -21,6 +21,7 @@ set(abi_uses base/ ir/ math/ ops/ backends/ runtime/ check/ hccl/)
 set(runtime_order calls state device memory streams "")
 # Those of src/hccl stand below its folders.
 set(hccl_order "" joining operations)
+set(cpu_order loop nodes plan "")
 
 # The layer of a path under src/, and the folder inside it, which may be empty.
 function(locate path layer folder)
@@ -49,6 +50,15 @@ function(judge source header)
     set(breach "no family of operators includes another")
   elseif(header_height GREATER height)
     set(breach "a folder of ${layer} includes only those below it")
+  elseif("${source} ${header}" MATCHES "^backends/cpu/([^ ]+) backends/cpu/(.+)$")
+    set(inner_header cpu/${CMAKE_MATCH_2})
+    locate(cpu/${CMAKE_MATCH_1} layer folder)
+    locate(${inner_header} layer header_folder)
+    list(FIND cpu_order "${folder}" height)
+    list(FIND cpu_order "${header_folder}" header_height)
+    if(header_height GREATER height)
+      set(breach "a folder of the cpu backend includes only those below it")
+    endif()
   endif()
   set(breach "${breach}" PARENT_SCOPE)
 endfunction()
@@ -58,7 +68,8 @@ foreach(planted IN ITEMS
     "ir/a.h math/b.h" "ops/conv/a.h backends/b.h" "kernels/cpu/a.h ir/b.h" "check/a.h runtime/streams/stream.h"
     "check/a.h backends/b.h" "ops/conv/a.h ops/pool/b.h" "ops/common/a.h ops/pool/b.h" "ops/conv/a.h ../pool/b.h"
     "runtime/memory/a.h runtime/streams/b.h" "runtime/streams/a.h runtime/process.h" "runtime/new/a.h base/b.h"
-    "new/a.h base/b.h" "hccl/a.h hccl/joining/b.h" "hccl/joining/a.h hccl/operations/b.h" "hccl/joining/a.h check/b.h")
+    "new/a.h base/b.h" "hccl/a.h hccl/joining/b.h" "hccl/joining/a.h hccl/operations/b.h" "hccl/joining/a.h check/b.h"
+    "backends/cpu/loop/a.h backends/cpu/nodes/b.h" "backends/cpu/nodes/conv/a.h backends/cpu/plan/b.h")
   separate_arguments(planted)
   judge(${planted})
   if(NOT breach)

@@ -36,7 +36,7 @@ struct NodeKind {
 };
 
 #define FOOTHILL_NUMBER(number, ...) number,
-inline constexpr int kNodeLimit = std::max({FOOTHILL_OPS(FOOTHILL_NUMBER)}) + 1;
+inline constexpr int kNodeLimit = FOOTHILL_OP_COUNT;
 
 inline constexpr auto kNodeKinds = [] {
   const auto count = [](std::string_view list) {
@@ -51,6 +51,9 @@ inline constexpr auto kNodeKinds = [] {
   return kinds;
 }();
 #undef FOOTHILL_NUMBER
+static_assert(std::ranges::none_of(kNodeKinds,
+                                   [](const NodeKind& kind) { return kind.name == std::string_view("Unknown"); }),
+              "Two kinds of node share a number");
 
 using NodeKinds = std::bitset<kNodeLimit>;
 

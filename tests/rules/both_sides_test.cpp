@@ -247,7 +247,7 @@ TEST(Rules, HoldFromBothSides) {
   const std::map<std::string, std::vector<Args>> accepted = readAccepted();
   ASSERT_FALSE(accepted.empty());
   for (const Op& op : everyOp()) {
-    if (Declared(op).signature.rules == nullptr || !isInChosenFamily(op)) continue;
+    if (!isInChosenFamily(op)) continue;
     const auto calls = accepted.find(op.name);
     if (calls == accepted.end()) {
       ADD_FAILURE() << op.name << " has no row";

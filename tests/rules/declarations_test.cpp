@@ -14,7 +14,6 @@ TEST(Rules, NameOnlyParametersThatExist) {
   std::map<std::pair<std::string, std::string>, bool> isFound;
   for (const Op& op : everyOp()) {
     const Declared declared(op);
-    if (declared.signature.rules == nullptr) continue;
     for (const foothill::Chip chip : kEveryChip) {
       for (const ops::Rule& rule : declared.rulesOn(chip)) {
         std::istringstream names(rule.names.text());
@@ -36,10 +35,6 @@ TEST(Rules, StateTheDTypeOfEveryTensor) {
   for (const Op& op : everyOp()) {
     const Declared declared(op);
     if (!isInChosenFamily(op)) continue;
-    if (declared.signature.rules == nullptr) {
-      EXPECT_EQ(std::getenv("RULES_FAMILY"), nullptr) << op.name << " has no rules";
-      continue;
-    }
     std::vector<bool> isStated(op.parameters().size());
     for (const ops::Rule& rule : declared.rulesOn(foothill::Chip::kAny)) {
       if (rule.kind > kSameDType && rule.kind != kAbsent) continue;

@@ -21,7 +21,6 @@ TEST(Manual, HasTheTablesOfTheRules) {
     std::ostringstream text;
     text << std::ifstream(path).rdbuf();
     const std::string page = text.str();
-    if (page.find(marker) == std::string::npos && std::getenv("REWRITE_PAGES") == nullptr) continue;
     const std::string wanted = page.substr(0, page.find(marker)) + marker + tableOf(family);
     if (std::getenv("REWRITE_PAGES") != nullptr) {
       std::ofstream(path) << wanted;
@@ -33,7 +32,7 @@ TEST(Manual, HasTheTablesOfTheRules) {
 
 TEST(Manual, DescribesEachOperatorInWordsThatStandAlone) {
   for (const Op& op : everyOp()) {
-    if (!isInChosenFamily(op) || op.isInPlace() || Declared(op).signature.rules == nullptr) continue;
+    if (!isInChosenFamily(op) || op.isInPlace()) continue;
     const std::string description = descriptionOf(op);
     EXPECT_FALSE(description.empty() || description.starts_with("The same") || description.starts_with("Likewise"))
         << op.name << " in " << op.header << ": \"" << description << '"';

@@ -134,7 +134,7 @@ std::string tableOf(const std::string& family) {
   // An in-place form that has the plain form's rules shares its row.
   std::map<std::string, std::map<const ops::Rules*, std::vector<const Op*>>> forms;
   for (const Op& op : everyOp()) {
-    if (op.family != family || Declared(op).signature.rules == nullptr) continue;
+    if (op.family != family) continue;
     const std::string name = op.isInPlace() ? std::string("aclnn") + (op.name + sizeof "aclnnInplace" - 1) : op.name;
     std::vector<const Op*>& sharing = forms[name][Declared(op).signature.rules];
     sharing.insert(op.isInPlace() ? sharing.end() : sharing.begin(), &op);

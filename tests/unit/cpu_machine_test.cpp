@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "backends/cpu/machine.h"
+#include "backends/cpu/loop/machine.h"
 
 namespace foothill::backends::cpu {
 namespace {

@@ -1,4 +1,4 @@
-#include "backends/cpu/threads.h"
+#include "backends/cpu/loop/threads.h"
 
 #include <gtest/gtest.h>
 

@@ -30,14 +30,14 @@
    *   keyTail      laid out as k. It lengthens each key to q's D. \
    *   keyScale...  [N, G, j, D or E]. A key or a value is (its code + offset) * scale. An offset needs a scale. \
    * q, k and v are not empty. */ \
-  X(98, SEQUENCE_ATTENTION, SequenceAttention, ACCUMULATED, (q, k, v, scale), \
+  X(96, SEQUENCE_ATTENTION, SequenceAttention, ACCUMULATED, (q, k, v, scale), \
     (bias, hidden, keep, keptBits, seed, offset, sinks, table, keyTail, keyScale, keyOffset, valueScale, valueOffset), \
     (sequences, present)) \
   /* The gradients of q, k, v and bias, for floating k and v of rank 4. dy is the gradient of out, and dot is F32 \
    * [B, H, S, 1], the sum of dy * out. The weights are exp(score - max) / sum. Rows outside the sequences get zeros. \
    * The bias's is F32 [N, H, R, C], and may be empty. Score (i, j) is added to its element (i, j), or (0, j) if R is \
    * 1. If byDistance is 1, R is 1 and the element is (0, C - 1 + j - i), for j up to i. */ \
-  X(99, SEQUENCE_ATTENTION_GRAD, SequenceAttentionGrad, ACCUMULATED, (q, k, v, scale, dy, max, sum, dot), \
+  X(97, SEQUENCE_ATTENTION_GRAD, SequenceAttentionGrad, ACCUMULATED, (q, k, v, scale, dy, max, sum, dot), \
     (bias, hidden, keep, keptBits, seed, offset), (byDistance, sequences, present))
 
 /* Query i may see key j if j - i is at least LOWEST, and either j - i is at most HIGHEST or j is below PREFIX. */

@@ -31,17 +31,17 @@
   /* (a: [..., M, K], b: [..., K, N], both I8; sumBias: I32): (a b + sumBias) * columnScale * rowScale + bias. The sum \
    * wraps in I32, and each later step is in F32. K is not 0. Leading axes broadcast, as do the optional inputs. The \
    * last three and the output are any of F16, BF16 and F32, or else they are absent and the output is I32. */ \
-  X(100, INTEGER_MATMUL, IntegerMatmul, EXACT, (a, b), (sumBias, columnScale, rowScale, bias), (present)) \
+  X(98, INTEGER_MATMUL, IntegerMatmul, EXACT, (a, b), (sumBias, columnScale, rowScale, bias), (present)) \
   /* (x: [M, K], ends: I64 [S], weights: [G, K, N], choices: I64 [S], moreWeights...): rows ends[s - 1] to ends[s] - 1 \
    * of x times matrix choices[s], or s, and zeros for later rows. With moreWeights, those and weights are [1, K, N] \
    * each. The product is an IntegerMatmul if x is I8, a QuantMatmul if there is a scale, and else a Matmul. Their other \
    * inputs have a first axis of G, but for rowScale: [M, 1]. An end below 0 or the one before it or above M is \
    * FOOTHILL_FAULT, as is a choice of no matrix. */ \
-  X(101, MATMUL_BY_ROWS, MatmulByRows, ACCUMULATED, (x, ends, weights), \
+  X(99, MATMUL_BY_ROWS, MatmulByRows, ACCUMULATED, (x, ends, weights), \
     (choices, scale, offset, sumBias, columnScale, rowScale, bias, moreWeights), (group, pairs, present)) \
   /* (a: [M, K], b: [K, N], ends: I64 [S]) -> [S, M, N]: for each s, the product over terms ends[s - 1] to ends[s] - 1. \
    * Each is any of F16, BF16 and F32, or a and b are I8 and the output I32. The ends are checked as above. */ \
-  X(102, MATMUL_BY_DEPTH, MatmulByDepth, ACCUMULATED, (a, b, ends), (), ())
+  X(100, MATMUL_BY_DEPTH, MatmulByDepth, ACCUMULATED, (a, b, ends), (), ())
 
 /* Whether each byte of a matrix holds two signed 4-bit codes, the lower half first, and along which axis. */
 typedef enum FoothillPairs {

@@ -7,13 +7,13 @@
   /* (terms: [T, B, some H], weight: a matrix, h and c: [B, H], active: BOOL [T, B]; cell: FoothillCell) -> \
    * (h: [T, B, H], gates: [T, B, some H], c: [T, B, H], or [0] without that input): what the cell gives at each step, \
    * from the last to the first if reversed. A row that is not active keeps its h and c, and has gates of 0. */ \
-  X(108, RECURRENCE, Recurrence, ACCUMULATED, (terms, weight, h), (c, bias, active), (cell, reversed, present)) \
+  X(101, RECURRENCE, Recurrence, ACCUMULATED, (terms, weight, h), (c, bias, active), (cell, reversed, present)) \
   /* (query and key: [T, Nk, Dk], value: [T, Nv, Dv], beta: [T, Nv], decay: [T, Nv, 1 or Dk], initial: F16, BF16 or F32 \
    * [B, Nv, Dv, Dk], ends: I64 [B], which never fall and reach T) -> (out: [T, Nv, Dv], states, like initial): for \
    * each head, s begins as initial[b] at the first token of sequence b. Then s *= decay, s += beta (value - s key) \
    * key^T and out = s query. states has s after each token if everyToken is 1, and else after each sequence. \
    * Nv / Nk heads in a row share a query and a key. */ \
-  X(109, DELTA_RULE, DeltaRule, ACCUMULATED, (query, key, value, beta, decay, initial, ends), (), (everyToken))
+  X(102, DELTA_RULE, DeltaRule, ACCUMULATED, (query, key, value, beta, decay, initial, ends), (), (everyToken))
 
 /* t0, t1... are the parts of a step's terms, H wide, and p0, p1... those of h weight + bias. */
 typedef enum FoothillCell {

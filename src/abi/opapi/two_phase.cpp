@@ -47,8 +47,7 @@ aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
                               FunctionRef<void(Parameters&)> define) const noexcept {
   try {
     const Chip chip = settings().chip;
-    if (signature.rules != nullptr && includes(signature.rules->lackedBy, chip))
-      refuse("this chip has no {} operator", family.name);
+    if (includes(signature.rules->lackedBy, chip)) refuse("this chip has no {} operator", family.name);
     requireNonNull("workspaceSize", workspaceSize);
     requireNonNull("executor", executor);
     const StandardFloatMode mode;

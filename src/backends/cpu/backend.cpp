@@ -2,8 +2,8 @@
 
 #include <new>
 
-#include "backends/cpu/plan.h"
-#include "backends/cpu/threads.h"
+#include "backends/cpu/loop/threads.h"
+#include "backends/cpu/plan/plan.h"
 #include "backends/host_memory.h"
 #include "backends/report.h"
 #include "base/float_mode.h"

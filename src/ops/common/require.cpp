@@ -92,11 +92,6 @@ void shapeIs(Input operand, Dims shape) {
     refuse("{} has shape {}, but must have shape {}", operand.name(), operand.shape(), shape);
 }
 
-void reducedShape(Output out, Input input, Axes axes, bool keepDim) {
-  input.checkRank();
-  shapeIs(out, reduced(input.shape(), axes, keepDim));
-}
-
 void rankIn(Input operand, int least, int most) {
   if (operand.rank() >= least && operand.rank() <= most) return;
   refuse("{} has rank {}, but must have rank {}{}", operand.name(), operand.rank(), least,

@@ -48,8 +48,6 @@ void broadcastsTo(Output out, Input first, const Inputs&... rest) {
 // `operand` broadcasts to `shape`, which it need not fill.
 void broadcastable(Input operand, Dims shape);
 void shapeIs(Input operand, Dims shape);
-// The shape of `input` with `axes` reduced: to an extent of 1 with `keepDim`, and else left out.
-void reducedShape(Output out, Input input, Axes axes, bool keepDim);
 void rankIn(Input operand, int least, int most = kMaxRank);
 inline void rankIs(Input operand, int rank) { rankIn(operand, rank, rank); }
 void notEmpty(Input operand);

@@ -267,7 +267,6 @@ void forEachRule(const Rules& rules, Chip chip, FunctionRef<void(const Rule&)> v
 }
 
 void checkRules(const Signature& signature, std::initializer_list<Argument> arguments, Chip chip) {
-  if (signature.rules == nullptr) return;
   forEachRule(*signature.rules, chip,
               [&](const Rule& rule) { RuleCheck(signature, arguments.begin(), chip, rule).run(); });
 }

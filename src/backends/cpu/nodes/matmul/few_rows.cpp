@@ -1,0 +1,80 @@
+// A task is a strip of the columns of one result, and reads each of its weights once.
+#include "kernels/cpu/matmul/few_rows.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "backends/cpu/loop/threads.h"
+#include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/matmul/product.h"
+
+namespace foothill::backends::cpu {
+namespace {
+
+// Strips begin at multiples of this, so that a column meets the same code however they are cut.
+constexpr int64_t kStripUnit = 64;
+static_assert(kStripUnit % kIntegerColumnUnit == 0);
+
+void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
+  alignas(kCacheLine) float leftValues[kFewRowsElements];
+  alignas(kCacheLine) float totalValues[kFewRowsSums];
+  alignas(kCacheLine) float sumValues[kFewRowsSums];
+  const auto fitting = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(kFewRowsElements / size.rows)));
+  const int64_t slab = std::min(kMaxFewRowsDepth, fitting);
+  const FloatRows totals{totalValues, columns};
+  const int64_t count = size.rows * columns;
+  if (operands.bias) {
+    widenMatrix(operands.bias.from(0, column), size.rows, columns, totals);
+  } else {
+    std::fill_n(totalValues, count, 0.0F);
+  }
+
+  for (int64_t k = 0; k < size.depth; k += slab) {
+    const int64_t depth = std::min(slab, size.depth - k);
+    const FloatRows x{leftValues, slab};
+    widenMatrix(operands.a.from(0, k), size.rows, depth, x);
+    if (k > 0) std::fill_n(sumValues, count, 0.0F);
+    addFewRows({x, size.rows, operands.b, {k, column, depth, columns}, k > 0 ? FloatRows{sumValues, columns} : totals});
+    if (k > 0) std::transform(totalValues, totalValues + count, sumValues, totalValues, std::plus());
+  }
+  narrowMatrix(totals, size.rows, columns, operands.c.from(0, column));
+}
+
+void multiplyByteStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
+  alignas(kCacheLine) uint32_t sumValues[kFewByteRowsSums];
+  const WordRows sums{sumValues, evenPiece(columns, 1, kIntegerColumnUnit)};
+  const LeftWords x(size.rows, wordsOfDepth(operands.a.dtype, size.depth));
+  packLeftWords(operands.a, size.rows, size.depth, x.rows());
+  multiplyFewWordRows({operands.a.dtype, x.rows(), sums, size.rows, columns, size.depth},
+                      operands.b.codes.from(0, column));
+  storeSums(sums, size.rows, columns, operands.scaling().from(0, column), operands.c.from(0, column));
+}
+
+// Each weight comes from memory, and further rows use it from the cache, which `cost` counts in bytes.
+void forStrips(const ProductSize& size, OperandsOf operandsOf, int64_t cost, int64_t mostColumns,
+               decltype(multiplyStrip) multiplyOne) {
+  const int64_t bytes = saturatedProduct(size.multiplyAdds() / size.rows, cost);
+  const int64_t threads = threadsFor(bytes);
+  const int64_t widest = mostColumns / kStripUnit * kStripUnit;
+  const int64_t unit = size.count >= 2 * threads ? 1 : threads;
+  const int64_t width = evenPiece(size.columns, evenPiece(divideUp(size.columns, widest), 1, unit), kStripUnit);
+  const int64_t strips = divideUp(size.columns, width);
+  forRanges(size.count * strips, bytes, [&](int64_t begin, int64_t end) {
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t column = task % strips * width;
+      multiplyOne(size, operandsOf(task / strips), column, std::min(width, size.columns - column));
+    }
+  });
+}
+
+}  // namespace
+
+void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf) {
+  forStrips(size, operandsOf, 2 + size.rows / 2, std::min(kMaxFewRowsColumns, kFewRowsSums / size.rows), multiplyStrip);
+}
+
+void multiplyFewByteRows(const ProductSize& size, OperandsOf operandsOf) {
+  forStrips(size, operandsOf, 1 + size.rows / 4, kFewByteRowsSums / size.rows, multiplyByteStrip);
+}
+
+}  // namespace foothill::backends::cpu

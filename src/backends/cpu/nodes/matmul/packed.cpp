@@ -1,0 +1,172 @@
+// A task is a rectangle of one result. For each slab of the depth it packs a block of the right side into the
+// second-level cache, and runs all of its rows past that.
+#include <algorithm>
+
+#include "backends/cpu/loop/machine.h"
+#include "backends/cpu/loop/threads.h"
+#include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/matmul/float_buffer.h"
+#include "backends/cpu/nodes/matmul/product.h"
+
+namespace foothill::backends::cpu {
+namespace {
+
+struct PackedBlocking {
+  PackedBlocking(const ProductSize& size, int threads)
+      : depth(std::min(size.depth, evenPiece(size.depth, divideUp(size.depth, kPackedDepth), 16))) {
+    const int64_t resident = machine().residentBytes / int64_t{sizeof(float)};
+    const int64_t widest = std::max(width, resident / std::max(depth, kPackedDepth / 2) / width * width);
+    int64_t down = divideUp(size.rows, kMostRowsOfTask);
+    int64_t across = divideUp(size.columns, widest);
+    // Cuts further until the threads have equal shares, or so many tasks that one more hardly counts.
+    for (;; ++(rows > columns ? down : across)) {
+      rows = evenPiece(size.rows, down, kTileRows);
+      columns = evenPiece(size.columns, across, width);
+      rowTasks = divideUp(size.rows, rows);
+      columnTasks = divideUp(size.columns, columns);
+      const int64_t tasks = size.count * rowTasks * columnTasks;
+      const bool smallest = std::max(rows, columns) <= std::max(width, kWidenedRows);
+      if (tasks % threads == 0 || tasks >= int64_t{8} * threads || smallest) break;
+    }
+  }
+
+  int64_t width = tileColumns();
+  int64_t depth;
+  int64_t rows = 0;
+  int64_t columns = 0;
+  int64_t rowTasks = 0;
+  int64_t columnTasks = 0;
+};
+
+class PackedWorker {
+ public:
+  // Rows of a are a cache line longer than they need be, so that they fall in different sets of the cache.
+  PackedWorker(const ProductSize& size, const PackedBlocking& blocking, PackBlock pack)
+      : size_(size),
+        blocking_(blocking),
+        pack_(pack),
+        leftStride_(evenPiece(blocking.depth, 1, 16) + 16),
+        panels_(blocking.depth * blocking.columns),
+        left_(std::min(blocking.rows, kWidenedRows) * leftStride_) {}
+
+  void run(int64_t item, const ProductOperands& operands, int64_t row, int64_t column) {
+    const int64_t rows = std::min(blocking_.rows, size_.rows - row);
+    const int64_t columns = std::min(blocking_.columns, size_.columns - column);
+    const Matrix c = operands.c.from(row, column);
+    const FloatRows direct = asFloatRows(c);
+    const bool oneSlab = blocking_.depth == size_.depth;
+    if (direct.data == nullptr && sums_.data() == nullptr) {
+      sums_ = FloatBuffer((oneSlab ? kWidenedRows : blocking_.rows) * blocking_.columns);
+    }
+
+    for (int64_t k = 0; k < size_.depth; k += blocking_.depth) {
+      const int64_t depth = std::min(blocking_.depth, size_.depth - k);
+      const Panels panels{panels_.data(), depth, blocking_.width};
+      pack_(item, {k, column, depth, columns}, panels);
+      for (int64_t i = 0; i < rows; i += kWidenedRows) {
+        const int64_t count = std::min(kWidenedRows, rows - i);
+        const FloatRows sums = direct.data != nullptr
+                                   ? direct.from(i, 0)
+                                   : FloatRows{sums_.data(), blocking_.columns}.from(oneSlab ? 0 : i, 0);
+        if (k == 0 && operands.bias) widenMatrix(operands.bias.from(row + i, column), count, columns, sums);
+        const FloatRows a = leftRows(operands.a.from(row + i, k), count, depth);
+        multiplyTiles({a, panels, sums, count, columns, depth, k > 0 || operands.bias});
+        if (direct.data == nullptr && k + depth == size_.depth) narrowMatrix(sums, count, columns, c.from(i, 0));
+      }
+    }
+  }
+
+ private:
+  FloatRows leftRows(const Matrix& a, int64_t rows, int64_t depth) const {
+    if (const FloatRows direct = asFloatRows(a); direct.data != nullptr) return direct;
+    const FloatRows widened{left_.data(), leftStride_};
+    widenMatrix(a, rows, depth, widened);
+    return widened;
+  }
+
+  const ProductSize& size_;
+  const PackedBlocking& blocking_;
+  PackBlock pack_;
+  int64_t leftStride_;
+  FloatBuffer panels_;
+  FloatBuffer left_;
+  FloatBuffer sums_{0};  // for a result that is not rows of F32
+};
+
+// The same for integers. The blocking counts the depth in words.
+class PackedIntegerWorker {
+ public:
+  PackedIntegerWorker(const ProductSize& size, const PackedBlocking& blocking, DType dtype)
+      : size_(size),
+        blocking_(blocking),
+        slab_(blocking.depth / wordsOfDepthUnit(dtype) * kIntegerDepthUnit),
+        columns_(evenPiece(blocking.columns, 1, kIntegerColumnUnit)),
+        panels_(blocking.depth * columns_),
+        left_(std::min(blocking.rows, kWidenedRows), blocking.depth),
+        sums_((slab_ < size.depth ? blocking.rows : std::min(blocking.rows, kWidenedRows)) * sumStride()) {}
+
+  void run(int64_t /*item*/, const ProductOperands& operands, int64_t row, int64_t column) {
+    const int64_t rows = std::min(blocking_.rows, size_.rows - row);
+    const int64_t columns = std::min(blocking_.columns, size_.columns - column);
+    for (int64_t k = 0; k < size_.depth; k += slab_) {
+      const int64_t depth = std::min(slab_, size_.depth - k);
+      packRightWords(operands.b.codes.from(k, column), depth, columns, panels_.data());
+      for (int64_t i = 0; i < rows; i += kWidenedRows) {
+        const int64_t count = std::min(kWidenedRows, rows - i);
+        const WordRows sums = WordRows{sums_.data(), sumStride()}.from(slab_ < size_.depth ? i : 0, 0);
+        packLeftWords(operands.a.from(row + i, k), count, depth, left_.rows());
+        multiplyWordTiles({operands.a.dtype, left_.rows(), sums, count, columns, depth}, panels_.data(), k > 0);
+        if (k + depth < size_.depth) continue;
+        storeSums(sums, count, columns, operands.scaling().from(row + i, column), operands.c.from(row + i, column));
+      }
+    }
+  }
+
+ private:
+  int64_t sumStride() const { return columns_ + 16; }
+
+  const ProductSize& size_;
+  const PackedBlocking& blocking_;
+  int64_t slab_;
+  int64_t columns_;
+  AlignedBuffer<uint32_t> panels_;
+  LeftWords left_;
+  AlignedBuffer<uint32_t> sums_;
+};
+
+// Each thread makes a worker for its tasks.
+template <class MakeWorker>
+void forPackedTasks(const ProductSize& size, OperandsOf operandsOf, const MakeWorker& makeWorker) {
+  const int64_t bytes = size.multiplyAdds() / kMultiplyAddsPerByte;
+  const PackedBlocking blocking(size, threadsFor(bytes));
+  const int64_t tasksOfItem = blocking.rowTasks * blocking.columnTasks;
+  forRanges(size.count * tasksOfItem, bytes, [&](int64_t begin, int64_t end) {
+    auto worker = makeWorker(blocking);
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t item = task / tasksOfItem;
+      const int64_t place = task % tasksOfItem;
+      worker.run(item, operandsOf(item), place / blocking.columnTasks * blocking.rows,
+                 place % blocking.columnTasks * blocking.columns);
+    }
+  });
+}
+
+}  // namespace
+
+void multiplyPackedIntegers(const ProductSize& size, OperandsOf operandsOf) {
+  const DType dtype = operandsOf(0).a.dtype;
+  forPackedTasks({size.count, size.rows, size.columns, wordsOfDepth(dtype, size.depth)}, operandsOf,
+                 [&](const PackedBlocking& blocking) { return PackedIntegerWorker(size, blocking, dtype); });
+}
+
+void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pack) {
+  forPackedTasks(size, operandsOf, [&](const PackedBlocking& blocking) { return PackedWorker(size, blocking, pack); });
+}
+
+void multiplyPacked(const ProductSize& size, OperandsOf operandsOf) {
+  multiplyPacked(size, operandsOf, [&](int64_t item, const WeightBlock& block, const Panels& to) {
+    packPanels(operandsOf(item).b, block, to);
+  });
+}
+
+}  // namespace foothill::backends::cpu

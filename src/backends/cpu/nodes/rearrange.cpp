@@ -1,0 +1,148 @@
+// The nodes that only place elements.
+#include <algorithm>
+#include <cstring>
+
+#include "backends/cpu/loop/map.h"
+#include "backends/cpu/loop/ordered_copy.h"
+#include "backends/cpu/loop/threads.h"
+#include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/traits.h"
+#include "kernels/cpu/convert.h"
+
+namespace foothill::backends::cpu {
+namespace {
+
+// `count` places along `axis`, from `first` on. `shape` holds the extents.
+View sliceOf(const View& whole, int axis, int64_t first, int64_t count, Shape& shape) {
+  shape = Shape(whole.shape);
+  shape[axis] = count;
+  return {whole.data + first * whole.strides[axis] * whole.size(), whole.dtype, shape, whole.strides};
+}
+
+// For an output that overlaps itself.
+const char* copyInOrder(const Job& job) {
+  const std::array views{job.outputs[0], job.inputs[0]};
+  OrderedCopy(Nest(views[0].shape, views), views[0].size())(views[0].data, views[1].data);
+  return "ordered copy";
+}
+
+const char* reshape(const Job& job) {
+  const View& source = job.inputs[0];
+  return copy({job.outputs[0].data, source.dtype, source.shape, denseStrides(source.shape)}, source);
+}
+
+// Dense parts are runs of bytes that take turns in a dense result, and need no loops of their own. Returns false, with
+// nothing done, if the runs are too short to be worth a call, or so long that they should be streamed or shared out.
+bool joinRuns(const Job& job) {
+  const View& whole = job.outputs[0];
+  const int64_t bytes = saturatedProduct(elementCount(whole.shape), whole.size());
+  const int64_t rows = elementCount(whole.shape.part(0, job.axis(node::Concat::axis)));
+  if (bytes == 0 || bytes >= kStreamingFromBytes) return false;
+  const int64_t usualRun = bytes / rows / std::ssize(job.inputs);
+  const auto isDense = [&](const View& view) {
+    return view.dtype == whole.dtype && isContiguous(view.shape, view.strides);
+  };
+  if (usualRun < kShortRowBytes || 2 * usualRun >= kParallelFromBytes) return false;
+  if (!isDense(whole) || !std::all_of(job.inputs.begin(), job.inputs.end(), isDense)) return false;
+
+  const int64_t placeBytes = bytes / rows / whole.shape[job.axis(node::Concat::axis)];
+  forRanges(rows, 2 * bytes, [&](int64_t begin, int64_t end) {
+    std::byte* next = whole.data + bytes / rows * begin;
+    for (int64_t row = begin; row < end; ++row) {
+      for (const View& part : job.inputs) {
+        const int64_t run = part.shape[job.axis(node::Concat::axis)] * placeBytes;
+        next = std::copy_n(part.data + row * run, run, next);
+      }
+    }
+  });
+  return true;
+}
+
+const char* concatenate(const Job& job) {
+  if (joinRuns(job)) return "joined runs";
+  int64_t first = 0;
+  for (const View& part : job.inputs) {
+    Shape shape;
+    copy(sliceOf(job.outputs[0], job.axis(node::Concat::axis), first, part.shape[job.axis(node::Concat::axis)], shape),
+         part);
+    first += part.shape[job.axis(node::Concat::axis)];
+  }
+  return "concatenate";
+}
+
+// Fills the two borders of each axis in turn, and narrows the rest to what lies between them.
+const char* pad(const Job& job) {
+  const View& source = job.inputs[0];
+  View rest = job.outputs[0];
+  Shape restShape;
+  for (int axis = 0; axis < source.shape.size(); ++axis) {
+    const int64_t begin = job.attributes[axis];
+    const int64_t end = begin + source.shape[axis];
+    Shape border;
+    if (begin > 0) copy(sliceOf(rest, axis, 0, begin, border), job.inputs[node::Pad::fill]);
+    if (end < rest.shape[axis])
+      copy(sliceOf(rest, axis, end, rest.shape[axis] - end, border), job.inputs[node::Pad::fill]);
+    rest = sliceOf(rest, axis, begin, end - begin, restShape);
+  }
+  copy(rest, source);
+  return "pad";
+}
+
+template <class Index>
+void countUp(const View& target) {
+  forRanges(target.shape[0], target.shape[0] * target.size(), [&](int64_t begin, int64_t end) {
+    for (auto number = static_cast<Index>(begin); number < end; ++number) {
+      std::memcpy(target.data + number * sizeof number, &number, sizeof number);
+    }
+  });
+}
+
+const char* iota(const Job& job) {
+  job.outputs[0].dtype == DType::kI32 ? countUp<int32_t>(job.outputs[0]) : countUp<int64_t>(job.outputs[0]);
+  return "iota";
+}
+
+// Seen as bytes, the source has the shape of the target seen as pairs.
+const char* unpackInt4(const Job& job) {
+  const View& target = job.outputs[0];
+  const View& source = job.inputs[0];
+  Shape shape;
+  Shape strides;
+  for (int axis = 0; axis < source.shape.size(); ++axis) {
+    if (source.shape[axis] == 1) continue;
+    shape.push(source.shape[axis]);
+    strides.push(source.strides[axis] * source.size());
+  }
+  const Shape pairStrides = denseStrides(shape, source.size());
+  const auto unpack = [](const View& pairs, const View& bytes) {
+    ProgramBuilder program(pairs);
+    const int slot = program.read(bytes);
+    program.apply(unpackInt4Kernel(), {&slot, 1});
+    return runProgram(program);
+  };
+  if (const int last = shape.size() - 1; last >= 0 && strides[last] == source.size()) {
+    shape[last] *= source.size();
+    strides[last] = 1;
+    return unpack({target.data, DType::kU16, shape, denseStrides(shape)}, {source.data, DType::kU8, shape, strides});
+  }
+  // The bytes of a strided row are not evenly spaced, so each byte of the elements takes a pass.
+  const char* path = nullptr;
+  for (int64_t byte = 0; byte < source.size(); ++byte) {
+    path = unpack({target.data + 2 * byte, DType::kU16, shape, pairStrides},
+                  {source.data + byte, DType::kU8, shape, strides});
+  }
+  return path;
+}
+
+}  // namespace
+
+const NodeTraits traits::kContiguous{.role = NodeTraits::Role::kAlias};
+const NodeTraits traits::kView{.role = NodeTraits::Role::kAlias};
+const NodeTraits traits::kViewCopy{.role = NodeTraits::Role::kStore, .run = copyInOrder};
+const NodeTraits traits::kReshape{.run = reshape};
+const NodeTraits traits::kConcat{.run = concatenate, .writesAnyView = true};
+const NodeTraits traits::kPad{.run = pad, .writesAnyView = true};
+const NodeTraits traits::kIota{.run = iota};
+const NodeTraits traits::kUnpackInt4{.run = unpackInt4};
+
+}  // namespace foothill::backends::cpu
