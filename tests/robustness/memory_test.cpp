@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <optional>
 
 #include "tests/robustness/failing_allocator.h"
 #include "tests/support/samples.h"
@@ -39,12 +40,15 @@ class FallibleCall {
     if (way == Way::kCaptured) require(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_RELAXED), "CaptureBegin");
     Outcome outcome{};
     {
-      const AllocationFailure failure(allowed, staysFull);
+      // Phase one never sees the stream, so one way covers its allocations.
+      std::optional<AllocationFailure> failure;
+      if (way == Way::kAtOnce) failure.emplace(allowed, staysFull);
       uint64_t size = 0;
       aclOpExecutor* executor = nullptr;
       outcome.status = op_.phaseOne(call_.rawArgs(), &size, &executor);
+      if (!failure) failure.emplace(allowed, staysFull);
       if (outcome.status == 0) outcome.status = op_.phaseTwo(workspace_.at(), size, executor, stream);
-      outcome.starved = failure.happened();
+      outcome.starved = failure->happened();
     }
     if (way == Way::kQueued) require(aclrtRecordEvent(gate_, nullptr), "aclrtRecordEvent");
     aclmdlRI captured = nullptr;

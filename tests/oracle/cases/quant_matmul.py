@@ -157,5 +157,7 @@ case("GroupedMatmul", lambda t: with_host_list(t)[:-1], grouped, **GROUPED | dic
 case("GroupedMatmulV2", with_host_list, grouped, dtypes=(F32,), **GROUPED)
 case("GroupedMatmulV3", grouped_product, grouped, dtypes=(BF16,), **GROUPED)
 case("GroupedMatmulV4", with_sizes, grouped_by_sizes, **GROUPED)
-case("GroupedMatmulV5", lambda t: with_sizes(t, [8]), grouped_by_sizes, dtypes=(BF16,), **GROUPED | dict(codes=("both",)))
+case(
+    "GroupedMatmulV5", lambda t: with_sizes(t, [8]), grouped_by_sizes, dtypes=(BF16,), **GROUPED | dict(codes=("both",))
+)
 case("GroupedMatmulWeightNz", lambda t: with_sizes(t, None, 0), grouped_by_sizes, dtypes=(F16,), **GROUPED)

@@ -39,7 +39,7 @@ std::vector<IndexChipRow> indexChipRows() {
       {kByBoth, "out has shape [1]", OP(Scatter), {lone, 0, i32({0}, {}), lone, 0, row}},
       {kByNone, "", OP(InplaceQuantScatter), quantizing({1, 1, 64}, {1})},
       {kBy910B, "rank 4", OP(InplaceQuantScatter), quantizing({1, 1, 1, 32}, {1})},
-      {kBy910B, "indices has shape [1, 2]", OP(InplaceQuantScatter), quantizing({1, 1, 32}, {1, 2})},
+      {kBy910B, "indices has rank 2", OP(InplaceQuantScatter), quantizing({1, 1, 32}, {1, 2})},
       {kBy910B, "multiple of 32", OP(InplaceQuantScatter), quantizing({1, 1, 48}, {1})},
       {kBy910B, "QuantScatterV2", OP(InplaceQuantScatterV2), secondVersion},
       {kByBoth, "mode is 0", OP(IndexAddV2), {row, 0, zero, row, 1, 0, row}},
@@ -58,7 +58,7 @@ std::vector<IndexChipRow> indexChipRows() {
       {kByNone, "", OP(AscendAntiQuant), restoring(kI8, {2, 3}, {3})},
       {kBy910B, "FLOAT8_E4M3FN", OP(AscendAntiQuant), restoring(kE4M3, {2, 3}, {1})},
       {kBy910B, "scale has shape [2]", OP(AscendAntiQuant), restoring(kI8, {2, 3}, {2})},
-      {kBy910B, "scale has shape [1, 3]", OP(AscendAntiQuant), restoring(kI8, {2, 3}, {1, 3})},
+      {kBy910B, "scale has rank 2", OP(AscendAntiQuant), restoring(kI8, {2, 3}, {1, 3})},
       {kBy950, "x has rank 0", OP(AscendAntiQuant), restoring(kI8, {}, {1})},
   };
 }
