@@ -11,7 +11,7 @@ foreach(folder IN LISTS FOOTHILL_EMPTY_FOLDERS)
 endforeach()
 install(FILES ${templates}/set_env.sh DESTINATION .)
 install(FILES ${templates}/setenv.bash DESTINATION bin)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/foothill)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE DESTINATION share/doc/foothill)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/foothill PATTERN CMakeLists.txt EXCLUDE)
 
 configure_file(${templates}/foothill.pc.in foothill.pc @ONLY)
