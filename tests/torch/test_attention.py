@@ -57,6 +57,19 @@ def test_flash_attention_2_generates_from_padded_prompts():
     assert_close(torch.stack(got.logits).cpu(), torch.stack(want.logits), atol=0.05, rtol=0)
 
 
+@torch.no_grad()
+def test_flash_attention_2_generates_from_packed_prompts():
+    flash, plain = (model.eval() for model in flash_and_plain())
+    texts = [torch.randint(3, small.VOCABULARY, (length,)) for length in (7, 1, 11)]
+    for _ in range(3):
+        positions = torch.cat([torch.arange(len(text)) for text in texts])
+        ends = torch.tensor([len(text) for text in texts]).cumsum(0) - 1
+        logits = flash(torch.cat(texts)[None].npu(), position_ids=positions[None].npu(), use_cache=False).logits
+        got = logits[0].float().cpu()[ends]
+        assert_close(got, torch.stack([plain(text[None]).logits[0, -1] for text in texts]), atol=0.05, rtol=0)
+        texts = [torch.cat([text, token[None]]) for text, token in zip(texts, got.argmax(-1), strict=True)]
+
+
 def test_a_step_of_vllm_writes_and_reads_pages():
     queries, table = (1, 40, 1), torch.tensor([[3, 1], [0, -1], [4, -1]], dtype=torch.int32)
     keys, values = ([torch.randn(length, 2, 64).half() for length in (130, 50, 1)] for _ in range(2))
