@@ -37,6 +37,15 @@ def test_every_call_and_both_kinds_of_training(settings):
         assert result.stdout.count(f"passed {part}.") == 2, result.stdout
 
 
+@pytest.mark.parametrize(
+    "settings", [{}, {"FOOTHILL_CHECK": "1", "FOOTHILL_SOC": "Ascend910B3"}], ids=["plain", "checked"]
+)
+def test_operators_with_a_collective(settings):
+    result = torchrun("fused.py", **settings)
+    assert result.returncode == 0, result.stdout
+    assert result.stdout.count("passed.") == 2, result.stdout
+
+
 def test_ranks_that_disagree_are_reported_with_their_python_lines():
     result = torchrun("disagreeing.py", FOOTHILL_CHECK="1")
     assert result.returncode != 0

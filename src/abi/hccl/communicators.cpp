@@ -105,6 +105,24 @@ void requireDeterministicOption(HcclConfig config) {
 
 std::shared_ptr<Communicator> abi::communicatorOf(HcclComm comm) { return *findCommunicator(comm); }
 
+std::shared_ptr<Communicator> abi::communicatorNamed(const char* parameter, std::string_view name) {
+  std::vector<std::shared_ptr<Communicator>> found;
+  communicators.forEachOpen([&](const auto& entry) {
+    if ((*entry)->name() == name) found.push_back(*entry);
+  });
+  if (found.empty()) {
+    refuse("{} is {}, but must be the name of a live communicator, from HcclGetCommName", parameter, quoted(name));
+  }
+  if (found.size() == 1) return found[0];
+  const int32_t device = runtime::currentDevice();
+  std::erase_if(found, [&](const auto& communicator) { return communicator->device() != device; });
+  if (found.size() != 1) {
+    refuse("{} is {}, which names {} communicators on device {}, but must name one", parameter, quoted(name),
+           found.size(), device);
+  }
+  return found[0];
+}
+
 HcclResult HcclGetRootInfo(HcclRootInfo* rootInfo) {
   return hcclCall(__func__, [&] {
     requirePointer("rootInfo", rootInfo);

@@ -21,5 +21,7 @@ inline void requirePointer(const char* name, const void* pointer) {
 }
 
 std::shared_ptr<hccl::Communicator> communicatorOf(HcclComm comm);
+// For an operator's `parameter`. Ranks that are threads of one process share the name, and the current device decides.
+std::shared_ptr<hccl::Communicator> communicatorNamed(const char* parameter, std::string_view name);
 
 }  // namespace foothill::abi

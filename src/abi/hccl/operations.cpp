@@ -58,8 +58,10 @@ void transferOne(const Target& target, const char* bufferName, const char* rankN
 }  // namespace
 
 HcclResult HcclBarrier(HcclComm comm, aclrtStream stream) {
-  return onTarget(__func__, comm, stream,
-                  [&](const Target& target) { hccl::submit(hccl::barrier(target, Call::current(""))); });
+  return onTarget(__func__, comm, stream, [&](const Target& target) {
+    const Call call = Call::current("");
+    hccl::submit(hccl::barrier(target, call, call.text));
+  });
 }
 
 HcclResult HcclAllReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataType dataType, HcclReduceOp op,
@@ -68,8 +70,8 @@ HcclResult HcclAllReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataT
     const ElementType type = elementType("dataType", dataType);
     const hccl::Reduction reduction = hccl::reductionOf(op, type);
     const Call call = Call::current(format("count {}, {}, {}", count, type.name, reduction.name));
-    hccl::submit(hccl::allReduce(target, call, {"sendBuf", sendBuf, type, {count}}, {"recvBuf", recvBuf, type, {count}},
-                                 type, reduction.combine));
+    hccl::submit(hccl::allReduce(target, call, call.text, {"sendBuf", sendBuf, type, {count}},
+                                 {"recvBuf", recvBuf, type, {count}}, type, reduction.combine));
   });
 }
 

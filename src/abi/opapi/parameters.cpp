@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "abi/handles.h"
+#include "abi/opapi/collectives.h"
 #include "backends/select.h"
 
 namespace foothill::abi {
@@ -108,6 +109,13 @@ const char* Parameters::text(const char* characters) {
   return characters;
 }
 
+Ranks Parameters::ranks(const char* name, const char* group) {
+  ranks_ = ranksOf(name, text(group), collectives_);
+  number(ranks_.rank());
+  number(ranks_.size());
+  return ranks_;
+}
+
 // So that a call is not given a plan that was made for another overlap. That would be right too, but slow.
 void Parameters::noteOverlaps() {
   const auto bound = executor_.bound();
@@ -146,6 +154,7 @@ bool Parameters::plan() {
   runtime::PlannedCall& planned = executor_.planned();
   planned.builder().finish();
   if (hasLists_) planned.builder().copyArgumentNames();
+  if (!collectives_.empty()) planned.cutIntoStages(ranks_, std::move(collectives_));
   if (!planned.plan(backends::active(), executor_.addresses(0).data(), offers_)) return false;
   runtime::keepPlanned(key_, planned);
   return true;

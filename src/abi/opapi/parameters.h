@@ -27,6 +27,7 @@ class Parameters {
   ops::NamedArray<float> array(const char* name, const aclFloatArray* handle);
   ops::NamedArray<uint8_t> array(const char* name, const aclBoolArray* handle);
   const char* text(const char* characters);
+  Ranks ranks(const char* name, const char* group);
   template <class T>
   T number(T value) {
     uint64_t word = 0;
@@ -59,6 +60,8 @@ class Parameters {
   bool isNew_ = false;
   bool hasLists_ = false;
   bool takesLongest_ = false;
+  Ranks ranks_;
+  std::vector<Collective> collectives_;
   runtime::CallKey key_;
 };
 

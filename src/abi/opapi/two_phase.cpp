@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "abi/opapi/collectives.h"
 #include "abi/opapi/resize.h"
 #include "base/float_mode.h"
 #include "base/settings.h"
@@ -113,6 +114,7 @@ aclnnStatus Operator::launch(void* workspace, uint64_t workspaceSize, aclOpExecu
     const runtime::Launch launch{std::move(found), place, planned.addresses(place)};
     requireAddresses(launch);
     runtime::tell(&runtime::Observer::launching, launch);
+    if (planned.planned().staged() != nullptr) return submitInStages(stream, launch);
     planned.resizes().empty() ? runtime::submit(stream, launch) : submitAndResize(stream, launch);
   });
   return runtime::late::unlessKept(status);

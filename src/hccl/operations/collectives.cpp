@@ -82,13 +82,13 @@ Submission collective(const Target& target, const Agreement& agreement, const Bu
 }  // namespace
 
 // No rank has every statement before all have come.
-Submission barrier(const Target& target, const Call& call) {
-  return collective(target, {target, call, call.text}, {}, {}, [](Mesh& /*mesh*/) {});
+Submission barrier(const Target& target, const Call& call, const std::string& terms) {
+  return collective(target, {target, call, terms}, {}, {}, [](Mesh& /*mesh*/) {});
 }
 
-Submission allReduce(const Target& target, const Call& call, const Buffer& from, const Buffer& to,
-                     const ElementType& type, const Combine& combine) {
-  return collective(target, {target, call, call.text}, from, to, [=](Mesh& mesh) {
+Submission allReduce(const Target& target, const Call& call, const std::string& terms, const Buffer& from,
+                     const Buffer& to, const ElementType& type, const Combine& combine) {
+  return collective(target, {target, call, terms}, from, to, [=](Mesh& mesh) {
     if (to.bytes() == 0) return;
     const Workspace sum(to);
     from.copyTo(sum.data());

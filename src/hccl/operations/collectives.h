@@ -7,9 +7,9 @@
 // is there to hold them.
 namespace foothill::hccl {
 
-Submission barrier(const Target& target, const Call& call);
-Submission allReduce(const Target& target, const Call& call, const Buffer& from, const Buffer& to,
-                     const ElementType& type, const Combine& combine);
+Submission barrier(const Target& target, const Call& call, const std::string& terms);
+Submission allReduce(const Target& target, const Call& call, const std::string& terms, const Buffer& from,
+                     const Buffer& to, const ElementType& type, const Combine& combine);
 Submission reduce(const Target& target, const Call& call, const Buffer& from, const Buffer& to, const ElementType& type,
                   const Combine& combine, int root);
 Submission reduceScatter(const Target& target, const Call& call, const std::string& terms, const Buffer& from,

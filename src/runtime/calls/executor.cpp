@@ -9,8 +9,7 @@ Addresses Executor::addresses(FoothillAddress workspace) const {
   FoothillAddress* const next = all.data();
   for (int argument = 0; argument < count; ++argument) {
     const auto [slot, byteOffset] = built.binding(argument);
-    const FoothillAddress base =
-        slot == Graph::Binding::kCounts ? planned_->countsIn(workspace) : bound_[slot].tensor->address();
+    const FoothillAddress base = slot < 0 ? planned_->addressIn(workspace, slot) : bound_[slot].tensor->address();
     next[argument] = base == 0 ? 0 : base + static_cast<uint64_t>(byteOffset);
   }
   return all;

@@ -74,9 +74,10 @@ struct Launch {
   ExecutorTable::Ref executor;
   FoothillAddress workspace = 0;
   Addresses addresses;
+  int stage = 0;  // a call with collectives is several launches
 
   FoothillStatus run(FoothillQueue queue, FoothillReport* report) const {
-    return executor->planned().run(queue, addresses.data(), workspace, report);
+    return executor->planned().run(stage, queue, addresses.data(), workspace, report);
   }
 };
 

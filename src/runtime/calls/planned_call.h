@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "ir/graph.h"
-#include "ir/offers.h"
+#include "runtime/calls/staged_plan.h"
 
 namespace foothill::runtime {
 
@@ -24,7 +24,6 @@ class PlannedCall {
   PlannedCall(const char* name, Chip chip, const NodeKinds& expanded) : graph_(arena_, name, chip, expanded) {}
   PlannedCall(const PlannedCall&) = delete;
   PlannedCall& operator=(const PlannedCall&) = delete;
-  ~PlannedCall();
 
   Ref share() {
     owners_.fetch_add(1, std::memory_order_relaxed);
@@ -33,18 +32,23 @@ class PlannedCall {
 
   Graph& builder() { return graph_; }
   const Graph& graph() const { return graph_; }
+  // For a graph that has collectives.
+  void cutIntoStages(const Ranks& ranks, std::vector<Collective> collectives) {
+    staged_ = std::make_unique<StagedPlan>(ranks, std::move(collectives));
+  }
+  const StagedPlan* staged() const { return staged_.get(); }
   // For a finished graph. False if the backend declined it, and `offers` has moved on to another form.
   bool plan(const FoothillBackend& backend, const FoothillAddress* addresses, Offers& offers);
   // The backend's share, and then the counts of the resized outputs.
   uint64_t workspaceBytes() const { return workspaceBytes_; }
   FoothillAddress countsIn(FoothillAddress workspace) const;
+  // Of an argument whose binding has a slot below 0.
+  FoothillAddress addressIn(FoothillAddress workspace, int slot) const;
 
-  // A graph without nodes, as for empty tensors, succeeds without reaching the backend.
-  FoothillStatus run(FoothillQueue queue, const FoothillAddress* addresses, FoothillAddress workspace,
+  FoothillStatus run(int stage, FoothillQueue queue, const FoothillAddress* addresses, FoothillAddress workspace,
                      FoothillReport* report) const {
-    if (backend_ == nullptr) return FOOTHILL_OK;
-    const FoothillLaunch launch{sizeof launch, &graph_.data(), planStorage(), addresses, workspace};
-    return backend_->run(backend_->self, queue, &launch, report);
+    if (staged_) return staged_->run(stage, queue, addresses, workspace, report);
+    return plan_.run(graph_.data(), queue, addresses, workspace, report);
   }
 
   // After a run in checking mode: whether the graph's complaint holds.
@@ -55,17 +59,14 @@ class PlannedCall {
   void setKey(std::span<const uint64_t> words) { key_ = arena_.copy(words); }
 
  private:
-  FoothillPlan* planStorage() const { return reinterpret_cast<FoothillPlan*>(plan_); }
-  void logGraph() const;
-
   std::atomic<int> owners_ = 1;
   std::span<const uint64_t> key_;
-  const FoothillBackend* backend_ = nullptr;  // set once it has planned the graph
   uint64_t workspaceBytes_ = 0;
   alignas(16) std::byte room_[2560];
   Arena arena_{room_};
   Graph graph_;
-  alignas(16) mutable std::byte plan_[FOOTHILL_PLAN_BYTES];
+  BackendPlan plan_;
+  std::unique_ptr<StagedPlan> staged_;  // in its place
 };
 
 }  // namespace foothill::runtime

@@ -1,0 +1,6 @@
+#pragma once
+#include "aclnn_util.h"
+
+// output = the sum over all ranks of x1 x2 + bias.
+ACLNN_PAIR(transformer, aclnnMatmulAllReduce, const aclTensor* x1, const aclTensor* x2, const aclTensor* bias,
+           const char* group, const char* reduceOp, int64_t commTurn, int64_t streamMode, const aclTensor* output);

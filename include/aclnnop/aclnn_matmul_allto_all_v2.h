@@ -1,0 +1,7 @@
+#pragma once
+#include "aclnn_util.h"
+
+// aclnnMatmulAlltoAll with a commMode.
+ACLNN_PAIR(transformer, aclnnMatmulAlltoAllV2, const aclTensor* x1, const aclTensor* x2, const aclTensor* biasOptional,
+           const aclIntArray* alltoAllAxesOptional, const char* group, const char* commMode, bool transposeX1,
+           bool transposeX2, const aclTensor* output);
