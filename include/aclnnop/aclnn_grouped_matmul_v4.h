@@ -7,7 +7,8 @@
 // Quantised sides are scaled as in QuantMatmulV5, and weights alone as in WeightQuantBatchMatmulV2. actType is 1 for
 // ReLU, 2 for GELU with tanh, 4 for fast GELU and 5 for SiLU. INT8 times 4-bit weights is ((x - 8) weight + bias) *
 // perTokenScale, as on a chip. A 910B takes only op-plugin's combinations of dtypes, inner axes of up to 65,535, and a
-// transposed x only with groupType 2.
+// transposed x only with groupType 2. Scales of floating codes may be MX or for blocks of 128, which with groupType 2
+// are arranged as the grouped quantisers give them.
 ACLNN_PAIR(transformer, aclnnGroupedMatmulV4, const aclTensorList* x, const aclTensorList* weight,
            const aclTensorList* biasOptional, const aclTensorList* scaleOptional, const aclTensorList* offsetOptional,
            const aclTensorList* antiquantScaleOptional, const aclTensorList* antiquantOffsetOptional,

@@ -27,6 +27,10 @@ double largestCode(DType dtype) {
       return 57344;
     case DType::kHiFloat8:
       return 32768;
+    case DType::kE2M1:
+      return 6;
+    case DType::kE1M2:
+      return 1.75;
     default:
       return INT32_MAX;
   }
@@ -34,12 +38,13 @@ double largestCode(DType dtype) {
 
 double leastCode(DType dtype) {
   if (dtype == DType::kU8) return 0;
-  return -largestCode(dtype) - (kFloat8.contains(dtype) ? 0 : 1);
+  return -largestCode(dtype) - (isInteger(dtype) || dtype == DType::kI4 ? 1 : 0);
 }
 
 Value quantized(Value x, DType dtype) {
   // A cast to an integer takes NaN as 0, and one to I32 saturates.
   if (dtype == DType::kI32) return cast(round(x), dtype);
+  if (dtype == DType::kE2M1 || dtype == DType::kE1M2) return x;
   const Value clamped = clamp(x, leastCode(dtype), largestCode(dtype));
   if (kFloat8.contains(dtype)) return cast(where(isNaN(x), 0, clamped), dtype);
   return cast(round(clamped), dtype == DType::kI4 ? DType::kI8 : dtype);
@@ -55,15 +60,20 @@ Value quantized(Value x, Value scale, Value offset, DType dtype) {
                        {dtype == DType::kHiFloat8 ? FOOTHILL_ROUND_AWAY : FOOTHILL_ROUND_EVEN});
 }
 
-Value packedInPairs(Value codes) {
-  const auto half = [&](int first) { return slice(codes, -1, first, codes.extent(-1) / 2, 2); };
+Value packedInPairs(Value codes, DType dtype) {
+  const auto half = [&](int first) {
+    const Value alternate = slice(codes, -1, first, codes.extent(-1) / 2, 2);
+    return dtype == DType::kI4 ? alternate : cast(alternate, dtype);
+  };
   return codes.graph->elementwise(FOOTHILL_OP_PACK_INT4, {half(0), half(1)}, DType::kI8);
 }
 
-Value unpackedPairs(Value packed) {
+Value unpackedPairs(Value packed, DType dtype) {
   const int last = packed.rank() - 1;
   const Shape shape = spliced(packed.shape(), last, Shape{packed.extent(last) * 2 * sizeOf(packed.dtype())});
-  return packed.graph->node(FOOTHILL_OP_UNPACK_INT4, {packed}, DType::kI8, shape);
+  const Value codes =
+      packed.graph->node(FOOTHILL_OP_UNPACK_INT4, {packed}, dtype == DType::kI4 ? DType::kI8 : dtype, shape);
+  return dtype == DType::kI4 ? codes : cast(cast(codes, DType::kF32), DType::kBF16);
 }
 
 Value packableOffset(Value offset) { return clamp(round(offset), -256, 255); }

@@ -1,7 +1,6 @@
 #include "ops/common/codes.h"
 
 #include "math/quantize.h"
-#include "ops/common/packed.h"
 
 namespace foothill::ops {
 namespace {
@@ -12,18 +11,40 @@ bool fillsWholeBytes(Input weight, Value codes, int along) {
   const Dims strides = stridesOf(codes.data());
   if (weight.empty()) return true;
   if (strides[along] != 1 && codes.extent(along) != 1) return false;
-  if (weight.dtype() == DType::kI32) return true;
+  if (!kPacked.contains(weight.dtype())) return true;
   for (int axis = 0; axis < codes.rank(); ++axis) {
     if ((axis == along ? codes.extent(axis) : strides[axis]) % 2 != 0) return false;
   }
   return weight.view().offset % 2 == 0;
 }
 
+Value float4Values(Input matrices, Value codes, int64_t depth) {
+  const QuantizedMatrix bytes = pairsIn(matrices, codes, depth);
+  const DType dtype = matrices.dtype() == DType::kF32 ? DType::kE2M1 : matrices.dtype();
+  if (bytes.pairs == FOOTHILL_PAIRS_ACROSS) return unpackedPairs(bytes.codes, dtype);
+  return transpose(unpackedPairs(transpose(bytes.codes), dtype));
+}
+
+QuantizedMatrix weightsIn(Graph& g, Input weight, int64_t depth, bool transposed, bool holdsFloat4) {
+  const Value codes = transposed ? transpose(g.strided(weight)) : g.strided(weight);
+  QuantizedMatrix weights{holdsFloat4 ? float4Values(weight, codes, depth) : codes};
+  if (kFourBitCodes.contains(weight.dtype())) weights = pairsIn(weight, codes, depth);
+  if (weights.rows() != depth) {
+    refuse("{} has shape {}, but must hold {} {}, one for each term of the sums", weight.name(), weight.shape(), depth,
+           transposed ? "columns" : "rows");
+  }
+  weights.group = std::max<int64_t>(depth, 1);
+  return weights;
+}
+
+}  // namespace
+
 QuantizedMatrix pairsIn(Input weight, Value codes, int64_t depth) {
   Graph& g = *codes.graph;
   const int rows = codes.rank() - 2;
-  const bool down = weight.dtype() == DType::kI32 ? codes.extent(rows) != depth
-                                                  : stridesOf(codes.data())[rows] == 1 && codes.extent(rows) % 2 == 0;
+  const bool down = !kPacked.contains(weight.dtype())
+                        ? codes.extent(rows) != depth
+                        : stridesOf(codes.data())[rows] == 1 && codes.extent(rows) % 2 == 0;
   const int along = down ? rows : rows + 1;
   if (!fillsWholeBytes(weight, codes, along)) {
     refuse("{} has shape {}, strides {} and offset {}, but its 4-bit codes must fill whole bytes along one axis",
@@ -34,9 +55,10 @@ QuantizedMatrix pairsIn(Input weight, Value codes, int64_t depth) {
           full(g, ones, 1, DType::kF32)};
 }
 
-}  // namespace
-
 Value loadCodes(Graph& g, Input x) {
+  if (kFloat4.contains(x.dtype())) {
+    return x.rank() < 2 ? unpackedPairs(loadPairs(g, x), x.dtype()) : float4Values(x, g.strided(x), 0);
+  }
   if (!kFourBitCodes.contains(x.dtype())) return g.strided(x);
   return unpackedPairs(x.dtype() == DType::kI4 ? loadPairs(g, x) : atLeastRank1(g.load(x)));
 }
@@ -44,9 +66,9 @@ Value loadCodes(Graph& g, Input x) {
 void storeCodes(Graph& g, Value codes, Output out) {
   if (out.dtype() != DType::kI32) {
     require::shapeIs(out, codes.shape());
-    if (out.dtype() != DType::kI4) return g.store(codes, out);
+    if (!kPacked.contains(out.dtype())) return g.store(codes, out);
     const Value target = pairsTarget(g, out);
-    return g.store(packedInPairs(codes), target);
+    return g.store(packedInPairs(codes, out.dtype()), target);
   }
   const int last = codes.rank() - 1;
   if (last < 0 || codes.extent(last) % kCodesOfWord != 0) {
@@ -62,15 +84,11 @@ void storeCodes(Graph& g, Value codes, Output out) {
 }
 
 QuantizedMatrix loadWeights(Graph& g, Input weight, int64_t depth, bool transposed) {
-  const Value codes = transposed ? transpose(g.strided(weight)) : g.strided(weight);
-  QuantizedMatrix weights =
-      kFourBitCodes.contains(weight.dtype()) ? pairsIn(weight, codes, depth) : QuantizedMatrix{codes};
-  if (weights.rows() != depth) {
-    refuse("{} has shape {}, but must hold {} {}, one for each term of the sums", weight.name(), weight.shape(), depth,
-           transposed ? "columns" : "rows");
-  }
-  weights.group = std::max<int64_t>(depth, 1);
-  return weights;
+  return weightsIn(g, weight, depth, transposed, kFloat4.contains(weight.dtype()));
+}
+
+QuantizedMatrix loadWeightCodes(Graph& g, Input weight, int64_t depth, bool transposed) {
+  return weightsIn(g, weight, depth, transposed, (kFloatWeightCodes - kFloat8).contains(weight.dtype()));
 }
 
 Value plainScale(Value scale) { return kPackedScales.contains(scale.dtype()) ? scaleIn(scale) : scale; }

@@ -2,16 +2,18 @@
 
 #include "math/products.h"
 #include "ops/common/definition.h"
+#include "ops/common/packed.h"
 
 // The operands of quantisers and quantised products.
 namespace foothill::ops {
 
 // Signed 4-bit codes come as INT4, or eight to an I32 with the lowest first.
 inline constexpr DTypeSet kFourBitCodes{DType::kI4, DType::kI32};
+inline constexpr DTypeSet kFloatCodes = kFloat8 | kFloat4;
 // Scales as aclnnTransQuantParamV2 packs them.
 inline constexpr DTypeSet kPackedScales{DType::kI64, DType::kU64};
 
-// As it lies in memory, but 4-bit codes, which run along the last axis, as one I8 each.
+// As it lies in memory, but 4-bit integers, which run along the last axis, as one I8 each, and 4-bit floats as BF16.
 Value loadCodes(Graph& g, Input x);
 // Beside 4-bit weights, a chip takes 8 from each INT8 value, and the caller gives a term that makes up for it.
 inline bool isShifted(Input x, Input weight) {
@@ -25,8 +27,14 @@ inline DType codesOf(Output out) { return out.dtype() == DType::kI32 ? DType::kI
 // The reverse of loadCodes. Refuses an output of another shape.
 void storeCodes(Graph& g, Value codes, Output out);
 
-// Matrices of `depth` rows, read in place whatever their storage shape says. 4-bit codes get a scale of 1.
+// Matrices of `depth` rows, read in place whatever their storage shape says. 4-bit integers get a scale of 1,
+// and 4-bit floats come as BF16.
 QuantizedMatrix loadWeights(Graph& g, Input weight, int64_t depth, bool transposed = false);
+// As loadWeights, where they can only be codes, so that an F32 holds eight of E2M1.
+QuantizedMatrix loadWeightCodes(Graph& g, Input weight, int64_t depth, bool transposed = false);
+inline constexpr DTypeSet kFloatWeightCodes = kFloatCodes | DTypeSet{DType::kF32};
+// The bytes of 4-bit matrices. `codes` is that argument as it is read or written, perhaps transposed.
+QuantizedMatrix pairsIn(Input weight, Value codes, int64_t depth);
 
 // A packed scale's F32 values, or else the scale itself.
 Value plainScale(Value scale);

@@ -162,8 +162,9 @@ class RuleCheck {
         if (given.holdsAnything()) broken("{} is given", given.name());
         return;
       case kGiven:
-        if (given.isNull()) fail(kStatusNull, "{} must {} on this chip", given.name(), requirement(rule_, chip_));
-        return;
+        if (!given.isNull()) return;
+        fail(kStatusNull, "{} must {}{}", given.name(), requirement(rule_, chip_),
+             rule_.profiles == kEveryProfile ? "" : " on this chip");
       default:
         return given.forEachTensor([&](Input tensor) {
           if (rule_.rank == Rule::kAnyRank || rule_.rank == tensor.rank()) checkTensor(tensor);

@@ -58,6 +58,24 @@ Value loadTokenScale(Graph& g, const GroupedProduct& call, size_t member, Dims s
   return isColumn ? values : unsqueeze(values, -1);
 }
 
+bool scalesTokensInBlocks(const GroupedProduct& call, size_t member) {
+  Input x = call.x[member];
+  Input scale = memberOrAbsent(call.perTokenScale, member);
+  return isMxScale(scale) ||
+         (scale && kFloatCodes.contains(x.dtype()) && scale.rank() == x.rank() && scale.shape()[x.rank() - 1] > 1);
+}
+
+struct ScaledTokens {
+  Value x;
+  Value rowScale;  // absent if there is none, or if x has taken it
+};
+
+ScaledTokens loadScaledTokens(Graph& g, const GroupedProduct& call, size_t member) {
+  const Value x = loadActivations(g, call.x[member], call.weight[0]);
+  if (!scalesTokensInBlocks(call, member)) return {x, loadTokenScale(g, call, member, x.shape().part(0, x.rank() - 1))};
+  return {withBlockScales(x, call.perTokenScale[member], -1, {.depth = call.quantGroupSize, .prefersWide = true})};
+}
+
 DType groupTypeFor(const GroupedProduct& call) { return call.actType != 0 ? DType::kF32 : productTypeFor(call.out[0]); }
 
 void storeActivated(const GroupedProduct& call, Value product, Value target) {
@@ -82,9 +100,9 @@ GroupWeights joined(std::vector<GroupWeights>& members) {
   return members[0];
 }
 
-void storeByRows(Graph& g, const GroupedProduct& call, const Groups& groups) {
+Value productByRows(Graph& g, const GroupedProduct& call, const Groups& groups, DType result) {
   require::rankIs(call.x[0], 2);
-  const Value x = loadActivations(g, call.x[0], call.weight[0]);
+  const auto [x, rowScale] = loadScaledTokens(g, call, 0);
   checkHostEnds(call.groupEnds, x.extent(0));
   std::vector<GroupWeights> members;
   std::vector<Value> codes;
@@ -99,14 +117,41 @@ void storeByRows(Graph& g, const GroupedProduct& call, const Groups& groups) {
   }
   requireGroupCount(groups, codes[0].extent(0) * std::ssize(codes));
   auto [matrices, scaling] = joined(members);
-  require::shapeIs(call.out[0], Shape{x.extent(0), matrices.columns()});
-  scaling.rowScale = loadTokenScale(g, call, 0, Shape{x.extent(0)});
+  scaling.rowScale = rowScale;
   const MatrixStack stack{matrices, std::span(codes).subspan(1)};
-  storeActivated(call, matmulByRows(x, groups.ends, groups.choices, stack, scaling, groupTypeFor(call)),
-                 g.target(call.out[0]));
+  return matmulByRows(x, groups.ends, groups.choices, stack, scaling, result);
 }
 
-void storeByDepth(Graph& g, const GroupedProduct& call, const Groups& groups) {
+// Whether the scales are those of the grouped quantisers, whose blocks begin anew in each group.
+bool scalesDepthInBlocks(const GroupedProduct& call, int64_t count, int64_t columns) {
+  Input ofWeights = memberOrAbsent(call.scale, 0);
+  Input ofTokens = memberOrAbsent(call.perTokenScale, 0);
+  if (isMxScale(ofWeights) || isMxScale(ofTokens)) return true;
+  if (!ofWeights || !ofTokens || !kFloatCodes.contains(call.x[0].dtype())) return false;
+  const Dims x = call.x[0].shape();
+  const int64_t blocks = x[1] / kWideBlock + count;
+  const bool couldBeForLines = blocks == count && x[0] == count && columns <= kWideBlock;
+  return !couldBeForLines && ofTokens.shape() == Shape{x[0], blocks} &&
+         ofWeights.shape() == Shape{blocks, blockCount(columns, kWideBlock)};
+}
+
+// One side of such a product. Either axis of the scale of x may count the blocks.
+Value withScalesByDepth(Value codes, Input scale, int axis, Value ends) {
+  if (!scale) return asFloatFactor(codes);
+  if (!isMxScale(scale)) {
+    const Value scales = plainScale(codes.graph->strided(scale));
+    return AxisBlocks(codes, axis, kWideBlock, ends)
+        .multiplied(codes, axis == 0 ? AxisBlocks(codes, 1, kWideBlock).spread(scales) : scales);
+  }
+  const int64_t pairs = mxBlocks(codes, axis, ends).count() / 2;
+  const bool turned = axis == 1 && scale.shape() == Shape{pairs, codes.extent(0), 2} && codes.extent(0) != pairs;
+  const Value side = turned ? transpose(codes) : codes;
+  const AxisBlocks blocks = mxBlocks(side, turned ? 0 : axis, ends);
+  const Value values = blocks.multiplied(side, loadMxScales(scale, side, blocks), DType::kBF16);
+  return turned ? transpose(values) : values;
+}
+
+Value productByDepth(Graph& g, const GroupedProduct& call, const Groups& groups, DType result) {
   Input weight = call.weight[0];
   require::rankIs(call.x[0], 2);
   require::rankIs(weight, 2);
@@ -114,20 +159,33 @@ void storeByDepth(Graph& g, const GroupedProduct& call, const Groups& groups) {
     refuse("groupType is 2, for which Foothill takes no 4-bit weights, antiquantScale or groupListType 2");
   }
   const Value x = loadCodes(g, call.x[0]);
-  const QuantizedMatrix weights = loadWeights(g, weight, x.extent(1));
+  const QuantizedMatrix weights = loadGroupCodes(g, call, weight, x.extent(1));
   checkHostEnds(call.groupEnds, x.extent(1));
   require::rankIs(call.out[0], 3);
   const int64_t count = call.out[0].shape()[0];
   requireGroupCount(groups, count);
   require::shapeIs(call.out[0], Shape{count, x.extent(0), weights.columns()});
 
+  Input tokenScale = memberOrAbsent(call.perTokenScale, 0);
+  if (scalesDepthInBlocks(call, count, weights.columns())) {
+    Input scale = memberOrAbsent(call.scale, 0);
+    if (tokenScale && isMxScale(scale) != isMxScale(tokenScale)) require::sameDType(tokenScale, scale);
+    if (memberOrAbsent(call.bias, 0) || memberOrAbsent(call.offset, 0)) {
+      refuse("groupType is 2, for which scales of blocks take no bias or offset");
+    }
+    const Value left = withScalesByDepth(x, tokenScale, 1, groups.ends);
+    return matmulByDepth(left, withScalesByDepth(weights.codes, scale, 0, groups.ends), groups.ends, result);
+  }
   Scaling scaling = loadGroupScaling(g, call, count, weights.columns());
-  scaling.rowScale = loadTokenScale(g, call, 0, Shape{count, x.extent(0)});
-  const DType floats = scaling.onlyAdds() && !scaling.bias ? groupTypeFor(call) : DType::kF32;
+  const bool oneForEachGroup =
+      tokenScale && (tokenScale.shape() == Shape{count} || tokenScale.shape() == Shape{count, 1});
+  scaling.rowScale = oneForEachGroup ? reshape(g.strided(tokenScale), Shape{count, 1, 1})
+                                     : loadTokenScale(g, call, 0, Shape{count, x.extent(0)});
+  const DType floats = scaling.onlyAdds() && !scaling.bias ? result : DType::kF32;
   const Value sums = multipliesIntegers(x, weights)
                          ? matmulByDepth(x, weights.codes, groups.ends, DType::kI32)
                          : matmulByDepth(asFloatFactor(x), asFloatFactor(weights.codes), groups.ends, floats);
-  storeActivated(call, scaledSums(sums, scaling), g.target(call.out[0]));
+  return scaledSums(sums, scaling);
 }
 
 // Groups whose sizes the shapes tell, since x, out or the weights of a cut depth have a member for each.
@@ -146,6 +204,7 @@ class SeparateGroups {
       ends_.push_back(end);
     }
     if (groups.ends) agreeWith(groups);
+    if (sharesX()) shared_ = loadScaledTokens(g, call, 0);
   }
 
   void store() const {
@@ -192,8 +251,10 @@ class SeparateGroups {
 
   void storeGroup(int64_t group) const {
     const size_t member = sharesX() ? 0 : group;
-    Value x = loadActivations(g_, call_.x[member], call_.weight[0]);
-    Value tokenScale = loadTokenScale(g_, call_, member, x.shape().part(0, x.rank() - 1));
+    if (sharesX() && cutsDepth() && scalesTokensInBlocks(call_, 0)) {
+      refuse("perTokenScale is for blocks, so groupType 2 needs one weight and one result");
+    }
+    auto [x, tokenScale] = sharesX() ? shared_ : loadScaledTokens(g_, call_, member);
     if (sharesX()) x = partOf(x, call_.x[0], cutsDepth() ? 1 : 0, group);
     if (sharesX() && tokenScale && !cutsDepth()) tokenScale = partOf(tokenScale, call_.x[0], 0, group);
 
@@ -217,6 +278,7 @@ class SeparateGroups {
   const GroupedProduct& call_;
   int64_t count_;
   std::vector<int64_t> ends_;
+  ScaledTokens shared_;
   Value agreement_;  // 0, once a list on the device has been found to agree with the shapes
 };
 
@@ -234,10 +296,11 @@ void storeGroupedProduct(Graph& g, const GroupedProduct& call) {
   if (groups.ends && call.groupType == kUngrouped) refuse("groupList is given, but groupType is -1");
 
   const bool isAlone = call.weight.size() == 1 && call.weight[0].rank() == 2;
-  if (joinsResults && call.x.size() == 1 && isAlone && call.groupType == kAlongDepth)
-    return storeByDepth(g, call, groups);
-  if (joinsResults && call.x.size() == 1 && call.groupType == kAlongRows && (groups.ends || !isAlone)) {
-    return storeByRows(g, call, groups);
+  const bool byDepth = isAlone && call.groupType == kAlongDepth;
+  if (joinsResults && call.x.size() == 1 && (byDepth || (call.groupType == kAlongRows && (groups.ends || !isAlone)))) {
+    const Value product = (byDepth ? productByDepth : productByRows)(g, call, groups, groupTypeFor(call));
+    require::shapeIs(call.out[0], product.shape());
+    return storeActivated(call, product, g.target(call.out[0]));
   }
   SeparateGroups(g, call, groups).store();
 }
@@ -245,19 +308,36 @@ void storeGroupedProduct(Graph& g, const GroupedProduct& call) {
 constexpr DTypeSet kGroupedSides = kSingleOrHalf | kFourBitCodes | DTypeSet{DType::kI8};
 constexpr DTypeSet kGroupedResults = kSingleOrHalf | DTypeSet{DType::kI8, DType::kI32};
 
+constexpr DTypeSet kGroupedScales = kPackedScales | DTypeSet{DType::kF32, DType::kBF16};
+constexpr DTypeSet kPowerScales{DType::kE8M0};
+
 }  // namespace
+
+Value multiplyByRows(Graph& g, const GroupedProduct& call, Value& ends) {
+  checkGroupedLists(Chip::kAny, call);
+  const Groups groups = loadGroups(g, call);
+  ends = groups.ends;
+  return productByRows(g, call, groups, DType::kF32);
+}
+
+Value multiplyByDepth(Graph& g, const GroupedProduct& call) {
+  checkGroupedLists(Chip::kAny, call);
+  return productByDepth(g, call, loadGroups(g, call), DType::kF32);
+}
 
 extern constexpr Rules aclnnGroupedMatmulRules{
     kAccumulated,
     {rule::length("x weight out", 1), rule::length("x weight", 1, 128).on(k910B),
-     rule::dtypes("x weight", {.any = kGroupedSides | kFloat8, .ascend910B = kGroupedSides}),
+     rule::dtypes("x weight", {.any = kGroupedSides | kFloatCodes, .ascend910B = kGroupedSides}),
      rule::dtypes("bias", kSingleOrHalf | DTypeSet{DType::kI32}),
-     rule::dtypes("scale",
-                  {.any = kSingleOrHalf | kPackedScales, .chips = kPackedScales | DTypeSet{DType::kF32, DType::kBF16}}),
+     rule::dtypes("scale", {.any = kSingleOrHalf | kPackedScales | kPowerScales,
+                            .ascend910B = kGroupedScales,
+                            .ascend950 = kGroupedScales | kPowerScales}),
      rule::dtypes("offset", kSingleOrHalf), rule::absent("offset").on(k910B),
-     rule::dtypes("antiquantScale antiquantOffset", {.any = kSingleOrHalf, .chips = kHalves}),
-     rule::dtypes("out", kGroupedResults), rule::ranks("x out", 2, 6), rule::ranks("weight", 2, 3),
-     rule::range("splitItem", 0, 3)}};
+     rule::dtypes("antiquantScale",
+                  {.any = kSingleOrHalf | kPowerScales, .ascend910B = kHalves, .ascend950 = kHalves | kPowerScales}),
+     rule::dtypes("antiquantOffset", {.any = kSingleOrHalf, .chips = kHalves}), rule::dtypes("out", kGroupedResults),
+     rule::ranks("x out", 2, 6), rule::ranks("weight", 2, 3), rule::range("splitItem", 0, 3)}};
 extern constexpr Rules aclnnGroupedMatmulV2Rules{
     kAccumulated,
     {rule::like(aclnnGroupedMatmulRules), rule::oneOf("groupType", {kUngrouped, kAlongRows, kAlongDepth})}};
@@ -268,7 +348,9 @@ extern constexpr Rules aclnnGroupedMatmulV3Rules{
 extern constexpr Rules aclnnGroupedMatmulV4Rules{
     kAccumulated,
     {rule::like(aclnnGroupedMatmulV3Rules),
-     rule::dtypes("perTokenScale", {.any = kSingleOrHalf, .chips = {DType::kF32}}),
+     rule::dtypes("perTokenScale", {.any = kSingleOrHalf | kPowerScales,
+                                    .ascend910B = {DType::kF32},
+                                    .ascend950 = kPowerScales | DTypeSet{DType::kF32}}),
      rule::range("groupListType", kEnds, kNumberedSizes), rule::oneOf("actType", {0, 1, 2, 4, 5}),
      rule::absent("activationInput activationQuantScale activationQuantOffset activationFeatureOut dynQuantScaleOut")}};
 extern constexpr Rules aclnnGroupedMatmulV5Rules = aclnnGroupedMatmulV4Rules;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "math/segments.h"
-#include "ops/common/codes.h"
+#include "ops/common/scaled_blocks.h"
 
 namespace foothill::ops {
 
@@ -47,8 +47,14 @@ struct GroupWeights {
 
   GroupWeights part(int64_t group) const;
 };
+// A member of `weight` without its terms. One of rank 5 is arranged in blocks: [groups, N / c, K / 16, 16, c].
+QuantizedMatrix loadGroupCodes(Graph& g, const GroupedProduct& call, Input weight, int64_t depth);
 // Those that one member of `weight` holds.
 GroupWeights loadGroupWeights(Graph& g, const GroupedProduct& call, size_t member, int64_t depth);
+// Both in F32, for one x and one result, whatever `out` holds. `ends` gets those of the groups.
+Value multiplyByRows(Graph& g, const GroupedProduct& call, Value& ends);
+Value multiplyByDepth(Graph& g, const GroupedProduct& call);
+
 // The scaling alone, for results of that many groups and columns.
 Scaling loadGroupScaling(Graph& g, const GroupedProduct& call, int64_t groups, int64_t columns);
 

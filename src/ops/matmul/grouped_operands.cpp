@@ -1,6 +1,8 @@
 // What a grouped product's lists hold, whichever way it is cut.
 #include "ops/matmul/grouped.h"
 
+#include "math/quantize.h"
+
 namespace foothill::ops {
 namespace {
 
@@ -22,7 +24,8 @@ void checkFloatingGroups(const GroupedProduct& call) {
   require::dtypeBeside(call.out[0], kSingleOrHalf, call.x[0]);
   require::dtypeBeside(memberOrAbsent(call.bias, 0), kSingleOrHalf, call.x[0]);
   if (memberOrAbsent(call.antiquantScale, 0)) {
-    return require::dtypeBeside(call.weight[0], kFourBitCodes | DTypeSet{DType::kI8}, call.antiquantScale[0]);
+    const DTypeSet integers = isMxScale(call.antiquantScale[0]) ? DTypeSet{} : kFourBitCodes | DTypeSet{DType::kI8};
+    return require::dtypeBeside(call.weight[0], integers | kFloatWeightCodes, call.antiquantScale[0]);
   }
   refuseTerm(call.antiquantOffset, "it needs an antiquantScale");
   if (!kSingleOrHalf.contains(call.weight[0].dtype())) {
@@ -32,8 +35,18 @@ void checkFloatingGroups(const GroupedProduct& call) {
 
 void checkQuantisedGroups(const GroupedProduct& call) {
   Input x = call.x[0];
-  for (const auto* terms : {&call.antiquantScale, &call.antiquantOffset}) refuseTerm(*terms, "x is quantised");
-  require::dtypeBeside(call.weight[0], kFloat8.contains(x.dtype()) ? kFloat8 : kFourBitCodes | DTypeSet{DType::kI8}, x);
+  const bool floats = kFloatCodes.contains(x.dtype());
+  refuseTerm(call.antiquantOffset, "x is quantised");
+  require::dtypeBeside(call.weight[0], floats ? kFloatWeightCodes : kFourBitCodes | DTypeSet{DType::kI8}, x);
+  for (const auto* terms : {&call.scale, &call.perTokenScale}) {
+    if (!floats) require::dtypeBeside(memberOrAbsent(*terms, 0), kSingleOrHalf | kPackedScales, x);
+  }
+  // torch_npu gives the MX scale of 4-bit weights this way.
+  if (floats && isMxScale(memberOrAbsent(call.antiquantScale, 0)) && call.out[0].dtype() != DType::kI32) {
+    for (const auto* terms : {&call.scale, &call.offset}) refuseTerm(*terms, "so is antiquantScale");
+    return;
+  }
+  refuseTerm(call.antiquantScale, "x is quantised");
   if (call.out[0].dtype() != DType::kI32) {
     if (!memberOrAbsent(call.scale, 0))
       refuse("{} has dtype {}, and so needs a scale", call.out[0].name(), call.out[0].dtype());
@@ -121,6 +134,28 @@ int64_t depthOfPart(const GroupedProduct& call, Input scale, int64_t parts, int6
   return depth / parts;
 }
 
+// Whether a scale of floating codes is for blocks, and not for whole columns.
+bool scalesWeightsInBlocks(Input scale, Input weight, Value codes) {
+  if (isMxScale(scale)) return true;
+  if (!scale || !kFloatWeightCodes.contains(weight.dtype()) || scale.rank() != codes.rank()) return false;
+  return !broadcastsTo(scale.shape().part(scale.rank() - 2, scale.rank()), Shape{1, codes.extent(-1)});
+}
+
+QuantizedMatrix outOfFractals(Graph& g, Input weight, int64_t depth) {
+  constexpr int64_t kRows = 16;
+  const bool paired = (kPacked | kFourBitCodes).contains(weight.dtype());
+  if (!weight.contiguous() || weight.shape()[3] != kRows || weight.shape()[2] != blockCount(depth, kRows)) {
+    refuse("{} has shape {}, but must be contiguous, with {} blocks of {} rows", weight.name(), weight.shape(),
+           blockCount(depth, kRows), kRows);
+  }
+  Value blocks = kPacked.contains(weight.dtype()) ? loadPairs(g, weight) : g.strided(weight);
+  if (weight.dtype() == DType::kI32) blocks = g.reinterpret(blocks, DType::kI8);
+  if (kFloat8.contains(weight.dtype())) blocks = asFloatFactor(blocks);
+  const Value codes = slice(flatten(flatten(permute(blocks, Shape{0, 2, 3, 1, 4}), 3, 4), 1, 2), 1, 0, depth);
+  if (kFloat4.contains(weight.dtype())) return {unpackedPairs(codes, weight.dtype())};
+  return {.codes = codes, .pairs = paired ? FOOTHILL_PAIRS_ACROSS : FOOTHILL_PAIRS_NONE};
+}
+
 }  // namespace
 
 Input memberOrAbsent(OptionalInputList list, size_t index) {
@@ -150,11 +185,27 @@ GroupWeights GroupWeights::part(int64_t group) const {
   return one;
 }
 
+QuantizedMatrix loadGroupCodes(Graph& g, const GroupedProduct& call, Input weight, int64_t depth) {
+  if (weight.rank() == 5) return outOfFractals(g, weight, depth);
+  require::rankIn(weight, 2, 3);
+  const bool areCodes = kFloatCodes.contains(call.x[0].dtype()) || memberOrAbsent(call.antiquantScale, 0);
+  return areCodes ? loadWeightCodes(g, weight, depth) : loadWeights(g, weight, depth);
+}
+
 GroupWeights loadGroupWeights(Graph& g, const GroupedProduct& call, size_t member, int64_t depth) {
   Input weight = call.weight[member];
-  const bool stacked = weight.rank() == 3;
+  const bool stacked = weight.rank() > 2;
   if (call.weight.size() > 1) require::rankIs(weight, 2);
-  QuantizedMatrix matrices = loadWeights(g, weight, depth);
+  QuantizedMatrix matrices = loadGroupCodes(g, call, weight, depth);
+  Input antiquantScale = memberOrAbsent(call.antiquantScale, member);
+  Input blockScale = isMxScale(antiquantScale) ? antiquantScale : memberOrAbsent(call.scale, member);
+  const bool inBlocks = scalesWeightsInBlocks(blockScale, weight, matrices.codes);
+  if (inBlocks) {
+    for (const auto* terms : {&call.offset, &call.antiquantOffset}) refuseTerm(*terms, "the scale is for blocks");
+    require::dtypeBeside(memberOrAbsent(call.bias, member), kSingleOrHalf, blockScale);
+    matrices.codes =
+        withBlockScales(matrices.codes, blockScale, -2, {.depth = call.quantGroupSize, .prefersWide = true});
+  }
   for (Value* value : {&matrices.codes, &matrices.scale}) {
     if (*value && !stacked) *value = unsqueeze(*value, 0);
   }
@@ -163,12 +214,13 @@ GroupWeights loadGroupWeights(Graph& g, const GroupedProduct& call, size_t membe
                          mayHaveParts);
   };
 
-  if (Input scale = memberOrAbsent(call.antiquantScale, member)) {
+  if (inBlocks) return {matrices, {.bias = term(call.bias)}};
+  if (antiquantScale) {
     matrices.scale = term(call.antiquantScale, true);
     matrices.offset = term(call.antiquantOffset, true);
-    if (matrices.offset) require::sameShape(call.antiquantOffset[member], scale);
-    matrices.group = depthOfPart(call, scale, matrices.scale.extent(1), depth);
-    return {matrices, {.bias = term(call.bias)}};
+    if (matrices.offset) require::sameShape(call.antiquantOffset[member], antiquantScale);
+    matrices.group = depthOfPart(call, antiquantScale, matrices.scale.extent(1), depth);
+    return {readyToMultiply(matrices), {.bias = term(call.bias)}};
   }
   const Value bias = term(call.bias);
   if (matrices.pairs == FOOTHILL_PAIRS_NONE)

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "math/axis.h"
+#include "math/block_scales.h"
 #include "math/quantize.h"
 #include "ops/common/elements.h"
 #include "ops/common/optional_outputs.h"
-#include "ops/common/packed.h"
+#include "ops/common/row_codes.h"
 #include "ops/moe/tokens.h"
 
 namespace foothill::ops {
@@ -30,8 +30,6 @@ struct QuantMode {
   double leastPeak = 0;
 };
 
-constexpr int64_t kMxBlock = 32;  // whose scales are E8M0
-constexpr int64_t kWideBlock = 128;
 constexpr double kLeastPeak = 1e-4;
 constexpr QuantMode kQuantModes[] = {
     {0, DType::kI8, ScaleSource::kGiven},
@@ -52,10 +50,6 @@ constexpr QuantMode kQuantModes[] = {
     {16, DType::kE5M2, ScaleSource::kPowerAbove, kMxBlock, kLeastPeak},
     {17, DType::kE4M3, ScaleSource::kPowerAbove, kMxBlock, kLeastPeak},
 };
-
-constexpr int kFractionBits = 23;
-constexpr int32_t kFractionMask = (1 << kFractionBits) - 1;
-constexpr int32_t kExponentMask = 0xFF << kFractionBits;
 
 struct CodesAndScales {
   Value codes;
@@ -80,44 +74,31 @@ const QuantMode& quantModeOf(const InitRouting& call) {
   return *mode;
 }
 
-Value peaksOf(Value x) { return amax(abs(wide(x.extent(-1) == 0 ? padAlong(x, -1, 0, 1) : x)), -1); }
-
-Value scaleOfBlocks(Value blocks, const QuantMode& mode) {
-  Value peaks = peaksOf(blocks);
-  if (mode.source == ScaleSource::kPowerBelow) {
-    constexpr double kGreatestPowerOfE2M1 = 4;
-    return bitcast(bitcast(peaks / kGreatestPowerOfE2M1, DType::kI32) & kExponentMask, DType::kF32);
-  }
+Value scaleOfBlocks(Value peaks, DType source, const QuantMode& mode) {
+  if (mode.source == ScaleSource::kPowerBelow) return powerBelow(peaks, mode.codes);
   // A chip compares F16 magnitudes as BF16, cut short.
-  if (mode.block == kMxBlock && blocks.dtype() == DType::kF16) {
+  if (mode.block == kMxBlock && source == DType::kF16) {
     peaks = bitcast(bitcast(peaks, DType::kI32) & -(1 << 16), DType::kF32);
   }
   const Value scales = maximum(peaks, mode.leastPeak) / largestCode(mode.codes);
-  if (mode.source == ScaleSource::kBlock) return scales;
-  const Value bits = minimum(bitcast(scales, DType::kI32) & INT32_MAX, kExponentMask);
-  return bitcast((bits + kFractionMask) & kExponentMask, DType::kF32);
+  return mode.source == ScaleSource::kBlock ? scales : powerAbove(scales);
 }
 
 // The scales have the shape and the bits that the output takes.
 CodesAndScales quantizedInBlocks(Value x, const QuantMode& mode) {
-  const int64_t length = x.extent(1);
-  const int64_t count = (length + mode.block - 1) / mode.block;
-  const Value blocks = splitAxis(padAlong(x, 1, 0, count * mode.block - length), 1, Shape{count, mode.block});
-  Value scales = scaleOfBlocks(blocks, mode);
-  constexpr double kLeastOfE8M0 = 0x1p-127;
-  const Value scaled = slice(flatten(wide(blocks) / maximum(scales, kLeastOfE8M0), 1, 2), 1, 0, length);
-  scales = pick(scales, 2, 0);
-  if (mode.block == kMxBlock) scales = cast(bitcast(scales, DType::kI32) >> kFractionBits, DType::kI8);
-  if (mode.block == kMxBlock || mode.source == ScaleSource::kBlock) scales = padAlong(scales, 1, 0, count % 2);
-  if (mode.source != ScaleSource::kPowerAbove) scales = splitAxis(scales, 1, Shape{(count + 1) / 2, 2});
-  return {mode.codes == DType::kE2M1 ? scaled : quantized(scaled, mode.codes), scales};
+  const AxisBlocks blocks(x, 1, mode.block);
+  Value scales = scaleOfBlocks(blocks.peaks(x), x.dtype(), mode);
+  const Value codes = quantized(blocks.divided(x, maximum(scales, kLeastOfE8M0)), mode.codes);
+  if (mode.block == kMxBlock) scales = exponentsOf(scales);
+  if (mode.source != ScaleSource::kPowerAbove) return {codes, pairedAlong(scales, 1)};
+  return {codes, mode.block == kMxBlock ? flatten(pairedAlong(scales, 1), 1) : scales};
 }
 
 CodesAndScales quantizedAs(Graph& g, const QuantMode& mode, const InitRouting& call, Value x) {
   if (mode.block != 0) return quantizedInBlocks(x, mode);
   if (mode.source == ScaleSource::kNone) return {cast(x, mode.codes)};
   if (mode.source == ScaleSource::kRow) {
-    const Value scales = peaksOf(x) / largestCode(mode.codes);
+    const Value scales = rowPeaks(wide(x)) / largestCode(mode.codes);
     return {quantized(x, scales, {}, mode.codes), pick(scales, 1, 0)};
   }
   const auto number = [&](Input parameter) {
@@ -126,12 +107,6 @@ CodesAndScales quantizedAs(Graph& g, const QuantMode& mode, const InitRouting& c
   };
   const Value scaled = wide(x) * number(call.scale);
   return {quantized(call.offset ? scaled + number(call.offset) : scaled, mode.codes)};
-}
-
-Value inPairs(Value codes, DType dtype) {
-  if (dtype == DType::kI4) return packedInPairs(codes);
-  const auto half = [&](int first) { return cast(slice(codes, -1, first, codes.extent(-1) / 2, 2), dtype); };
-  return codes.graph->elementwise(FOOTHILL_OP_PACK_INT4, {half(0), half(1)}, DType::kI8);
 }
 
 void storeQuantizedTokens(Graph& g, const InitRouting& call, const RoutedRows& rows) {
@@ -149,7 +124,7 @@ void storeQuantizedTokens(Graph& g, const InitRouting& call, const RoutedRows& r
   const auto routed = [&](Value value) { return routesFirst ? value : rowsOrZeros(value, rows.tokens); };
   const auto [codes, scales] = quantizedAs(g, mode, call, x);
   if (kPacked.contains(mode.codes)) {
-    storeMoved(g, splitAxis(routed(inPairs(codes, mode.codes)), 0, rows.shape), call.expandedXOut);
+    storeMoved(g, splitAxis(routed(packedInPairs(codes, mode.codes)), 0, rows.shape), call.expandedXOut);
   } else {
     storeResult(g, splitAxis(routed(codes), 0, rows.shape), call.expandedXOut);
   }

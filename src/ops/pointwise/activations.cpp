@@ -3,6 +3,7 @@
 
 #include <numbers>
 
+#include "math/gates.h"
 #include "ops/pointwise/operands.h"
 
 namespace foothill::ops {
@@ -70,11 +71,6 @@ Value geluSlope(Value x, GeluForm form) {
   const Value argument = x * (kGeluLinear + kGeluCubic * squared);
   const Value gate = sigmoid(argument);
   return gate + gate * sigmoid(-argument) * x * (kGeluLinear + 3 * kGeluCubic * squared);
-}
-
-Value siluSlope(Value x) {
-  const Value gate = sigmoid(x);
-  return gate * (1 + x * (1 - gate));
 }
 
 extern constexpr Rules aclnnGeluRules = kActivation;

@@ -15,6 +15,5 @@ inline Value geluIn(GeluForm form, Value x) { return form == GeluForm::kErf ? ge
 
 // Derivatives, of F32 or F64.
 Value geluSlope(Value x, GeluForm form);
-Value siluSlope(Value x);
 
 }  // namespace foothill::ops

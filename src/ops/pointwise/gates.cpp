@@ -1,4 +1,5 @@
 // Gated linear units: one half of a tensor, through an activation, scales the other half.
+#include "math/gates.h"
 #include "ops/pointwise/activations.h"
 #include "ops/pointwise/operands.h"
 

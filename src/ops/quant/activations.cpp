@@ -1,11 +1,12 @@
 // The activations between two quantised products, with the scaling on either side.
-#include <optional>
 #include <string_view>
 
 #include "math/axis.h"
+#include "math/gates.h"
 #include "math/indexed.h"
 #include "math/segments.h"
 #include "ops/common/row_codes.h"
+#include "ops/common/scaled_blocks.h"
 #include "ops/quant/gated_calls.h"
 
 namespace foothill::ops {
@@ -62,46 +63,6 @@ class GroupedRows {
   int64_t count_;
   Value groupOfRow_;
 };
-
-// How the axes from one on, taken together, fall into the part that is activated and the part that is not.
-enum class GateSide : uint8_t { kLeft, kRight, kEven };
-
-struct GateLimits {
-  double limit;
-  double alpha;
-  double bias;
-};
-
-Value swiglu(Value x, int axis, GateSide side, const std::optional<GateLimits>& limits = {}) {
-  if (x.extent(axis) % 2 != 0) refuse("x has shape {}, but must have an even extent on axis {}", x.shape(), axis);
-  const Value rows = flatten(x, axis);
-  const int64_t half = rows.extent(-1) / 2;
-  const auto part = [&](bool first) {
-    if (side == GateSide::kEven) return wide(slice(rows, -1, first ? 0 : 1, half, 2));
-    return wide(slice(rows, -1, first ? 0 : half, half));
-  };
-  const Value gate = part(side != GateSide::kRight);
-  const Value linear = part(side == GateSide::kRight);
-  const Shape shape = spliced(x.shape(), axis, Shape{x.extent(axis) / 2});
-  if (!limits) return reshape(silu(gate) * linear, shape);
-  const Value capped = minimum(gate, limits->limit);
-  return reshape(
-      capped * sigmoid(capped * limits->alpha) * (clamp(linear, -limits->limit, limits->limit) + limits->bias), shape);
-}
-
-GateSide sideOf(bool activateLeft) { return activateLeft ? GateSide::kLeft : GateSide::kRight; }
-
-void storeRoundedCodes(Value x, OptionalText roundMode, Output out) {
-  const std::string_view mode = roundMode != nullptr ? roundMode : "";
-  const char* nearest = out.dtype() == DType::kHiFloat8 ? "round" : "rint";
-  if (kFloat8.contains(out.dtype()) && !mode.empty() && mode != nearest) {
-    refuse("roundMode is {}, but must be {} for codes of {}", quoted(mode), quoted(nearest), out.dtype());
-  }
-  if (mode == "floor") x = floor(x);
-  if (mode == "ceil") x = ceil(x);
-  if (mode == "trunc") x = trunc(x);
-  storeCodes(*x.graph, quantized(x, out.dtype()), out);
-}
 
 Value requantisedGate(Value x, int axis, const RequantisedSwiglu& call) {
   if (call.swigluMode == 0) return swiglu(x, axis, sideOf(call.activateLeft));

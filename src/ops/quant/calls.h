@@ -39,10 +39,14 @@ struct IntegerProduct {
   OptionalInput x2Offset;
   OptionalInput yOffset;
   OptionalInput bias;
-  bool transposeX1;
-  bool transposeX2;
+  OptionalInput x3;
+  OptionalText fusedOpType;
+  bool transposeX1 = false;
+  bool transposeX2 = false;
   int64_t groupSize;
-  Output out;
+  OptionalIntArray dims;
+  bool keepDims = false;
+  Output out;  // or yRef
 };
 
 struct WeightQuantProduct {
@@ -56,6 +60,52 @@ struct WeightQuantProduct {
   int antiquantGroupSize;
   int innerPrecise = 0;
   Output y;
+};
+
+struct PermutedProduct {
+  Input x1;
+  Input x2;
+  OptionalInput bias;
+  OptionalInput x1Scale;
+  Input x2Scale;
+  int32_t dtype;
+  int64_t groupSize;
+  IntArray permX1;
+  IntArray permX2;
+  IntArray permY;
+  int32_t batchSplitFactor;
+  Output out;
+};
+
+struct PreparedWeights {
+  Input weight;
+  Input weightScale;
+  OptionalInput weightOffset;
+  OptionalInput bias;
+  DType xDtype;
+  DType xScaleDtype;
+  int64_t kGroupSize;
+  Output outWeight;
+  Output outWeightScale;
+  OptionalOutput outWeightOffset;
+  OptionalOutput outBias;
+};
+
+struct QuantisedConvolution {
+  Input input;
+  Input weight;
+  OptionalInput bias;
+  Input scale;
+  OptionalInput offset;
+  IntArray stride;
+  IntArray padding;
+  IntArray dilation;
+  bool transposed;
+  OptionalIntArray outputPadding;
+  int64_t groups;
+  int32_t offsetx;
+  OptionalText roundMode;
+  Output output;
 };
 
 }  // namespace foothill::ops

@@ -146,3 +146,13 @@ case(
     **FAKED,
 )
 exempt("GroupQuant", "PyTorch has no such operator. The conformance rows check it against its formula.")
+
+exempt(
+    """AddRmsNormDynamicMxQuant AntiMxQuant DynamicBlockMxQuant DynamicBlockQuant DynamicBlockQuantV2
+    DynamicDualLevelMxQuant DynamicMxQuant DynamicMxQuantV2 DynamicMxQuantV3 DynamicMxQuantWithDualAxis
+    DynamicMxQuantWithDualAxisV2 FlatQuant FlatQuantV2 GroupedDynamicBlockQuant GroupedDynamicBlockQuantV2
+    GroupedDynamicMxQuant GroupedDynamicMxQuantV2 GroupedQuantMax QuantMax RmsNormDynamicMxQuant RotateQuant
+    SwigluBackwardMxQuantWithDualAxis SwigluGroupQuant SwigluGroupQuantGrad SwigluMxQuant
+    SwigluMxQuantWithDualAxis""",
+    "PyTorch has no such operator. The conformance rows check each against its formula.",
+)

@@ -161,3 +161,14 @@ case(
     "GroupedMatmulV5", lambda t: with_sizes(t, [8]), grouped_by_sizes, dtypes=(BF16,), **GROUPED | dict(codes=("both",))
 )
 case("GroupedMatmulWeightNz", lambda t: with_sizes(t, None, 0), grouped_by_sizes, dtypes=(F16,), **GROUPED)
+
+exempt(
+    """DualLevelQuantMatmulWeightNz FusedQuantMatmul FusedQuantMatmulWeightNz GroupedMatmulFinalizeRouting
+    GroupedMatmulFinalizeRoutingV2 GroupedMatmulFinalizeRoutingV3 GroupedMatmulFinalizeRoutingWeightNz
+    GroupedMatmulFinalizeRoutingWeightNzV2 GroupedMatmulSwigluQuant GroupedMatmulSwigluQuantV2
+    GroupedMatmulSwigluQuantWeightNZ GroupedMatmulSwigluQuantWeightNzV2 QuantBatchMatmulInplaceAdd
+    QuantConvolution QuantGroupedMatmulDequant QuantGroupedMatmulDequantWeightNZ QuantGroupedMatmulInplaceAdd
+    QuantMatmulDequant QuantMatmulReduceSumWeightNz TransposeQuantBatchMatMul TransposeQuantBatchMatMulWeightNz
+    WeightQuantBatchMatmulNz WeightQuantPreprocess""",
+    "PyTorch has no such operator. The conformance rows check each against its formula.",
+)
