@@ -86,7 +86,7 @@ void forEach(Graph& g, List<const NamedArray<Operand>*> lists, const MemberNumbe
     const auto load = [&](size_t list) {
       return list < lists.size() ? g.load((*lists[list])[member], dtype) : Value();
     };
-    const Members members{load(0), load(1), load(2), factors.of(g, member, dtype)};
+    const Members members{load(0), load(1), load(2), factors.of(g, member, dtype), first[0].dtype()};
     storeMember(g, formula(members), out[member]);
   }
 }

@@ -35,6 +35,7 @@ struct Members {
   Value y;
   Value z;
   Value factor;
+  DType stored;  // the dtype of the lists
 };
 
 // A tensor of one element, as a value of rank 0.

@@ -104,6 +104,10 @@ class Convolution {
 
   Dims resultShape() const { return result_; }
   int64_t channels() const { return result_[1]; }
+  // Long frames side by side on one line, as of sound. A 910B multiplies these without HF32.
+  bool takesLongFrames() const {
+    return !transposed_ && window_.axes == 1 && window_[0].stride == window_[0].size && window_[0].stride > 63;
+  }
 
   Value result(Value x, Value w, Value bias) const {
     return (transposed_ ? convolveTransposed : convolve)(x, w, bias, window_, groups_);
@@ -175,7 +179,9 @@ void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, I
     if (bias.count() != convolution.channels()) require::shapeIs(bias, Shape{convolution.channels()});
     offsets = flatten(loadConvolvable(g, bias));
   }
-  g.store(convolution.result(loadFactor(g, input, cubeMathType), loadFactor(g, weight, cubeMathType), offsets), output);
+  const bool staysSingle = g.chip() == Chip::k910B && cubeMathType == 3 && convolution.takesLongFrames();
+  const int8_t math = staysSingle ? int8_t{0} : cubeMathType;
+  g.store(convolution.result(loadFactor(g, input, math), loadFactor(g, weight, math), offsets), output);
 }
 
 extern constexpr Rules aclnnConvDepthwise2dRules{kAccumulated, {rule::like(kConvolving), rule::rank("self weight", 4)}};

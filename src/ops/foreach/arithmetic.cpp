@@ -1,4 +1,5 @@
 // Arithmetic on the members of lists, with scalars in each of the forms that the vendor has.
+#include "ops/common/half_steps.h"
 #include "ops/common/members.h"
 #include "ops/foreach/rules.h"
 
@@ -7,15 +8,18 @@ namespace {
 
 constexpr Rules kPowersOfLists{kFunction, {rule::like(kListsOfNumbers)}};
 
-Value plusMultiple(Value x, Value y, Value factor) {
-  return isFloating(x.dtype()) ? pointwise(FOOTHILL_OP_AXPY, {x, y, factor}) : x + y * factor;
+bool isInSteps(const Members& each) { return roundsEachStep(*each.x.graph, each.stored); }
+
+Value plusMultiple(const Members& each, Value factor) {
+  if (isInSteps(each)) return plusMultipleInSteps(each.x, each.y, factor);
+  return isFloating(each.x.dtype()) ? pointwise(FOOTHILL_OP_AXPY, {each.x, each.y, factor}) : each.x + each.y * factor;
 }
 
 // The second operand is a member of a list, or else the factor.
 Value otherOf(const Members& each) { return each.y ? each.y : each.factor; }
 
-constexpr auto kAddMultiple = [](const Members& each) { return plusMultiple(each.x, each.y, each.factor); };
-constexpr auto kSubMultiple = [](const Members& each) { return plusMultiple(each.x, each.y, -each.factor); };
+constexpr auto kAddMultiple = [](const Members& each) { return plusMultiple(each, each.factor); };
+constexpr auto kSubMultiple = [](const Members& each) { return plusMultiple(each, -each.factor); };
 constexpr auto kAdd = [](const Members& each) { return each.x + otherOf(each); };
 constexpr auto kSub = [](const Members& each) { return each.x - otherOf(each); };
 constexpr auto kMul = [](const Members& each) { return each.x * otherOf(each); };
@@ -24,9 +28,11 @@ constexpr auto kPow = [](const Members& each) { return pow(each.x, otherOf(each)
 constexpr auto kMaximum = [](const Members& each) { return maximum(each.x, otherOf(each)); };
 constexpr auto kMinimum = [](const Members& each) { return minimum(each.x, otherOf(each)); };
 constexpr auto kAddcmul = [](const Members& each) {
+  if (isInSteps(each)) return plusMultipleInSteps(each.x, each.y * each.z, each.factor);
   return pointwise(FOOTHILL_OP_ADDCMUL, {each.x, each.y, each.z, each.factor});
 };
 constexpr auto kAddcdiv = [](const Members& each) {
+  if (isInSteps(each)) return plusMultipleInSteps(each.x, each.y / each.z, each.factor);
   return pointwise(FOOTHILL_OP_ADDCDIV, {each.x, each.y, each.z, each.factor});
 };
 constexpr auto kLerp = [](const Members& each) {

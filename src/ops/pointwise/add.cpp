@@ -1,3 +1,4 @@
+#include "ops/common/half_steps.h"
 #include "ops/pointwise/halves.h"
 #include "ops/pointwise/operands.h"
 
@@ -40,7 +41,8 @@ void sumOfTensors(Graph& g, FoothillOp op, Input self, Input other, ScalarInput 
 void sumFromScalar(Graph& g, FoothillOp op, ScalarInput first, Input second, ScalarInput alpha, Output out) {
   const auto [a, b] = wideOperands(g, first, second, out);
   checkAlpha(b.dtype(), alpha);
-  g.store(scaledSum(op, a, b, alpha), out);
+  const bool rounds = op == FOOTHILL_OP_SUB && !isComplex(b.dtype()) && roundsEachStep(g, second.dtype());
+  g.store(scaledSum(op, rounds ? g.constant(first.to(DType::kF16), b.dtype()) : a, b, alpha), out);
 }
 
 void sumWithScalar(Graph& g, FoothillOp op, Input self, ScalarInput other, ScalarInput alpha, Output out) {
@@ -50,7 +52,8 @@ void sumWithScalar(Graph& g, FoothillOp op, Input self, ScalarInput other, Scala
   require::sameShape(out, self);
   if (out.empty()) return;
 
-  const bool widens = isHalf(common) && !(fitsHalf(other, common) && fitsHalf(alpha, common));
+  const bool widens =
+      isHalf(common) && !roundsEachStep(g, common) && !(fitsHalf(other, common) && fitsHalf(alpha, common));
   const Value a = widens ? loadAsF32(g, self, out) : g.load(self, common);
   g.store(scaledSum(op, a, g.constant(other, widens ? DType::kF32 : common), alpha), out);
 }

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "ops/common/definition.h"
+#include "ops/common/half_steps.h"
 
 namespace foothill::ops {
 namespace {
@@ -31,6 +32,8 @@ void aclnnAddcmul(Graph& g, Input self, Input tensor1, Input tensor2, ScalarInpu
   const Value a = g.load(self, common);
   const Value x = g.load(tensor1, common);
   const Value y = g.load(tensor2, common);
+  if (roundsEachStep(g, common))
+    return g.store(cast(plusMultipleInSteps(a, x * y, g.constant(value, common)), common), out);
   g.store(g.elementwise(FOOTHILL_OP_ADDCMUL, {a, x, y, g.constant(value, factorType(self, value, common))}, common),
           out);
 }
@@ -50,6 +53,7 @@ void aclnnAddcdiv(Graph& g, Input self, Input tensor1, Input tensor2, ScalarInpu
   const Value x = g.load(tensor1, common);
   const Value y = g.load(tensor2, common);
   const Value v = g.constant(value, factorType(self, value, common));
+  if (roundsEachStep(g, common)) return g.store(cast(plusMultipleInSteps(a, x / y, v), common), out);
   if (kSingleOrHalf.contains(common)) return g.store(g.elementwise(FOOTHILL_OP_ADDCDIV, {a, x, y, v}, common), out);
   g.store(a + x / y * v, out);
 }

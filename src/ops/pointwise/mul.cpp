@@ -1,3 +1,4 @@
+#include "ops/common/half_steps.h"
 #include "ops/pointwise/halves.h"
 
 namespace foothill::ops {
@@ -23,7 +24,10 @@ void aclnnMuls(Graph& g, Input self, ScalarInput other, Output out) {
   require::sameShape(out, self);
   if (out.empty()) return;
 
-  // The scalar is never rounded to 16 bits. The product is, unless the scalar is an integer that does not fit them.
+  if (roundsEachStep(g, common)) return g.store(g.load(self, common) * g.constant(other, common), out);
+
+  // Elsewhere the scalar is never rounded to 16 bits. The product is, unless the scalar is an integer that does not fit
+  // them.
   const bool staysF32 = isHalf(common) && !isFloating(other.dtype()) && !fitsHalf(other, common);
   const Value x = staysF32 ? loadAsF32(g, self, out) : g.load(self, common);
   g.store(x * other, out);

@@ -57,6 +57,10 @@ struct RowPairs {
 Value distanceSlope(Value difference, Value distance, double p, DType stored) {
   if (p == 0) return full(*difference.graph, difference.shape(), 0, difference.dtype());
   if (p == 1) return sign(difference);
+  // A 910B does not round the difference, and so finds no greatest one where the distance was rounded up.
+  if (std::isinf(p) && difference.graph->chip() == Chip::k910B && stored == DType::kF16) {
+    return where(abs(difference) >= distance, sign(difference), 0);
+  }
   if (std::isinf(p)) return where(equal(wide(cast(abs(difference), stored)), distance), sign(difference), 0);
   const Value slope = p == 2 ? difference / distance : sign(difference) * pow(abs(difference) / distance, p - 1);
   return where(equal(difference, 0) | equal(distance, 0), 0, slope);

@@ -45,6 +45,13 @@ TEST(Convolution, KeepsSinglePrecision) { expectRow(OP(Convolution), timesOneWit
 
 TEST(Chip910BConvolution, RoundsToHf32) { expectRow(OP(Convolution), timesOneWithHf32Allowed(65537, 65536)); }
 
+TEST(Chip910BConvolution, KeepsSinglePrecisionForLongFrames) {
+  Args args = convolving(full(kF32, {1, 1, 64}, 65537), full(kF32, {1, 1, 64}, 1), 64, 0, false, 1,
+                         f32({64 * 65537}, {1, 1, 1}));
+  args.back() = 3;
+  expectRow(OP(Convolution), args);
+}
+
 Args overSquare(int64_t size, int64_t stride, int64_t padding, int64_t dilation) {
   const int64_t count = (600 + 2 * padding - (size - 1) * dilation - 1) / stride + 1;
   return {blank(kF16, {1, 1, 600, 600}),

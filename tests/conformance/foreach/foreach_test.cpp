@@ -172,6 +172,18 @@ TEST(Chip950Foreach, ANormHasOneOfThreeOrders) {
   expectRefusal(OP(ForeachNorm), {x, 3, listOf({any(kF32)})}, kInvalid, {"scalar is 3"});
 }
 
+// 3 * 683 is 2049, which F16 rounds to 2048.
+void expectLeftOfStepsInF16(double left) {
+  const Arg x = listOf({f16({-2048})}), y = listOf({f16({683})}), one = listOf({f16({1})}),
+            want = listOf({f16({left})});
+  expectRow(OP(ForeachAddListV2), {x, y, 3, want});
+  expectRow(OP(ForeachSubListV2), {x, y, -3, want});
+  expectRow(OP(ForeachAddcmulScalarV2), {x, y, listOf({f16({3})}), 1, want});
+  expectRow(OP(ForeachAddcdivScalarV2), {x, y, one, 3, want});
+}
+TEST(Foreach, RoundsF16Once) { expectLeftOfStepsInF16(1); }
+TEST(Chip910BForeach, RoundsF16AfterEachStep) { expectLeftOfStepsInF16(0); }
+
 TEST(Chip910BForeach, ACopyConvertsOnlyBetweenF32AndHalves) {
   expectAccepted(OP(ForeachCopy), {listOf({any(kF32)}), listOf({any(kBF16)})});
   expectRefusal(OP(ForeachCopy), {listOf({any(kF32)}), listOf({any(kI32)})}, kInvalid, {"out[0]", "INT32"});

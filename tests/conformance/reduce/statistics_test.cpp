@@ -68,5 +68,13 @@ TEST(Distances, Rows) {
   expectRefusal(OP(Cdist), {points, blank(kF32, {1, 3}), 2.0, 0, lengths}, kInvalid, {"[3, 2]", "[1, 3]"});
 }
 
+// The difference is 2051, and the distance 2052.
+void expectSlopeOfARoundedDistance(double slope) {
+  expectRow(OP(CdistBackward), {f16({1}, {1, 1}), f16({2048}, {1, 1}), f16({-3}, {1, 1}), f16({2052}, {1, 1}), -1.0,
+                                f16({slope}, {1, 1})});
+}
+TEST(CdistBackward, FindsTheGreatestDifferenceThoughItWasRounded) { expectSlopeOfARoundedDistance(1); }
+TEST(Chip910BCdistBackward, MissesADifferenceThatWasRoundedUp) { expectSlopeOfARoundedDistance(0); }
+
 }  // namespace
 }  // namespace foothill::test

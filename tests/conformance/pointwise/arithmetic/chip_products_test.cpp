@@ -50,11 +50,11 @@ void expectLeScalarDTypes(std::initializer_list<aclDataType> noInputs, std::init
   }
 }
 
-void expectDefaultValues() {
+void expectProducts(double threeTenths, double threeTimes2049) {
   expectResults({
-      {"", OP(InplaceMuls), {f16({3}), 0.1}, f16({0.300048828125})},
+      {"", OP(InplaceMuls), {f16({3}), 0.1}, f16({threeTenths})},
       {"", OP(Muls), {i32({16777217}), 1.0, f64({0})}, f64({16777216})},
-      {"", OP(InplaceAddcmul), {f16({0}), f16({3}), f16({1}), 2049.0}, f16({6148})},
+      {"", OP(InplaceAddcmul), {f16({0}), f16({3}), f16({1}), 2049.0}, f16({threeTimes2049})},
   });
 }
 
@@ -84,8 +84,16 @@ TEST(Chip950FirstOperators, LeScalarMixesWideTensorsWithNoFloatingScalar) {
   expectChipAccepts(false, OP(LeScalar), {u64({1}), 1.0F, bools({0})}, kU64);
 }
 
-TEST(Chip910BFirstOperators, ChangesNoProduct) { expectDefaultValues(); }
-TEST(Chip950FirstOperators, ChangesNoProduct) { expectDefaultValues(); }
+TEST(Chip910BFirstOperators, RoundsScalarsAndStepsToF16) {
+  expectProducts(0.2998046875, 6144);
+  expectRow(OP(Addcdiv), {f16({-2048}), f16({683}), f16({1}), 3, f16({0})}, "2049 is rounded to 2048");
+  // In F16 this is 1.
+  constexpr double kOverOne = 1 + 0x1p-12;
+  expectRow(OP(Adds), {f16({-1}), kOverOne, 1, f16({0})});
+  expectRow(OP(Subs), {f16({1}), kOverOne, 1, f16({0})});
+  expectRow(OP(Rsubs), {f16({1}), kOverOne, 1, f16({0})});
+}
+TEST(Chip950FirstOperators, ChangesNoProduct) { expectProducts(0.300048828125, 6148); }
 
 }  // namespace
 }  // namespace foothill::test
