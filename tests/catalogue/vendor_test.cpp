@@ -63,6 +63,7 @@ const std::set<std::string> kNotInTheTable{
     "aclnnInplaceFusedCausalConv1d",
     "aclnnKvRmsNormRopeCache",
     "aclnnKvRmsNormRopeCacheV2",
+    "aclnnLessScalar",
     "aclnnMaskedCausalConv1d",
     "aclnnMaskedCausalConv1dBackward",
     "aclnnMatmulAllReduceV3",

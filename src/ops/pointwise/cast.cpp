@@ -82,4 +82,12 @@ void aclnnInplaceCopy(Graph& g, Output selfRef, Input src) {
   g.store(g.contiguous(src), selfRef);
 }
 
+extern constexpr Rules aclnnNpuFormatCastRules{
+    kExact, {rule::dtypes("srcTensor", kCopyable | kPacked), rule::sameDType("srcTensor dstTensor")}};
+void aclnnNpuFormatCast(Graph& g, Input srcTensor, Output dstTensor) {
+  require::sameShape(dstTensor, srcTensor);
+  if (kPacked.contains(srcTensor.dtype())) return g.store(loadPairs(g, srcTensor), pairsTarget(g, dstTensor));
+  storeElements(g, elementsOf(g, srcTensor), dstTensor);
+}
+
 }  // namespace foothill::ops

@@ -118,6 +118,9 @@ extern constexpr Rules aclnnLeScalarRules = kLeRules;
 void aclnnLeScalar(Graph& g, Input self, ScalarInput other, Output out) { compareScalar(g, self, other, kLe, out); }
 void aclnnInplaceLeScalar(Graph& g, Output selfRef, ScalarInput other) { aclnnLeScalar(g, selfRef, other, selfRef); }
 
+extern constexpr Rules aclnnLessScalarRules = kLeRules;
+void aclnnLessScalar(Graph& g, Input self, ScalarInput other, Output out) { aclnnLeScalar(g, self, other, out); }
+
 extern constexpr Rules aclnnLeTensorRules = kLeRules;
 void aclnnLeTensor(Graph& g, Input self, Input other, Output out) { compareTensor(g, self, other, kLe, out); }
 void aclnnInplaceLeTensor(Graph& g, Output selfRef, Input other) { aclnnLeTensor(g, selfRef, other, selfRef); }

@@ -11,9 +11,7 @@ namespace {
 
 constexpr Rules kEvenFill{kExact, {rule::dtypes("selfRef", kFillable), kSeedTensors}};
 constexpr Rules kWholeFill{kExact, {rule::dtypes("selfRef", {.any = kCore, .ascend950 = kFillable}), kSeedTensors}};
-constexpr Rules kNormalFill{
-    kFunction,
-    {rule::dtypes("selfRef", {.any = kFillable, .ascend910B = kFloats}), kSeedTensors, rule::range("std", 0)}};
+constexpr Rules kNormalFill{kFunction, {rule::dtypes("selfRef", kFillable), kSeedTensors, rule::range("std", 0)}};
 constexpr Rules kNormalOfTensor{kFunction, {rule::dtypes("@inputs out", kFloats)}};
 constexpr Rules kNormalOfNumber{kFunction, {rule::like(kNormalOfTensor), rule::range("std", 0)}};
 constexpr Rules kCoins{kExact,

@@ -82,6 +82,8 @@ def convertible(t, shape=None):
 
 CONVERSION = dict(dtypes=CORE, to=CORE, widen=False, shapes=ROW, bound=EXACT)
 case("Cast", lambda t: (convertible(t), t.to), torch.Tensor.to, **CONVERSION)
+case("LessScalar", lambda t: (t(), t.scalar()), torch.le)
+case("NpuFormatCast", lambda t: (t(),), torch.clone, dtypes=CORE, bound=EXACT)
 case("InplaceCopy", lambda t: (t(dtype=t.to), convertible(t, (67,))), torch.Tensor.copy_, **CONVERSION)
 case(
     "Cast",

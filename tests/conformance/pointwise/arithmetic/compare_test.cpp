@@ -101,6 +101,8 @@ TEST(Compare, IntegersAreComparedByValue) {
   }
 }
 
+TEST(LessScalar, IsTrueOfEqualsToo) { expectRow(OP(LessScalar), {f32({1, 2, 3}), 2, bools({1, 1, 0})}); }
+
 TEST(Chip910BCompare, IntegersAreComparedByValue) {
   expectRow(OP(LeScalar), {i8({100}), 300, bools({1})});
   expectRow(OP(EqTensor), {i8({44}), i64({300}, {}), bools({0})});

@@ -1,0 +1,90 @@
+"""Blocked formats, which are labels, under each chip's name."""
+
+import os
+
+import pytest
+import torch
+import torch.nn.functional as F
+import torch_npu
+from torch.testing import assert_close
+
+IS_910B = "910" in os.environ.get("FOOTHILL_SOC", "")
+on_a_910b = pytest.mark.skipif(not IS_910B, reason="on a 950 the wheel refuses most uses of a blocked tensor")
+ND, FRACTAL_NZ = 2, 29
+
+
+@pytest.fixture
+def internal_formats():
+    torch.npu.config.allow_internal_format = True
+    yield
+    torch.npu.config.allow_internal_format = False
+
+
+@on_a_910b
+def test_a_blocked_format_cannot_be_told_from_its_values(internal_formats, tmp_path):
+    x = torch.randn(3, 32, 48).half()
+    for host in x, x[:, :20, :35].contiguous():
+        blocked = torch_npu.npu_format_cast(host.npu(), FRACTAL_NZ)
+        assert torch_npu.get_npu_format(blocked) == FRACTAL_NZ
+        torch.save(blocked, tmp_path / "x.pt")
+        assert torch.equal(torch.load(tmp_path / "x.pt").cpu(), host)
+        for view in (
+            lambda t: t,
+            lambda t: t[1],
+            lambda t: t[1:],
+            lambda t: t[:, 16:],
+            lambda t: t[2, :, 16:32],
+            lambda t: t.mT,
+        ):
+            assert torch.equal(view(blocked).cpu(), view(host))
+            assert torch.equal(view(blocked).clone().cpu(), view(host))
+        for compare in torch.eq, torch.ne, torch.lt, torch.le, torch.gt, torch.ge:
+            limit = host[0, 0, 0].item()
+            assert torch.equal(compare(blocked, limit).cpu(), compare(host, limit))
+        assert_close((blocked[0] @ host[1].T.npu()).cpu(), (host[0].float() @ host[1].T.float()).half())
+
+
+@pytest.mark.parametrize(("dtype", "width"), [(torch.float16, 16), (torch.float32, 16), (torch.int8, 32)])
+def test_a_cast_there_and_back(internal_formats, dtype, width, tmp_path):
+    host = torch.randint(100, (3, 15, 33)).to(dtype)
+    blocked = torch_npu.npu_format_cast(host.npu(), FRACTAL_NZ)
+    assert blocked.untyped_storage().nbytes() == 3 * 16 * (32 + width) * dtype.itemsize
+    plain = torch_npu.npu_format_cast(blocked, ND)
+    assert torch_npu.get_npu_format(plain) == ND
+    assert torch.equal(plain.cpu(), host)
+    assert torch.equal(blocked[:2].cpu(), host[:2])
+    torch.save(blocked, tmp_path / "x.pt")
+    assert torch.equal(torch.load(tmp_path / "x.pt").cpu(), host)
+    assert torch.equal(blocked.copy_(torch_npu.npu_format_cast(plain + 1, FRACTAL_NZ)).cpu(), host + 1)
+    if IS_910B:
+        assert torch.equal(plain.copy_(blocked).cpu(), host + 1)
+        assert torch.equal(blocked.copy_(host).cpu(), host)
+
+
+@pytest.mark.skipif(IS_910B, reason="there the wheel casts the whole storage")
+def test_a_slice_that_the_wheel_would_misread_is_refused():
+    with pytest.raises(RuntimeError, match="where its storage does"):
+        torch_npu.npu_format_cast(torch.ones(2, 16, 16).half().npu()[1], FRACTAL_NZ)
+
+
+def test_a_blocked_weight_gives_the_same_product(internal_formats):
+    x, weight = torch.randn(5, 40).half().npu(), torch.randn(24, 40).half().npu()
+    assert torch.equal(F.linear(x, torch_npu.npu_format_cast(weight, FRACTAL_NZ)), F.linear(x, weight))
+    assert torch.equal(x @ torch_npu.npu_format_cast(weight.T, FRACTAL_NZ), x @ weight.T)
+
+
+@pytest.mark.parametrize("rank", [1, 2, 3])
+def test_convolutions_with_internal_formats(internal_formats, rank):
+    convolve = getattr(F, f"conv{rank}d")
+    operands = [torch.randn(2, 4, *[7] * rank), torch.randn(6, 2, *[3] * rank), torch.randn(6)]
+
+    def results(device):
+        leaves = [operand.detach().to(device).requires_grad_() for operand in operands]
+        y = convolve(*leaves, stride=2, padding=1, groups=2)
+        return [tensor.cpu() for tensor in (y, *torch.autograd.grad(y, leaves, y.detach()))]
+
+    assert_close(results("npu"), results("cpu"), rtol=1e-4, atol=1e-3)
+
+
+def test_a_number_on_the_host_may_come_first_in_a_comparison():
+    assert torch.ge(torch.tensor(2.0), torch.tensor([1.0, 2, 3]).npu()).tolist() == [True, True, False]
