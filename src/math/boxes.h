@@ -31,11 +31,20 @@ Boxes hullOf(const Boxes& a, const Boxes& b);
 enum class OverlapOf { kUnion, kTruth };
 Value overlapDivisor(Value shared, const Boxes& boxes, const Boxes& truths, OverlapOf of, double margin = 0);
 
-struct CompleteOverlap {
+// The IoU from three areas, which is 0 if nothing is shared.
+Value overlapOf(Value shared, Value area, Value otherArea);
+
+// What is taken off an overlap: the share of the hull that neither box covers (GIoU), the distance of the centres
+// (DIoU), or that and the difference of the angles (CIoU).
+enum class Penalty { kEmptyHull, kDistance, kDistanceAndAngle };
+
+struct PenalisedOverlap {
   Value overlap;
   Value angle;  // atan(width / height) of the true box, less that of the other
 };
-// CIoU: the overlap, less penalties for the distance of the centres and for the difference of the angles.
-CompleteOverlap completeOverlap(const Boxes& boxes, const Boxes& truths, OverlapOf of);
+PenalisedOverlap penalisedOverlap(const Boxes& boxes, const Boxes& truths, OverlapOf of, Penalty penalty);
+// Those of the boxes and of the truths, which do not broadcast. As is usual, the weight of the angles is a constant.
+std::array<Boxes, 2> penalisedOverlapGradients(Value grad, const Boxes& boxes, const Boxes& truths, OverlapOf of,
+                                               Penalty penalty);
 
 }  // namespace foothill

@@ -19,4 +19,8 @@ struct RoiSampling {
 Value roiAlign(Value images, Value rois, Dims bins, const RoiSampling& sampling);
 Value roiAlignGradient(Value grad, Value rois, Dims imagesShape, const RoiSampling& sampling);
 
+// R-FCN's pooling, to [R, C / bins^2, bins, bins]. Each bin is the mean of whole pixels, in channels of its own.
+Value positionSensitivePool(Value images, Value rois, int64_t bins, double scale);
+Value positionSensitivePoolGradient(Value grad, Value rois, Dims imagesShape, double scale);
+
 }  // namespace foothill

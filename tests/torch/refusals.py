@@ -23,7 +23,7 @@ def first_phase():
 
 
 def older_interface():
-    return torch_npu.npu_sign_bits_pack(torch.ones(8).npu(), 1)
+    return torch_npu.npu_sub_sample(torch.ones(8).int().npu(), 4, 0.5)
 
 
 def on_a_side_stream(operator):
@@ -38,7 +38,7 @@ def read_refused(operator, name):
         operator().cpu()
 
 
-for operator, name in [(first_phase, "aclnnFloor"), (older_interface, "SignBitsPack")]:
+for operator, name in [(first_phase, "aclnnFloor"), (older_interface, "SubSample")]:
     read_refused(operator, name)
     with refused(name):
         on_a_side_stream(operator).cpu()

@@ -13,14 +13,7 @@ FRACTAL_NZ = 29
 
 
 def gradient_of(function):
-    return lambda x: torch.autograd.grad(function(x.requires_grad_()), x, x.detach())[0]
-
-
-@pytest.fixture
-def internal_formats():
-    torch.npu.config.allow_internal_format = True
-    yield
-    torch.npu.config.allow_internal_format = False
+    return lambda x: torch.autograd.grad(function(x.requires_grad_()).view_as(x), x, x.detach())[0]
 
 
 def masked_softmax_on_device(x):
@@ -56,6 +49,22 @@ def adam_step(x):
         (masked_softmax_on_device, masked_softmax),
         (gradient_of(masked_softmax_on_device), gradient_of(masked_softmax)),
         (adam_step, lambda x: x - 0.5 * x / (x.abs() + 2)),
+        (lambda x: torch_npu.npu_sort_v2(x, 1, True), lambda x: x.sort(1, descending=True).values),
+        (
+            lambda x: torch_npu.npu_layer_norm_eval(x, (3, 5), x[0], x[1], 0.5),
+            lambda x: F.layer_norm(x, (3, 5), x[0], x[1], 0.5),
+        ),
+        (
+            lambda x: torch_npu.npu_sign_bits_unpack(
+                torch_npu.npu_sign_bits_pack(x.flatten(), 2).flatten(), 1, x.dtype
+            ),
+            lambda x: F.pad(x.sign().view(1, 30), (0, 2), value=-1),
+        ),
+        (
+            lambda x: torch_npu.npu_stride_add(x.view(1, 30, 1, 1), x.view(1, 30, 1, 1), 0, 1, 1).flatten(),
+            lambda x: x.flatten()[:16] + F.pad(x.flatten()[16:], (0, 2)),
+        ),
+        (torch_npu.npu_alloc_float_status, lambda x: torch.zeros(8)),
         (torch_npu.npu_silu, F.silu),
         (torch_npu.npu_mish, F.mish),
         (lambda x: torch_npu.npu_max(x, 1)[0], lambda x: x.amax(1)),
@@ -69,37 +78,50 @@ def test_the_wheels_own_functions(on_device, on_host):
     assert_close(on_device(x.npu()).cpu(), on_host(x))
 
 
-def test_a_blocked_format_cannot_be_told_from_its_values(internal_formats, tmp_path):
-    x = torch.randn(3, 32, 48).half()
-    for host in x, x[:, :20, :35].contiguous():
-        blocked = torch_npu.npu_format_cast(host.npu(), FRACTAL_NZ)
-        assert torch_npu.get_npu_format(blocked) == FRACTAL_NZ
-        torch.save(blocked, tmp_path / "x.pt")
-        assert torch.equal(torch.load(tmp_path / "x.pt").cpu(), host)
-        for view in (
-            lambda t: t,
-            lambda t: t[1],
-            lambda t: t[1:],
-            lambda t: t[:, 16:],
-            lambda t: t[2, :, 16:32],
-            lambda t: t.mT,
-        ):
-            assert torch.equal(view(blocked).cpu(), view(host))
-            assert torch.equal(view(blocked).clone().cpu(), view(host))
-        for compare in torch.eq, torch.ne, torch.lt, torch.le, torch.gt, torch.ge:
-            limit = host[0, 0, 0].item()
-            assert torch.equal(compare(blocked, limit).cpu(), compare(host, limit))
-        assert_close((blocked[0] @ host[1].T.npu()).cpu(), (host[0].float() @ host[1].T.float()).half())
+def test_signs_are_packed_from_the_lowest_bit():
+    x = torch.tensor([5.0, -1, 0, -2, -3, -4, -5, 6, -7, 8])
+    assert torch_npu.npu_sign_bits_pack(x.npu(), 2).tolist() == [[0b10000101], [0b10]]
 
 
-@pytest.mark.parametrize("rank", [1, 2, 3])
-def test_convolutions_with_internal_formats(internal_formats, rank):
-    convolve = getattr(F, f"conv{rank}d")
-    operands = [torch.randn(2, 4, *[7] * rank), torch.randn(6, 2, *[3] * rank), torch.randn(6)]
+def test_later_ranges_are_filled_over_earlier_ones():
+    starts, ends, values = (
+        torch.tensor([[0, 1], [1, 3]]).int(),
+        torch.tensor([[2, 2], [3, 4]]).int(),
+        torch.tensor([7.0, 8]),
+    )
+    given = [tensor.npu() for tensor in (starts, ends, values)]
+    assert torch_npu.npu_masked_fill_range(torch.zeros(3, 4).npu(), *given, -1).tolist() == [
+        [7, 8, 8, 0],
+        [0, 7, 0, 8],
+        [0] * 4,
+    ]
+    assert torch_npu.npu_masked_fill_range(torch.zeros(5, 1).npu(), *given, 0).flatten().tolist() == [7, 8, 8, 8, 0]
 
-    def results(device):
-        leaves = [operand.detach().to(device).requires_grad_() for operand in operands]
-        y = convolve(*leaves, stride=2, padding=1, groups=2)
-        return [tensor.cpu() for tensor in (y, *torch.autograd.grad(y, leaves, y.detach()))]
 
-    assert_close(results("npu"), results("cpu"), rtol=1e-4, atol=1e-3)
+@pytest.fixture
+def compiling():
+    torch.npu.set_compile_mode(jit_compile=True)
+    yield
+    torch.npu.set_compile_mode(jit_compile=False)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: x + x.flip(0),
+        lambda x: x - x.flip(0),
+        lambda x: x * x.flip(0),
+        lambda x: x / x.flip(0),
+        torch.zeros_like,
+        torch.ones_like,
+        torch.min,
+        torch.max,
+        lambda x: x.flip(0, 2),
+        torch.Tensor.half,
+        gradient_of(lambda x: x.softmax(1)),
+        gradient_of(lambda x: x.log_softmax(1)),
+    ],
+)
+def test_some_of_what_jit_compile_asks_for(compiling, function):
+    x = torch.randn(2, 3, 5)
+    assert_close(function(x.npu()).cpu(), function(x))

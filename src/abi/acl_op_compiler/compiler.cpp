@@ -27,7 +27,10 @@ struct TensorArguments {
     }
     std::vector<OlderTensor> tensors;
     tensors.reserve(given);
-    for (int index = 0; index < given; ++index) tensors.push_back(OlderTensor::of(descriptions[index], buffers[index]));
+    for (int index = 0; index < given; ++index) {
+      const bool isLeftOut = index >= least && findDescription(descriptions[index])->dtype == ACL_DT_UNDEFINED;
+      tensors.push_back(isLeftOut ? OlderTensor() : OlderTensor::of(descriptions[index], buffers[index]));
+    }
     return tensors;
   }
 };
@@ -40,20 +43,23 @@ struct OlderArguments {
   aclopEngineType engineType;
   aclopCompileType compileFlag;
   aclrtStream stream;
+  bool mayResize = false;
 };
 
 void runOlderOperator(const OlderArguments& given) {
   const OlderOperator* known = findOlderOperator(given.opType);
   if (known == nullptr || given.compileFlag != ACL_COMPILE_SYS) {
     fail(ACL_ERROR_API_NOT_SUPPORT,
-         "Foothill has no operator compiler, and no aclnn operator to put in this one's place. PyTorch comes here when "
+         "Foothill has no operator compiler, and nothing to put in this one's place. PyTorch comes here when "
          "it finds no aclnn operator, or when jit_compile or allow_internal_format is on");
   }
   if (given.engineType < ACL_ENGINE_SYS || given.engineType > ACL_ENGINE_VECTOR) {
     fail(ACL_ERROR_INVALID_PARAM, "engineType is {}, but must be an aclopEngineType",
          static_cast<int>(given.engineType));
   }
-  OlderCall call(given.inputs.read("inputs", known->leastInputs, known->mostInputs),
+  requireThat(given.mayResize || !known->resizes,
+              "aclopCompileAndExecuteV2, since its outputs' shapes follow from the data");
+  OlderCall call(known->name, given.inputs.read("inputs", known->leastInputs, known->mostInputs),
                  given.outputs.read("outputs", known->outputs, known->outputs),
                  given.attr != nullptr ? *findAttributes(given.attr) : Attributes(), given.stream);
   if (std::ranges::any_of(call.outputs, &OlderTensor::onHost)) {
@@ -65,6 +71,9 @@ void runOlderOperator(const OlderArguments& given) {
     fail(ACL_ERROR_API_NOT_SUPPORT, "the attribute {} is not supported", quoted(name));
   }
   known->run(call);
+  for (size_t place = 0; known->resizes && place < call.resultShapes.size(); ++place) {
+    findDescription(given.outputs.descriptions[place])->dims = call.resultShapes[place];
+  }
 }
 
 // The program goes on after a refusal that was kept. All bits set is a NaN, so it cannot take old bytes for a result.
@@ -97,7 +106,8 @@ aclError executeByName(const char* call, const OlderArguments& given) {
     } catch (const Error& error) {
       // torch_npu would report an older status of the runtime's in place of this one.
       runtime::thisThread.lastError = 0;
-      fail(error.status(), "the operator {} cannot run: {}", quoted(given.opType), error.what());
+      fail(error.status() == kStatusInvalid ? Status(ACL_ERROR_INVALID_PARAM) : error.status(),
+           "the operator {} cannot run: {}", quoted(given.opType), error.what());
     }
   });
   if (runtime::late::unlessKept(status) == status) return status;
@@ -131,7 +141,7 @@ aclError aclopCompileAndExecute(const char* opType, int numInputs, const aclTens
                                   stream});
 }
 
-// No operator here changes its outputs' shapes, so this differs in nothing.
+// This one may set its outputs' shapes.
 aclError aclopCompileAndExecuteV2(const char* opType, int numInputs, aclTensorDesc** inputDesc, aclDataBuffer** inputs,
                                   int numOutputs, aclTensorDesc** outputDesc, aclDataBuffer** outputs, aclopAttr* attr,
                                   aclopEngineType engineType, aclopCompileType compileFlag, const char* /*opPath*/,
@@ -142,5 +152,6 @@ aclError aclopCompileAndExecuteV2(const char* opType, int numInputs, aclTensorDe
                                   attr,
                                   engineType,
                                   compileFlag,
-                                  stream});
+                                  stream,
+                                  true});
 }

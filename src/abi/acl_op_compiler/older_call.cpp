@@ -1,8 +1,10 @@
 #include "abi/acl_op_compiler/older_call.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "abi/ascendcl/entry.h"
+#include "abi/opapi/two_phase.h"
 #include "base/recent_errors.h"
 #include "base/shape.h"
 #include "runtime/memory/memory.h"
@@ -29,7 +31,34 @@ int64_t countOf(const Integers& dims) {
   return elementCount(asDims(dims));
 }
 
+// Such as "input 3". A plan keeps these names.
+constexpr size_t kMostOlderTensors = 24;
+constexpr auto numberedNames(std::string_view word) {
+  std::array<std::array<char, sizeof "output 23">, kMostOlderTensors> names{};
+  for (size_t place = 0; place < names.size(); ++place) {
+    char* end = std::copy(word.begin(), word.end(), names[place].data());
+    if (place >= 10) *end++ = static_cast<char>('0' + place / 10);
+    *end = static_cast<char>('0' + place % 10);
+  }
+  return names;
+}
+constexpr auto kInputNames = numberedNames("input "), kOutputNames = numberedNames("output ");
+
+template <class T>
+void addToKey(Parameters& given, const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    given.number(value);
+  } else {
+    given.number(value.size());
+    for (const auto& member : value) addToKey(given, member);
+  }
+}
+
 }  // namespace
+
+void requireThat(bool holds, const char* what) {
+  if (!holds) fail(ACL_ERROR_API_NOT_SUPPORT, "it needs {}", what);
+}
 
 OlderTensor OlderTensor::of(const aclTensorDesc* desc, const aclDataBuffer* buffer) {
   const auto described = findDescription(desc);
@@ -99,6 +128,56 @@ OlderTensor OlderTensor::sliced(size_t axis, int64_t first, int64_t count, int64
   return view;
 }
 
+OlderTensor OlderTensor::without(size_t axis) const {
+  OlderTensor view = sliced(axis, 0, 1, 1);
+  view.dims.erase(view.dims.begin() + static_cast<ptrdiff_t>(axis));
+  view.strides.erase(view.strides.begin() + static_cast<ptrdiff_t>(axis));
+  return view;
+}
+
+void OlderCall::requireUnset(const char* key) const {
+  if (flag(key)) fail(ACL_ERROR_API_NOT_SUPPORT, "the attribute {} must be 0", key);
+}
+
+void OlderCall::run(ops::older::Definition* definition, int64_t draw) {
+  std::vector<aclTensor*> handles;
+  handles.reserve(inputs.size() + outputs.size());
+  for (const OlderTensor& view : inputs) handles.push_back(tensor(view));
+  for (const OlderTensor& view : outputs) handles.push_back(tensor(view));
+  const auto define = [&](Parameters& given) {
+    std::vector<Operand> operands;
+    operands.reserve(handles.size());
+    given.number(inputs.size());
+    for (size_t place = 0; place < handles.size(); ++place) {
+      const auto& label = place < inputs.size() ? kInputNames.at(place) : kOutputNames.at(place - inputs.size());
+      if (operands.emplace_back(given.tensor(label.data(), handles[place]))) operands.back().checkRank();
+    }
+    given.number(draw);
+    for (const auto& entry : attributes) {
+      addToKey(given, entry.first);
+      given.number(entry.second.index());
+      std::visit([&](const auto& value) { addToKey(given, value); }, entry.second);
+    }
+    if (Graph* const graph = given.graphToBuild()) {
+      const std::span<const Operand> all(operands);
+      definition({*graph, all.first(inputs.size()), all.subspan(inputs.size()), attributes, draw});
+    }
+  };
+
+  static constexpr OperatorFamily kFamily{"older"};
+  static constexpr ops::Rules kNoRules{ops::kAccumulated, {}};
+  static constexpr ops::Signature kSignature{{}, &kNoRules};
+  const Operator entry{name, kFamily, kSignature};
+  uint64_t bytes = 0;
+  aclOpExecutor* executor = nullptr;
+  requireSuccess(entry.prepare(&bytes, &executor, define));
+  requireSuccess(entry.launch(bytes > 0 ? temporary(bytes) : nullptr, bytes, executor, stream));
+  for (const aclTensor* handle : std::span(handles).subspan(inputs.size())) {
+    const auto result = lookUp(runtime::tensors, "output", handle);
+    resultShapes.emplace_back(result->view().shape.begin(), result->view().shape.end());
+  }
+}
+
 Integers OlderCall::integersIn(size_t input) const {
   const OlderTensor& list = inputs[input];
   if (!list.onHost || (list.dtype != ACL_INT32 && list.dtype != ACL_INT64)) {
@@ -132,13 +211,19 @@ void* OlderCall::temporary(uint64_t bytes) {
 }
 
 aclTensor* OlderCall::tensor(const OlderTensor& view, aclFormat label) {
+  if (view.dtype == ACL_DT_UNDEFINED) return nullptr;
   void* data = view.data;
   if (view.onHost && view.stored > 0) {
     data = temporary(view.bytes());
     requireSuccess(aclrtMemcpy(data, view.bytes(), view.data, view.bytes(), ACL_MEMCPY_HOST_TO_DEVICE));
   }
-  return owned(aclCreateTensor(view.dims.data(), view.dims.size(), view.dtype, stridesOfView(view).data(), view.offset,
-                               label, &view.stored, 1, data),
+  // This interface has no offsets, so a slice comes as an address inside its tensor. aclnn wants the two apart.
+  constexpr size_t kAlignment = 32;
+  const size_t size = aclDataTypeSize(view.dtype), before = std::bit_cast<uintptr_t>(data) % kAlignment / size;
+  const auto skipped = static_cast<int64_t>(before);
+  const int64_t stored = view.stored + skipped, offset = view.offset + skipped;
+  return owned(aclCreateTensor(view.dims.data(), view.dims.size(), view.dtype, stridesOfView(view).data(), offset,
+                               label, &stored, 1, static_cast<char*>(data) - before * size),
                aclDestroyTensor);
 }
 
@@ -150,6 +235,8 @@ aclBoolArray* OlderCall::flags(std::span<const bool> values) {
   return owned(aclCreateBoolArray(values.data(), values.size()), aclDestroyBoolArray);
 }
 
-aclScalar* OlderCall::scalar(float value) { return owned(aclCreateScalar(&value, ACL_FLOAT), aclDestroyScalar); }
+aclScalar* OlderCall::scalar(void* value, aclDataType dtype) {
+  return owned(aclCreateScalar(value, dtype), aclDestroyScalar);
+}
 
 }  // namespace foothill::abi

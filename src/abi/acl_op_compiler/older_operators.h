@@ -6,15 +6,21 @@
 
 namespace foothill::abi {
 
-// An operator of the older interface that aclnn operators can carry out.
+// An operator of the older interface that Foothill can carry out.
 struct OlderOperator {
-  std::string_view name;
+  const char* name;
   void (*run)(OlderCall& call);
   int leastInputs = 1;
   int mostInputs = 1;
   std::string_view attributes = "";  // those that it obeys, with a space on both sides of each
   int outputs = 1;
+  bool resizes = false;  // whether the data decides its outputs' shapes
 };
+
+std::span<const OlderOperator> olderMovements();
+std::span<const OlderOperator> olderArithmetic();
+std::span<const OlderOperator> olderProducts();
+std::span<const OlderOperator> olderDefinitions();
 
 // Null if there is none.
 const OlderOperator* findOlderOperator(std::string_view name);

@@ -2,18 +2,15 @@
 
 #include <acl/acl_op.h>
 
-#include <map>
-#include <string>
-#include <variant>
-#include <vector>
-
 #include "base/handle_table.h"
+#include "ops/older/attributes.h"
 #include "runtime/state/lookup.h"
 
 // What stands behind the arguments of aclopCompileAndExecute.
 namespace foothill::abi {
 
-using Integers = std::vector<int64_t>;
+using ops::older::Attributes;
+using ops::older::Integers;
 
 struct DataBuffer {
   void* data = nullptr;
@@ -27,10 +24,6 @@ struct TensorDescription {
   aclFormat storageFormat = format;
   bool onHost = false;
 };
-
-// Booleans and dtypes are integers here.
-using Attribute = std::variant<int64_t, float, std::string, Integers, std::vector<float>, std::vector<Integers>>;
-using Attributes = std::map<std::string, Attribute>;
 
 inline constinit HandleTable<DataBuffer, 21> dataBuffers;
 inline constinit HandleTable<TensorDescription, 40> tensorDescriptions;

@@ -38,7 +38,8 @@ void aclnnCIoU(Graph& g, Input bBoxes, Input gtBoxes, bool trans, bool isCross, 
   if (atanSub) require::sameShape(atanSub, overlap);
   const auto boxesOf = trans ? Boxes::ofCentres : Boxes::ofCorners;
   const Boxes truths = isCross ? boxesOf(transpose(g.loadWide(gtBoxes)), 1) : boxesOf(g.loadWide(gtBoxes), 0);
-  const CompleteOverlap result = completeOverlap(boxesOf(g.loadWide(bBoxes), 0), truths, overlapNamed(mode));
+  const PenalisedOverlap result =
+      penalisedOverlap(boxesOf(g.loadWide(bBoxes), 0), truths, overlapNamed(mode), Penalty::kDistanceAndAngle);
   g.store(result.overlap, overlap);
   g.store(result.angle, atanSub);
 }

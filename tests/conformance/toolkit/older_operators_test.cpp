@@ -92,10 +92,10 @@ TEST(OlderOperators, OneRefusedOnTheWheelsQueueLeavesNoOldValuesInItsOutput) {
     onNewThread([&] {
       prctl(PR_SET_NAME, "acl_thread");
       MUST(aclrtSetDevice(0));
-      ByName absent{"SignBitsPack", {}, {2}};
+      ByName absent{"SubSample", {}, {2}};
       MUST(absent.runInto(out));
     });
-    EXPECT_FAILS(aclrtSynchronizeDevice(), ACL_ERROR_API_NOT_SUPPORT, "SignBitsPack");
+    EXPECT_FAILS(aclrtSynchronizeDevice(), ACL_ERROR_API_NOT_SUPPORT, "SubSample");
     for (const float value : out.read()) EXPECT_TRUE(std::isnan(value));
   });
 }

@@ -166,8 +166,8 @@ TEST(Toolkit, AnOlderCallCanBePreparedAndIsThenRefusedByName) {
   EXPECT_EQ(aclopSetAttrListInt(attr, "axes", 2, dims), ACL_SUCCESS);
   EXPECT_EQ(aclSetCompileopt(ACL_OP_JIT_COMPILE, "disable"), ACL_SUCCESS);
 
-  EXPECT_EQ(compileAndExecute("SignBitsPack", desc, attr), ACL_ERROR_API_NOT_SUPPORT);
-  expectMentions(recentError(), {"aclopCompileAndExecute", "\"SignBitsPack\""});
+  EXPECT_EQ(compileAndExecute("SubSample", desc, attr), ACL_ERROR_API_NOT_SUPPORT);
+  expectMentions(recentError(), {"aclopCompileAndExecute", "\"SubSample\""});
   aclDestroyTensorDesc(desc);
   aclopDestroyAttr(attr);
   EXPECT_EQ(aclopSetAttrInt(attr, "axis", 0), ACL_ERROR_INVALID_PARAM);

@@ -1,0 +1,214 @@
+// Operators by name that aclnn operators compute element by element, or along axes.
+#include <acl/acl_rt.h>
+#include <aclnnop/aclnn_add.h>
+#include <aclnnop/aclnn_amax.h>
+#include <aclnnop/aclnn_amin.h>
+#include <aclnnop/aclnn_apply_adam.h>
+#include <aclnnop/aclnn_apply_adam_w.h>
+#include <aclnnop/aclnn_cdist_backward.h>
+#include <aclnnop/aclnn_div.h>
+#include <aclnnop/aclnn_eq_tensor.h>
+#include <aclnnop/aclnn_ge_tensor.h>
+#include <aclnnop/aclnn_gt_tensor.h>
+#include <aclnnop/aclnn_layer_norm.h>
+#include <aclnnop/aclnn_le_tensor.h>
+#include <aclnnop/aclnn_logsoftmax.h>
+#include <aclnnop/aclnn_logsoftmax_backward.h>
+#include <aclnnop/aclnn_lt_tensor.h>
+#include <aclnnop/aclnn_max_dim.h>
+#include <aclnnop/aclnn_min_dim.h>
+#include <aclnnop/aclnn_mish.h>
+#include <aclnnop/aclnn_mish_backward.h>
+#include <aclnnop/aclnn_mul.h>
+#include <aclnnop/aclnn_ne_tensor.h>
+#include <aclnnop/aclnn_reduce_sum.h>
+#include <aclnnop/aclnn_scaled_masked_softmax.h>
+#include <aclnnop/aclnn_scaled_masked_softmax_backward.h>
+#include <aclnnop/aclnn_softmax.h>
+#include <aclnnop/aclnn_softmax_backward.h>
+#include <aclnnop/aclnn_sub.h>
+#include <aclnnop/aclnn_swish.h>
+#include <aclnnop/aclnn_swish_backward.h>
+
+#include <algorithm>
+
+#include "abi/acl_op_compiler/older_operators.h"
+
+namespace foothill::abi {
+namespace {
+
+void swish(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnSwish), call.input(0), call.scalar(call.attribute<float>("scale", 1)), call.output());
+}
+
+void scaledMaskedSoftmax(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnScaledMaskedSoftmax), call.input(0), call.input(1), call.attribute<float>("scale", 1),
+           call.flag("fixed_triu_mask"), call.output());
+}
+
+void scaledMaskedSoftmaxGradient(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnScaledMaskedSoftmaxBackward), call.input(0), call.input(1), call.input(2),
+           call.attribute<float>("scale", 1), call.flag("fixed_triu_mask"), call.output());
+}
+
+void requireUpdateInPlace(const OlderCall& call) {
+  requireThat(
+      std::ranges::equal(call.outputs, std::span(call.inputs).first(3), {}, &OlderTensor::data, &OlderTensor::data),
+      "its first three inputs as its outputs");
+}
+
+void applyAdam(OlderCall& call) {
+  requireUpdateInPlace(call);
+  call.run(BOTH_PHASES(aclnnApplyAdam), call.input(0), call.input(1), call.input(2), call.input(3), call.input(4),
+           call.input(5), call.input(6), call.input(7), call.input(8), call.input(9), call.flag("use_locking"),
+           call.flag("use_nesterov"));
+}
+
+void applyAdamW(OlderCall& call) {
+  requireUpdateInPlace(call);
+  call.run(BOTH_PHASES(aclnnApplyAdamW), call.input(0), call.input(1), call.input(2), call.input(3), call.input(4),
+           call.input(5), call.input(6), call.input(7), call.input(8), call.input(9), call.input(10), call.input(11),
+           call.flag("amsgrad"), call.flag("maximize"));
+}
+
+void mish(OlderCall& call) { call.run(BOTH_PHASES(aclnnMish), call.input(0), call.output()); }
+
+// The third input is the result that the first two give.
+void swishGradient(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnSwishBackward), call.input(0), call.input(1),
+           call.scalar(call.attribute<float>("scale", 1)), call.output());
+}
+
+template <auto kPrepare, auto kLaunch>
+void ofTwoTensors(OlderCall& call) {
+  call.run(kPrepare, kLaunch, call.input(0), call.input(1), call.output());
+}
+
+aclIntArray* reducedAxes(OlderCall& call) {
+  const Integers axes = call.integersIn(1);
+  requireThat(!axes.empty() || call.inputs[0].dims.empty(), "one axis or more");
+  return call.array(axes);
+}
+
+void sumOverAxes(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnReduceSum), call.input(0), reducedAxes(call), call.flag("keep_dims"), call.outputs[0].dtype,
+           call.output());
+}
+
+template <auto kPrepare, auto kLaunch>
+void extremeOverAxes(OlderCall& call) {
+  call.run(kPrepare, kLaunch, call.input(0), reducedAxes(call), call.flag("keep_dims"), call.output());
+}
+
+template <auto kPrepare, auto kLaunch>
+void extremeWithIndex(OlderCall& call) {
+  call.run(kPrepare, kLaunch, call.input(0), call.attribute<int64_t>("dimension"), call.flag("keep_dims"),
+           call.output(1), call.output());
+}
+
+template <auto kPrepare, auto kLaunch>
+void sumOrDifference(OlderCall& call) {
+  int64_t one = 1;
+  call.run(kPrepare, kLaunch, call.input(0), call.input(1), call.scalar(&one, ACL_INT64), call.output());
+}
+
+int64_t softmaxAxis(const OlderCall& call) {
+  const auto axes = call.attribute<Integers>("axes", call.attribute<Integers>("axis", Integers{-1}));
+  requireThat(axes.size() == 1, "one axis");
+  return axes[0];
+}
+
+template <auto kPrepare, auto kLaunch>
+void softmaxOf(OlderCall& call) {
+  call.run(kPrepare, kLaunch, call.input(0), softmaxAxis(call), call.output());
+}
+
+void softmaxGradientOf(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnSoftmaxBackward), call.input(1), call.input(0), softmaxAxis(call), call.output());
+}
+
+void logSoftmaxGradientOf(OlderCall& call) {
+  call.run(BOTH_PHASES(aclnnLogSoftmaxBackward), call.input(0), call.input(1), softmaxAxis(call), call.output());
+}
+
+void normaliseLayers(OlderCall& call) {
+  const Integers& shape = call.inputs[0].dims;
+  const auto rank = static_cast<int64_t>(shape.size());
+  const auto firstAxis = [&](const char* name) {
+    const auto axis = call.attribute<int64_t>(name, 0);
+    return axis < 0 ? axis + rank : axis;
+  };
+  const int64_t first = firstAxis("begin_norm_axis");
+  requireThat(first >= 0 && first < rank && first == firstAxis("begin_params_axis"),
+              "the same axis as begin_norm_axis and begin_params_axis");
+  call.run(BOTH_PHASES(aclnnLayerNorm), call.input(0), call.array({shape.begin() + first, shape.end()}), call.input(1),
+           call.input(2), call.attribute<float>("epsilon", 1e-5F), call.output(), call.output(1), call.output(2));
+}
+
+// Every input has been broadcast to [..., P, R, M].
+void distanceGradient(OlderCall& call) {
+  const size_t rank = call.inputs[0].dims.size();
+  requireThat(
+      rank >= 3 &&
+          std::ranges::all_of(call.inputs, [&](const OlderTensor& input) { return input.dims == call.inputs[0].dims; }),
+      "inputs of one shape, with three axes or more");
+  const auto along = [&](size_t place, size_t fromEnd) {
+    return call.tensor(call.inputs[place].without(rank - fromEnd));
+  };
+  call.run(BOTH_PHASES(aclnnCdistBackward), along(0, 1), along(1, 2), along(2, 3), along(3, 1),
+           call.attribute<float>("p", 2), call.output());
+}
+
+void newFloatStatus(OlderCall& call) {
+  const OlderTensor& status = call.outputs[0];
+  OlderCall::requireSuccess(aclrtMemsetAsync(status.data, status.bytes(), 0, status.bytes(), call.stream));
+}
+
+// No overflow is recorded, so there is nothing to clear, and to report none would be wrong.
+void clearFloatStatus(OlderCall& /*call*/) {}
+void readFloatStatus(OlderCall& /*call*/) {
+  fail(ACL_ERROR_API_NOT_SUPPORT, "Foothill keeps no flag for an overflow, which gives an infinity; look for that");
+}
+
+constexpr OlderOperator kArithmetic[] = {
+    {"Swish", swish, 1, 1, " scale "},
+    {"Mish", mish},
+    {"SwishGrad", swishGradient, 3, 3, " scale "},
+    {"MishGrad", ofTwoTensors<BOTH_PHASES(aclnnMishBackward)>, 2, 2},
+    {"ScaledMaskedSoftmax", scaledMaskedSoftmax, 2, 2, " scale fixed_triu_mask "},
+    {"ScaledMaskedSoftmaxGrad", scaledMaskedSoftmaxGradient, 3, 3, " scale fixed_triu_mask "},
+    {"ApplyAdamD", applyAdam, 10, 10, " use_locking use_nesterov ", 3},
+    {"Equal", ofTwoTensors<BOTH_PHASES(aclnnEqTensor)>, 2, 2},
+    {"NotEqual", ofTwoTensors<BOTH_PHASES(aclnnNeTensor)>, 2, 2},
+    {"Less", ofTwoTensors<BOTH_PHASES(aclnnLtTensor)>, 2, 2},
+    {"LessEqual", ofTwoTensors<BOTH_PHASES(aclnnLeTensor)>, 2, 2},
+    {"Greater", ofTwoTensors<BOTH_PHASES(aclnnGtTensor)>, 2, 2},
+    {"GreaterEqual", ofTwoTensors<BOTH_PHASES(aclnnGeTensor)>, 2, 2},
+    {"ReduceSum", sumOverAxes, 2, 2, " keep_dims "},
+    {"ArgMaxWithValue", extremeWithIndex<BOTH_PHASES(aclnnMaxDim)>, 1, 1, " dimension keep_dims ", 2},
+    {"ArgMinWithValue", extremeWithIndex<BOTH_PHASES(aclnnMinDim)>, 1, 1, " dimension keep_dims ", 2},
+    {"Add", sumOrDifference<BOTH_PHASES(aclnnAdd)>, 2, 2},
+    {"Sub", sumOrDifference<BOTH_PHASES(aclnnSub)>, 2, 2},
+    {"Mul", ofTwoTensors<BOTH_PHASES(aclnnMul)>, 2, 2},
+    {"RealDiv", ofTwoTensors<BOTH_PHASES(aclnnDiv)>, 2, 2},
+    {"ReduceMax", extremeOverAxes<BOTH_PHASES(aclnnAmax)>, 2, 2, " keep_dims "},
+    {"ReduceMin", extremeOverAxes<BOTH_PHASES(aclnnAmin)>, 2, 2, " keep_dims "},
+    {"SoftmaxV2", softmaxOf<BOTH_PHASES(aclnnSoftmax)>, 1, 1, " axes "},
+    {"SoftmaxGrad", softmaxGradientOf, 2, 2, " axes "},
+    {"LogSoftmaxV2", softmaxOf<BOTH_PHASES(aclnnLogSoftmax)>, 1, 1, " axes "},
+    {"LogSoftmaxGrad", logSoftmaxGradientOf, 2, 2, " axis "},
+    {"LayerNormV3", normaliseLayers, 3, 3, " begin_norm_axis begin_params_axis epsilon ", 3},
+    {"CdistGrad", distanceGradient, 4, 4, " p "},
+    {"ApplyAdamW", applyAdamW, 11, 12, " amsgrad maximize ", 3},
+    {"NPUAllocFloatStatus", newFloatStatus, 0, 0},
+    {"NPUClearFloatStatusV2", clearFloatStatus, 0, 0, "", 0},
+    {"NPUClearFloatDebugStatus", clearFloatStatus, 0, 0, "", 0},
+    {"NPUGetFloatStatusV2", readFloatStatus, 0, 0},
+    {"NPUGetFloatDebugStatus", readFloatStatus, 0, 0},
+};
+
+}  // namespace
+
+std::span<const OlderOperator> olderArithmetic() { return kArithmetic; }
+
+}  // namespace foothill::abi
