@@ -64,11 +64,12 @@ ContainerLimits readContainerLimits(const std::string& root) {
     std::string options;
     std::istringstream(line) >> skipped >> skipped >> skipped >> shown >> place;
     std::istringstream(line.substr(std::min(line.find(" - "), line.size()))) >> skipped >> type >> skipped >> options;
+    const std::string top = root + place;
+    const std::string belowShown = shown + "/";
     for (const std::string controller : {"", "memory", "cpu"}) {
       if (controller.empty() ? type != "cgroup2" : type != "cgroup" || !listsWord(options, controller)) continue;
-      const std::string top = root + place;
       std::string path = groupOf(root, controller);
-      if (shown != "/") path = path.starts_with(shown + "/") ? path.substr(shown.size()) : "";
+      if (shown != "/") path = path.starts_with(belowShown) ? path.substr(shown.size()) : "";
       for (; path.starts_with('/'); path.erase(path.rfind('/'))) tightenBy(top + path, limits);
       tightenBy(top, limits);
     }

@@ -125,7 +125,7 @@ class RuleTrial {
       if (!gives(call, given)) continue;
       for (const DType dtype : everyDType()) {
         for (size_t position = 0; position < call.size(); ++position) {
-          const Args changed = retyped(call, alike(call, {position}), dtype);
+          Args changed = retyped(call, alike(call, {position}), dtype);
           if (dtypeIn(call, position) == DType::kUndefined || !refusalOf(changed).empty()) continue;
           calls_.insert(calls_.begin(), changed);
           return changed;

@@ -229,6 +229,7 @@ HcclResult HcclBatchSendRecv(HcclSendRecvItem* sendRecvInfo, uint32_t itemNum, H
   return onTarget(__func__, comm, stream, [&](const Target& target) {
     abi::requirePointer("sendRecvInfo", sendRecvInfo);
     std::vector<hccl::Transfer> transfers;
+    transfers.reserve(itemNum);
     for (uint32_t i = 0; i < itemNum; ++i)
       transfers.push_back(transferOf(target, "buf", "remoteRank", sendRecvInfo[i]));
     hccl::submit(target, Call::current(format("{} items", itemNum)), std::move(transfers));

@@ -91,6 +91,7 @@ void storeActivated(const GroupedProduct& call, Value product, Value target) {
 GroupWeights joined(std::vector<GroupWeights>& members) {
   const auto join = [&](auto owner, auto field) {
     std::vector<Value> parts;
+    parts.reserve(members.size());
     for (const GroupWeights& member : members) parts.push_back(member.*owner.*field);
     if (parts[0]) members[0].*owner.*field = concat(parts, 0);
   };

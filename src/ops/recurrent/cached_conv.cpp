@@ -51,6 +51,7 @@ class CachedConv {
     if (hasBlocks()) writes.push_back(endsOfBlocks());
     const auto all = [&](Value Writes::*member) {
       std::vector<Value> parts;
+      parts.reserve(writes.size());
       for (const Writes& some : writes) parts.push_back(flatten(broadcastTo(some.*member, some.rows.shape())));
       return concat(parts, 0);
     };

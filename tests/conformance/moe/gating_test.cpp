@@ -11,6 +11,7 @@ constexpr Tolerance kScoreTolerance = within(2e-6);
 // Logits whose softmax is in proportion to the odds, and whose sigmoid is odds / (1 + odds).
 HostTensor logitsOf(const std::vector<double>& odds, const Shape& shape) {
   std::vector<Number> logits;
+  logits.reserve(odds.size());
   for (const double each : odds) logits.emplace_back(std::log(each));
   return f32(logits, shape);
 }

@@ -1,5 +1,7 @@
 #include "tests/conformance/index/scatter_gather/index_model.h"
 
+#include <cmath>
+
 #include "tests/support/model.h"
 
 namespace foothill::test {
