@@ -92,3 +92,5 @@ case(
     shapes=BOXES[-1:],
     bound=EXACT,
 )
+
+exempt("CoalesceSparse", "It is one step of PyTorch's coalesce, with which tests/torch compares the whole.")

@@ -239,3 +239,5 @@ case(
     shapes=((2, 0, 3), (3, 4, 67)),
     bound=EXACT,
 )
+
+exempt("HansEncode HansDecode", "PyTorch has no such operator. The conformance rows check each byte.")
