@@ -54,7 +54,7 @@ extern constexpr Rules aclnnScatterNdUpdateRules{
     {rule::dtypes("varRef", {.any = kMovable,
                              .ascend910B = kCoreReals - DTypeSet{DType::kF64, DType::kU8},
                              .ascend950 = (kCommonReals - DTypeSet{DType::kI32}) | kFloat8}),
-     rule::like(kAtCoordinates)}};
+     rule::like(kAtCoordinates), rule::ranks("indices", 2, kMaxRank).on(k910B)}};
 void aclnnScatterNdUpdate(Graph& g, Output varRef, Input indices, Input updates) {
   replaceAtCoordinates(g, varRef, indices, updates, varRef);
 }

@@ -38,9 +38,10 @@ void aclnnEmbeddingDenseBackward(Graph& g, Input grad, Input indices, uint64_t n
   g.store(sumInto(rows, 0, index, terms), out);
 }
 
-extern constexpr Rules aclnnEmbeddingRenormRules{kAccumulated,
-                                                 {rule::dtypes("selfRef", {.any = kFloats, .chips = kSingleOrHalf}),
-                                                  rule::dtypes("indices", kIndices), rule::rank("selfRef", 2)}};
+extern constexpr Rules aclnnEmbeddingRenormRules{
+    kAccumulated,
+    {rule::dtypes("selfRef", {.any = kFloats, .chips = kSingleOrHalf}), rule::dtypes("indices", kIndices),
+     rule::rank("selfRef", 2), rule::range("maxNorm", 0).on(kChips)}};
 void aclnnEmbeddingRenorm(Graph& g, Output selfRef, Input indices, double maxNorm, double normType) {
   const Value table = elementsOf(g, selfRef);
   const Value index = flatten(g.strided(indices));

@@ -19,7 +19,9 @@ constexpr Rules kCrossEntropy{
     kAccumulated,
     {rule::dtypes("input gradLoss logProb weight gradZloss lseForZloss @outputs", kSingleOrHalf), kClassNumbers,
      rule::plainFormat("input logProb target"), rule::rank("input logProb", 2), rule::range("labelSmoothing", 0, 1),
-     rule::oneOf("lseSquareScaleForZloss returnZloss", {0})}};
+     rule::oneOf("lseSquareScaleForZloss returnZloss", {0}), rule::dtypes("target", {DType::kI64}).on(k910B),
+     rule::dtypes("weight", {DType::kF32}).on(kChips), rule::sameDType("input lossOut logProbOut").on(kChips),
+     rule::extent("input logProb", 0, 1, 200000).on(k910B), rule::extent("input logProb", 1, 1, kNoLimit).on(kChips)}};
 
 // The class that each sample should have, for scores [C] or [N, C, ...].
 class Labels {
@@ -187,6 +189,7 @@ extern constexpr Rules aclnnMultilabelMarginLossRules{
     {rule::dtypes("self out", kSingleOrHalf), rule::dtypes("target", kIndices),
      rule::dtypes("isTarget", kSingleOrHalf | kIndices), rule::ranks("self", 0, 2), kNoneMeanOrSum}};
 void aclnnMultilabelMarginLoss(Graph& g, Input self, Input target, int64_t reduction, Output out, Output isTarget) {
+  if (g.chip() == Chip::k910B) require::within("the number of elements of self", self.count(), 0, 100000);
   if (self.count() != 1 || target.count() != 1) require::sameShape(target, self);
   if (!self.empty() || !isTarget.empty()) require::sameShape(isTarget, target);
   const Shape shape{self.rank() == 2 ? self.shape()[0] : 1, self.rank() == 0 ? 1 : self.shape()[self.rank() - 1]};

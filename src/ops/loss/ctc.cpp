@@ -20,7 +20,8 @@ constexpr Rules kCtc{
     {rule::dtypes("logProbs", kFloats), rule::dtypes("targets", kIndices),
      rule::sameDType("logProbs gradOut negLogLikelihood logAlpha @outputs"), rule::ranks("logProbs", 2, 3),
      rule::ranks("targets", 1, 2), rule::rank("logAlpha logAlphaOut", 3), rule::notEmpty("logProbs"),
-     rule::extent("logProbs", 0, 1, kMaxCtcExtent), rule::extent("logProbs", 1, 1, kMaxCtcExtent).atRank(3)}};
+     rule::extent("logProbs", 0, 1, kMaxCtcExtent), rule::extent("logProbs", 1, 1, kMaxCtcExtent).atRank(3),
+     rule::range("targetlengths targetLengths", 1).on(k910B)}};
 
 // As [N, 1].
 Value columnOf(Graph& g, std::span<const int64_t> numbers) {

@@ -11,8 +11,9 @@ constexpr Rule kScalarFactors = rule::dtypes("beta alpha", kNumbers);
 
 }  // namespace
 
-extern constexpr Rules aclnnMatmulRules{kAccumulated,
-                                        {rule::like(kProductRules), rule::ranks("self mat2", 1, kMaxRank)}};
+extern constexpr Rules aclnnMatmulRules{
+    kAccumulated,
+    {rule::like(kProductRules), rule::ranks("self mat2", 1, kMaxRank), rule::ranks("self mat2", 1, 6).on(kChips)}};
 void aclnnMatmul(Graph& g, Input self, Input mat2, Output out, int8_t cubeMathType) {
   Factors(g, self, mat2, cubeMathType).storeProduct(out);
 }

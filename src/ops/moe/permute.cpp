@@ -27,7 +27,8 @@ extern constexpr Rules aclnnMoeTokenPermuteRules{
     kExact,
     {rule::dtypes("tokens", kSingleOrHalf | DTypeSet{DType::kI8}), rule::sameDType("tokens permuteTokensOut"),
      rule::dtypes("indices", kIndices), rule::dtypes("sortedIndicesOut", kRoutingIndices), rule::rank("tokens", 2),
-     rule::ranks("indices", 1, 2), rule::extent("indices", 1, 0, kMostChoicesOnChips).on(k910B)}};
+     rule::ranks("indices", 1, 2), rule::extent("indices", 1, 0, kMostChoicesOnChips).on(k910B),
+     rule::extent("indices", 0, 0, kMostSortedOnChips - 1).on(k910B)}};
 
 void aclnnMoeTokenPermute(Graph& g, Input tokens, Input indices, int64_t numOutTokens, bool paddedMode,
                           Output permuteTokensOut, Output sortedIndicesOut) {

@@ -79,7 +79,7 @@ extern constexpr Rules aclnnMoeInitRoutingRules{
     kExact,
     {rule::dtypes("x", kSingleOrHalf), rule::sameDType("x expandedXOut"),
      rule::dtypes("rowIdx expertIdx expandedRowIdxOut expandedExpertIdxOut", kRoutingIndices),
-     rule::rank("x expertIdx", 2), rule::range("activeNum", 0)}};
+     rule::rank("x expertIdx", 2), rule::range("activeNum", 0), rule::extent("x", 0, 0, kMostSortedOnChips).on(k910B)}};
 
 void aclnnMoeInitRouting(Graph& g, Input x, Input rowIdx, Input expertIdx, int64_t activeNum, Output expandedXOut,
                          Output expandedRowIdxOut, Output expandedExpertIdxOut) {

@@ -11,7 +11,8 @@ bool savesVariance(const Graph& g) { return g.chip() == Chip::k910B; }
 extern constexpr Rules aclnnBatchNormRules{
     kAccumulated,
     {kAllFloating, rule::sameDType("input output"), kHasChannels,
-     rule::formats("input", {ACL_FORMAT_NCHW, ACL_FORMAT_NHWC}).atRank(4).on(k910B)}};
+     rule::formats("input", {ACL_FORMAT_NCHW, ACL_FORMAT_NHWC}).atRank(4).on(k910B),
+     rule::rank("weight bias", 1).on(kChips)}};
 void aclnnBatchNorm(Graph& g, Input input, OptionalInput weight, OptionalInput bias, OptionalOutput runningMean,
                     OptionalOutput runningVar, bool training, double momentum, double eps, Output output,
                     OptionalOutput saveMean, OptionalOutput saveInvstd) {

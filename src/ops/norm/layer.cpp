@@ -1,9 +1,12 @@
+#include "ops/common/codes.h"
 #include "ops/norm/lines.h"
 
 namespace foothill::ops {
 namespace {
 
 constexpr Rules kLayerNorm{kAccumulated, {kAllFloating, rule::sameDType("input out")}};
+constexpr Rules kRmsNorm{kAccumulated, {kAllFloating, rule::sameDType("x yOut"), kGammaHasAnAxis}};
+constexpr Rule kSingleRstd = rule::dtypes("rstdOut", {DType::kF32}).unlessEmpty();
 
 void storeRmsNorm(Graph& g, Value x, int axisCount, Value weight, double epsilon, Output yOut, OptionalOutput rstdOut) {
   const Normalised result = rmsNorm(x, axisCount, weight, epsilon);
@@ -14,15 +17,18 @@ void storeRmsNorm(Graph& g, Value x, int axisCount, Value weight, double epsilon
 
 }  // namespace
 
-extern constexpr Rules aclnnRmsNormRules{kAccumulated, {kAllFloating, rule::sameDType("x yOut"), kGammaHasAnAxis}};
+extern constexpr Rules aclnnRmsNormRules{kAccumulated, {rule::like(kRmsNorm), kSingleRstd.on(k910B)}};
 void aclnnRmsNorm(Graph& g, Input x, Input gamma, double epsilon, Output yOut, Output rstdOut) {
+  if (g.chip() == Chip::k910B) require::dtypeBeside(gamma, {x.dtype(), DType::kF32}, x);
   requireShapeKept(x, yOut);
   const int axisCount = rmsAxisCount(x, gamma);
   storeRmsNorm(g, g.load(x), axisCount, g.load(gamma), epsilon, yOut, rstdOut);
 }
 
-extern constexpr Rules aclnnAddRmsNormRules{kAccumulated,
-                                            {kAllFloating, rule::sameDType("x1 x2 yOut xOut"), kGammaHasAnAxis}};
+extern constexpr Rules aclnnAddRmsNormRules{
+    kAccumulated,
+    {kAllFloating, rule::sameDType("x1 x2 yOut xOut"), kGammaHasAnAxis, rule::sameDType("x1 gamma").on(kChips),
+     kSingleRstd.on(kChips), rule::notEmpty("x1").on(k910B)}};
 void aclnnAddRmsNorm(Graph& g, Input x1, Input x2, Input gamma, double epsilon, Output yOut, OptionalOutput rstdOut,
                      OptionalOutput xOut) {
   for (const Operand* each : {&x2, &yOut, &xOut}) requireShapeKept(x1, *each);
@@ -38,7 +44,8 @@ void aclnnInplaceAddRmsNorm(Graph& g, Output x1Ref, Output x2Ref, Input gamma, d
   aclnnAddRmsNorm(g, x1Ref, x2Ref, gamma, epsilon, x1Ref, rstdOut, x2Ref);
 }
 
-extern constexpr Rules aclnnGemmaRmsNormRules = aclnnRmsNormRules;
+extern constexpr Rules aclnnGemmaRmsNormRules{kAccumulated,
+                                              {rule::like(kRmsNorm), rule::sameDType("x gamma").on(k910B)}};
 void aclnnGemmaRmsNorm(Graph& g, Input x, Input gamma, double epsilon, Output yOut, Output rstdOut) {
   requireShapeKept(x, yOut);
   const int axisCount = rmsAxisCount(x, gamma);

@@ -36,7 +36,9 @@ extern constexpr Rules aclnnRmsNormQuantRules{
     kAccumulated,
     {rule::dtypes("x gamma beta scale", kQuantisable), rule::sameDType("x gamma beta").on(kChips),
      rule::sameDType("x scale").on(k910B), rule::dtypes("offset", {.any = kZeroPoints, .ascend910B = {DType::kI8}}),
-     rule::dtypes("y", kNormCodes), kGammaHasAnAxis}};
+     rule::dtypes("y", kNormCodes), kGammaHasAnAxis, rule::ranks("gamma beta", 1, 2).on(kChips),
+     rule::notEmpty("x").on(kChips), rule::rank("scale offset", 1).on(k910B),
+     rule::extent("scale offset", 0, 1, 1).on(k910B)}};
 void aclnnRmsNormQuant(Graph& g, const QuantisedNorm& call) {
   const NormLine line(g, call.x, call.gamma);
   const Normalised result = line.normalised(g.loadWide(call.x), call.epsilon);
@@ -53,9 +55,14 @@ extern constexpr Rules aclnnAddRmsNormQuantRules{
     {rule::dtypes("x1 gamma", kQuantisable), rule::sameDType("x1 x2 xOut"), rule::sameDType("x1 gamma").on(kChips),
      rule::dtypes("scales1 scales2", {.any = kSingleOrHalf, .ascend910B = {DType::kF32, DType::kBF16}}),
      rule::dtypes("zeroPoints1 zeroPoints2", {.any = kZeroPoints, .ascend910B = {DType::kI32, DType::kBF16}}),
-     rule::dtypes("y1Out", kCodesOfAByte), rule::sameDType("y1Out y2Out"), kGammaHasAnAxis,
-     rule::range("axis", -1, -1)}};
+     rule::dtypes("y1Out", kCodesOfAByte), rule::sameDType("y1Out y2Out"), kGammaHasAnAxis, rule::range("axis", -1, -1),
+     rule::sameDType("scales1 scales2").on(k910B), rule::sameDType("zeroPoints1 zeroPoints2").on(k910B)}};
 void aclnnAddRmsNormQuant(Graph& g, const QuantisedNormOfSum& call) {
+  if (g.chip() == Chip::k910B) {
+    const bool allAlike = call.x1.dtype() == DType::kBF16;
+    require::dtypeBeside(call.scales1, {allAlike ? DType::kBF16 : DType::kF32}, call.x1);
+    require::dtypeBeside(call.zeroPoints1, {allAlike ? DType::kBF16 : DType::kI32}, call.x1);
+  }
   for (const Operand* each : {&call.xOut, &call.rmsNormOut}) requireShapeKept(call.x1, *each);
   const NormLine line(g, call.x1, call.gamma);
   const Value x = loadSum(g, call.x1, call.x2);
@@ -79,7 +86,7 @@ extern constexpr Rules aclnnAddRmsNormDynamicQuantV2Rules{
     {rule::dtypes("x1 gamma smoothScale1 smoothScale2 beta", kQuantisable), rule::sameDType("x1 x2 xOut"),
      rule::sameDType("x1 gamma smoothScale1 smoothScale2 beta").on(kChips), rule::dtypes("y1Out", kNormCodes),
      rule::sameDType("y1Out y2Out"), rule::dtypes("scale1Out scale2Out", {DType::kF32}), rule::ranks("x1", 2, kMaxRank),
-     rule::rank("gamma", 1)}};
+     rule::rank("gamma", 1), rule::notEmpty("x1").on(k910B)}};
 void aclnnAddRmsNormDynamicQuantV2(Graph& g, Input x1, Input x2, Input gamma, OptionalInput smoothScale1,
                                    OptionalInput smoothScale2, OptionalInput beta, double epsilon,
                                    OptionalBoolArray outputMask, Output y1Out, Output y2Out, Output xOut,

@@ -27,7 +27,8 @@ Value loadDeepSum(Graph& g, Input x, Input gx, double alpha) {
 extern constexpr Rules aclnnAddRmsNormCastRules{
     kAccumulated,
     {rule::dtypes("x1 gamma", {.any = kSingleOrHalf, .chips = kHalves}), rule::sameDType("x1 x2 y2Out xOut"),
-     rule::sameDType("x1 gamma").on(kChips), rule::dtypes("y1Out rstdOut", {DType::kF32}), kGammaHasAnAxis}};
+     rule::sameDType("x1 gamma").on(kChips), rule::dtypes("y1Out rstdOut", {DType::kF32}), kGammaHasAnAxis,
+     rule::notEmpty("x1").on(k910B)}};
 void aclnnAddRmsNormCast(Graph& g, Input x1, Input x2, Input gamma, double epsilon, Output y1Out, Output y2Out,
                          Output rstdOut, Output xOut) {
   for (const Operand* each : {&x2, &y1Out, &y2Out, &xOut}) requireShapeKept(x1, *each);

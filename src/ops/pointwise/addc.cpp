@@ -17,6 +17,13 @@ DType factorType(Input self, ScalarInput value, DType common) {
   return isHalf(self.dtype()) && isFloating(value.dtype()) && common != DType::kF64 ? DType::kF32 : common;
 }
 
+// `dtypes` are those in which a 910B needs one operand that is not broadcast.
+void requireOneInFull(Graph& g, DTypeSet dtypes, DType common, Input self, Input tensor1, Input tensor2, Output out) {
+  if (g.chip() != Chip::k910B || !dtypes.contains(common)) return;
+  if (self.count() == out.count() || tensor1.count() == out.count() || tensor2.count() == out.count()) return;
+  refuse("self, tensor1 and tensor2 all broadcast to {}, which this chip cannot do in {}", out.shape(), common);
+}
+
 }  // namespace
 
 extern constexpr Rules aclnnAddcmulRules{
@@ -28,6 +35,7 @@ void aclnnAddcmul(Graph& g, Input self, Input tensor1, Input tensor2, ScalarInpu
   const DType common = require::promotable(self, tensor1, tensor2);
   require::broadcastsTo(out, self, tensor1, tensor2);
   if (out.empty()) return;
+  requireOneInFull(g, {DType::kF64, DType::kU8, DType::kI8, DType::kI64}, common, self, tensor1, tensor2, out);
 
   const Value a = g.load(self, common);
   const Value x = g.load(tensor1, common);
@@ -48,6 +56,7 @@ void aclnnAddcdiv(Graph& g, Input self, Input tensor1, Input tensor2, ScalarInpu
   const DType common = require::promotable(self, tensor1, tensor2);
   require::broadcastsTo(out, self, tensor1, tensor2);
   if (out.empty()) return;
+  requireOneInFull(g, {DType::kI64}, common, self, tensor1, tensor2, out);
 
   const Value a = g.load(self, common);
   const Value x = g.load(tensor1, common);

@@ -60,7 +60,7 @@ void aclnnGluBackward(Graph& g, Input gradOut, Input self, int64_t dim, Output o
   storeHalves(g, {ofLinear * linear * (1 - share), ofLinear}, self, axis, false, out);
 }
 
-extern constexpr Rules aclnnSwiGluRules = kSwiGlu;
+extern constexpr Rules aclnnSwiGluRules{kFunction, {rule::like(kSwiGlu), rule::notEmpty("x").on(k910B)}};
 void aclnnSwiGlu(Graph& g, Input x, int64_t dim, Output out) {
   const auto [gate, linear] = loadHalves(g, x, halvedAxis(x, dim, out), true);
   g.store(silu(gate) * linear, out);

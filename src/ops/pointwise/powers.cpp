@@ -8,7 +8,8 @@ namespace {
 
 constexpr ChipDTypes kSquared{.any = kCore, .chips = kSingleOrHalf | kIndices};
 constexpr Rules kPower{kFunction, {rule::dtypes("@inputs", kCore), kAnyOut, kCastableWithScalar}};
-constexpr Rules kLogOfSum{kFunction, {rule::dtypes("@inputs", kReals), kInexactOut}};
+constexpr Rules kLogOfSum{kFunction,
+                          {rule::dtypes("@inputs", {.any = kReals, .ascend910B = kReals - kDouble}), kInexactOut}};
 constexpr Rules kXLogY{kFunction, {rule::dtypes("@inputs", kRealsButDoubleOnChips), kRealScalars, kInexactOut}};
 
 void storePower(Graph& g, Side base, Side exponent, Output out) {

@@ -39,9 +39,10 @@ void drawAndDrop(Graph& g, Input input, double p, bool train, const Seed& seed, 
   g.store(train ? scaledOrDropped(x, mask, scaleAfterDropping(p)) : x, out);
 }
 
-void generateMask(Graph& g, IntArray shape, double prob, const Seed& seed, Output out) {
+void generateMask(Graph& g, IntArray shape, double prob, DType probType, const Seed& seed, Output out) {
   requireMaskFor(out, shape.dims());
-  g.store(reshape(packedMask(seed, shape.dims(), 1 - prob), out.shape()), out);
+  const double keep = g.chip() == Chip::kAny ? 1 - prob : Scalar::ofDouble(1 - prob).to(probType).real();
+  g.store(reshape(packedMask(seed, shape.dims(), keep), out.shape()), out);
 }
 
 }  // namespace
@@ -95,19 +96,19 @@ void aclnnMaskedScale(Graph& g, Input self, Input mask, float scale, Output out)
 
 extern constexpr Rules aclnnDropoutGenMaskRules = kDrawnMask;
 void aclnnDropoutGenMask(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, Output out) {
-  generateMask(g, shape, prob, {g, seed, offset}, out);
+  generateMask(g, shape, prob, DType::kF64, {g, seed, offset}, out);
 }
 
 extern constexpr Rules aclnnDropoutGenMaskV2Rules = kDrawnMask;
-void aclnnDropoutGenMaskV2(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, DType /*probDataType*/,
+void aclnnDropoutGenMaskV2(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, DType probDataType,
                            Output out) {
-  generateMask(g, shape, prob, {g, seed, offset}, out);
+  generateMask(g, shape, prob, probDataType, {g, seed, offset}, out);
 }
 
 extern constexpr Rules aclnnDropoutGenMaskV2TensorRules = kDrawnMask;
 void aclnnDropoutGenMaskV2Tensor(Graph& g, IntArray shape, double prob, Input seed, Input base, int64_t offset,
-                                 DType /*probDataType*/, Output out) {
-  generateMask(g, shape, prob, seedInMemory(g, seed, base, offset), out);
+                                 DType probDataType, Output out) {
+  generateMask(g, shape, prob, probDataType, seedInMemory(g, seed, base, offset), out);
 }
 
 }  // namespace foothill::ops

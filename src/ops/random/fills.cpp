@@ -152,8 +152,8 @@ void aclnnNormalTensorTensor(Graph& g, Input mean, Input std, int64_t seed, int6
   fillNormal(g, out, centre, normalParameter(g, std, out), {g, seed, offset});
 }
 
-extern constexpr Rules aclnnSimThreadExponentialRules{kFunction,
-                                                      {rule::dtypes("selfRef", kFloats), rule::above("lambda", 0)}};
+extern constexpr Rules aclnnSimThreadExponentialRules{
+    kFunction, {rule::dtypes("selfRef", {.any = kFloats, .chips = kSingleOrHalf}), rule::above("lambda", 0)}};
 void aclnnSimThreadExponential(Graph& g, Output selfRef, int64_t count, double lambda, int64_t seed, int64_t offset) {
   const Dims shape = shapeToFill(selfRef);
   if (count != selfRef.count()) refuse("count is {}, but selfRef has {} elements", count, selfRef.count());

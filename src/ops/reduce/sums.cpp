@@ -29,8 +29,10 @@ void aclnnReduceSum(Graph& g, Input self, IntArray dims, bool keepDims, DType dt
   over.store(sum(g.load(self, dtype), over.axes()), out);
 }
 
-extern constexpr Rules aclnnReduceNansumRules{kAccumulated,
-                                              {rule::dtypes("self out", kRealTerms), rule::sameDType("out dtype")}};
+extern constexpr Rules aclnnReduceNansumRules{
+    kAccumulated,
+    {rule::dtypes("self out", kRealTerms), rule::dtypes("self out", kSingleOrHalf).on(k950),
+     rule::sameDType("out dtype")}};
 void aclnnReduceNansum(Graph& g, Input self, IntArray dim, bool keepDim, DType dtype, Output out) {
   const Reduction over(self, dim, keepDim);
   const Value x = g.loadWide(self);

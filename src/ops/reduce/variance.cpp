@@ -7,7 +7,8 @@ namespace foothill::ops {
 namespace {
 
 constexpr Rules kSpread{kAccumulated,
-                        {rule::dtypes("self @outputs", {.any = kFloats | kComplex, .chips = kSingleOrHalf})}};
+                        {rule::dtypes("self @outputs", {.any = kFloats | kComplex, .chips = kSingleOrHalf}),
+                         rule::range("correction", -kNoLimit, INT32_MAX).on(kChips)}};
 constexpr Rules kSpreadAndMean{kAccumulated, {rule::like(kSpread), rule::castable("self meanOut")}};
 
 enum class Spread { kVariance, kDeviation };

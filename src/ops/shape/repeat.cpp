@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "math/axis.h"
 #include "math/indexed.h"
 #include "ops/common/elements.h"
@@ -68,6 +70,10 @@ extern constexpr Rules aclnnRepeatRules{
 void aclnnRepeat(Graph& g, Input self, IntArray repeats, Output out) {
   Value x = elementsOf(g, self);
   require::within("the length of repeats", repeats.count(), self.rank(), kMaxRank);
+  if (g.chip() == Chip::k910B && !repeats.empty()) {
+    const auto repeated = std::count_if(repeats.begin() + 1, repeats.end(), [](int64_t times) { return times > 1; });
+    require::within("the number of repeated axes after the first", repeated, 0, 3);
+  }
   while (x.rank() < repeats.count()) x = unsqueeze(x, 0);
   // From the last axis on, each copy has longer rows and is at least twice the one before.
   for (int axis = x.rank() - 1; axis >= 0; --axis) {

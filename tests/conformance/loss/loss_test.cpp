@@ -129,5 +129,14 @@ TEST(Loss, WeightsScaleEachTerm) {
       kClose);
 }
 
+TEST(Chip910BLoss, MultilabelMarginLimitsItsElements) {
+  const auto with = [](int64_t rows) {
+    const HostTensor scores = blank(kF32, {rows, 2});
+    return Args{scores, blank(kI64, {rows, 2}), 0, blank(kF32, {rows}), scores};
+  };
+  expectAccepted(OP(MultilabelMarginLoss), with(50000));
+  expectRefusal(OP(MultilabelMarginLoss), with(50001), kInvalid, {"self", "100000"});
+}
+
 }  // namespace
 }  // namespace foothill::test

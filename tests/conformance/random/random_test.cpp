@@ -152,6 +152,14 @@ TEST(Dropout, KeepsWhatBernoulliDraws) {
   }
 }
 
+TEST(Chip910BDropout, RoundsTheChanceOfKeeping) {
+  const auto maskOf = [](double prob, aclDataType dtype) {
+    return run(OP(DropoutGenMaskV2), {ints({16384}), prob, 2, 10, dtype, blank(kU8, {2048})});
+  };
+  EXPECT_EQ(maskOf(0.1, kBF16), maskOf(1 - 0.8984375, kF32));
+  EXPECT_NE(maskOf(0.1, kBF16), maskOf(0.1, kF32));
+}
+
 TEST(Random, Refusals) {
   expectRefusal(OP(InplaceUniform), {any(kF32), 2, 1, 0, 0}, kInvalid, {"from is 2"});
   expectRefusal(OP(InplaceRandom), {any(kI32), 2, 2, 0, 0}, kInvalid, {"from is 2"});

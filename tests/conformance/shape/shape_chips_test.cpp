@@ -49,5 +49,11 @@ TEST(Chip950Shape, Refusals) {
   expectRefusal(OP(ChunkCat), {listOf({blank(kF32, {1, 1})}), 1, 1, blank(kF32, {1, 1, 1})}, kInvalid, {"dim is 1"});
 }
 
+TEST(Chip910BShape, RepeatsThreeAxesBesidesTheFirst) {
+  expectAccepted(OP(Repeat), {any(kF32), ints({2, 2, 1, 2, 2}), blank(kF32, {2, 2, 1, 2, 2})});
+  expectRefusal(OP(Repeat), {any(kF32), ints({1, 2, 2, 2, 2}), blank(kF32, {1, 2, 2, 2, 2})}, kInvalid,
+                {"repeated axes"});
+}
+
 }  // namespace
 }  // namespace foothill::test

@@ -75,5 +75,16 @@ TEST(Chip950Elementwise, Moves) {
   expectRefusal(OP(Cast), {everyOther, ACL_INT4, Descriptor{ACL_INT4, {2}}}, kInvalid, {"self", "contiguous", "950"});
 }
 
+TEST(Chip910BElementwise, IntegerAddcNeedsAnOperandInFull) {
+  for (const Op& op : {OP(Addcmul), OP(Addcdiv)}) {
+    const auto with = [](aclDataType dtype, const Shape& shape) {
+      return Args{blank(dtype, shape), blank(dtype, {2, 1}), blank(dtype, {2}), 1, blank(dtype, {2, 2})};
+    };
+    expectAccepted(op, with(kF32, {1}));
+    expectAccepted(op, with(kI64, {2, 2}));
+    expectRefusal(op, with(kI64, {1}), kInvalid, {"all broadcast"});
+  }
+}
+
 }  // namespace
 }  // namespace foothill::test::elementwise
