@@ -1,16 +1,18 @@
 """Blocked formats, which are labels, under each chip's name."""
 
+import copy
 import os
 
 import pytest
 import torch
 import torch.nn.functional as F
 import torch_npu
+from torch import nn
 from torch.testing import assert_close
 
 IS_910B = "910" in os.environ.get("FOOTHILL_SOC", "")
 on_a_910b = pytest.mark.skipif(not IS_910B, reason="on a 950 the wheel refuses most uses of a blocked tensor")
-ND, FRACTAL_NZ = 2, 29
+ND, NC1HWC0, FRACTAL_NZ = 2, 3, 29
 
 
 @pytest.fixture
@@ -84,6 +86,61 @@ def test_convolutions_with_internal_formats(internal_formats, rank):
         return [tensor.cpu() for tensor in (y, *torch.autograd.grad(y, leaves, y.detach()))]
 
     assert_close(results("npu"), results("cpu"), rtol=1e-4, atol=1e-3)
+
+
+class Applying(nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.forward = function
+
+
+@on_a_910b
+@pytest.mark.parametrize(
+    ("rank", "layer"),
+    [
+        (1, nn.Sequential(nn.GELU("tanh"), nn.Conv1d(8, 8, 3, 2, 1), Applying(lambda x: x.mT + 1), nn.LayerNorm(8))),
+        (1, nn.BatchNorm1d(8)),
+        (2, nn.BatchNorm2d(8)),
+        (2, nn.BatchNorm2d(8).eval()),
+        (3, nn.BatchNorm3d(8)),
+        (2, nn.GroupNorm(2, 8)),
+        (2, nn.Conv2d(8, 8, 3, padding=(1, 2), padding_mode="reflect", groups=8)),
+        (2, nn.Conv2d(8, 8, 3, padding=(1, 2), padding_mode="replicate")),
+        (2, nn.ConvTranspose2d(8, 4, 3, 2, 1, 1)),
+        *((2, layer) for layer in (nn.ReLU(), nn.LeakyReLU(0.25), nn.SiLU(), nn.Sigmoid(), nn.Tanh())),
+        (2, nn.MaxPool2d((3, 2), 2, (1, 0))),
+        (2, nn.AvgPool2d((3, 2), 2, (1, 0), count_include_pad=False)),
+        (2, nn.AdaptiveAvgPool2d(1)),
+        (2, nn.AdaptiveAvgPool2d((2, 3))),
+        (2, nn.ConstantPad2d((1, -2, -1, 3), 0.5)),
+        (1, nn.ConstantPad1d((2, 0), 0)),
+        (2, nn.Upsample(scale_factor=(2, 3))),
+        (2, Applying(lambda x: torch.cat([x, x * x], 1).mean(2))),
+    ],
+    ids=lambda each: each if isinstance(each, int) else type(each).__name__,
+)
+def test_layers_after_a_convolution_in_f16_whose_result_is_blocked(internal_formats, rank, layer):
+    # Its weights copy the channels, so that both sides meet the same maxima and signs.
+    first = getattr(nn, f"Conv{rank}d")(8, 8, 1, bias=False)
+    nn.init.dirac_(first.weight)
+    x = torch.randn(2, 8, *[6] * rank).half()
+    model = copy.deepcopy(nn.Sequential(first, layer)).half()
+
+    def results(device, dtype):
+        moved, leaf = copy.deepcopy(model).to(device, dtype), x.to(device, dtype).requires_grad_()
+        y = moved(leaf)
+        grad = torch.arange(y.numel()).sin().view(y.shape).half().to(device, dtype)
+        return [tensor.cpu().double() for tensor in (y, *torch.autograd.grad(y, [leaf, *moved.parameters()], grad))]
+
+    assert_close(results("npu", torch.half), results("cpu", torch.double), rtol=5e-3, atol=3e-2)
+
+
+@on_a_910b
+def test_batch_norm_after_a_blocked_result_keeps_its_statistics(internal_formats):
+    x, norm = torch.randn(2, 3, 4, 4) + 2, nn.BatchNorm2d(3)
+    on_device = copy.deepcopy(norm).npu()
+    assert_close(on_device(torch_npu.npu_format_cast(x.npu(), NC1HWC0)).cpu(), norm(x))
+    assert_close(on_device.cpu().state_dict(), norm.state_dict())
 
 
 def test_a_number_on_the_host_may_come_first_in_a_comparison():

@@ -16,9 +16,8 @@
 #include <aclnnop/aclnn_logsoftmax_backward.h>
 #include <aclnnop/aclnn_lt_tensor.h>
 #include <aclnnop/aclnn_max_dim.h>
+#include <aclnnop/aclnn_mean.h>
 #include <aclnnop/aclnn_min_dim.h>
-#include <aclnnop/aclnn_mish.h>
-#include <aclnnop/aclnn_mish_backward.h>
 #include <aclnnop/aclnn_mul.h>
 #include <aclnnop/aclnn_ne_tensor.h>
 #include <aclnnop/aclnn_reduce_sum.h>
@@ -27,8 +26,6 @@
 #include <aclnnop/aclnn_softmax.h>
 #include <aclnnop/aclnn_softmax_backward.h>
 #include <aclnnop/aclnn_sub.h>
-#include <aclnnop/aclnn_swish.h>
-#include <aclnnop/aclnn_swish_backward.h>
 
 #include <algorithm>
 
@@ -36,10 +33,6 @@
 
 namespace foothill::abi {
 namespace {
-
-void swish(OlderCall& call) {
-  call.run(BOTH_PHASES(aclnnSwish), call.input(0), call.scalar(call.attribute<float>("scale", 1)), call.output());
-}
 
 void scaledMaskedSoftmax(OlderCall& call) {
   call.run(BOTH_PHASES(aclnnScaledMaskedSoftmax), call.input(0), call.input(1), call.attribute<float>("scale", 1),
@@ -71,27 +64,15 @@ void applyAdamW(OlderCall& call) {
            call.flag("amsgrad"), call.flag("maximize"));
 }
 
-void mish(OlderCall& call) { call.run(BOTH_PHASES(aclnnMish), call.input(0), call.output()); }
-
-// The third input is the result that the first two give.
-void swishGradient(OlderCall& call) {
-  call.run(BOTH_PHASES(aclnnSwishBackward), call.input(0), call.input(1),
-           call.scalar(call.attribute<float>("scale", 1)), call.output());
-}
-
-template <auto kPrepare, auto kLaunch>
-void ofTwoTensors(OlderCall& call) {
-  call.run(kPrepare, kLaunch, call.input(0), call.input(1), call.output());
-}
-
 aclIntArray* reducedAxes(OlderCall& call) {
   const Integers axes = call.integersIn(1);
   requireThat(!axes.empty() || call.inputs[0].dims.empty(), "one axis or more");
   return call.array(axes);
 }
 
-void sumOverAxes(OlderCall& call) {
-  call.run(BOTH_PHASES(aclnnReduceSum), call.input(0), reducedAxes(call), call.flag("keep_dims"), call.outputs[0].dtype,
+template <auto kPrepare, auto kLaunch>
+void totalOverAxes(OlderCall& call) {
+  call.run(kPrepare, kLaunch, call.input(0), reducedAxes(call), call.flag("keep_dims"), call.outputs[0].dtype,
            call.output());
 }
 
@@ -171,26 +152,23 @@ void readFloatStatus(OlderCall& /*call*/) {
 }
 
 constexpr OlderOperator kArithmetic[] = {
-    {"Swish", swish, 1, 1, " scale "},
-    {"Mish", mish},
-    {"SwishGrad", swishGradient, 3, 3, " scale "},
-    {"MishGrad", ofTwoTensors<BOTH_PHASES(aclnnMishBackward)>, 2, 2},
     {"ScaledMaskedSoftmax", scaledMaskedSoftmax, 2, 2, " scale fixed_triu_mask "},
     {"ScaledMaskedSoftmaxGrad", scaledMaskedSoftmaxGradient, 3, 3, " scale fixed_triu_mask "},
     {"ApplyAdamD", applyAdam, 10, 10, " use_locking use_nesterov ", 3},
-    {"Equal", ofTwoTensors<BOTH_PHASES(aclnnEqTensor)>, 2, 2},
-    {"NotEqual", ofTwoTensors<BOTH_PHASES(aclnnNeTensor)>, 2, 2},
-    {"Less", ofTwoTensors<BOTH_PHASES(aclnnLtTensor)>, 2, 2},
-    {"LessEqual", ofTwoTensors<BOTH_PHASES(aclnnLeTensor)>, 2, 2},
-    {"Greater", ofTwoTensors<BOTH_PHASES(aclnnGtTensor)>, 2, 2},
-    {"GreaterEqual", ofTwoTensors<BOTH_PHASES(aclnnGeTensor)>, 2, 2},
-    {"ReduceSum", sumOverAxes, 2, 2, " keep_dims "},
+    {"Equal", ofInputs<BOTH_PHASES(aclnnEqTensor), 0, 1>, 2, 2},
+    {"NotEqual", ofInputs<BOTH_PHASES(aclnnNeTensor), 0, 1>, 2, 2},
+    {"Less", ofInputs<BOTH_PHASES(aclnnLtTensor), 0, 1>, 2, 2},
+    {"LessEqual", ofInputs<BOTH_PHASES(aclnnLeTensor), 0, 1>, 2, 2},
+    {"Greater", ofInputs<BOTH_PHASES(aclnnGtTensor), 0, 1>, 2, 2},
+    {"GreaterEqual", ofInputs<BOTH_PHASES(aclnnGeTensor), 0, 1>, 2, 2},
+    {"ReduceSum", totalOverAxes<BOTH_PHASES(aclnnReduceSum)>, 2, 2, " keep_dims "},
+    {"ReduceMean", totalOverAxes<BOTH_PHASES(aclnnMean)>, 2, 2, " keep_dims "},
     {"ArgMaxWithValue", extremeWithIndex<BOTH_PHASES(aclnnMaxDim)>, 1, 1, " dimension keep_dims ", 2},
     {"ArgMinWithValue", extremeWithIndex<BOTH_PHASES(aclnnMinDim)>, 1, 1, " dimension keep_dims ", 2},
     {"Add", sumOrDifference<BOTH_PHASES(aclnnAdd)>, 2, 2},
     {"Sub", sumOrDifference<BOTH_PHASES(aclnnSub)>, 2, 2},
-    {"Mul", ofTwoTensors<BOTH_PHASES(aclnnMul)>, 2, 2},
-    {"RealDiv", ofTwoTensors<BOTH_PHASES(aclnnDiv)>, 2, 2},
+    {"Mul", ofInputs<BOTH_PHASES(aclnnMul), 0, 1>, 2, 2},
+    {"RealDiv", ofInputs<BOTH_PHASES(aclnnDiv), 0, 1>, 2, 2},
     {"ReduceMax", extremeOverAxes<BOTH_PHASES(aclnnAmax)>, 2, 2, " keep_dims "},
     {"ReduceMin", extremeOverAxes<BOTH_PHASES(aclnnAmin)>, 2, 2, " keep_dims "},
     {"SoftmaxV2", softmaxOf<BOTH_PHASES(aclnnSoftmax)>, 1, 1, " axes "},

@@ -227,6 +227,12 @@ aclTensor* OlderCall::tensor(const OlderTensor& view, aclFormat label) {
                aclDestroyTensor);
 }
 
+OlderTensor OlderCall::scratch(aclDataType dtype, const Integers& dims) {
+  OlderTensor room{.dtype = dtype, .dims = dims, .stored = countOf(dims)};
+  if (room.stored > 0) room.data = temporary(room.bytes());
+  return room;
+}
+
 aclIntArray* OlderCall::array(const Integers& values) {
   return owned(aclCreateIntArray(values.data(), values.size()), aclDestroyIntArray);
 }

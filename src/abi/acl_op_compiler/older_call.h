@@ -59,6 +59,8 @@ class OlderCall {
   aclTensor* tensor(const OlderTensor& view, aclFormat label = ACL_FORMAT_ND);
   aclTensor* input(size_t place) { return place < inputs.size() ? tensor(inputs[place]) : nullptr; }
   aclTensor* output(size_t place = 0) { return tensor(outputs[place]); }
+  // Room for a result between two aclnn calls.
+  OlderTensor scratch(aclDataType dtype, const Integers& dims);
   aclIntArray* array(const Integers& values);
   aclBoolArray* flags(std::span<const bool> values);
   aclScalar* scalar(void* value, aclDataType dtype);

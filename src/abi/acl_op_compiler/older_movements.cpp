@@ -121,6 +121,26 @@ void fillLike(OlderCall& call) {
   call.run(kPrepare, kLaunch, call.tensor(call.outputs[0].reshaped(call.inputs[0].dims)));
 }
 
+void join(OlderCall& call) {
+  const OlderTensor& result = call.outputs[0];
+  const auto rank = static_cast<int64_t>(result.dims.size()), given = call.attribute<int64_t>("concat_dim");
+  requireThat(given >= -rank && given < rank && call.attribute<int64_t>("N", 1) == std::ssize(call.inputs),
+              "an axis of its output as concat_dim, and the number of its inputs as N");
+  const auto axis = static_cast<size_t>(given < 0 ? given + rank : given);
+  std::vector<OlderTensor> places;
+  int64_t end = 0;
+  for (const OlderTensor& part : call.inputs) {
+    requireThat(std::ssize(part.dims) == rank, "as many axes in each input as in its output");
+    requireThat(places.emplace_back(result.sliced(axis, end, part.dims[axis], 1)).dims == part.dims,
+                "its output's shape in each input, off the axis");
+    end += part.dims[axis];
+  }
+  requireThat(end == result.dims[axis], "inputs that fill its output");
+  for (size_t place = 0; place < places.size(); ++place) {
+    call.run(BOTH_PHASES(aclnnInplaceCopy), call.tensor(places[place]), call.input(place));
+  }
+}
+
 void reverse(OlderCall& call) {
   call.run(BOTH_PHASES(aclnnFlip), call.input(0), call.array(call.integersIn(1)), call.output());
 }
@@ -143,6 +163,7 @@ constexpr OlderOperator kMovements[] = {
     {"OneHotD", oneHot, 3, 3, " axis depth "},
     {"ZerosLike", fillLike<BOTH_PHASES(aclnnInplaceZero)>},
     {"OnesLike", fillLike<BOTH_PHASES(aclnnInplaceOne)>},
+    {"ConcatD", join, 1, INT32_MAX, " N concat_dim "},
     {"ReverseV2", reverse, 2, 2},
     {"Cast", convert, 1, 1, " dst_type "},
 };

@@ -3,7 +3,8 @@
 namespace foothill::abi {
 
 const OlderOperator* findOlderOperator(std::string_view name) {
-  for (const auto table : {olderMovements(), olderArithmetic(), olderProducts(), olderDefinitions()}) {
+  for (const auto table :
+       {olderMovements(), olderActivations(), olderImages(), olderArithmetic(), olderProducts(), olderDefinitions()}) {
     for (const OlderOperator& known : table) {
       if (known.name == name) return &known;
     }

@@ -17,7 +17,15 @@ struct OlderOperator {
   bool resizes = false;  // whether the data decides its outputs' shapes
 };
 
+// For an aclnn operator that takes these inputs, and then the output.
+template <auto kPrepare, auto kLaunch, size_t... kPlaces>
+void ofInputs(OlderCall& call) {
+  call.run(kPrepare, kLaunch, call.input(kPlaces)..., call.output());
+}
+
 std::span<const OlderOperator> olderMovements();
+std::span<const OlderOperator> olderActivations();
+std::span<const OlderOperator> olderImages();
 std::span<const OlderOperator> olderArithmetic();
 std::span<const OlderOperator> olderProducts();
 std::span<const OlderOperator> olderDefinitions();

@@ -22,6 +22,10 @@ Definition deformedPatches, deformedPatchesGradient;
 // suppression.cpp
 Definition suppressBoxes, suppressWithMask, suppressByClass, suppressRotated;
 
+// batch_norm.cpp
+Definition batchSums, normaliseByBatch, normaliseByStatistics;
+Definition batchWeightGradients, normaliseByBatchGradient, normaliseByStatisticsGradient;
+
 // recurrent.cpp
 Definition lstmOfJoinedWeights, lstmOfJoinedWeightsGradient, lstm, lstmGradient, gru, gruGradient;
 
