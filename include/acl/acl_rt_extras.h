@@ -57,6 +57,31 @@ typedef struct aclrtUtilizationInfo {
 } aclrtUtilizationInfo;
 
 typedef void* aclrtBinHandle;
+typedef struct aclrtUuid {
+  char bytes[16];
+} aclrtUuid;
+
+#define ACL_RT_IPC_MEM_EXPORT_FLAG_DEFAULT 0x0UL
+#define ACL_RT_IPC_MEM_EXPORT_FLAG_DISABLE_PID_VALIDATION 0x1UL
+#define ACL_RT_IPC_MEM_IMPORT_FLAG_DEFAULT 0x0UL
+#define ACL_RT_IPC_MEM_IMPORT_FLAG_ENABLE_PEER_ACCESS 0x1UL
+#define ACL_IPC_EVENT_HANDLE_SIZE 64U
+typedef struct aclrtIpcEventHandle {
+  char reserved[ACL_IPC_EVENT_HANDLE_SIZE];
+} aclrtIpcEventHandle;
+
+typedef void* aclmdlRICondHandle;
+#define ACL_MODEL_RI_COND_HANDLE_ASSIGN_DEFAULT 0x1U
+typedef enum aclmdlRICondTaskType FOOTHILL_ENUM_BASE {
+  ACL_MODEL_RI_COND_TYPE_IF = 0,
+} aclmdlRICondTaskType;
+typedef struct aclmdlRICondTaskParams {
+  aclmdlRICondHandle handle;
+  aclmdlRICondTaskType type;
+  uint32_t size;
+  aclmdlRI* modelRIArray;
+} aclmdlRICondTaskParams;
+
 typedef void* aclrtFuncHandle;
 typedef struct aclrtBinaryLoadOptions aclrtBinaryLoadOptions;
 
@@ -93,8 +118,47 @@ ACL_FUNC_VISIBILITY aclError aclrtCmoAsync(void* src, size_t size, aclrtCmoType 
 // A device's number before ASCEND_RT_VISIBLE_DEVICES was applied.
 ACL_FUNC_VISIBILITY aclError aclrtGetLogicDevIdByUserDevId(int32_t userDevid, int32_t* logicDevId);
 
+// Made from the machine's name and that number, so that every process gets the same.
+ACL_FUNC_VISIBILITY aclError aclrtDeviceGetUuid(int32_t deviceId, aclrtUuid* uuid);
+
 // The process's id.
 ACL_FUNC_VISIBILITY aclError aclrtDeviceGetBareTgid(int32_t* pid);
+
+// Shares a whole allocation of 64 KiB or more with this user's other processes. The key is text, for which `len` should
+// be 65. The first export of an allocation copies it, while the process's streams pause.
+ACL_FUNC_VISIBILITY aclError aclrtIpcMemGetExportKey(void* devPtr, size_t size, char* key, size_t len, uint64_t flags);
+// Only these processes may import, unless the export had the flag DISABLE_PID_VALIDATION.
+ACL_FUNC_VISIBILITY aclError aclrtIpcMemSetImportPid(const char* key, int32_t* pid, size_t num);
+// The memory counts as the current device's, and lasts until the key is closed here, whatever the exporter does.
+ACL_FUNC_VISIBILITY aclError aclrtIpcMemImportByKey(void** devPtr, const char* key, uint64_t flags);
+// Undoes one import. In the exporter it refuses later imports, as freeing the allocation does.
+ACL_FUNC_VISIBILITY aclError aclrtIpcMemClose(const char* key);
+
+// For an event with ACL_EVENT_IPC. Any process that has it may record it, and a wait follows the latest record of all.
+// If the process that made that record ends too soon, the wait is a fault.
+ACL_FUNC_VISIBILITY aclError aclrtIpcGetEventHandle(aclrtEvent event, aclrtIpcEventHandle* handle);
+ACL_FUNC_VISIBILITY aclError aclrtIpcOpenEventHandle(aclrtIpcEventHandle handle, aclrtEvent* event);
+
+// The same as aclrtMemcpyAsync, which also waits if one end is ordinary host memory.
+ACL_FUNC_VISIBILITY aclError aclrtMemcpyAsyncWithCondition(void* dst, size_t destMax, const void* src, size_t count,
+                                                           aclrtMemcpyKind kind, aclrtStream stream);
+
+// A condition is a word of device memory that belongs to a model under capture. With the flag, each replay first sets
+// it to defaultLaunchValue. Destroying such a model waits for its latest replay.
+ACL_FUNC_VISIBILITY aclError aclmdlRICondHandleCreate(aclmdlRI modelRI, unsigned int defaultLaunchValue, uint32_t flag,
+                                                      aclmdlRICondHandle* handle);
+ACL_FUNC_VISIBILITY aclError aclmdlRICondHandleGetCondPtr(aclmdlRICondHandle handle, uint64_t** ptr);
+// Adds one branch, which a replay runs if the word is not 0 by then. Its model is for another stream to capture.
+ACL_FUNC_VISIBILITY aclError aclmdlRIAddCondTask(aclmdlRICondTaskParams params, aclrtStream stream, uint32_t flags);
+ACL_FUNC_VISIBILITY aclError aclmdlRICaptureToModelRIBegin(aclrtStream stream, aclmdlRI modelRI,
+                                                           aclmdlRICaptureMode mode);
+
+// A number that no other model of the process has had.
+ACL_FUNC_VISIBILITY aclError aclmdlRIGetId(aclmdlRI modelRI, uint32_t* modelRIId);
+// These list a model's tasks in order, without times: in the log at the level of information, or as a Chrome trace.
+// `flags` is 0 or 1, which give the same.
+ACL_FUNC_VISIBILITY aclError aclmdlRIDebugPrint(aclmdlRI modelRI);
+ACL_FUNC_VISIBILITY aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t flags);
 
 // The failure mode, the overflow check and the priority act as in their own functions. The rest label a chip's profile.
 ACL_FUNC_VISIBILITY aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType,

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cstring>
 #include <deque>
 #include <fstream>
 #include <sstream>
@@ -15,7 +16,7 @@ namespace foothill::test {
 
 struct Blackboard {
   std::atomic<uint32_t> arrivals = 0;
-  HcclRootInfo rootInfo = {};
+  std::byte note[sizeof(HcclRootInfo)] = {};
   pid_t processes[8] = {};
 };
 
@@ -96,10 +97,17 @@ void Rank::openDevice() {
 
 HcclRootInfo Rank::shareRootInfo() {
   openDevice();
+  HcclRootInfo rootInfo{};
   meet();
-  if (id == 0) must(HcclGetRootInfo(&board_.rootInfo));
+  if (id == 0) must(HcclGetRootInfo(&rootInfo));
+  return fromFirst(rootInfo);
+}
+
+void Rank::spread(void* value, size_t bytes) {
   meet();
-  return board_.rootInfo;
+  if (id == 0) std::memcpy(board_.note, value, bytes);
+  meet();
+  std::memcpy(value, board_.note, bytes);
 }
 
 void Rank::join() {

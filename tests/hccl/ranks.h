@@ -52,6 +52,12 @@ class Rank {
   void join();
   // Waits for the other ranks, without the library.
   void meet();
+  // Rank 0's value. All ranks call this.
+  template <class T>
+  T fromFirst(T value) {
+    spread(&value, sizeof value);
+    return value;
+  }
   pid_t processOf(uint32_t rank) const;
 
   template <class T>
@@ -75,6 +81,7 @@ class Rank {
   HcclComm comm = nullptr;
 
  private:
+  void spread(void* value, size_t bytes);
   void* uploadBytes(const void* values, size_t bytes);
 
   Blackboard& board_;

@@ -1,11 +1,14 @@
 """What scripts use besides operators."""
 
+import json
+
 import pytest
 import small_models as small
 import torch
 import torch_npu
 from small_models import moved
 from torch.testing import assert_close
+from torch_npu.npu._npugraph_conditional_nodes import if_else_node
 
 
 def test_saving_and_loading(tmp_path):
@@ -67,6 +70,35 @@ def test_a_graph_replays_on_new_inputs():
         x.copy_(batch)
         graph.replay()
         assert_close(y.cpu(), expected)
+
+
+def test_a_graph_chooses_its_branch_at_each_replay():
+    x, graph = torch.ones(2, device="npu"), torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        y = if_else_node(x.sum() > 0, lambda x: x * 10, lambda x: x - 1, (x,))
+    for value, wanted in (2, 20), (-2, -3), (3, 30):
+        x.fill_(value)
+        graph.replay()
+        assert y.tolist() == [wanted] * 2
+
+
+def test_a_graph_lists_its_tasks(tmp_path):
+    x, graph = torch.ones(4, device="npu"), torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        x.mul(x).exp()
+    graph.debug_dump(str(tmp_path / "graph.json"))
+    assert [task["name"] for task in json.loads((tmp_path / "graph.json").read_text())] == ["aclnnMul", "aclnnExp"]
+    assert (tmp_path / "graph.aligned.json").exists()
+
+
+@torch.no_grad()
+def test_a_function_compiled_to_a_graph():
+    def function(x, weight):
+        return (x @ weight).softmax(-1) + x.sum()
+
+    compiled = torch.compile(function, backend="npugraph_ex", dynamic=False)
+    for x, weight in torch.randn(3, 2, 8, 8):
+        assert_close(compiled(x.npu(), weight.npu()).cpu(), function(x, weight))
 
 
 def test_a_task_of_a_graph_is_updated_while_its_replay_waits():
@@ -131,6 +163,7 @@ def test_two_devices():
     assert y.tolist() == [0, 4, 16, 36]
     assert x.grad.tolist() == [0, 8, 16, 24]
     torch.npu.synchronize(1)
+    assert len({str(torch.npu.get_device_properties(device).uuid) for device in (0, 1)}) == 2
 
 
 def test_the_wheel_asks_a_910b_for_the_tanh_form_of_gelu():

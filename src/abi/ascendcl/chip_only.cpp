@@ -12,7 +12,8 @@ aclError lacks(const char* call, const char* what) {
 
 constexpr const char* kDumps = "dumps of operators' data; FOOTHILL_TRACE lists the operators that run";
 constexpr const char* kCustomKernels = "custom kernels, which are machine code for a chip";
-constexpr const char* kSharedMemory = "sharing device memory between processes";
+constexpr const char* kSharedMemory =
+    "sharing physical handles between processes; aclrtIpcMemGetExportKey shares allocations";
 constexpr const char* kProfiler = "the toolkit's profiler; FOOTHILL_TRACE writes a timeline";
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "runtime/device/device.h"
 
+#include <sys/utsname.h>
+
 #include "abi/ascendcl/entry.h"
 #include "runtime/streams/stream_calls.h"
 
@@ -38,6 +40,19 @@ aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* act
   return runtimeQuery(__func__, "active", active, [&] {
     abi::requireZero("flags", abi::toAddress(flags));
     return runtime::hasDefaultContext(deviceId) ? 1 : 0;
+  });
+}
+
+aclError aclrtDeviceGetUuid(int32_t deviceId, aclrtUuid* uuid) {
+  return runtimeQuery(__func__, "uuid", uuid, [&] {
+    runtime::requireDevice("deviceId", deviceId);
+    utsname machine{};
+    uname(&machine);
+    const auto hashOf = [&](int half) {
+      return uint64_t{
+          std::hash<std::string>()(format("{} {} {}", half, machine.nodename, runtime::backendDevice(deviceId)))};
+    };
+    return std::bit_cast<aclrtUuid>(std::array{hashOf(0), hashOf(1)});
   });
 }
 

@@ -150,6 +150,11 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
   return abi::enqueuingCall(__func__, [&] { runtime::copyBytes(dst, destMax, src, count, kind, stream); });
 }
 
+aclError aclrtMemcpyAsyncWithCondition(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                                       aclrtStream stream) {
+  return abi::enqueuingCall(__func__, [&] { runtime::copyBytes(dst, destMax, src, count, kind, stream); });
+}
+
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
                        aclrtMemcpyKind kind) {
   return runtimeCall(__func__, [&] {

@@ -1,6 +1,8 @@
 #include "abi/ascendcl/entry.h"
 #include "runtime/streams/callbacks.h"
 #include "runtime/streams/capture.h"
+#include "runtime/streams/conditions.h"
+#include "runtime/streams/model_listing.h"
 #include "runtime/streams/stream_calls.h"
 
 using namespace foothill;
@@ -147,6 +149,52 @@ aclError aclmdlRICaptureTaskUpdateBegin(aclrtStream stream, aclrtTaskGrp handle)
 
 aclError aclmdlRICaptureTaskUpdateEnd(aclrtStream stream) {
   return abi::awaitingCall(__func__, [&] { runtime::endTaskUpdate(stream); });
+}
+
+aclError aclmdlRICondHandleCreate(aclmdlRI modelRI, unsigned int defaultLaunchValue, uint32_t flag,
+                                  aclmdlRICondHandle* handle) {
+  return runtimeQuery(__func__, "handle", handle, [&] {
+    if (flag > ACL_MODEL_RI_COND_HANDLE_ASSIGN_DEFAULT) {
+      fail(ACL_ERROR_RT_PARAM_INVALID, "flag is {}, but must be 0 or ACL_MODEL_RI_COND_HANDLE_ASSIGN_DEFAULT", flag);
+    }
+    return runtime::createCondition(modelRI, flag != 0 ? std::optional<uint64_t>(defaultLaunchValue) : std::nullopt);
+  });
+}
+
+aclError aclmdlRICondHandleGetCondPtr(aclmdlRICondHandle handle, uint64_t** ptr) {
+  return runtimeQuery(__func__, "ptr", ptr, [&] { return std::bit_cast<uint64_t*>(runtime::wordOfCondition(handle)); });
+}
+
+aclError aclmdlRIAddCondTask(aclmdlRICondTaskParams params, aclrtStream stream, uint32_t flags) {
+  return runtimeQuery(__func__, "params.modelRIArray", params.modelRIArray, [&] {
+    abi::requireZero("flags", flags);
+    if (params.type != ACL_MODEL_RI_COND_TYPE_IF || params.size != 1) {
+      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+           "params has type {} and size {}, but must have ACL_MODEL_RI_COND_TYPE_IF and 1",
+           static_cast<int>(params.type), params.size);
+    }
+    return runtime::addBranch(params.handle, stream);
+  });
+}
+
+aclError aclmdlRICaptureToModelRIBegin(aclrtStream stream, aclmdlRI modelRI, aclmdlRICaptureMode mode) {
+  return runtimeCall(__func__, [&] { runtime::beginCapture(stream, mode, modelRI); });
+}
+
+aclError aclmdlRIGetId(aclmdlRI modelRI, uint32_t* modelRIId) {
+  return runtimeQuery(__func__, "modelRIId", modelRIId, [&] { return runtime::modelId(modelRI); });
+}
+
+aclError aclmdlRIDebugPrint(aclmdlRI modelRI) {
+  return runtimeCall(__func__, [&] { runtime::logModel(modelRI); });
+}
+
+aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t flags) {
+  return runtimeCall(__func__, [&] {
+    runtime::requireGiven("path", path);
+    if (flags > 1) fail(ACL_ERROR_RT_PARAM_INVALID, "flags is {}, but must be 0 or 1", flags);
+    runtime::writeModelAsJson(modelRI, path);
+  });
 }
 
 aclError aclmdlRIDestroy(aclmdlRI modelRI) {

@@ -41,6 +41,7 @@ FoothillAddress enter(Block block) {
 
 const char* makerOf(Block::Kind kind) {
   if (kind == Block::Kind::kDevice) return "aclrtMalloc";
+  if (kind == Block::Kind::kImported) return "aclrtIpcMemImportByKey";
   return kind == Block::Kind::kPinned ? "aclrtMallocHost" : "aclrtMapMem";
 }
 
@@ -101,6 +102,7 @@ std::shared_ptr<void> removeBlock(const Lock& lock, Block::Kind kind, const char
   State& state = lock.state();
   state.registrations.erase(state.registrations.lower_bound(address),
                             state.registrations.lower_bound(address + block->paddedBytes));
+  state.exports.erase(address);
   return std::move(state.blocks.extract(address).mapped().lease);
 }
 

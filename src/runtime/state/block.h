@@ -9,7 +9,7 @@ namespace foothill::runtime {
 
 // A piece of memory that the runtime has handed out.
 struct Block {
-  enum class Kind { kDevice, kPinned, kMapping };
+  enum class Kind { kDevice, kPinned, kMapping, kImported };
 
   Kind kind;
   int32_t device;

@@ -14,6 +14,8 @@
 namespace foothill::runtime {
 
 class Capture;
+struct EventSheet;
+struct Export;
 
 // All that the runtime knows, apart from the objects behind handles. Only the holder of a Lock can reach it.
 struct State {
@@ -38,6 +40,10 @@ struct State {
     uint64_t bytes;
     bool mapped;  // operators may use it too
   };
+  struct Import {
+    FoothillAddress address;
+    uint64_t count;
+  };
   struct DueCallback {
     uint64_t thread;
     aclrtStream stream;
@@ -47,6 +53,8 @@ struct State {
   struct Workers {
     int usingBackend = 0;
     int forksUnderWay = 0;
+    int standstills = 0;
+    int blockingTasks = 0;  // the copies and fills that are running on no stream
     bool dormant = false;
     std::optional<pthread_t> exitingThread;  // the only one that may end the pause, since it runs the destructors
   };
@@ -62,6 +70,7 @@ struct State {
   Session session;
   Device devices[kMaxDevices];
   uint32_t streamsMade = 0;
+  uint32_t modelsMade = 0;
   uint32_t waitSeconds = 0;  // how long a stream waits for an event; 0 for ever
   bool forkedAfterStart = false;
   const Clock::time_point start = Clock::now();
@@ -70,6 +79,9 @@ struct State {
   std::map<FoothillAddress, Reservation> reservations;
   std::map<FoothillAddress, FoothillAddress> mappedRuns;  // where each run of adjacent mappings begins and ends
   std::map<FoothillAddress, Registration> registrations;
+  std::map<FoothillAddress, std::shared_ptr<Export>> exports;
+  std::map<std::string, Import> imports;   // by key
+  std::shared_ptr<EventSheet> eventSheet;  // where the next shared event goes
 
   std::vector<Capture*> captures;
   std::list<DueCallback> dueCallbacks;

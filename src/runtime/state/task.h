@@ -19,8 +19,9 @@ struct Mark {
   bool reached = false;
   bool followsFault = false;
   Clock::time_point time;
-  std::vector<aclrtStream> waiters;  // whose queues hold a Wait for it
-  std::shared_ptr<void> notes;       // the observer's
+  std::vector<aclrtStream> waiters;    // whose queues hold a Wait for it
+  std::shared_ptr<void> notes;         // the observer's
+  std::shared_ptr<void> untilReached;  // dropping it tells other processes
 };
 
 // A FoothillCopy kind that never reaches a backend.
@@ -46,6 +47,8 @@ struct WordCondition {
   FoothillAddress address;
   uint64_t value;
   uint32_t comparison;  // ACL_STREAM_WAIT_VALUE_GEQ or one of its kin
+  // In place of the address, for a word that other processes keep. It may throw a fault.
+  std::function<uint64_t()> read = {};
 
   bool holdsFor(uint64_t word) const {
     if (comparison == ACL_STREAM_WAIT_VALUE_GEQ) return static_cast<int64_t>(word - value) >= 0;
@@ -92,6 +95,14 @@ using Leases = std::vector<std::shared_ptr<void>>;
 
 struct Revision;
 
+// Whether a replay takes a branch, once its stream has come to that.
+struct Decision {
+  std::shared_ptr<Decision> outer;  // of the branch around it, if any
+  bool holds = false;
+
+  bool isTaken() const { return holds && (!outer || outer->isTaken()); }
+};
+
 struct Task {
   const char* call;
   std::variant<Launch, FoothillCopy, Fill, WordWrite, Record, Wait, HostFunction, Callback, Exchange> work;
@@ -99,6 +110,7 @@ struct Task {
   std::vector<std::pair<FoothillAddress, FoothillAddress>> inReservations = {};  // the spans that must be mapped
   uint64_t position = 0;                    // among the tasks of its stream, from 1
   std::shared_ptr<Revision> revision = {};  // for a captured task that may be replaced
+  std::shared_ptr<Decision> onlyIf = {};    // for one in a branch
 
   template <class Work>
   const Work* as() const {
@@ -106,6 +118,10 @@ struct Task {
   }
 
   bool isReady() const { return as<Wait>() == nullptr || !as<Wait>()->mark || as<Wait>()->mark->reached; }
+  bool isBackendWork() const {
+    return as<Launch>() != nullptr || as<FoothillCopy>() != nullptr || as<Fill>() != nullptr ||
+           as<WordWrite>() != nullptr;
+  }
   bool holdsUpForHost() const {
     return as<HostFunction>() != nullptr || (as<Callback>() != nullptr && as<Callback>()->blocks);
   }

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "base/heap.h"
+#include "runtime/memory/memory.h"
 #include "runtime/memory/task_memory.h"
 #include "runtime/state/lookup.h"
 #include "runtime/state/observer.h"
 #include "runtime/state/state.h"
 #include "runtime/state/this_thread.h"
+#include "runtime/streams/conditions.h"
 #include "runtime/streams/stream_calls.h"
 
 namespace foothill::runtime {
@@ -48,16 +50,63 @@ ModelTable::Ref findCompleteModel(aclmdlRI model) {
     fail(ACL_ERROR_RT_STREAM_CAPTURED, "modelRI is {}, which is still being captured; aclmdlRICaptureEnd comes first",
          model);
   }
+  if (found->isBranch) fail(ACL_ERROR_RT_PARAM_INVALID, "modelRI is {}, which is a branch of another model", model);
   return found;
+}
+
+ModelTable::Ref modelToCapture(const Lock& lock, const Stream& stream, std::optional<aclmdlRI> branch) {
+  if (!branch) return models.create(Model{stream.contextHandle, ++lock.state().modelsMade});
+  ModelTable::Ref found = findLive(models, "a model", "modelRI", *branch);
+  const auto capturesIt = [&](const Capture* capture) { return capture->model.get() == found.get(); };
+  if (!found->isBranch || found->complete || found->context != stream.contextHandle ||
+      std::ranges::any_of(lock.state().captures, capturesIt)) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "modelRI is {}, but must be a branch of this context's that is yet to be captured",
+         *branch);
+  }
+  return found;
+}
+
+// With its branches.
+void retireModel(const Lock& lock, const ModelTable::Ref& model) {
+  model.close();
+  holdStreamFor(lock, *model, false);
+  for (const FoothillAddress word : std::exchange(model->words, {})) {
+    if (blockAt(lock, word) != nullptr) removeBlock(lock, Block::Kind::kDevice, "a condition", word);
+  }
+  for (const auto& step : model->steps) {
+    const Branch* branch = std::get_if<Branch>(&step);
+    if (const ModelTable::Ref inner = models.find(branch != nullptr ? branch->model : nullptr))
+      retireModel(lock, inner);
+  }
+}
+
+void replayModel(Lock& lock, const Model& model, Stream& stream, const std::shared_ptr<Decision>& onlyIf) {
+  const auto dispatchIf = [&](Task task, std::shared_ptr<Decision> decision) {
+    task.onlyIf = std::move(decision);
+    dispatch(lock, stream, std::move(task));
+  };
+  for (const auto& step : model.steps) {
+    // A fault is for the next synchronise to report, even one that stops the context.
+    if (stream.context->stoppedBy) break;
+    if (const Task* task = std::get_if<Task>(&step)) {
+      dispatchIf(replacementOf(*task).value_or(*task), onlyIf ? onlyIf : task->onlyIf);
+    } else if (const Branch* branch = std::get_if<Branch>(&step)) {
+      const ModelTable::Ref inner = models.find(branch->model);
+      if (!inner || !inner->complete)
+        fail(ACL_ERROR_RT_PARAM_INVALID, "a branch of modelRI was never captured in full");
+      const auto decision = std::make_shared<Decision>(Decision{onlyIf});
+      dispatchIf(decidingTask(*branch, decision), onlyIf);
+      replayModel(lock, *inner, stream, decision);
+    } else {
+      callOrStore(lock, stream, std::get<StoredCall>(step));
+    }
+  }
 }
 
 }  // namespace
 
-Capture::Capture(const Stream& origin, aclmdlRICaptureMode mode)
-    : origin(origin.handle),
-      mode(mode),
-      model(models.create(Model{origin.contextHandle})),
-      members_{{origin.handle, origin.id, {0}}} {}
+Capture::Capture(const Stream& origin, aclmdlRICaptureMode mode, ModelTable::Ref model)
+    : origin(origin.handle), mode(mode), model(std::move(model)), members_{{origin.handle, origin.id, {0}}} {}
 
 size_t Capture::indexOf(const Stream& stream) const {
   return std::find_if(members_.begin(), members_.end(), [&](const Member& m) { return m.stream == stream.handle; }) -
@@ -84,7 +133,17 @@ void Capture::store(const Lock& lock, const Stream& stream, Task task) {
 
 void Capture::store(const Stream& stream, StoredCall call) {
   requireUnspoiled();
+  if (model->isBranch) {
+    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a branch holds no external event, notify or wait for a value");
+  }
   model->steps.emplace_back(std::move(call));
+  const size_t index = indexOf(stream);
+  ++members_[index].seen[index];
+}
+
+void Capture::store(const Stream& stream, Branch branch) {
+  requireUnspoiled();
+  model->steps.emplace_back(branch);
   const size_t index = indexOf(stream);
   ++members_[index].seen[index];
 }
@@ -143,7 +202,7 @@ aclmdlRI Capture::finish(const Lock& lock) {
   return model.open();
 }
 
-void beginCapture(aclrtStream stream, aclmdlRICaptureMode mode) {
+void beginCapture(aclrtStream stream, aclmdlRICaptureMode mode, std::optional<aclmdlRI> branch) {
   requireMode(mode);
   Lock lock;
   const StreamRef found = namedStream(lock, stream);
@@ -151,9 +210,9 @@ void beginCapture(aclrtStream stream, aclmdlRICaptureMode mode) {
   if (found->groupEdit() != nullptr)
     fail(ACL_ERROR_RT_PARAM_INVALID, "stream {} has begun an update, which must end first", found->id);
   if (settings().chip != Chip::kAny) requireRoomForStream(lock, found->context->device);
-  auto capture = std::make_shared<Capture>(*found, mode);
+  auto capture = std::make_shared<Capture>(*found, mode, modelToCapture(lock, *found, branch));
   lock.state().captures.push_back(capture.get());
-  capture->model.open();
+  if (!branch) capture->model.open();
   holdStreamFor(lock, *capture->model, true);
   found->setCapture(lock, std::move(capture));
 }
@@ -174,7 +233,12 @@ aclmdlRI endCapture(aclrtStream stream) {
     fail(ACL_ERROR_RT_STREAM_CAPTURE_WRONG_THREAD,
          "another thread began the capture, and only ACL_MODEL_RI_CAPTURE_MODE_RELAXED lets this one end it");
   }
-  return capture->finish(lock);
+  try {
+    return capture->finish(lock);
+  } catch (...) {
+    retireModel(lock, capture->model);
+    throw;
+  }
 }
 
 CaptureInfo captureInfo(aclrtStream stream) {
@@ -185,6 +249,8 @@ CaptureInfo captureInfo(aclrtStream stream) {
   return {capture->isSpoiled() ? ACL_MODEL_RI_CAPTURE_STATUS_INVALIDATED : ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE,
           capture->model.handle()};
 }
+
+uint32_t modelId(aclmdlRI model) { return findLive(models, "a model", "modelRI", model)->id; }
 
 void executeModel(aclmdlRI model, aclrtStream stream) {
   Lock lock;
@@ -199,24 +265,24 @@ void executeModel(aclmdlRI model, aclrtStream stream) {
                  target->id);
   }
   requireNotStopped(*target->context);
-  for (const auto& step : found->steps) {
-    // A fault is for the next synchronise to report, even one that stops the context.
-    if (target->context->stoppedBy) break;
-    if (const Task* task = std::get_if<Task>(&step)) {
-      dispatch(lock, *target, replacementOf(*task).value_or(*task));
-    } else {
-      callOrStore(lock, *target, std::get<StoredCall>(step));
-    }
+  if (target->capture() && target->capture()->model->isBranch) {
+    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "stream {} is capturing a branch, so no model can be replayed on it",
+         target->id);
   }
+  replayModel(lock, *found, *target, nullptr);
+  if (!found->words.empty() && !target->capture()) found->replayed = target->markEnd(lock);
 }
 
 void destroyModel(aclmdlRI model) {
   size_t steps = 0;
   {
-    const Lock lock;
+    Lock lock;
     const ModelTable::Ref found = findCompleteModel(model);
-    found.close();
-    holdStreamFor(lock, *found, false);
+    if (const std::shared_ptr<Mark> replayed = found->replayed) {
+      lock.waitUntil([&] { return replayed->reached; });
+      tell(&Observer::witnessed, lock, *replayed);
+    }
+    retireModel(lock, found);
     steps = found->steps.size();
   }
   if (steps >= kLongQueue) returnFreeHeapToSystem();
@@ -238,7 +304,9 @@ void abandonCapture(const Lock& lock, Stream& stream) {
   const std::shared_ptr<Capture> capture = stream.capture();
   capture->spoil("one of its streams was destroyed");
   stream.setCapture(lock, nullptr);
-  if (capture->origin == stream.handle) capture->end(lock);
+  if (capture->origin != stream.handle) return;
+  capture->end(lock);
+  retireModel(lock, capture->model);
 }
 
 void requireBlockingAllowed(const Lock& lock, aclrtContext context) {

@@ -11,13 +11,23 @@ namespace foothill::runtime {
 // A call whose task depends on the state of an event or a notify, and so is made again at each replay.
 using StoredCall = std::function<void(Lock& lock, Stream& stream)>;
 
+// A model within another, which runs if the word is not 0.
+struct Branch {
+  FoothillAddress word;
+  aclmdlRI model;
+};
+
 // An aclmdlRI. Tasks are kept in the order of their calls, which keeps the order of every stream and event in it.
 struct Model {
   aclrtContext context;
+  uint32_t id;
+  bool isBranch = false;
   bool complete = false;
   bool holdsStream = false;
-  std::deque<std::variant<Task, StoredCall>> steps = {};
-  Leases groups = {};  // the handles of its task groups end with it
+  std::deque<std::variant<Task, StoredCall, Branch>> steps = {};
+  Leases groups = {};                       // the handles of its task groups and conditions end with it
+  std::vector<FoothillAddress> words = {};  // the memory of those conditions
+  std::shared_ptr<Mark> replayed = {};      // after their latest use
 };
 
 using ModelTable = HandleTable<Model, 19>;
@@ -29,10 +39,11 @@ class Capture : public std::enable_shared_from_this<Capture> {
   // For each member, how many of its steps lie before some point.
   using Progress = std::vector<uint64_t>;
 
-  Capture(const Stream& origin, aclmdlRICaptureMode mode);
+  Capture(const Stream& origin, aclmdlRICaptureMode mode, ModelTable::Ref model);
 
   void store(const Lock& lock, const Stream& stream, Task task);
   void store(const Stream& stream, StoredCall call);
+  void store(const Stream& stream, Branch branch);
   Progress record(const Stream& stream);
   // Orders `stream` after a recorded point, drawing it in if need be.
   void wait(const Lock& lock, Stream& stream, const Progress& recorded);
@@ -68,9 +79,11 @@ struct CaptureInfo {
   aclmdlRI model = nullptr;
 };
 
-void beginCapture(aclrtStream stream, aclmdlRICaptureMode mode);
+// Of a new model, or of a branch.
+void beginCapture(aclrtStream stream, aclmdlRICaptureMode mode, std::optional<aclmdlRI> branch = {});
 aclmdlRI endCapture(aclrtStream stream);
 CaptureInfo captureInfo(aclrtStream stream);
+uint32_t modelId(aclmdlRI model);
 void executeModel(aclmdlRI model, aclrtStream stream);
 void destroyModel(aclmdlRI model);
 

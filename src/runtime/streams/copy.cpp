@@ -8,6 +8,7 @@
 #include "runtime/memory/virtual_memory.h"
 #include "runtime/state/lookup.h"
 #include "runtime/state/observer.h"
+#include "runtime/state/state.h"
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/capture.h"
 #include "runtime/streams/stream_calls.h"
@@ -73,7 +74,12 @@ void runBlocking(Lock& lock, const Task& task) {
   if (!ask(&Observer::mayDispatch, lock, std::nullopt, task)) return;
   tell(&Observer::starting, lock, task);
   backends::Report report;
-  requireBackendOk(lock.without([&]() noexcept { return task.runOnBackend(nullptr, &report); }), report);
+  State::Workers& workers = lock.state().workers;
+  lock.waitUntil([&] { return workers.standstills == 0; });
+  ++workers.blockingTasks;
+  const FoothillStatus status = lock.without([&]() noexcept { return task.runOnBackend(nullptr, &report); });
+  if (--workers.blockingTasks == 0 && workers.standstills > 0) lock.announce();
+  requireBackendOk(status, report);
 }
 
 enum class Form { kBytes, kRows };

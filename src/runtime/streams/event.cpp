@@ -8,6 +8,7 @@
 #include "runtime/state/state.h"
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/capture.h"
+#include "runtime/streams/shared_event.h"
 #include "runtime/streams/stream_calls.h"
 #include "runtime/streams/workers.h"
 
@@ -30,6 +31,8 @@ struct Event {
   std::shared_ptr<Mark> waitsOver = std::make_shared<Mark>();
   std::weak_ptr<Capture> capture = {};  // if the latest record went into one
   Capture::Progress captured = {};
+  std::optional<SharedEvent> shared = {};
+  uint64_t sharedRecord = 0;  // the number that `record` has there
 };
 
 using EventTable = HandleTable<Event, 20>;
@@ -86,6 +89,7 @@ void requireCapturable(const Event& event, const Stream& stream) {
          "stream {} is being captured, so event must come from aclrtCreateEventExWithFlag or be ACL_EVENT_EXTERNAL",
          stream.id);
   }
+  if (event.shared) fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "other processes share event, so it cannot be captured");
   if (event.flags == ACL_EVENT_IPC) {
     refuseOnChip(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "event is ACL_EVENT_IPC, so it cannot be captured");
   }
@@ -108,6 +112,42 @@ std::shared_ptr<Mark> markToWaitFor(Event& event) {
   return event.promises.back().mark;
 }
 
+void announceRecord(Event& event) {
+  if (!event.shared) return;
+  SharedEvent::Pending pending = event.shared->beginRecord();
+  event.sharedRecord = pending.number;
+  event.record->untilReached = std::move(pending.lease);
+}
+
+// Empty unless the latest record is another process's. The word is then 1 once that is reached.
+std::optional<WordCondition> recordElsewhere(const Event& event) {
+  const uint64_t latest = event.shared ? event.shared->latestRecord() : 0;
+  if (!event.shared || latest == event.sharedRecord) return {};
+  return WordCondition{0, 1, ACL_STREAM_WAIT_VALUE_EQ,
+                       [shared = *event.shared, latest]() -> uint64_t { return shared.isReached(latest) ? 1 : 0; }};
+}
+
+bool hasArrived(const Lock& lock, const WordCondition& record) {
+  backends::Report report;
+  bool reached = false;
+  const FoothillStatus status = backends::reported(&report, [&] { reached = record.holdsFor(record.read()); });
+  if (status != FOOTHILL_OK) Fault{"aclrtRecordEvent", status, report}.raise();
+  if (!reached) return false;
+  Mark mark;
+  tell(&Observer::valueArrived, lock, mark);
+  return witness(lock, mark);
+}
+
+bool awaitArrival(Lock& lock, const WordCondition& record, Deadline deadline) {
+  constexpr std::chrono::microseconds kLongestPause{2000};
+  std::condition_variable nobody;
+  for (std::chrono::microseconds pause{20}; !hasArrived(lock, record); pause = std::min(2 * pause, kLongestPause)) {
+    if (deadline && Clock::now() >= *deadline) return false;
+    lock.sleep(nobody, Clock::now() + pause);
+  }
+  return true;
+}
+
 void enqueueRecord(Lock& lock, Event& event, Stream& stream) {
   requireRunsWork(stream);
   Event::Promise fulfilled;
@@ -120,6 +160,7 @@ void enqueueRecord(Lock& lock, Event& event, Stream& stream) {
   event.capture.reset();
   event.record = fulfilled.mark;
   if (!fulfilled.resetSince) event.reset = nullptr;
+  announceRecord(event);
   enqueueMark(lock, stream, fulfilled.mark);
 }
 
@@ -132,7 +173,9 @@ void enqueueReset(Lock& lock, Event& event, Stream& stream) {
 }
 
 void enqueueWait(Lock& lock, Event& event, Stream& stream) {
-  if (std::shared_ptr<Mark> mark = markToWaitFor(event)) {
+  if (std::optional<WordCondition> record = recordElsewhere(event)) {
+    dispatch(lock, stream, {thisThread.call, Wait{.mark = std::make_shared<Mark>(), .word = std::move(record)}});
+  } else if (std::shared_ptr<Mark> mark = markToWaitFor(event)) {
     dispatch(lock, stream, {thisThread.call, Wait{std::move(mark), event.waitsOver, lock.state().waitSeconds}});
   }
 }
@@ -177,6 +220,25 @@ void destroyEvent(aclrtEvent event) {
   found.close();
   // No record can come now, so the waits for one are let through.
   for (const Event::Promise& promise : found->promises) reachMark(lock, *promise.mark);
+}
+
+aclrtIpcEventHandle shareEvent(aclrtEvent event) {
+  Lock lock;
+  const EventTable::Ref found = findUncapturedEvent(lock, event);
+  if (found->flags != ACL_EVENT_IPC) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "event has the flags {:#x}, but needs ACL_EVENT_IPC", found->flags);
+  }
+  std::optional<SharedEvent>& shared = found->shared;
+  if (shared) return shared->handle();
+  const aclrtIpcEventHandle handle = shared.emplace(lock).handle();
+  if (found->record && !found->record->reached) announceRecord(*found);
+  return handle;
+}
+
+aclrtEvent openSharedEvent(const aclrtIpcEventHandle& handle) {
+  Lock lock;
+  currentContext(lock);
+  return events.create(Event{.kind = EventKind::kEx, .flags = ACL_EVENT_IPC, .shared = SharedEvent(handle)}).open();
 }
 
 void recordEvent(aclrtEvent event, aclrtStream stream) {
@@ -226,8 +288,10 @@ void synchronizeEvent(aclrtEvent event, int32_t timeout) {
   requireGiven("event", event);
   const Deadline deadline = deadlineAfter(timeout, ACL_ERROR_RT_PARAM_INVALID);
   Lock lock;
-  const std::shared_ptr<Mark> record = findUncapturedEvent(lock, event)->record;
-  if (record && !awaitMark(lock, *record, deadline)) {
+  const EventTable::Ref found = findUncapturedEvent(lock, event);
+  const std::shared_ptr<Mark> record = found->record;
+  const std::optional<WordCondition> elsewhere = recordElsewhere(*found);
+  if (elsewhere ? !awaitArrival(lock, *elsewhere, deadline) : record && !awaitMark(lock, *record, deadline)) {
     failRoutinely(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the event's record was still pending after the timeout of {} ms",
                   timeout);
   }
@@ -240,6 +304,7 @@ bool queryEvent(aclrtEvent event, EventQuery query) {
     fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "event comes from aclrtCreateEventExWithFlag; use aclrtQueryEventStatus");
   }
   if (query == EventQuery::kWaitsOver) return found->waitsOver.use_count() == 1 && witness(lock, *found->waitsOver);
+  if (const std::optional<WordCondition> record = recordElsewhere(*found)) return hasArrived(lock, *record);
   if (!found->record) return found->kind == EventKind::kEx;
   if (const StreamRef stream = streams.find(found->record->stream)) requireNotStopped(*stream->context);
   const bool isReset = found->kind == EventKind::kWithFlag && found->reset && found->reset->reached;

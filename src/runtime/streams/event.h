@@ -10,6 +10,10 @@ enum class EventKind { kPlain, kWithFlag, kEx };
 aclrtEvent createEvent(EventKind kind, uint32_t flags);
 void destroyEvent(aclrtEvent event);
 
+// For other processes, which then see the event's records as it sees theirs.
+aclrtIpcEventHandle shareEvent(aclrtEvent event);
+aclrtEvent openSharedEvent(const aclrtIpcEventHandle& handle);
+
 void recordEvent(aclrtEvent event, aclrtStream stream);
 void resetEvent(aclrtEvent event, aclrtStream stream);
 void waitForEvent(aclrtStream stream, aclrtEvent event);

@@ -9,6 +9,7 @@
 #include "runtime/device/device.h"
 #include "runtime/memory/task_memory.h"
 #include "runtime/state/observer.h"
+#include "runtime/state/state.h"
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/callbacks.h"
 #include "runtime/streams/workers.h"
@@ -17,6 +18,7 @@ namespace foothill::runtime {
 
 void reachMark(const Lock& lock, Mark& mark) {
   mark.reached = true;
+  mark.untilReached = nullptr;
   for (aclrtStream waiter : std::exchange(mark.waiters, {})) {
     if (const StreamRef stream = streams.find(waiter)) stream->wakeWorker(lock);
   }
@@ -37,9 +39,9 @@ Stream::~Stream() {
   if (queue_ != nullptr) backends::active().destroyQueue(backends::active().self, queue_);
 }
 
-void Stream::refreshState(const Lock& /*lock*/) {
+void Stream::refreshState(const Lock& lock) {
   if (!tasks_.empty() || fault_ || capture_ || groupEdit_ || context->stoppedBy || isPersistent() ||
-      queue_ != nullptr || observer != nullptr) {
+      queue_ != nullptr || observer != nullptr || lock.state().workers.standstills > 0) {
     state_ |= kUnderLock;
   } else {
     state_ &= ~kUnderLock;
@@ -92,7 +94,8 @@ void Stream::enqueue(Lock& lock, Task task) {
     next.position = ++enqueued_;
     tell(&Observer::enqueued, lock, id, next);
   };
-  if (tasks_.empty() && task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr && tryClaim()) {
+  const bool mayRunHere = task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr;
+  if (tasks_.empty() && mayRunHere && lock.state().workers.standstills == 0 && tryClaim()) {
     try {
       announceTask(task);
     } catch (...) {
@@ -151,7 +154,7 @@ void Stream::run(Lock& lock, const Task& queued, bool onWorker) {
   running_ = &task;
   if (status != FOOTHILL_OK) {
     noteFault(lock, {task.call, status, report});
-  } else {
+  } else if (!queued.onlyIf || queued.onlyIf->isTaken()) {
     {
       std::optional<workers::UsingBackend> busy;
       if (onWorker) busy.emplace(lock);
@@ -165,8 +168,7 @@ void Stream::run(Lock& lock, const Task& queued, bool onWorker) {
 
 void Stream::runBackendShare(Lock& lock, const Task& task) {
   tell(&Observer::starting, lock, task);
-  const bool isWork = task.as<Launch>() != nullptr || task.as<FoothillCopy>() != nullptr ||
-                      task.as<Fill>() != nullptr || task.as<WordWrite>() != nullptr;
+  const bool isWork = task.isBackendWork();
   if (!isWork && queue_ == nullptr) return;
   backends::Report report;
   const FoothillStatus status = lock.without([&]() noexcept { return task.runOnBackend(queue_, &report); });
@@ -226,8 +228,9 @@ void Stream::pollWord(Lock& lock) {
   FoothillStatus status = backends::reported(&report, [&] {
     held = holdMappings(lock, task);
     held.insert(held.end(), task.leases.begin(), task.leases.end());
+    if (wait.word->read) word = wait.word->read();
   });
-  if (status == FOOTHILL_OK) {
+  if (status == FOOTHILL_OK && !wait.word->read) {
     const workers::UsingBackend busy(lock);
     status = lock.without(
         [&]() noexcept { return backends::active().copy(backends::active().self, nullptr, &read, &report); });

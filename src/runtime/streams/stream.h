@@ -62,6 +62,14 @@ class Stream {
   // A mark behind everything that has been enqueued.
   std::shared_ptr<Mark> markEnd(Lock& lock);
   bool isIdle(const Lock& /*lock*/) const { return tasks_.empty() && (state_ & kBusy) == 0; }
+  // Null also while a launch runs without the lock.
+  const Task* running(const Lock& /*lock*/) const { return running_; }
+  // Whether a launch, a copy or a fill is running.
+  bool computes(const Lock& /*lock*/) const {
+    return (state_ & kBusy) != 0 && (running_ == nullptr || running_->isBackendWork());
+  }
+  // After a change in what allows the lock-free calls.
+  void refreshState(const Lock& lock);
   bool isPersistent() const { return (traits.flags & ACL_STREAM_PERSISTENT) != 0; }
   StreamInfo info() const { return {id, context->device, capture_ != nullptr}; }
   // Drops the tasks that have not started. Their marks count as reached, so that no other stream hangs.
@@ -96,7 +104,6 @@ class Stream {
 
   bool tryClaim() { return (state_.fetch_or(kBusy) & kBusy) == 0; }
   void release(const Lock& lock);
-  void refreshState(const Lock& lock);
   void endContendedRun(const char* call, FoothillStatus status, const backends::Report& report);
   void noteFault(Lock& lock, const Fault& fault);
   void run(Lock& lock, const Task& queued, bool onWorker);

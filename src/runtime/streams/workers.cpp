@@ -31,7 +31,7 @@ void afterForkInParent() {
 // No thread starts here: a child that only calls exec must not run its parent's queued callbacks.
 void afterForkInChild() {
   State& state = heldAcrossFork->state();
-  state.workers.forksUnderWay = 0;
+  state.workers.forksUnderWay = state.workers.standstills = state.workers.blockingTasks = 0;
   state.workers.dormant = true;
   state.forkedAfterStart = state.session.references > 0 || state.streamsMade > 0;
   heldAcrossFork->forgetWaiters();
@@ -57,7 +57,10 @@ void prepareForFork() {
 
 void prepareForExit() { [[maybe_unused]] static const int kRegistered = std::atexit(beforeExit); }
 
-bool paused(const Lock& lock) { return lock.state().workers.dormant || lock.state().workers.forksUnderWay > 0; }
+bool paused(const Lock& lock) {
+  const State::Workers& all = lock.state().workers;
+  return all.dormant || all.forksUnderWay > 0 || all.standstills > 0;
+}
 
 void resumeIfPaused(Lock& lock) {
   State::Workers& all = lock.state().workers;
