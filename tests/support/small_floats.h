@@ -79,22 +79,23 @@ inline Arg given(const HostTensor& codes) {
   return hasFourBits(codes.dtype) ? nibbles(codes.dtype, {codes.bytes.begin(), codes.bytes.end()}, codes.shape) : codes;
 }
 
-// A row with outputs of codes, which may be of four bits.
-inline void expectCodes(const Op& op, Named call, const std::map<std::string, HostTensor>& outputs,
+// For dense rows, in which 4-bit codes fill the first half of a host tensor's bytes and the rest stays as it is.
+inline HostTensor asStored(const HostTensor& codes) {
+  if (!hasFourBits(codes.dtype)) return codes;
+  HostTensor stored = blank(codes.dtype, codes.shape);
+  std::ranges::copy(packedCodes(codes).bytes, stored.bytes.begin());
+  return stored;
+}
+
+// A row with tensors of codes, which may be of four bits.
+inline void expectCodes(const Op& op, Named call, const std::map<std::string, HostTensor>& tensors,
                         Tolerance tolerance = {}) {
-  std::map<std::string, DeviceTensor> packed;
-  for (const auto& [name, codes] : outputs) {
-    if (!hasFourBits(codes.dtype)) {
-      call = call.with(name, codes);
-      continue;
-    }
-    const DeviceTensor bytes = upload(blank(kU8, packedCodes(codes).shape));
-    packed.emplace(name, bytes);
-    call = call.with(name, Descriptor{.dtype = codes.dtype, .shape = codes.shape, .data = bytes.data()});
+  bool isPacked = false;
+  for (const auto& [name, codes] : tensors) {
+    call = call.with(name, asStored(codes));
+    isPacked = isPacked || hasFourBits(codes.dtype);
   }
-  if (packed.empty()) return expectRow(op, call, tolerance);
-  expectRowIn(kDense, op, call.of(op), tolerance);
-  for (const auto& [name, bytes] : packed) expectEqual(bytes.download(), packedCodes(outputs.at(name)), op.name);
+  isPacked ? expectRowIn(kDense, op, call.of(op), tolerance) : expectRow(op, call, tolerance);
 }
 
 // For each place on an axis, the number of its block; -1 if it has none.

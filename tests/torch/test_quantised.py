@@ -8,6 +8,7 @@ import torch.nn.functional as F
 import torch_npu as npu
 
 E4M3, E2M1, E8M0 = torch.float8_e4m3fn, npu.float4_e2m1fn_x2, npu.float8_e8m0fnu
+NZ = 29
 only_950 = pytest.mark.skipif("910" in os.environ.get("FOOTHILL_SOC", ""), reason="a 910B has no small floats")
 
 
@@ -40,6 +41,13 @@ def from_mx(codes, scales, axis=-1, source=292):
 def whole_columns(weights):
     codes, scales = npu.npu_dynamic_quant(weights.mT.contiguous())
     return codes.mT.contiguous(), scales
+
+
+@pytest.fixture
+def blocked_formats():
+    torch.npu.config.allow_internal_format = True
+    yield
+    torch.npu.config.allow_internal_format = False
 
 
 @only_950
@@ -165,3 +173,20 @@ def test_permuted_product_and_convolution():
         image.char().npu(), taps.char().npu(), halves, [2, 1], [1, 0], [1, 2], output_dtype=torch.half
     )
     expect_near(y, F.conv2d(image.double(), taps.double(), None, (2, 1), (1, 0), (1, 2)) / 2, 1e-3)
+
+
+def test_sum_of_a_batch(blocked_formats):
+    a, b = torch.randint(-9, 9, (2, 3, 32)), torch.randint(-9, 9, (2, 32, 32))
+    of_a, of_b = drawn(2, 3, dtype=torch.float32), drawn(32)
+    y = npu.npu_quant_matmul_reduce_sum(
+        a.char().npu(), npu.npu_format_cast(b.char().npu(), NZ), x1_scale=of_a, x2_scale=of_b
+    )
+    expect_near(y, ((a @ b) * plain(of_a)[..., None] * plain(of_b)).sum(0), 0.01)
+
+
+@only_950
+def test_two_levels_of_scales(blocked_formats):
+    x, w = drawn(4, 1024), drawn(32, 1024)
+    (a, coarse_a, fine_a), (b, coarse_b, fine_b) = (npu.npu_dynamic_dual_level_mx_quant(side) for side in (x, w))
+    y = npu.npu_dual_level_quant_matmul(a, npu.npu_format_cast(b, NZ), coarse_a, coarse_b.mT, fine_a, fine_b)
+    expect_near(y, plain(x) @ plain(w).mT, 0.25)

@@ -101,9 +101,9 @@ void storeGatedExperts(Graph& g, const GatedExperts& call) {
   if (product.extent(1) % 2 != 0) refuse("weight has {} columns, but must have an even number", product.extent(1));
   Value y = swiglu(product, 1, GateSide::kLeft);
   if (call.smoothScale) y = smoothedByExpert(y, call.smoothScale, ends);
-  if (call.outputOffset) g.store(g.constant(0, DType::kF32), call.outputOffset);
   if (call.quantMode == kByMxBlocks) return storeMx(y, mxBlocks(y, 1), {}, nullptr, call.output, call.outputScale);
   storeRoundedCodes(scaledByRows(y, call.output.dtype(), call.outputScale), nullptr, call.output);
+  g.store(g.constant(0, DType::kF32), call.outputOffset);
 }
 
 // What the offsets of 4-bit weights add: for each part of the depth, the sum of x times its own.

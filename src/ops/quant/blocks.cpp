@@ -115,10 +115,13 @@ void aclnnSwigluGroupQuant(Graph& g, const GroupQuantOfSwiglu& call) {
   constexpr double kLeastGroupPeak = 1e-8;
   require::namedBy(call.dstType, call.yOut);
   const auto limits = call.clampLimit > 0 ? std::optional(GateLimits{call.clampLimit}) : std::nullopt;
-  const Value gated = swiglu(g.load(call.x), call.x.rank() - 1, GateSide::kLeft, limits);
+  const Value x = g.load(call.x);
+  const Value rows = flatten(x, 0, -2);
+  // First, so that a bad count faults before anything is written.
+  const AxisBlocks groups = AxisBlocks::ofSegments(rows, 0, endsOfCounts(g, call.groupIndex, rows.extent(0)));
+  const Value gated = swiglu(x, x.rank() - 1, GateSide::kLeft, limits);
   Value y = flatten(gated, 0, -2);
   if (call.weight) y = y * loadWeightOfRows(g, call.weight, y.extent(0));
-  const AxisBlocks groups = AxisBlocks::ofSegments(y, 0, endsOfCounts(g, call.groupIndex, y.extent(0)));
   const Value scales =
       maximum(groups.peaks(rowPeaks(y)), kLeastGroupPeak) / codeOfPeak(call.dstTypeMax, DType::kHiFloat8);
   storeRoundedCodes(reshape(groups.divided(y, scales), gated.shape()), nullptr, call.yOut);

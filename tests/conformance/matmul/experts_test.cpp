@@ -72,7 +72,7 @@ TEST(GroupedMatmulSwigluQuant, IntegerSides) {
       expectRow(op, words.with("weight", weight), kNearExperts);
     }
     expectRefusal(op, call.with("weight", blank(kI8, {3, 2, 2, 16, 8})), {"weight", "3 blocks"});
-    expectFault(op, call.with({{"groupList", i64({1, 1, 5})}, {"outputOffset", nullptr}}).of(op));
+    expectFault(op, call.with({{"groupList", i64({1, 1, 5})}, {"outputOffset", f32({7}, {})}}).of(op));
   }
   const LineScaledExperts nibbled(ACL_INT4, ACL_INT4);
   const HostTensor smooth = seeded(4, kF32, {3, 8});

@@ -94,6 +94,15 @@ TEST(SwigluGroupQuant, ForwardAndBackward) {
   expect({{"groupIndex", i64({3, 9})}}, y, {3, 4});
   expect({{"groupIndex", nullptr}, {"weight", nullptr}, {"clampLimit", -1.0}}, gatedHalves(realsOf(x), 3), {4});
 
+  const Named falling{{"groupIndex", i64({3, -1})},
+                      {"dstType", kHiF8},
+                      {"quantMode", 3},
+                      {"outputOrigin", true},
+                      {"yOut", blank(kHiF8, {4, 3})},
+                      {"yScaleOut", blank(kF32, {2})},
+                      {"yOriginOut", blank(kF32, {4, 3})}};
+  expectFault(OP(SwigluGroupQuant), call.with(falling).of(OP(SwigluGroupQuant)));
+
   const HostTensor gradient = seeded(4, kF32, {4, 3});
   const HostTensor origin = seeded(5, kF32, {4, 3});
   const HostTensor ofX = rounded(kF32, {4, 6}, [&](int64_t i) {

@@ -116,7 +116,7 @@ TEST(WeightQuantPreprocess, Copies) {
                    {"outWeightOffset", f16({1, 2})},
                    {"outBias", f16({3, 4})}};
   const Op& op = OP(WeightQuantPreprocess);
-  expectCodes(op, call, {{"outWeight", w.codes}});
+  expectCodes(op, call, {{"weight", w.codes}, {"outWeight", w.codes}});
   const DeviceTensor bytes = upload(blank(kU8, {4}));
   const Descriptor down{.dtype = kE2M1, .shape = {4, 2}, .strides = {1, 4}, .data = bytes.data()};
   expectDense(op, call.with({{"weight", downColumns(w.codes)}, {"outWeight", down}}));
@@ -226,7 +226,7 @@ TEST(DualLevelQuantMatmul, TakesBothScalesOfEachSide) {
                    {"level1GroupSize", 32},
                    {"out", rounded(kF16, {2, 4}, [&](int64_t i) { return sums[i] + 1; })}};
   const Op& op = OP(DualLevelQuantMatmulWeightNz);
-  expectRow(op, call);
+  expectCodes(op, call, {{"x1", x.codes}, {"x2", w.codes}});
   expectRow(op, call.with({{"transposeX2", true},
                            {"x2", packedCodes(turned(w.codes)).reshaped({4, 35})},
                            {"x2Level1Scale", turned(w.scales, 1)}}));
