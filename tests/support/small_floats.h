@@ -40,7 +40,7 @@ inline HostTensor codesFor(aclDataType dtype, const Shape& shape, const Reals& v
   HostTensor codes = blank(dtype, shape);
   for (size_t i = 0; i < values.size(); ++i) {
     const auto distance = [&](int code) { return std::abs(valueOfSmall(dtype, code) - std::abs(values[i])); };
-    const int code = std::ranges::min({0, 2, 4, 6, 1, 3, 5, 7}, {}, distance);
+    const int code = std::min({0, 2, 4, 6, 1, 3, 5, 7}, [&](int a, int b) { return distance(a) < distance(b); });
     const int negative = dtype == ACL_INT4 ? -code & 15 : code + 8;
     codes.bytes[i] = static_cast<uint8_t>(std::signbit(values[i]) ? negative : code);
   }
