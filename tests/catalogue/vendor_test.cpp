@@ -29,9 +29,13 @@ const std::set<std::string> kNotInTheTable{
     "aclnnAngleV2",
     "aclnnApplyAdam",
     "aclnnAttentionUpdate",
+    "aclnnBlockSparseAttention",
+    "aclnnBlockSparseAttentionGrad",
     "aclnnChunkGatedDeltaRule",
     "aclnnClippedSwiglu",
     "aclnnCoalesceSparse",
+    "aclnnDenseLightningIndexerGradKLLoss",
+    "aclnnDenseLightningIndexerSoftmaxLse",
     "aclnnDequantSwigluQuantV2",
     "aclnnDropoutV3Tensor",
     "aclnnDynamicBlockMxQuant",
@@ -52,6 +56,8 @@ const std::set<std::string> kNotInTheTable{
     "aclnnForeachNonFiniteCheckAndUnscale",
     "aclnnFusedAdam",
     "aclnnFusedCausalConv1d",
+    "aclnnFusedFloydAttention",
+    "aclnnFusedFloydAttentionGrad",
     "aclnnFusedInferAttentionScoreV5",
     "aclnnGatherPaKvCache",
     "aclnnGroupedDynamicBlockQuant",
@@ -64,9 +70,13 @@ const std::set<std::string> kNotInTheTable{
     "aclnnHansEncode",
     "aclnnInplaceAddRmsNorm",
     "aclnnInplaceFusedCausalConv1d",
+    "aclnnKvQuantSparseFlashAttention",
+    "aclnnKvQuantSparseFlashAttentionV2",
     "aclnnKvRmsNormRopeCache",
     "aclnnKvRmsNormRopeCacheV2",
     "aclnnLessScalar",
+    "aclnnLightningIndexer",
+    "aclnnLightningIndexerGrad",
     "aclnnMaskedCausalConv1d",
     "aclnnMaskedCausalConv1dBackward",
     "aclnnMatmulAllReduceV3",
@@ -90,11 +100,15 @@ const std::set<std::string> kNotInTheTable{
     "aclnnMoeInitRoutingCustom",
     "aclnnMoeReRouting",
     "aclnnMoeTokenUnpermuteWithRoutingMapGrad",
+    "aclnnNsaCompressGrad",
     "aclnnQkvRmsNormRopeCache",
+    "aclnnQuantFlashAttentionScore",
+    "aclnnQuantFlashAttentionScoreGrad",
     "aclnnQuantGroupedMatMulAlltoAllv",
     "aclnnQuantGroupedMatMulAlltoAllvV2",
     "aclnnQuantGroupedMatmulDequantWeightNZ",
     "aclnnQuantGroupedMatmulInplaceAdd",
+    "aclnnQuantLightningIndexer",
     "aclnnQuantMatmulAllReduceV5",
     "aclnnQuantMatmulAlltoAll",
     "aclnnQuantMatmulAlltoAllV2",
@@ -110,6 +124,11 @@ const std::set<std::string> kNotInTheTable{
     "aclnnScatterPaCache",
     "aclnnScatterPaKvCache",
     "aclnnSimThreadExponential",
+    "aclnnSparseFlashAttention",
+    "aclnnSparseFlashAttentionGrad",
+    "aclnnSparseFlashAttentionV2",
+    "aclnnSparseLightningIndexerGradKLLoss",
+    "aclnnSparseLightningIndexerGradKLLossV2",
     "aclnnStatelessExponentialTensor",
     "aclnnSwiGluQuantV2",
     "aclnnSwigluBackwardMxQuantWithDualAxis",
@@ -122,6 +141,9 @@ const std::set<std::string> kNotInTheTable{
     "aclnnTransformBiasRescaleQkv",
     "aclnnWeightQuantMatmulAllReduceV2",
 };
+
+// The vendor has changed its prototype since the table was made, and torch_npu calls the new one.
+constexpr std::string_view kNewerThanTheTable = "aclnnMlaPrologV3WeightNz";
 
 struct VendorRow {
   std::string header;
@@ -168,7 +190,8 @@ TEST(Operators, HaveTheVendorsPrototypeHeaderAndLibrary) {
     }
     std::vector<std::string> types;
     for (const Parameter& parameter : op.parameters()) types.push_back(normalised(parameter.declaredType));
-    EXPECT_EQ(types, row->second.types) << op.name;
+    EXPECT_EQ(types == row->second.types, op.name != kNewerThanTheTable)
+        << op.name << testing::PrintToString(types) << testing::PrintToString(row->second.types);
     EXPECT_EQ(op.header, row->second.header) << op.name;
     // That library exports every operator, so such a row leaves the other one open.
     if (row->second.library == "libopapi.so") continue;

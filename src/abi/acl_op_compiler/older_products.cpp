@@ -3,7 +3,9 @@
 #include <aclnnop/aclnn_addmm.h>
 #include <aclnnop/aclnn_convolution.h>
 #include <aclnnop/aclnn_convolution_backward.h>
+#include <aclnnop/aclnn_copy.h>
 #include <aclnnop/aclnn_matmul.h>
+#include <aclnnop/aclnn_mla_prolog.h>
 
 #include <algorithm>
 #include <numeric>
@@ -122,12 +124,25 @@ void convolutionGradient(OlderCall& call) {
            wanted[0] ? operand(0) : nullptr, wanted[1] ? operand(1) : nullptr, nullptr);
 }
 
+// The caches are updated in place, and are outputs too.
+void latentProlog(OlderCall& call) {
+  auto mode = call.attribute<std::string>("cache_mode", "PA_BSND");
+  const auto in = [&](size_t place) { return call.input(place); };
+  call.run(BOTH_PHASES(aclnnMlaProlog), in(0), in(1), in(2), in(3), in(4), in(5), in(6), in(7), in(8), in(9), in(10),
+           in(11), in(12), in(13), in(14), in(15), in(16), in(17), in(18),
+           double{call.attribute<float>("rmsnorm_epsilon_cq", 1e-5F)},
+           double{call.attribute<float>("rmsnorm_epsilon_ckv", 1e-5F)}, mode.data(), call.output(0), call.output(1));
+  call.run(BOTH_PHASES(aclnnInplaceCopy), call.output(2), in(10));
+  call.run(BOTH_PHASES(aclnnInplaceCopy), call.output(3), in(11));
+}
+
 constexpr std::string_view kOfWindows = " strides pads dilations groups data_format offset_x ";
 constexpr std::string_view kOfTransposedWindows = " strides pads dilations groups data_format offset_x output_padding ";
 constexpr OlderOperator kProducts[] = {
     {"MatMul", product, 2, 3, " transpose_x1 transpose_x2 "},
     {"MatMulV2", product, 2, 3, " transpose_x1 transpose_x2 offset_x "},
     {"BatchMatMul", product, 2, 3, " adj_x1 adj_x2 "},
+    {"MlaProlog", latentProlog, 12, 19, " rmsnorm_epsilon_cq rmsnorm_epsilon_ckv cache_mode ", 4},
     {"Conv2D", convolution, 2, 3, kOfWindows},
     {"Conv3D", convolution, 2, 3, kOfWindows},
     {"Conv2DBackpropInput", convolutionGradient<0>, 3, 3, kOfWindows},

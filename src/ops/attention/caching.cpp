@@ -5,8 +5,8 @@
 #include "math/norms.h"
 #include "math/rope.h"
 #include "ops/attention/caching_calls.h"
-#include "ops/attention/heads.h"
 #include "ops/attention/slots.h"
+#include "ops/common/heads.h"
 #include "ops/common/optional_outputs.h"
 #include "ops/common/row_codes.h"
 

@@ -10,8 +10,7 @@ constexpr DTypeSet kCacheCodes{DType::kI8, DType::kI4, DType::kI32};
 
 constexpr Rules kInferenceRules{
     kAccumulated,
-    {rule::dtypes("attentionOut", {.any = kSingleOrHalf | kByteCodes, .chips = kHalves | kByteCodes}),
-     rule::sameDType("key value keySharedPrefix valueSharedPrefix"),
+    {rule::sameDType("key value keySharedPrefix valueSharedPrefix"),
      rule::dtypes("pseShift", kSingleOrHalf),
      rule::dtypes("queryRope", {.any = kSingleOrHalf, .chips = kHalves}),
      rule::sameDType("queryRope keyRope"),
@@ -39,14 +38,20 @@ constexpr Rules kInferenceRules{
 
 constexpr Rule kQueriesOrBytes =
     rule::dtypes("query", {.any = kSingleOrHalf | kByteCodes, .chips = kHalves | kByteCodes});
+constexpr Rule kResultsOrBytes = rule::dtypes("attentionOut", kQueriesOrBytes.dtypes);
 constexpr Rule kKeysOrCodes = rule::dtypes("key", {.any = kSingleOrHalf | kCacheCodes, .chips = kHalves | kCacheCodes});
 
-constexpr Rules kFusedInference{
+constexpr ChipDTypes withByteFloats(const ChipDTypes& sets) {
+  return {.any = sets.any | kFloat8, .ascend910B = sets.ascend910B, .ascend950 = sets.ascend950 | kFloat8};
+}
+
+constexpr Rules kEveryFusedInference{
     kAccumulated,
-    {kQueriesOrBytes, kKeysOrCodes, rule::like(kInferenceRules), rule::oneOf("sparseMode", {0, 1, 2, 3, 4, 9}),
+    {kQueriesOrBytes, rule::like(kInferenceRules), rule::oneOf("sparseMode", {0, 1, 2, 3, 4, 9}),
      rule::words("inputLayout",
                  "BSH BSND BNSD NSD SBH TND NTD BNSD_BSND BSH_BNSD BSND_BNSD BSH_NBSD BSND_NBSD BNSD_NBSD TND_NTD "
                  "NTD_TND")}};
+constexpr Rules kFusedInference{kAccumulated, {kKeysOrCodes, kResultsOrBytes, rule::like(kEveryFusedInference)}};
 
 }  // namespace
 
@@ -59,12 +64,15 @@ void aclnnFusedInferAttentionScoreV3(Graph& g, const InferenceCall& call) { infe
 extern constexpr Rules aclnnFusedInferAttentionScoreV4Rules = kFusedInference;
 void aclnnFusedInferAttentionScoreV4(Graph& g, const InferenceCall& call) { inferAttention(g, call); }
 
-extern constexpr Rules aclnnFusedInferAttentionScoreV5Rules = kFusedInference;
+extern constexpr Rules aclnnFusedInferAttentionScoreV5Rules{
+    kAccumulated,
+    {rule::dtypes("key", withByteFloats(kKeysOrCodes.dtypes)),
+     rule::dtypes("attentionOut", withByteFloats(kResultsOrBytes.dtypes)), rule::like(kEveryFusedInference)}};
 void aclnnFusedInferAttentionScoreV5(Graph& g, const InferenceCall& call) { inferAttention(g, call); }
 
 extern constexpr Rules aclnnPromptFlashAttentionV3Rules{
     kAccumulated,
-    {kQueriesOrBytes, rule::sameDType("query key"), rule::like(kInferenceRules),
+    {kQueriesOrBytes, rule::sameDType("query key"), kResultsOrBytes, rule::like(kInferenceRules),
      rule::range("sparseMode", kMaskAndBand, kBandFromLast),
      rule::words("inputLayout", "BSH BSND BNSD NSD TND BNSD_BSND")}};
 void aclnnPromptFlashAttentionV3(Graph& g, const InferenceCall& call) {
@@ -73,7 +81,8 @@ void aclnnPromptFlashAttentionV3(Graph& g, const InferenceCall& call) {
 
 extern constexpr Rules aclnnIncreFlashAttentionV4Rules{
     kAccumulated,
-    {kQueriesOrBytes, kKeysOrCodes, rule::like(kInferenceRules), rule::words("inputLayout", "BSH BSND BNSD")}};
+    {kQueriesOrBytes, kKeysOrCodes, kResultsOrBytes, rule::like(kInferenceRules),
+     rule::words("inputLayout", "BSH BSND BNSD")}};
 void aclnnIncreFlashAttentionV4(Graph& g, const InferenceCall& call) {
   inferAttention(g, call, InferenceStage::kDecoding);
 }

@@ -15,35 +15,6 @@ int64_t compressedRows(int64_t mode) { return mode == kPrefixCompressed ? kTrian
 
 }  // namespace
 
-std::vector<int64_t> lengthsFromTotals(IntArray totals, int64_t room) {
-  if (totals.empty()) refuse("{} is not given, but packed sequences need their running totals", totals.name());
-  std::vector<int64_t> lengths(totals.size());
-  size_t used = totals.size();
-  while (used > 0 && totals[used - 1] == 0) --used;
-  for (size_t item = 0; item < used; ++item) {
-    const int64_t before = item == 0 ? 0 : totals[item - 1];
-    if (totals[item] < before || totals[item] > room) {
-      refuse("{}[{}] is {}, but as a running total of lengths it must be from {} to {}", totals.name(), item,
-             totals[item], before, room);
-    }
-    lengths[item] = totals[item] - before;
-  }
-  return lengths;
-}
-
-std::vector<int64_t> lengthsOfEach(OptionalIntArray lengths, int64_t count, int64_t room) {
-  if (lengths.size() > 1 && lengths.count() < count) {
-    refuse("{} has {} members, but must have 1, or one for each of {} sequences", lengths.name(), lengths.size(),
-           count);
-  }
-  std::vector<int64_t> each(static_cast<size_t>(count), room);
-  for (size_t item = 0; !lengths.empty() && item < each.size(); ++item) {
-    each[item] = lengths[lengths.size() == 1 ? 0 : item];
-    require::within(lengths.name(), each[item], 0, room);
-  }
-  return each;
-}
-
 std::vector<Sequence> sequencesOf(const std::vector<int64_t>& queries, const std::vector<int64_t>& keys) {
   if (queries.size() != keys.size()) {
     refuse("the lengths are those of {} sequences of queries, but of {} of keys", queries.size(), keys.size());

@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "math/attention.h"
-#include "ops/attention/heads.h"
+#include "ops/common/heads.h"
+#include "ops/common/lengths.h"
 
 // Which keys each query sees: the sequences' lengths, sparseMode and the masks.
 namespace foothill::ops {
@@ -23,10 +24,6 @@ enum SparseMode {
   kTreeMask,
 };
 
-// The lengths of packed sequences, from their running totals, which end at `room` or before. Zeros may follow the last.
-std::vector<int64_t> lengthsFromTotals(IntArray totals, int64_t room);
-// Those of `count` sequences, each up to `room`. One stands for all, and none means `room`.
-std::vector<int64_t> lengthsOfEach(OptionalIntArray lengths, int64_t count, int64_t room);
 std::vector<Sequence> sequencesOf(const std::vector<int64_t>& queries, const std::vector<int64_t>& keys);
 
 // For a mode up to kBandFromLast.

@@ -1,6 +1,8 @@
 #include "ops/attention/quantised.h"
 
 #include "math/indexed.h"
+#include "math/products.h"
+#include "math/quantize.h"
 #include "ops/attention/masks.h"
 #include "ops/common/packed.h"
 
@@ -47,13 +49,13 @@ Value cacheFactor(Value x, Input operand, int64_t mode, const AttentionTerms& te
   return flatten(transpose(splitAxis(pages, 0, terms.table.shape()), 1, 2), 2, 3);
 }
 
-void scaleIntegerCache(Graph& g, const InferenceCall& call, AttentionTerms& terms) {
+void scaleQuantisedCache(Graph& g, const InferenceCall& call, AttentionTerms& terms) {
   requireBothOrNeither(call.keyAntiquantScale, call.valueAntiquantScale);
   requireBothOrNeither(call.keyAntiquantOffset, call.valueAntiquantOffset);
   requireOnlyWith(call.keyAntiquantOffset, call.keyAntiquantScale);
   requireOnlyWith(call.antiquantOffset, call.antiquantScale);
   const bool separate = isFilled(call.keyAntiquantScale);
-  if (!separate && !isFilled(call.antiquantScale)) refuse("key holds integers, but no antiquant scale is given");
+  if (!separate && !isFilled(call.antiquantScale)) refuse("key holds codes, but no antiquant scale is given");
   const auto factor = [&](const Cache& cache, OptionalInput own, int64_t ownMode, OptionalInput joint, int64_t half) {
     if (separate)
       return isFilled(own) ? cacheFactor(atLeastRank1(g.strided(own)), own, ownMode, terms, cache) : Value();
@@ -107,6 +109,7 @@ std::pair<Value, Value> scalesOfIntegerQuery(Graph& g, const InferenceCall& call
 }  // namespace
 
 Value loadCacheCodes(Graph& g, Input x) {
+  if (kFloat8.contains(x.dtype())) return asFloatFactor(g.strided(x));
   if (x.dtype() != DType::kI4 && x.dtype() != DType::kI32) return g.strided(x);
   require::rankIn(x, 3, 5);
   Shape shape(x.shape());
@@ -116,15 +119,16 @@ Value loadCacheCodes(Graph& g, Input x) {
 }
 
 void applyScales(Graph& g, const InferenceCall& call, AttentionTerms& terms) {
+  const DType keys = (call.key ? call.key : call.keys[0]).dtype();
   if (call.query.dtype() == DType::kI8) {
-    if (terms.key.codes.dtype() != DType::kI8) refuse("query is INT8, but key is {}", terms.key.codes.dtype());
+    if (terms.key.codes.dtype() != DType::kI8) refuse("query is INT8, but key is {}", keys);
     const auto [ofScores, ofValues] = scalesOfIntegerQuery(g, call, terms.query);
     terms.query = cast(terms.query, DType::kF32) * ofScores;
     terms.value.scale = reshape(ofValues, Shape{1, 1, 1, 1});
     return;
   }
   refuseGiven({&call.deqScale1, &call.quantScale1, &call.deqScale2, &call.dequantScaleQuery}, "query is not INT8");
-  if (terms.key.codes.dtype() == DType::kI8) return scaleIntegerCache(g, call, terms);
+  if (!kSingleOrHalf.contains(keys)) return scaleQuantisedCache(g, call, terms);
   if (terms.key.codes.dtype() != call.query.dtype()) {
     refuse("key is {}, but must hold integers or have the dtype of query, {}", terms.key.codes.dtype(),
            call.query.dtype());
@@ -137,10 +141,12 @@ void applyScales(Graph& g, const InferenceCall& call, AttentionTerms& terms) {
 DType resultBeforeQuantising(const InferenceCall& call) {
   Output out = call.attentionOut;
   requireOnlyWith(call.quantOffset2, call.quantScale2);
-  if (isFilled(call.quantScale2) != (out.dtype() == DType::kI8)) {
-    refuse("{} is {}, but must be INT8 just when {} is given", out.name(), out.dtype(), call.quantScale2.name());
+  const bool holdsCodes = sizeOf(out.dtype()) == 1;
+  if (isFilled(call.quantScale2) != holdsCodes) {
+    refuse("{} is {}, but must be INT8 or an 8-bit float just when {} is given", out.name(), out.dtype(),
+           call.quantScale2.name());
   }
-  if (out.dtype() == DType::kI8) return DType::kF32;
+  if (holdsCodes) return DType::kF32;
   if (call.query.dtype() != DType::kI8) require::sameDType(out, call.query);
   return out.dtype();
 }
@@ -152,7 +158,7 @@ Value quantisedResult(const InferenceCall& call, Value result) {
   };
   Value x = result * factor(call.quantScale2);
   if (isFilled(call.quantOffset2)) x = x + factor(call.quantOffset2);
-  return cast(clamp(where(isNaN(x), 0, round(x)), INT8_MIN, INT8_MAX), DType::kI8);
+  return quantized(x, call.attentionOut.dtype());
 }
 
 }  // namespace foothill::ops

@@ -6,7 +6,7 @@
 // The integers of attention for inference. Only the operands and the result are quantised, and never the weights.
 namespace foothill::ops {
 
-// Keys or values, with codes of four bits as I8.
+// Keys or values, with codes of four bits as I8, and 8-bit floats as BF16.
 Value loadCacheCodes(Graph& g, Input x);
 
 // Sets the scales of integer keys and values, and applies those of an integer query. The terms have their sequences,

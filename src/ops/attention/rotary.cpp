@@ -1,6 +1,6 @@
 #include "math/products.h"
 #include "math/rope.h"
-#include "ops/attention/heads.h"
+#include "ops/common/heads.h"
 
 namespace foothill::ops {
 namespace {

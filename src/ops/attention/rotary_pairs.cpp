@@ -4,7 +4,7 @@
 
 #include "math/indexed.h"
 #include "math/rope.h"
-#include "ops/attention/heads.h"
+#include "ops/common/heads.h"
 
 namespace foothill::ops {
 namespace {

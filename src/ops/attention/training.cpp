@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "math/indexed.h"
 #include "ops/attention/masks.h"
 #include "ops/attention/training_call.h"
 
@@ -8,8 +9,20 @@ namespace {
 
 // Compressed ALiBi is the last rows of the whole bias.
 constexpr int64_t kAlibiRows = 1024;
-// Each row's max and sum stand this many times.
-constexpr int64_t kStatisticCopies = 8;
+
+// x, as [B, N, S, D], from 8-bit codes. Each head has a scale for each block of tokens.
+Value dequantisedByBlocks(Value x, Input codes, OptionalInput scales) {
+  if (!kFloat8.contains(x.dtype())) return x;
+  requireOnlyWith(codes, scales);
+  if (codes.empty()) return cast(x, DType::kF32);
+  for (const int64_t block : {128, 256, 512}) {
+    if (scales.shape() != Shape{x.extent(0), x.extent(1), (x.extent(2) + block - 1) / block, 1}) continue;
+    return cast(x, DType::kF32) * selectAlong(x.graph->strided(scales), 2, iota(*x.graph, x.extent(2)) / block);
+  }
+  refuse(
+      "{} has shape {}, but must be [B, N, blocks, 1], for blocks of 128, 256 or 512 tokens of {}, {} as [B, N, S, D]",
+      scales.name(), scales.shape(), codes.name(), x.shape());
+}
 
 // What the forward call and its gradient's have in common.
 template <class Call>
@@ -89,6 +102,9 @@ class Training {
     terms_.value.codes = layout_.load(g_, call_.value, groups);
     requireKeysFor(terms_.query, terms_.key.codes.shape());
     requireSameRows(terms_.value.codes, call_.value, terms_.key.codes, call_.key);
+    terms_.query = dequantisedByBlocks(terms_.query, call_.query, call_.dScaleQ);
+    terms_.key.codes = dequantisedByBlocks(terms_.key.codes, call_.key, call_.dScaleK);
+    terms_.value.codes = dequantisedByBlocks(terms_.value.codes, call_.value, call_.dScaleV);
     if (g_.chip() != Chip::kAny) {
       require::within("the head size of query", headSize_, 0, kLargestTrainingHead);
       require::within("the head size of value", terms_.value.width(), 0, headSize_);
@@ -221,9 +237,11 @@ class Training {
   }
 
   bool statisticsFollowInput() const { return call_.softmaxLayout != nullptr && *call_.softmaxLayout != '\0'; }
+  // Each row's max and sum stand several times.
   Shape statisticShape() const {
-    if (layout_.packs()) return {terms_.query.extent(2), call_.headNum, kStatisticCopies};
-    return spliced(terms_.query.shape(), 3, Shape{kStatisticCopies});
+    const int64_t copies = kFloat8.contains(call_.query.dtype()) ? 1 : 8;
+    if (layout_.packs()) return {terms_.query.extent(2), call_.headNum, copies};
+    return spliced(terms_.query.shape(), 3, Shape{copies});
   }
   // The rows of each sequence, and then those after the last.
   void forPackedRows(const auto& visit) const {
@@ -281,10 +299,10 @@ void trainAttention(Graph& g, const TrainingGradientCall& call, DropoutSource so
     forward.max = training.loadStatistic(call.softmaxMax);
     forward.sum = training.loadStatistic(call.softmaxSum);
   }
-  const AttentionGradients gradients =
-      attentionGradients(training.terms(), forward, training.loadLikeResult(call.dy),
-                         resultDType(call.outDtype, {&call.dqOut, &call.dkOut, &call.dvOut}),
-                         isFilled(call.dpseOut) ? training.biasGradient() : BiasGradient());
+  const Value dy = dequantisedByBlocks(training.loadLikeResult(call.dy), call.dy, call.dScaleDy);
+  const AttentionGradients gradients = attentionGradients(
+      training.terms(), forward, dy, resultDType(call.outDtype, {&call.dqOut, &call.dkOut, &call.dvOut}),
+      isFilled(call.dpseOut) ? training.biasGradient() : BiasGradient());
   training.storeJoined(gradients.query, call.dqOut, call.dqRopeOut);
   training.storeJoined(gradients.key, call.dkOut, call.dkRopeOut);
   training.layout().store(gradients.value, call.dvOut);

@@ -30,6 +30,15 @@ constexpr Rules kAnyTraining{kAccumulated,
                               rule::extent("query", -1, 0, kLargestTrainingHead).atRank(4).on(kChips),
                               rule::range("sparseMode", kMaskAndBand, kBandInFirstSequence)}};
 
+constexpr Rules kQuantisedTraining{
+    kAccumulated,
+    {rule::dtypes("query", kFloat8), rule::sameDType("query key value dy"),
+     rule::dtypes("attentionIn attentionOut softmaxOut dqOut dkOut dvOut", {.any = kSingleOrHalf, .chips = kHalves}),
+     rule::dtypes("dScaleQ dScaleK dScaleV dScaleDy pScale dsScale softmaxMax softmaxSum", {DType::kF32}),
+     rule::absent("attenMask"), rule::range("headNum", 1), rule::range("outDtype", 0, 1),
+     rule::range("sparseMode", 0, 0), rule::words("inputLayout", "BNSD BSND BSH SBH")},
+    k910B};
+
 }  // namespace
 
 extern constexpr Rules aclnnFlashAttentionScoreRules = kPaddedTraining;
@@ -89,5 +98,11 @@ void aclnnFlashAttentionUnpaddingScoreGradV4(Graph& g, const TrainingGradientCal
 
 extern constexpr Rules aclnnFlashAttentionUnpaddingScoreGradV5Rules = kPackedTraining;
 void aclnnFlashAttentionUnpaddingScoreGradV5(Graph& g, const TrainingGradientCall& call) { trainAttention(g, call); }
+
+extern constexpr Rules aclnnQuantFlashAttentionScoreRules = kQuantisedTraining;
+void aclnnQuantFlashAttentionScore(Graph& g, const TrainingCall& call) { trainAttention(g, call); }
+
+extern constexpr Rules aclnnQuantFlashAttentionScoreGradRules = kQuantisedTraining;
+void aclnnQuantFlashAttentionScoreGrad(Graph& g, const TrainingGradientCall& call) { trainAttention(g, call); }
 
 }  // namespace foothill::ops

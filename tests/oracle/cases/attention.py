@@ -255,7 +255,8 @@ case(
 )
 exempt(
     """ScaledMaskedSoftmaxBackward MaskedSoftmaxWithRelPosBias RingAttentionUpdateV2 AttentionUpdate AdvanceStep
-    AdvanceStepV2""",
+    AdvanceStepV2 BlockSparseAttention BlockSparseAttentionGrad MlaProlog MlaPrologV2WeightNz MlaPrologV3WeightNz
+    QuantFlashAttentionScore QuantFlashAttentionScoreGrad""",
     "PyTorch has no such operator. The conformance rows check each against its formula.",
 )
 case(

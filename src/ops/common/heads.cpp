@@ -1,4 +1,4 @@
-#include "ops/attention/heads.h"
+#include "ops/common/heads.h"
 
 #include <algorithm>
 #include <string>
