@@ -1,8 +1,8 @@
 #pragma once
 #include "aclnn_util.h"
 
-// aclnnAlltoAllvGroupedMatMul of 8-bit floats. Each product is multiplied by the scales of its two sides, which have
-// one element, or one for each expert.
+// aclnnAlltoAllvGroupedMatMul of small floats. In mode 1 each side has one scale, or one for each expert, and in mode 6
+// MX scales.
 ACLNN_PAIR(transformer, aclnnAlltoAllvQuantGroupedMatMul, const aclTensor* gmmX, const aclTensor* gmmWeight,
            const aclTensor* gmmXScale, const aclTensor* gmmWeightScale, const aclTensor* sendCountsTensorOptional,
            const aclTensor* recvCountsTensorOptional, const aclTensor* mmXOptional, const aclTensor* mmWeightOptional,

@@ -3,14 +3,16 @@
 #include "math/indexed.h"
 #include "math/routing.h"
 #include "ops/collective/deployment.h"
+#include "ops/common/elements.h"
 #include "ops/common/row_codes.h"
+#include "ops/common/scaled_blocks.h"
 
 namespace foothill::ops {
 namespace {
 
-enum DispatchMode { kAsGiven = 0, kByGivenScales = 1, kByRowPeaks = 2 };
+enum DispatchMode { kAsGiven = 0, kByGivenScales = 1, kByRowPeaks = 2, kByBlockPeaks = 3, kAsMx = 4 };
 
-// What travels: a row for each token, or for each choice.
+// What travels: a row for each token, or for each choice. Floats of one byte are integers with their bits.
 struct Cargo {
   Value rows;
   Value scales;  // may be absent
@@ -28,32 +30,45 @@ Value smoothingOfChoices(Graph& g, const TokenDispatch& call, const Deployment& 
 
 Cargo plainCargo(Graph& g, const TokenDispatch& call) {
   require::sameDType(call.expandX, call.x);
-  if (!call.scales) return {g.strided(call.x)};
+  if (!call.scales) return {elementsOf(g, call.x)};
   if (kSingleOrHalf.contains(call.x.dtype())) refuse("{} is given, but quantMode is 0", call.scales.name());
   require::shapeIs(call.scales, spliced(call.scales.shape(), 0, call.x.shape().part(0, 1)));
-  return {g.strided(call.x), g.strided(call.scales)};
+  require::dtypeBeside(call.dynamicScales, {call.scales.dtype()}, call.scales);
+  return {elementsOf(g, call.x), elementsOf(g, call.scales)};
 }
 
 Cargo quantisedCargo(Graph& g, const TokenDispatch& call, const Deployment& deployment, Value experts) {
   const DType codes = call.expandX.dtype();
-  if (!kSingleOrHalf.contains(call.x.dtype()) || !kCodesOfAByte.any.contains(codes)) {
-    refuse("quantMode is {}, which makes 8-bit codes of floats, but x has dtype {} and {} has dtype {}", call.quantMode,
-           call.x.dtype(), call.expandX.name(), codes);
+  if (!kSingleOrHalf.contains(call.x.dtype()) ||
+      !(call.quantMode == kAsMx ? kMxCodes : kCodesOfAByte.any).contains(codes)) {
+    refuse("quantMode is {}, which cannot turn x, of dtype {}, into {}, of dtype {}", call.quantMode, call.x.dtype(),
+           call.expandX.name(), codes);
   }
   if (call.quantMode == kByGivenScales) requireFor("a quantMode of 1", call.scales);
+  require::dtypeBeside(call.scales, {DType::kF32}, call.x);
+  require::dtypeBeside(call.dynamicScales, {call.quantMode == kAsMx ? DType::kE8M0 : DType::kF32}, call.expandX);
   const bool isPerChoice = call.scales && call.scales.rank() == 2;
   const Value x = g.loadWide(call.x);
   const Value smoothed = isPerChoice ? flatten(unsqueeze(x, 1) * smoothingOfChoices(g, call, deployment, experts), 0, 1)
                                      : rescaled(x, loadRowFactors(g, call.scales, Shape{x.extent(1)}), {}, false);
-  if (call.quantMode == kByGivenScales) return {quantized(smoothed, codes), {}, isPerChoice};
-  const Value scales = rowPeaks(smoothed) / largestCode(codes);
-  return {quantized(smoothed / scales, codes), flatten(scales), isPerChoice};
+  const auto cargoOf = [&](Value scaled, Value scales) {
+    const Value rounded = quantized(scaled, codes);
+    return Cargo{kFloat8.contains(codes) ? bitcast(rounded, DType::kI8) : rounded, scales, isPerChoice};
+  };
+  if (call.quantMode == kByGivenScales) return cargoOf(smoothed, {});
+  if (call.quantMode == kByRowPeaks) {
+    const Value scales = rowPeaks(smoothed) / largestCode(codes);
+    return cargoOf(smoothed / scales, flatten(scales));
+  }
+  const bool asMx = call.quantMode == kAsMx;
+  const AxisBlocks blocks(smoothed, 1, asMx ? kMxBlock : kWideBlock);
+  const Value scales = asMx ? powerBelow(blocks.peaks(smoothed), codes) : blocks.peaks(smoothed) / largestCode(codes);
+  return cargoOf(blocks.divided(smoothed, maximum(scales, kLeastOfE8M0)),
+                 asMx ? flatten(pairedAlong(exponentsOf(scales), 1), 1) : scales);
 }
 
-// No number converts to an 8-bit float, so those are padded as bytes.
-Value anyRowsOrZeros(Value x, Value index) {
-  if (!kFloat8.contains(x.dtype())) return rowsOrZeros(x, index);
-  return bitcast(rowsOrZeros(bitcast(x, DType::kU8), index), x.dtype());
+void storeArrivals(Value rows, Output out) {
+  kFloat4.contains(out.dtype()) ? storeCodes(*rows.graph, rows, out) : storeElements(*rows.graph, rows, out);
 }
 
 // The output may be longer, as a chip keeps notes of its own there.
@@ -78,11 +93,12 @@ void dispatchTokens(Graph& g, const TokenDispatch& call) {
   const Value places = deployment.placesOfRows(counts, rows);
 
   const auto deliver = [&](Value cargo, bool isPerChoice, OptionalOutput out) {
-    if (!cargo) return g.store(zero, out);
+    if (!cargo && out) g.store(zero, elementsTarget(g, out));
+    if (!cargo) return;
     const Value choices = departures.choiceOfRow;
-    const Value sent = anyRowsOrZeros(cargo, isPerChoice ? choices : tokensOf(choices, departures.turn.extent(1)));
+    const Value sent = rowsOrZeros(cargo, isPerChoice ? choices : tokensOf(choices, departures.turn.extent(1)));
     const Value received = call.groupEp.allToAll(sent);
-    if (out) storeWhole(anyRowsOrZeros(received, places), out);
+    if (out) storeArrivals(rowsOrZeros(received, places), out);
   };
   const Cargo cargo =
       call.quantMode == kAsGiven ? plainCargo(g, call) : quantisedCargo(g, call, deployment, departures.experts);
@@ -113,13 +129,14 @@ extern constexpr Rules aclnnMoeDistributeDispatchRules{
     {rule::dtypes("x", {.any = kSingleOrHalf | kFloat8 | DTypeSet{DType::kI32},
                         .ascend910B = kTokensOf910B,
                         .ascend950 = kHalves | kFloat8}),
-     rule::dtypes("expandX", {.any = kSingleOrHalf | kCodesOfAByte.any | DTypeSet{DType::kI32},
+     rule::dtypes("expandX", {.any = kSingleOrHalf | kFloatCodes | DTypeSet{DType::kI8, DType::kI32},
                               .ascend910B = kTokensOf910B | DTypeSet{DType::kI8},
-                              .ascend950 = kHalves | kCodesOfAByte.any}),
-     rule::dtypes("scales dynamicScales", {DType::kF32}), rule::dtypes("expertTokenNums", {DType::kI64}),
-     rule::dtypes("epRecvCounts tpRecvCounts", {DType::kI32}), rule::like(kDeploymentRules),
-     rule::ranks("scales dynamicScales", 1, 2), rule::rank("epRecvCounts tpRecvCounts expandScales", 1),
-     rule::range("quantMode", kAsGiven, kByRowPeaks), rule::range("expertTokenNumsType", 0, 1)}};
+                              .ascend950 = kHalves | kFloatCodes | DTypeSet{DType::kI8}}),
+     rule::dtypes("scales dynamicScales", {.any = {DType::kF32, DType::kE8M0}, .ascend910B = {DType::kF32}}),
+     rule::dtypes("expertTokenNums", {DType::kI64}), rule::dtypes("epRecvCounts tpRecvCounts", {DType::kI32}),
+     rule::like(kDeploymentRules), rule::ranks("scales dynamicScales", 1, 2),
+     rule::rank("epRecvCounts tpRecvCounts expandScales", 1), rule::range("quantMode", kAsGiven, kAsMx),
+     rule::range("quantMode", kAsGiven, kByRowPeaks).on(k910B), rule::range("expertTokenNumsType", 0, 1)}};
 extern constexpr Rules aclnnMoeDistributeDispatchV2Rules = aclnnMoeDistributeDispatchRules;
 extern constexpr Rules aclnnMoeDistributeDispatchV3Rules = aclnnMoeDistributeDispatchRules;
 extern constexpr Rules aclnnMoeDistributeDispatchV4Rules = aclnnMoeDistributeDispatchRules;

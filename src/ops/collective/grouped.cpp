@@ -7,6 +7,7 @@
 #include "math/segments.h"
 #include "ops/collective/arrivals.h"
 #include "ops/collective/sides.h"
+#include "ops/common/group_size.h"
 #include "ops/common/optional_outputs.h"
 #include "ops/common/product_terms.h"
 
@@ -51,35 +52,63 @@ class RowCounts {
   std::vector<int64_t> ofRanks_;
 };
 
-// The product of the two sides' scales, as [count, 1, 1], or nothing for sides that are not codes.
-Value loadJointScale(Graph& g, Input x, OptionalInput xScale, OptionalInput weightScale, int64_t count) {
-  if (!kFloat8.contains(x.dtype())) return {};
-  const auto load = [&](Input scale) {
-    requireFor(x.name(), scale);
-    require::shapeIs(scale, Shape{scale.count() == 1 ? 1 : count});
-    return g.load(scale);
-  };
-  const Value left = load(xScale);
-  return withUnitAxes(broadcastTo(left * load(weightScale), Shape{count}), 2);
+// The two sides of the routed experts' product, or of the shared expert's.
+struct ExpertSides {
+  Input x;
+  Input weight;
+  OptionalInput xScale;
+  OptionalInput weightScale;
+  bool transposed;
+  GroupSize sizes;
+
+  // MX scales go into the sides.
+  Value rows(Graph& g) const {
+    if (!isMxScale(xScale)) return loadCodes(g, x);
+    return withBlockScales(loadCodes(g, x), xScale, -1, {sizes.depth, sizes.rows});
+  }
+  QuantizedMatrix weights(Graph& g) const {
+    const QuantizedMatrix codes = loadWeights(g, weight, x.shape()[1], transposed);
+    if (!isMxScale(weightScale)) return codes;
+    return {withBlockScales(codes.codes, weightScale, -2, {sizes.depth, sizes.columns}, transposed)};
+  }
+  // The product of any others, as [count, 1, 1].
+  Value jointScale(Graph& g, int64_t count) const {
+    if (!xScale || isMxScale(xScale)) return {};
+    const auto load = [&](Input scale) {
+      require::shapeIs(scale, Shape{scale.count() == 1 ? 1 : count});
+      return g.load(scale);
+    };
+    const Value left = load(xScale);
+    return withUnitAxes(broadcastTo(left * load(weightScale), Shape{count}), 2);
+  }
+};
+
+ExpertSides routedSides(const SharedGroupedProduct& call) {
+  requireScaleMode("gmmXQuantMode", call.gmmXQuantMode, call.gmmXScale);
+  requireScaleMode("gmmWeightQuantMode", call.gmmWeightQuantMode, call.gmmWeightScale);
+  if (call.gmmXQuantMode != kMx) require::within("groupSize", call.groupSize, 0, 0);
+  return {call.gmmX,           call.gmmWeight,      call.gmmXScale,
+          call.gmmWeightScale, call.transGmmWeight, GroupSize(call.groupSize)};
 }
 
-Value timesExperts(Value rows, Value ends, const SharedGroupedProduct& call) {
+Value timesExperts(Value rows, Value ends, const ExpertSides& sides, DType result) {
   Graph& g = *rows.graph;
-  const MatrixStack stack{loadWeights(g, call.gmmWeight, rows.extent(1), call.transGmmWeight), {}};
-  const Value scale = loadJointScale(g, call.gmmX, call.gmmXScale, call.gmmWeightScale, ends.count());
-  return matmulByRows(rows, ends, {}, stack, {.columnScale = scale}, call.gmmY.dtype());
+  const MatrixStack stack{sides.weights(g), {}};
+  return matmulByRows(rows, ends, {}, stack, {.columnScale = sides.jointScale(g, ends.count())}, result);
 }
 
 void storeSharedExpert(Graph& g, const SharedGroupedProduct& call) {
   if (!call.mmX && !call.mmWeight && !call.mmY && !call.mmXScale && !call.mmWeightScale) return;
   for (const Operand* tensor : {&call.mmX, &call.mmWeight, &call.mmY}) requireFor("a shared expert", *tensor);
-  if (kFloat8.contains(call.mmX.dtype())) {
-    require::within("mmXQuantMode", call.mmXQuantMode, kPerTensor, kPerTensor);
-    require::within("mmWeightQuantMode", call.mmWeightQuantMode, kPerTensor, kPerTensor);
-  }
-  const Value x = g.strided(call.mmX);
-  const QuantizedMatrix weights = loadWeights(g, call.mmWeight, x.extent(1), call.transMmWeight);
-  const Value scale = loadJointScale(g, call.mmX, call.mmXScale, call.mmWeightScale, 1);
+  require::within("mmXQuantMode", call.mmXQuantMode, call.gmmXQuantMode, call.gmmXQuantMode);
+  require::within("mmWeightQuantMode", call.mmWeightQuantMode, call.gmmXQuantMode, call.gmmXQuantMode);
+  requireScaleMode("mmXQuantMode", call.mmXQuantMode, call.mmXScale);
+  requireScaleMode("mmWeightQuantMode", call.mmWeightQuantMode, call.mmWeightScale);
+  const ExpertSides sides{call.mmX,           call.mmWeight,      call.mmXScale,
+                          call.mmWeightScale, call.transMmWeight, GroupSize(call.groupSize)};
+  const Value x = sides.rows(g);
+  const QuantizedMatrix weights = sides.weights(g);
+  const Value scale = sides.jointScale(g, 1);
   storeWhole(scaledMatmul(x, weights, {.columnScale = scale ? flatten(scale) : scale}, call.mmY.dtype()), call.mmY);
 }
 
@@ -89,10 +118,14 @@ void storeProductsOfArrivals(Graph& g, const SharedGroupedProduct& call) {
   sent.requireTotalOf(call.gmmX);
   if (call.group.size() == 1) received.requireTotalOf(call.gmmX);
   const RowCounts::ByExpert order = received.byExpert(g);
-  const Value arrivals = call.group.allToAll(g.strided(call.gmmX), sent.ofRanks(), received.ofRanks());
-  const Value rows = selectAlong(arrivals, 0, order.places);
-  storeWhole(timesExperts(rows, order.ends, call), call.gmmY);
-  if (const Operand out = outputIf(call.permuteOutFlag, call.permuteOut)) storeWhole(rows, out);
+  const auto arrived = [&](Value x) {
+    return selectAlong(call.group.allToAll(x, sent.ofRanks(), received.ofRanks()), 0, order.places);
+  };
+  const ExpertSides sides = routedSides(call);
+  const Value rows = arrived(sides.rows(g));
+  const Value codes = isMxScale(call.gmmXScale) ? arrived(loadCodes(g, call.gmmX)) : rows;
+  storeWhole(timesExperts(rows, order.ends, sides, call.gmmY.dtype()), call.gmmY);
+  storeReceived(codes, outputIf(call.permuteOutFlag, call.permuteOut));
   storeSharedExpert(g, call);
 }
 
@@ -102,7 +135,8 @@ void storeReturnedProducts(Graph& g, const SharedGroupedProduct& call) {
   sent.requireTotalOf(call.gmmX);
   if (call.group.size() == 1) received.requireTotalOf(call.gmmX);
   const RowCounts::ByExpert order = sent.byExpert(g);
-  const Value results = timesExperts(g.strided(call.gmmX), order.ends, call);
+  const ExpertSides sides = routedSides(call);
+  const Value results = timesExperts(sides.rows(g), order.ends, sides, call.gmmY.dtype());
   const Value byRank = selectAlong(results, 0, placesOf(order.places, sent.total()));
   storeWhole(call.group.allToAll(byRank, sent.ofRanks(), received.ofRanks()), call.gmmY);
   storeSharedExpert(g, call);
@@ -133,13 +167,13 @@ void aclnnGroupedMatMulAlltoAllvV2(Graph& g, const SharedGroupedProduct& call) {
 
 extern constexpr Rules aclnnAlltoAllvQuantGroupedMatMulRules{
     kAccumulated,
-    {rule::dtypes("gmmX gmmWeight mmX mmWeight", kFloat8),
-     rule::dtypes("gmmXScale gmmWeightScale mmXScale mmWeightScale", {DType::kF32}),
+    {rule::dtypes("gmmX gmmWeight mmX mmWeight", kFloatCodes),
+     rule::dtypes("gmmXScale gmmWeightScale mmXScale mmWeightScale", {DType::kF32, DType::kE8M0}),
+     rule::sameDType("gmmXScale gmmWeightScale mmXScale mmWeightScale"),
      rule::dtypes("gmmY mmY", {.any = kSingleOrHalf, .chips = kHalves}), rule::like(kGroupedTradeRules),
-     rule::oneOf("gmmXQuantMode gmmWeightQuantMode", {kPerTensor}),
-     rule::oneOf("mmXQuantMode mmWeightQuantMode", {kUnscaled, kPerTensor}),
-     rule::range("commQuantMode groupSize", 0, 0), rule::range("commQuantDtype", -1, -1),
-     rule::absent("commQuantScale")},
+     rule::oneOf("gmmXQuantMode gmmWeightQuantMode", {kPerTensor, kMx}),
+     rule::oneOf("mmXQuantMode mmWeightQuantMode", {kUnscaled, kPerTensor, kMx}), rule::range("commQuantMode", 0, 0),
+     rule::range("commQuantDtype", -1, -1), rule::absent("commQuantScale")},
     k910B};
 extern constexpr Rules aclnnAlltoAllvQuantGroupedMatMulV2Rules = aclnnAlltoAllvQuantGroupedMatMulRules;
 extern constexpr Rules aclnnQuantGroupedMatMulAlltoAllvRules = aclnnAlltoAllvQuantGroupedMatMulRules;

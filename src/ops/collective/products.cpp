@@ -34,23 +34,23 @@ void storeWeightQuantAllReduced(Graph& g, const SharedProduct& call) {
   storeAllReduced(g, call);
 }
 
-// torch_npu leaves that output out as a tensor of shape [0].
-void storeReceived(Value rows, OptionalOutput out) {
-  if (out && out.shape() != Shape{0}) storeWhole(rows, out);
-}
-
 void requireEqualShares(Input operand, int64_t count, const char* things, const Ranks& group) {
   if (count % group.size() == 0) return;
   refuse("{} has shape {}, but its {} {} must divide among {} ranks", operand.name(), operand.shape(), count, things,
          group.size());
 }
 
-void storeGatheredProduct(Graph& g, const SharedProduct& call) {
-  LeftSide left = loadLeftSide(g, call);
-  left.codes = call.group.allGather(left.codes);
-  if (left.scale) left.scale = call.group.allGather(left.scale);
+void storeProductOfReceived(const LeftSide& left, const SharedProduct& call) {
   storeWhole(timesRightSide(left, call, call.output.dtype()), call.output);
   storeReceived(left.codes, call.gatherOut);
+}
+
+void storeGatheredProduct(Graph& g, const SharedProduct& call) {
+  LeftSide left = loadLeftSide(g, call);
+  for (Value* part : {&left.codes, &left.scale, &left.values}) {
+    if (*part) *part = call.group.allGather(*part);
+  }
+  storeProductOfReceived(left, call);
 }
 
 void storeScatteredSums(Graph& g, const SharedProduct& call) {
@@ -63,8 +63,8 @@ void requireTradeOptions(const SharedProduct& call, Dims axes) {
   if (!call.alltoAllAxes.empty() && call.alltoAllAxes.dims() != axes) {
     refuse("{} is {}, but must be empty or {}", call.alltoAllAxes.name(), call.alltoAllAxes.dims(), axes);
   }
-  if (call.x1QuantMode == kPerTensor || call.x1QuantMode == kPerRow) requireFor("x1QuantMode", call.x1Scale);
-  if (call.x2QuantMode != kUnscaled) requireFor("x2QuantMode", call.x2Scale);
+  requireScaleMode("x1QuantMode", call.x1QuantMode, call.x1Scale);
+  requireScaleMode("x2QuantMode", call.x2QuantMode, call.x2Scale);
   if (call.x1QuantMode == kPerTensor) require::oneElement(call.x1Scale);
   if (call.x2QuantMode == kPerTensor) require::oneElement(call.x2Scale);
 }
@@ -88,31 +88,39 @@ LeftSide quantisedByRows(Value x, const SharedProduct& call) {
 // Each rank multiplies its share of the rows, with those of all ranks side by side.
 void storeProductOfTradedRows(Graph& g, const SharedProduct& call) {
   requireTradeOptions(call, Shape{-2, -1});
-  const bool quantises = call.x1QuantMode == kDynamicPerRow;
-  const Value x = quantises ? loadLeftMatrix(g, call) : loadLeftSide(g, call).codes;
-  requireEqualShares(call.x1, x.extent(0), "rows", call.group);
-  const Value shares = splitAxis(x, 0, Shape{call.group.size(), x.extent(0) / call.group.size()});
-  const Value rows = flatten(transpose(call.group.allToAll(shares), 0, 1), 1, 2);
-  storeWhole(timesRightSide(quantises ? quantisedByRows(rows, call) : LeftSide{rows}, call, call.output.dtype()),
-             call.output);
+  const auto traded = [&](Value x) {
+    requireEqualShares(call.x1, x.extent(0), "rows", call.group);
+    const Value shares = splitAxis(x, 0, Shape{call.group.size(), x.extent(0) / call.group.size()});
+    return flatten(transpose(call.group.allToAll(shares), 0, 1), 1, 2);
+  };
+  if (call.x1QuantMode != kDynamicPerRow) {
+    const LeftSide left = loadLeftSide(g, call);
+    return storeProductOfReceived({traded(left.codes), {}, left.values ? traded(left.values) : Value()}, call);
+  }
+  require::dtypeIn(kSingleOrHalf, call.x1);
+  const Value rows = traded(loadLeftMatrix(g, call));
+  storeWhole(timesRightSide(quantisedByRows(rows, call), call, call.output.dtype()), call.output);
   storeReceived(rows, call.gatherOut);
 }
 
+constexpr ChipDTypes kCodedSides{.any = kFloatCodes | DTypeSet{DType::kI8}, .ascend910B = {DType::kI8}};
 constexpr ChipDTypes kPlainSides{.any = kSingleOrHalf, .chips = kHalves};
-constexpr ChipDTypes kAnySides{.any = kSingleOrHalf | kCodesOfAByte.any,
-                               .chips = kHalves | kCodesOfAByte.any,
-                               .ascend910B = kHalves | kCodesOfAByte.ascend910B};
+constexpr ChipDTypes kAnySides{.any = kSingleOrHalf | kCodedSides.any,
+                               .chips = kHalves | kCodedSides.any,
+                               .ascend910B = kHalves | kCodedSides.ascend910B};
 constexpr ChipDTypes kScaledOutputs{.any = kSingleOrHalf, .ascend910B = kHalves};
 constexpr ChipDTypes kSumBiases{.any = {DType::kI32, DType::kF32}, .ascend910B = {DType::kI32}};
-constexpr DTypeSet kColumnScales = kPackedScales | DTypeSet{DType::kF32, DType::kBF16};
+constexpr ChipDTypes kLeftScales{.any = {DType::kF32, DType::kE8M0}, .ascend910B = {DType::kF32}};
+constexpr ChipDTypes kRightScales{.any = kPackedScales | DTypeSet{DType::kF32, DType::kBF16, DType::kE8M0},
+                                  .ascend910B = kPackedScales | DTypeSet{DType::kF32, DType::kBF16}};
 constexpr int kLongestSumOn910B = 65535;
 
 constexpr Rules kSharedProductRules{
     kAccumulated,
-    {rule::rank("x2", 2), rule::rank("bias", 1), rule::ranks("x1Scale x2Scale", 1, 2), rule::words("reduceOp", "sum"),
+    {rule::rank("x2", 2), rule::rank("bias", 1), rule::ranks("x1Scale x2Scale", 1, 4), rule::words("reduceOp", "sum"),
      rule::words("commMode", "ai_cpu aiv ccu"), rule::range("commTurn", 0), rule::range("commTurn", 0, 0).on(k910B),
-     rule::range("streamMode", 0, 1), rule::range("blockSize gatherIndex groupSize", 0, 0),
-     rule::absent("x1Offset x2Offset quantScale amaxOut")}};
+     rule::range("streamMode", 0, 1), rule::range("blockSize gatherIndex", 0, 0),
+     rule::range("groupSize", 0, 0).on(k910B), rule::absent("x1Offset x2Offset quantScale amaxOut")}};
 constexpr Rules kAllReduceRules{kAccumulated,
                                 {rule::like(kSharedProductRules), rule::ranks("x1", 2, 3), rule::sameDType("output x3"),
                                  rule::notEmpty("x1 x2").on(k910B)}};
@@ -121,15 +129,15 @@ constexpr Rules kPlainSidesRules{
     {rule::dtypes("x1 x2 output", kPlainSides), rule::dtypes("bias", kSingleOrHalf), rule::sameDType("x1 gatherOut")}};
 constexpr Rules kCodedSidesRules{
     kAccumulated,
-    {rule::dtypes("x2", kCodesOfAByte), rule::dtypes("bias", kSumBiases), rule::dtypes("x1Scale", {DType::kF32}),
-     rule::dtypes("x2Scale", kColumnScales), rule::dtypes("output", kScaledOutputs)}};
+    {rule::dtypes("x2", kCodedSides), rule::dtypes("bias", kSumBiases), rule::dtypes("x1Scale", kLeftScales),
+     rule::dtypes("x2Scale", kRightScales), rule::dtypes("output", kScaledOutputs)}};
 constexpr Rules kTwoAxesRules{kAccumulated, {rule::like(kSharedProductRules), rule::rank("x1", 2)}};
 constexpr Rules kLongSumRules{kAccumulated,
                               {rule::like(kTwoAxesRules), rule::extent("x1", 1, 256, kLongestSumOn910B - 1).on(k910B)}};
-constexpr Rules kTradeRules{
-    kAccumulated,
-    {rule::like(kTwoAxesRules), rule::notEmpty("x2").on(kChips), rule::oneOf("x2QuantMode", {kPerTensor, kPerColumn}),
-     rule::range("commQuantMode", 0, 0), rule::range("commQuantDtype", -1, -1)}};
+constexpr Rules kTradeRules{kAccumulated,
+                            {rule::like(kTwoAxesRules), rule::notEmpty("x2").on(kChips),
+                             rule::oneOf("x2QuantMode", {kPerTensor, kPerColumn, kMx}),
+                             rule::range("commQuantMode", 0, 0), rule::range("commQuantDtype", -1, -1)}};
 
 }  // namespace
 
@@ -144,7 +152,7 @@ void aclnnMatmulAllReduceV3(Graph& g, const SharedProduct& call) { storeAllReduc
 
 extern constexpr Rules aclnnQuantMatmulAllReduceRules{
     kAccumulated,
-    {rule::dtypes("x1", kCodesOfAByte), rule::like(kCodedSidesRules), rule::like(kAllReduceRules),
+    {rule::dtypes("x1", kCodedSides), rule::like(kCodedSidesRules), rule::like(kAllReduceRules),
      rule::sameDType("output commQuantScale1 commQuantScale2"), rule::range("commQuantMode", 0, 1),
      rule::extent("x1", -1, 1, kLongestSumOn910B).on(k910B)}};
 extern constexpr Rules aclnnQuantMatmulAllReduceV2Rules = aclnnQuantMatmulAllReduceRules;
@@ -160,7 +168,7 @@ void aclnnQuantMatmulAllReduceV5(Graph& g, const SharedProduct& call) { storeAll
 
 extern constexpr Rules aclnnWeightQuantMatmulAllReduceRules{
     kAccumulated,
-    {rule::dtypes("x1 output", kPlainSides), rule::dtypes("x2", {DType::kI8}), rule::dtypes("bias", kSingleOrHalf),
+    {rule::dtypes("x1 output", kPlainSides), rule::dtypes("x2", kCodesOfAByte), rule::dtypes("bias", kSingleOrHalf),
      rule::sameDType("x1 antiquantScale antiquantOffset"), rule::like(kAllReduceRules), rule::notEmpty("x2"),
      rule::ranks("antiquantScale antiquantOffset", 1, 2), rule::range("antiquantGroupSize", 0),
      rule::multipleOf("antiquantGroupSize", 32), rule::extent("x1 x2", -1, 1, kLongestSumOn910B).on(k910B)}};
@@ -174,7 +182,7 @@ extern constexpr Rules aclnnAllGatherMatmulRules{kAccumulated,
 extern constexpr Rules aclnnAllGatherMatmulV2Rules{
     kAccumulated,
     {rule::dtypes("x1 x2", kAnySides), rule::dtypes("bias", kSingleOrHalf | DTypeSet{DType::kI32}),
-     rule::dtypes("x1Scale", {DType::kF32}), rule::dtypes("x2Scale", kColumnScales),
+     rule::dtypes("x1Scale", kLeftScales), rule::dtypes("x2Scale", kRightScales),
      rule::dtypes("output", kScaledOutputs), rule::sameDType("x1 gatherOut"), rule::like(kLongSumRules)}};
 extern constexpr Rules aclnnMatmulReduceScatterRules = aclnnAllGatherMatmulRules;
 extern constexpr Rules aclnnMatmulReduceScatterV2Rules = aclnnAllGatherMatmulV2Rules;
@@ -196,13 +204,14 @@ void aclnnAlltoAllMatmulV2(Graph& g, const SharedProduct& call) { storeProductOf
 
 extern constexpr Rules aclnnQuantMatmulAlltoAllRules{
     kAccumulated,
-    {rule::dtypes("x1", kCodesOfAByte), rule::like(kCodedSidesRules), rule::like(kTradeRules),
-     rule::oneOf("x1QuantMode", {kPerTensor, kPerRow})}};
+    {rule::dtypes("x1", kCodedSides), rule::like(kCodedSidesRules), rule::like(kTradeRules),
+     rule::oneOf("x1QuantMode", {kPerTensor, kPerRow, kMx})}};
 extern constexpr Rules aclnnQuantMatmulAlltoAllV2Rules = aclnnQuantMatmulAlltoAllRules;
 extern constexpr Rules aclnnAlltoAllQuantMatmulRules{
     kAccumulated,
-    {rule::dtypes("x1", kPlainSides), rule::like(kCodedSidesRules), rule::sameDType("x1 gatherOut"),
-     rule::like(kTradeRules), rule::oneOf("x1QuantMode", {kDynamicPerRow}),
+    {rule::dtypes("x1", {.any = kSingleOrHalf | kMxCodes, .ascend910B = kHalves, .ascend950 = kHalves | kMxCodes}),
+     rule::like(kCodedSidesRules), rule::sameDType("x1 gatherOut"), rule::like(kTradeRules),
+     rule::oneOf("x1QuantMode", {kMx, kDynamicPerRow}),
      rule::oneOf("x1QuantDtype",
                  {static_cast<int>(DType::kI8), static_cast<int>(DType::kE5M2), static_cast<int>(DType::kE4M3)})}};
 extern constexpr Rules aclnnAlltoAllQuantMatmulV2Rules = aclnnAlltoAllQuantMatmulRules;

@@ -43,6 +43,11 @@ struct BlockExtents {
 };
 // The values of matrices whose sums run along axis -1 or -2: BF16 for an MX scale, which holds them, and else F32.
 Value withBlockScales(Value codes, Input scale, int depthAxis, const BlockExtents& extents);
+// For such a matrix that is the transpose of the one that was given, and whose scale lies as that one does.
+inline Value withBlockScales(Value codes, Input scale, int depthAxis, const BlockExtents& extents, bool transposed) {
+  if (!transposed) return withBlockScales(codes, scale, depthAxis, extents);
+  return transpose(withBlockScales(transpose(codes), scale, -3 - depthAxis, extents));
+}
 // Only integer codes can be multiplied as they lie. Any others are given their scale here.
 QuantizedMatrix readyToMultiply(const QuantizedMatrix& weights);
 

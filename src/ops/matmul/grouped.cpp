@@ -6,6 +6,7 @@
 #include "math/axis.h"
 #include "math/indexed.h"
 #include "ops/common/elements.h"
+#include "ops/common/product_terms.h"
 
 namespace foothill::ops {
 namespace {
@@ -15,13 +16,6 @@ struct Groups {
   Value ends;
   Value choices;  // absent unless the list names each group's weights
 };
-
-Value wholeNumbers(Graph& g, std::span<const int64_t> numbers) {
-  std::vector<Value> parts;
-  for (const int64_t number : numbers)
-    parts.push_back(unsqueeze(g.constant(Scalar::ofInteger(number), DType::kI64), 0));
-  return concat(parts, 0);
-}
 
 Groups loadGroups(Graph& g, const GroupedProduct& call) {
   if (!call.groupEnds.empty()) return {wholeNumbers(g, call.groupEnds)};

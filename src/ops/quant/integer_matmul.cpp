@@ -3,9 +3,10 @@
 
 #include "math/axis.h"
 #include "math/quantize.h"
+#include "ops/common/group_size.h"
+#include "ops/common/product_terms.h"
 #include "ops/common/scaled_blocks.h"
 #include "ops/quant/calls.h"
-#include "ops/quant/group_size.h"
 
 namespace foothill::ops {
 namespace {
@@ -46,20 +47,6 @@ int64_t depthOfGroup(const IntegerProduct& call, int64_t depth) {
   return group;
 }
 
-Value loadForColumns(Graph& g, Input term, int64_t columns) {
-  if (!term) return {};
-  const int64_t count = term.count() == 1 ? 1 : columns;
-  require::shapeIs(term, term.rank() == 2 ? Shape{1, count} : Shape{count});
-  return g.strided(term);
-}
-
-Value loadForRows(Graph& g, Input term, int64_t rows) {
-  if (!term) return {};
-  const int64_t count = term.count() == 1 ? 1 : rows;
-  require::shapeIs(term, term.rank() == 2 ? Shape{count, 1} : Shape{count});
-  return withUnitAxes(g.strided(term), 2 - term.rank());
-}
-
 Value loadProductBias(Graph& g, Input bias, Dims result) {
   if (!bias) return {};
   const int64_t columns = result[result.size() - 1];
@@ -86,9 +73,7 @@ Value productOfBlocks(const IntegerProduct& call, Value x, Value weights, Value 
   require::dtypeBeside(call.bias, kSingleOrHalf, call.x2Scale);
   const auto isForBlocks = [](Input scale) { return scale && (isMxScale(scale) || scale.rank() > 1); };
   const auto scaled = [&](Value side, Input scale, bool transposed, int depthAxis, const BlockExtents& extents) {
-    if (!isForBlocks(scale)) return side;
-    if (!transposed) return withBlockScales(side, scale, depthAxis, extents);
-    return transpose(withBlockScales(transpose(side), scale, -3 - depthAxis, extents));
+    return isForBlocks(scale) ? withBlockScales(side, scale, depthAxis, extents, transposed) : side;
   };
   const GroupSize sizes(call.groupSize);
   const Value left = scaled(x, call.x1Scale, call.transposeX1, -1, {sizes.depth, sizes.rows});

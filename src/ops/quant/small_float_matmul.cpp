@@ -3,9 +3,9 @@
 
 #include "math/quantize.h"
 #include "ops/common/elements.h"
+#include "ops/common/group_size.h"
 #include "ops/common/scaled_blocks.h"
 #include "ops/quant/calls.h"
-#include "ops/quant/group_size.h"
 
 namespace foothill::ops {
 namespace {

@@ -1,5 +1,6 @@
 #include "ops/common/elements.h"
 #include "ops/common/optional_outputs.h"
+#include "ops/common/product_terms.h"
 #include "ops/common/scaled_blocks.h"
 #include "ops/quant/calls.h"
 
@@ -9,16 +10,6 @@ namespace {
 constexpr int64_t kLongestAxisOn910B = 65535;
 constexpr DTypeSet kWholeWeights = kFourBitCodes | DTypeSet{DType::kI8};
 constexpr DTypeSet kWeightScales = kHalves | kPackedScales;
-
-// As [groups, columns], where either may be 1. Scales are read in place, so their storage shapes are not examined.
-Value loadForGroups(Graph& g, Input x, int64_t groups, int64_t columns) {
-  if (!x) return {};
-  const Value values = x.rank() == 1 ? unsqueeze(g.strided(x), 0) : g.strided(x);
-  if (groups > 1 || values.count() != 1) {
-    require::shapeIs(x, x.rank() == 1 && groups == 1 ? Shape{columns} : Shape{groups, columns});
-  }
-  return values;
-}
 
 bool suitsPackedScaleOn910B(const WeightQuantProduct& call) {
   const Dims shape = call.weight.shape();

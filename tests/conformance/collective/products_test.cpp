@@ -1,6 +1,7 @@
 // On a group of one rank. tests/hccl/operators has several.
 #include "tests/support/harness.h"
 #include "tests/support/named.h"
+#include "tests/support/small_floats.h"
 
 namespace foothill::test {
 namespace {
@@ -70,6 +71,11 @@ TEST(SharedProducts, OfQuantisedWeightsAllReduced) {
                                        {"x3", f16({0, 0, 0, 1}, {2, 2})},
                                        {"output", f16({18, 22.5, 30, 26.5}, {2, 2})}}));
   }
+  expectRow(OP(WeightQuantMatmulAllReduce), plainProduct().with({{"x2", e5m2({0x3C, 0x40, 0, 0x42}, {2, 2})},
+                                                                 {"antiquantScale", f16({2, 0.5})},
+                                                                 {"output", f16({12, 24, 16, 29}, {2, 2})}}));
+  expectAccepted(OP(WeightQuantMatmulAllReduceV2),
+                 plainProduct().with({{"x2", blank(kE5M2, {2, 2})}, {"antiquantScale", f16({1})}}));
   expectRow(OP(WeightQuantMatmulAllReduce), Named{{"x1", full(kF16, {1, 40}, 1)},
                                                   {"x2", full(kI8, {40, 1}, 2)},
                                                   {"antiquantScale", f16({1, 10}, {2, 1})},
@@ -124,6 +130,61 @@ TEST(SharedProducts, Traded) {
         op,
         dynamic.with({{"x2", blank(kE4M3, {2, 2})}, {"bias", f32({1, 1})}, {"x1QuantDtype", static_cast<int>(kE5M2)}}));
   }
+}
+
+// E8M0 codes: 127 stands for 1.
+HostTensor exponents(const std::vector<Number>& codes, const Shape& shape) {
+  HostTensor scales = tensorOf(kU8, codes, shape);
+  scales.dtype = kE8M0;
+  return scales;
+}
+
+// 32 ones and 2 more, with scales of 1 and 2 on the left, and 4 and 8 on the right, make 160.
+Named productOfMx() {
+  return {{"x1", full(kE4M3, {1, 34}, 0x38)},
+          {"x2", full(kE4M3, {34, 1}, 0x38)},
+          {"x1Scale", exponents({127, 128}, {1, 1, 2})},
+          {"x2Scale", exponents({129, 130}, {1, 1, 2})},
+          {"bias", f32({1})},
+          {"group", "foothill_self"},
+          {"output", f16({161}, {1, 1})}};
+}
+
+TEST(SharedProducts, WithScalesForBlocks) {
+  const Named options = productOfMx().withIfAny({{"x1QuantMode", 6},
+                                                 {"x2QuantMode", 6},
+                                                 {"commQuantDtype", -1},
+                                                 {"x1QuantDtype", static_cast<int>(kE5M2)},
+                                                 {"gatherOut", full(kE4M3, {1, 34}, 0x38)}});
+  for (const Op& op :
+       {OP(QuantMatmulAllReduceV2), OP(QuantMatmulAllReduceV3), OP(QuantMatmulAllReduceV4), OP(QuantMatmulAllReduceV5),
+        OP(AllGatherMatmulV2), OP(MatmulReduceScatterV2), OP(QuantMatmulAlltoAll), OP(QuantMatmulAlltoAllV2),
+        OP(AlltoAllQuantMatmul), OP(AlltoAllQuantMatmulV2)}) {
+    expectRowIn(kStrided, op, options.of(op));
+    expectAccepted(op, options.withIfAny({{"x1", Descriptor{ACL_FLOAT4_E2M1, {1, 34}}},
+                                          {"gatherOut", Descriptor{ACL_FLOAT4_E2M1, {1, 34}}},
+                                          {"x2", Descriptor{ACL_FLOAT4_E2M1, {34, 2}}},
+                                          {"x2Scale", blank(kE8M0, {1, 2, 2})},
+                                          {"bias", nullptr},
+                                          {"output", blank(kF16, {1, 2})}}));
+  }
+  expectAccepted(OP(QuantMatmulAllReduce), Named{{"x1", blank(kE4M3, {1, 2})},
+                                                 {"x2", blank(kE4M3, {2, 2})},
+                                                 {"x2Scale", blank(kE8M0, {1, 2, 2})},
+                                                 {"group", "foothill_self"},
+                                                 {"output", blank(kF16, {1, 2})}});
+  // Blocks of 2 rows by 1 term on the left, and of 1 term by 2 columns on the right.
+  expectRow(OP(QuantMatmulAllReduceV4), productOfFloat8().with({{"x1Scale", f32({1, 2}, {1, 2})},
+                                                                {"x2Scale", f32({3, 0.5}, {2, 1})},
+                                                                {"groupSize", int64_t{2} << 32 | 2 << 16 | 1},
+                                                                {"output", f16({13, 32, 19, 50}, {2, 2})}}));
+  expectRow(OP(AllGatherMatmulV2), Named{{"x1", nibbles(ACL_FLOAT4_E2M1, {2, 5}, {1, 2})},
+                                         {"x2", nibbles(ACL_FLOAT4_E2M1, {2, 4, 1, 10}, {2, 2})},
+                                         {"x1Scale", exponents({128, 0}, {1, 1, 2})},
+                                         {"x2Scale", exponents({127, 0, 129, 0}, {1, 2, 2})},
+                                         {"group", "foothill_self"},
+                                         {"output", f16({5, -8}, {1, 2})}});
+  expectRefusal(OP(QuantMatmulAllReduceV4), productOfFloat8().with("groupSize", 32), {"groupSize", "blocks"});
 }
 
 TEST(Chip910BSharedProducts, NeedLongSums) {
@@ -182,9 +243,27 @@ TEST(SharedProducts, OfExperts) {
                                                  {"mmWeightQuantMode", 1},
                                                  {"gmmY", f16({2, 4, 3, 4, 4.5, 6}, {3, 2})},
                                                  {"mmY", f16({66}, {1, 1})}});
+  const Named asMx = quantised.with({{"gmmXScale", exponents({127, 0, 128, 0, 126, 0}, {3, 1, 2})},
+                                     {"gmmWeightScale", exponents({127, 0, 128, 0, 127, 0, 129, 0}, {2, 1, 2, 2})},
+                                     {"mmXScale", exponents({128, 0}, {1, 1, 2})},
+                                     {"mmWeightScale", exponents({129, 0}, {1, 1, 2})},
+                                     {"gmmXQuantMode", 6},
+                                     {"gmmWeightQuantMode", 6},
+                                     {"mmXQuantMode", 6},
+                                     {"mmWeightQuantMode", 6},
+                                     {"gmmY", f16({1, 4, 12, 64, 4.5, 24}, {3, 2})},
+                                     {"mmY", f16({88}, {1, 1})}});
   for (const Op& op : {OP(AlltoAllvQuantGroupedMatMul), OP(AlltoAllvQuantGroupedMatMulV2),
                        OP(QuantGroupedMatMulAlltoAllv), OP(QuantGroupedMatMulAlltoAllvV2)}) {
     expectRow(op, quantised.withIfAny({{"permuteOutFlag", true}, {"permuteOut", codes}, {"commQuantDtype", -1}}));
+    expectRowIn(kStrided, op,
+                asMx.withIfAny({{"permuteOutFlag", true}, {"permuteOut", codes}, {"commQuantDtype", -1}}).of(op));
+    const auto float4 = [](const Shape& shape) { return Descriptor{ACL_FLOAT4_E2M1, shape}; };
+    expectAccepted(op, asMx.withIfAny({{"gmmX", float4({3, 2})},
+                                       {"gmmWeight", float4({2, 2, 2})},
+                                       {"mmX", float4({1, 2})},
+                                       {"mmWeight", float4({1, 2})},
+                                       {"commQuantDtype", -1}}));
   }
 }
 

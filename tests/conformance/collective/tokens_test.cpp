@@ -1,6 +1,7 @@
 // On a group of one rank, where dispatch only orders the tokens by expert.
 #include "tests/support/harness.h"
 #include "tests/support/named.h"
+#include "tests/support/small_floats.h"
 
 namespace foothill::test {
 namespace {
@@ -57,6 +58,23 @@ TEST(Dispatch, InEachMode) {
   expectRefusal(op, dispatched().with("globalBs", 1), {"globalBs", "has 2"});
   expectRefusal(op, dispatched().with("epRankId", 1), {"epRankId", "must be 0"});
   expectFault(op, dispatched().with("expertIds", i32({1, 2, 0, 1}, {2, 2})).of(op), {"is 2"});
+}
+
+// The tokens are {448, 2} and {-7, 1}. E8M0's 127 stands for 1.
+TEST(Dispatch, InBlocks) {
+  HostTensor powers = u8({127, 0, 127, 0, 121, 0, 0, 0}, {4, 2});
+  powers.dtype = kE8M0;
+  const Named codes = dispatched().with(
+      {{"x", f16({448, 2, -7, 1}, {2, 2})}, {"expandX", e4m3({0x7E, 0x40, 0x7E, 0x40, 0xFE, 0x68, 0, 0}, {4, 2})}});
+  const Named asMx = codes.with({{"quantMode", 4}, {"dynamicScales", powers}});
+  for (const Op& op : {OP(MoeDistributeDispatch), OP(MoeDistributeDispatchV2), OP(MoeDistributeDispatchV3),
+                       OP(MoeDistributeDispatchV4)}) {
+    expectRowIn(kStrided, op, asMx.of(op));
+    expectAccepted(op, asMx.with("expandX", Descriptor{ACL_FLOAT4_E2M1, {4, 2}}));
+    expectAccepted(op, asMx.with({{"quantMode", 0}, {"x", blank(kE4M3, {2, 2})}, {"scales", blank(kE8M0, {2, 2})}}));
+  }
+  expectRow(OP(MoeDistributeDispatchV4),
+            codes.with({{"quantMode", 3}, {"dynamicScales", f32({1, 1, 0x1p-6, 0}, {4, 1})}}));
 }
 
 Named returned(aclDataType dtype = kF16) {

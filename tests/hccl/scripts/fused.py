@@ -145,6 +145,35 @@ def experts():
     expect(torch_npu._npu_distribute_barrier(own(x), group, size), x[rank])
 
 
+def scales_for_blocks():
+    if not on_950:
+        return
+    left, right = drawn(11, 4, 4, 2), drawn(12, 4, 6, 2)
+    xs = x * 2 ** left.flatten(2).repeat_interleave(32, 2)
+    ws = w * 2 ** right.transpose(2, 3).flatten(1, 2).repeat_interleave(32, 1)
+    e8m0 = torch_npu.float8_e8m0fnu
+    mx = dict(x1_scale=own(left + 127, torch.uint8), x2_scale=own(right + 127, torch.uint8), y_dtype=F32)
+    mx |= dict(x1_scale_dtype=e8m0, x2_scale_dtype=e8m0, group_sizes=[1, 1, 32])
+    sides = (own(x, F8), own(w, F8), group, size)
+    product, rows, _ = torch_npu.npu_all_gather_quant_mm(*sides, **mx)
+    expect(product, xs.flatten(0, 1) @ ws[rank])
+    expect(rows.cpu().float(), x.flatten(0, 1))
+    expect(torch_npu.npu_quant_mm_reduce_scatter(*sides, **mx)[0], (xs @ ws).sum(0).chunk(size)[rank])
+    product = torch_npu.npu_quant_matmul_all_to_all(*sides, **mx, x1_quant_mode=6, x2_quant_mode=6)
+    expect(product, (xs @ ws).flatten(0, 1).chunk(size, 1)[rank])
+
+    left, right = drawn(13, 1, 2), drawn(14, 2, 1)
+    blocks = dict(pertoken_scale=own(left, F32), dequant_scale=own(right, F32), group_sizes=[128] * 3, y_dtype=F32)
+    wanted = (x * left.repeat_interleave(128, 2)) @ (w * right.repeat_interleave(128, 1))
+    expect(torch_npu.npu_mm_all_reduce_base(*sides[:3], **blocks), wanted.sum(0))
+
+    to_next = torch.full((4, 1), 1 - rank, dtype=I32).npu()
+    where = (own(x), to_next, group, size, rank, 2)
+    codes, powers, *_ = torch_npu.npu_moe_distribute_dispatch_v2(*where, quant_mode=4, y_dtype=F8)
+    powers = powers.cpu().view(torch.uint8).double() - 127
+    expect((codes.cpu().double() * 2 ** powers.repeat_interleave(32, 1))[:4], x[1 - rank])
+
+
 def captured():
     left, right, graph = own(x), own(w), torch.npu.NPUGraph()
     with torch.npu.graph(graph):
@@ -155,7 +184,7 @@ def captured():
         expect(out, factor * (x @ w).sum(0))
 
 
-for part in (all_reduce, gather_and_scatter, all_to_all, grouped, experts, captured):
+for part in (all_reduce, gather_and_scatter, all_to_all, grouped, experts, scales_for_blocks, captured):
     part()
 print("passed.", flush=True)
 dist.destroy_process_group()
