@@ -118,7 +118,8 @@ extern constexpr Rules aclnnLeScalarRules = kLeRules;
 void aclnnLeScalar(Graph& g, Input self, ScalarInput other, Output out) { compareScalar(g, self, other, kLe, out); }
 void aclnnInplaceLeScalar(Graph& g, Output selfRef, ScalarInput other) { aclnnLeScalar(g, selfRef, other, selfRef); }
 
-extern constexpr Rules aclnnLessScalarRules = kLeRules;
+// The vendor has none, but on a 910B torch_npu then compares by another way.
+extern constexpr Rules aclnnLessScalarRules{kExact, {rule::like(kLeRules)}, k950};
 void aclnnLessScalar(Graph& g, Input self, ScalarInput other, Output out) { aclnnLeScalar(g, self, other, out); }
 
 extern constexpr Rules aclnnLeTensorRules = kLeRules;
