@@ -140,6 +140,7 @@ std::string tableOf(const std::string& family) {
     sharing.insert(op.isInPlace() ? sharing.end() : sharing.begin(), &op);
   }
   std::string table =
+      "## Operators\n\nThe [common rules](../operators.md) apply too.\n\n"
       "| Operator, header, library | Computes | Takes | Result | On a 910B | On a 950 |\n|---|---|---|---|---|---|\n";
   for (const auto& [name, byRules] : forms) {
     Phrases rows;
