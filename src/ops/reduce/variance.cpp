@@ -7,8 +7,7 @@ namespace foothill::ops {
 namespace {
 
 constexpr Rules kSpread{kAccumulated,
-                        {rule::dtypes("self @outputs", {.any = kFloats | kComplex, .chips = kSingleOrHalf}),
-                         rule::range("correction", -kNoLimit, INT32_MAX).on(kChips)}};
+                        {rule::dtypes("self @outputs", {.any = kFloats | kComplex, .chips = kSingleOrHalf})}};
 constexpr Rules kSpreadAndMean{kAccumulated, {rule::like(kSpread), rule::castable("self meanOut")}};
 
 enum class Spread { kVariance, kDeviation };
