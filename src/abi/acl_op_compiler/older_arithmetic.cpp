@@ -6,6 +6,8 @@
 #include <aclnnop/aclnn_apply_adam.h>
 #include <aclnnop/aclnn_apply_adam_w.h>
 #include <aclnnop/aclnn_cdist_backward.h>
+#include <aclnnop/aclnn_clamp.h>
+#include <aclnnop/aclnn_ctc_loss.h>
 #include <aclnnop/aclnn_div.h>
 #include <aclnnop/aclnn_eq_tensor.h>
 #include <aclnnop/aclnn_ge_tensor.h>
@@ -21,6 +23,7 @@
 #include <aclnnop/aclnn_mul.h>
 #include <aclnnop/aclnn_ne_tensor.h>
 #include <aclnnop/aclnn_reduce_sum.h>
+#include <aclnnop/aclnn_s_where.h>
 #include <aclnnop/aclnn_scaled_masked_softmax.h>
 #include <aclnnop/aclnn_scaled_masked_softmax_backward.h>
 #include <aclnnop/aclnn_softmax.h>
@@ -140,6 +143,15 @@ void distanceGradient(OlderCall& call) {
            call.attribute<float>("p", 2), call.output());
 }
 
+// The wheel adds a multiple of the number of classes to the blank.
+void ctcLoss(OlderCall& call) {
+  const OlderTensor& scores = call.inputs[0];
+  requireThat(scores.dims.size() == 3 && scores.stored > 0, "log_probs of three axes that are not empty");
+  call.run(BOTH_PHASES(aclnnCtcLoss), call.input(0), call.input(1), call.array(call.integersIn(2)),
+           call.array(call.integersIn(3)), call.attribute<int64_t>("blank", 0) % scores.dims[2],
+           call.flag("zero_infinity"), call.output(), call.output(1));
+}
+
 void newFloatStatus(OlderCall& call) {
   const OlderTensor& status = call.outputs[0];
   OlderCall::requireSuccess(aclrtMemsetAsync(status.data, status.bytes(), 0, status.bytes(), call.stream));
@@ -169,6 +181,9 @@ constexpr OlderOperator kArithmetic[] = {
     {"Sub", sumOrDifference<BOTH_PHASES(aclnnSub)>, 2, 2},
     {"Mul", ofInputs<BOTH_PHASES(aclnnMul), 0, 1>, 2, 2},
     {"RealDiv", ofInputs<BOTH_PHASES(aclnnDiv), 0, 1>, 2, 2},
+    {"Select", ofInputs<BOTH_PHASES(aclnnSWhere), 0, 1, 2>, 3, 3},
+    {"ClipByValue", ofInputs<BOTH_PHASES(aclnnClampTensor), 0, 1, 2>, 3, 3},
+    {"ClipByValueV2", ofInputs<BOTH_PHASES(aclnnClampTensor), 0, 1, 2>, 3, 3},
     {"ReduceMax", extremeOverAxes<BOTH_PHASES(aclnnAmax)>, 2, 2, " keep_dims "},
     {"ReduceMin", extremeOverAxes<BOTH_PHASES(aclnnAmin)>, 2, 2, " keep_dims "},
     {"SoftmaxV2", softmaxOf<BOTH_PHASES(aclnnSoftmax)>, 1, 1, " axes "},
@@ -176,6 +191,7 @@ constexpr OlderOperator kArithmetic[] = {
     {"LogSoftmaxV2", softmaxOf<BOTH_PHASES(aclnnLogSoftmax)>, 1, 1, " axes "},
     {"LogSoftmaxGrad", logSoftmaxGradientOf, 2, 2, " axis "},
     {"LayerNormV3", normaliseLayers, 3, 3, " begin_norm_axis begin_params_axis epsilon ", 3},
+    {"CTCLossV2", ctcLoss, 4, 4, " blank zero_infinity ", 2},
     {"CdistGrad", distanceGradient, 4, 4, " p "},
     {"ApplyAdamW", applyAdamW, 11, 12, " amsgrad maximize ", 3},
     {"NPUAllocFloatStatus", newFloatStatus, 0, 0},
