@@ -1,6 +1,7 @@
 """Catches one refusal after another, and computes after each. test_refusals.py runs it with each kind of task queue."""
 
 import contextlib
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -33,6 +34,17 @@ def on_a_side_stream(operator):
     return result
 
 
+def allocate_after(operator):
+    """The allocator asks after the events of blocks that another stream used."""
+    result = operator()
+    for release in (lambda: None, lambda: None, torch.npu.empty_cache):
+        torch.empty(1 << 20, device="npu").record_stream(torch.npu.Stream())
+        time.sleep(0.05)
+        torch.empty(1 << 20, device="npu")
+        release()
+    return result
+
+
 def read_refused(operator, name):
     with refused(name):
         operator().cpu()
@@ -45,6 +57,8 @@ for operator, name in [(first_phase, "aclnnFloor"), (older_interface, "SubSample
     with refused(name):
         operator().to("cpu", non_blocking=True)
         torch.npu.current_stream().record_event().synchronize()
+    with refused(name):
+        allocate_after(operator).cpu()
     with ThreadPoolExecutor(1) as thread:
         thread.submit(read_refused, operator, name).result()
     # The refusal may have been this thread's, for all that the library knows.

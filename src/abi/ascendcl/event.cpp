@@ -8,6 +8,16 @@ using abi::runtimeQuery;
 using runtime::EventKind;
 using runtime::EventQuery;
 
+namespace {
+
+// torch_npu's allocators watch events that only track progress. They read no result, and do not survive an error.
+template <class Body>
+aclError awaitingEvent(const char* call, aclrtEvent event, Body&& body) noexcept {
+  return runtime::tracksOnlyProgress(event) ? runtimeCall(call, body) : abi::awaitingCall(call, body);
+}
+
+}  // namespace
+
 aclError aclrtCreateEvent(aclrtEvent* event) {
   return runtimeQuery(__func__, "event", event,
                       [] { return runtime::createEvent(EventKind::kPlain, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE); });
@@ -38,17 +48,18 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return abi::awaitingCall(__func__, [&] { runtime::synchronizeEvent(event, -1); });
+  return awaitingEvent(__func__, event, [&] { runtime::synchronizeEvent(event, -1); });
 }
 
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout) {
-  return abi::awaitingCall(__func__, [&] { runtime::synchronizeEvent(event, timeout); });
+  return awaitingEvent(__func__, event, [&] { runtime::synchronizeEvent(event, timeout); });
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-  return abi::awaitingQuery(__func__, "status", status, [&] {
-    return runtime::queryEvent(event, EventQuery::kRecorded) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
-                                                             : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+  return awaitingEvent(__func__, event, [&] {
+    runtime::requireGiven("status", status);
+    *status = runtime::queryEvent(event, EventQuery::kRecorded) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
+                                                                : ACL_EVENT_RECORDED_STATUS_NOT_READY;
   });
 }
 

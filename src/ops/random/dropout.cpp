@@ -84,16 +84,6 @@ void aclnnDropoutDoMask(Graph& g, Input self, Input mask, double prob, Output ou
   g.store(scaledOrDropped(x, g.load(mask), scaleAfterDropping(prob)), out);
 }
 
-extern constexpr Rules aclnnMaskedScaleRules{
-    kExact,
-    {rule::dtypes("self", kSingleOrHalf), rule::sameDType("self out"),
-     rule::dtypes("mask", kSingleOrHalf | DTypeSet{DType::kBool, DType::kU8, DType::kI8})}};
-void aclnnMaskedScale(Graph& g, Input self, Input mask, float scale, Output out) {
-  require::sameShape(mask, self);
-  require::sameShape(out, self);
-  g.store(g.loadWide(self) * g.load(mask, DType::kF32) * scale, out);
-}
-
 extern constexpr Rules aclnnDropoutGenMaskRules = kDrawnMask;
 void aclnnDropoutGenMask(Graph& g, IntArray shape, double prob, int64_t seed, int64_t offset, Output out) {
   generateMask(g, shape, prob, DType::kF64, {g, seed, offset}, out);

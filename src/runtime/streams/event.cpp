@@ -311,6 +311,11 @@ bool queryEvent(aclrtEvent event, EventQuery query) {
   return found->record->reached && witness(lock, *found->record) && !isReset;
 }
 
+bool tracksOnlyProgress(aclrtEvent event) noexcept {
+  const EventTable::Ref found = events.find(event);
+  return found && found->flags == ACL_EVENT_CAPTURE_STREAM_PROGRESS;
+}
+
 float millisecondsBetween(aclrtEvent start, aclrtEvent end) {
   requireGiven("startEvent", start);
   requireGiven("endEvent", end);

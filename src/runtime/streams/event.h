@@ -25,6 +25,9 @@ void synchronizeEvent(aclrtEvent event, int32_t timeout);
 enum class EventQuery { kRecorded, kRecordedOlder, kWaitsOver };
 bool queryEvent(aclrtEvent event, EventQuery query);
 
+// Whether its only flag is ACL_EVENT_CAPTURE_STREAM_PROGRESS. False for a bad handle.
+bool tracksOnlyProgress(aclrtEvent event) noexcept;
+
 float millisecondsBetween(aclrtEvent start, aclrtEvent end);
 uint64_t eventMicroseconds(aclrtEvent event);
 

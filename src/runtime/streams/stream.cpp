@@ -219,18 +219,19 @@ void Stream::giveUpWaiting(Lock& lock, const Fault& fault) {
 // Any kernel, copy or other process may change the word, so there is nothing to be woken by.
 void Stream::pollWord(Lock& lock) {
   const Task& task = tasks_.front();
-  const Wait wait = *task.as<Wait>();
+  const std::shared_ptr<Mark> mark = task.as<Wait>()->mark;
+  const WordCondition condition = task.as<Wait>()->word.value();
   const char* const call = task.call;
   uint64_t word = 0;
-  const FoothillCopy read{FOOTHILL_COPY_DEVICE_TO_HOST, std::bit_cast<uint64_t>(&word), wait.word->address, 8, 8, 8, 1};
+  const FoothillCopy read{FOOTHILL_COPY_DEVICE_TO_HOST, std::bit_cast<uint64_t>(&word), condition.address, 8, 8, 8, 1};
   backends::Report report;
   Leases held;  // the task may be dropped meanwhile
   FoothillStatus status = backends::reported(&report, [&] {
     held = holdMappings(lock, task);
     held.insert(held.end(), task.leases.begin(), task.leases.end());
-    if (wait.word->read) word = wait.word->read();
+    if (condition.read) word = condition.read();
   });
-  if (status == FOOTHILL_OK && !wait.word->read) {
+  if (status == FOOTHILL_OK && !condition.read) {
     const workers::UsingBackend busy(lock);
     status = lock.without(
         [&]() noexcept { return backends::active().copy(backends::active().self, nullptr, &read, &report); });
@@ -238,9 +239,9 @@ void Stream::pollWord(Lock& lock) {
   lock.announce();
   if (tasks_.empty()) return;
   if (status != FOOTHILL_OK) return giveUpWaiting(lock, {call, status, report});
-  if (!wait.word->holdsFor(word)) return;
-  tell(&Observer::valueArrived, lock, *wait.mark);
-  reachMark(lock, *wait.mark);
+  if (!condition.holdsFor(word)) return;
+  tell(&Observer::valueArrived, lock, *mark);
+  reachMark(lock, *mark);
 }
 
 // Claims the stream once its first task can run. False if there is none.

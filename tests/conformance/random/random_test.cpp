@@ -112,7 +112,6 @@ TEST(Dropout, BitsAreLowestFirstAndOneKeeps) {
   const HostTensor x = f32({1, kInf, 3, 4});
   expectRow(OP(DropoutDoMask), {x, mask, 0.5, f32({2, 0, 6, 0})});
   expectRow(OP(DropoutBackward), {x, mask, 4, f32({4, 0, 12, 0})});
-  expectRow(OP(MaskedScale), {f32({1, 2, 3}), u8({1, 0, 2}), 1.5, f32({1.5, 0, 9})});
   expectRow(OP(DropoutV3Grad), {x, mask, 4, f32({4, kNaN, 12, 0})}, "it multiplies by the bit");
   expectRow(OP(Dropout), {x, 0.5, false, 0, 0, x, full(kU8, {16}, 255)});
   expectRow(OP(DropoutV3), {x, nullptr, 1, 0, 0, f32({0, 0, 0, 0}), full(kU8, {16}, 0)});

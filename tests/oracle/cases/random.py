@@ -169,7 +169,6 @@ def masked(t, number):
 
 
 case("DropoutDoMask", lambda t: masked(t, 0.3), lambda x, mask, p: (x / (1 - p)).where(kept(mask, x) == 1, 0))
-case("MaskedScale", lambda t: (t(), t(dtype=BOOL), 1.25), lambda x, mask, scale: x * mask * scale)
 case("DropoutBackward", lambda t: masked(t, 1.25), lambda x, mask, scale: (x * scale).where(kept(mask, x) == 1, 0))
 case("DropoutV3Grad", lambda t: masked(t, 1.25), lambda x, mask, scale: x * kept(mask, x) * scale)
 
