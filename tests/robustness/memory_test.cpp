@@ -11,6 +11,7 @@
 
 #include "tests/robustness/failing_allocator.h"
 #include "tests/support/samples.h"
+#include "tests/support/small_floats.h"
 #include "tests/support/streams.h"
 
 namespace foothill::test {
@@ -93,13 +94,20 @@ bool setsAShape(const SampleCall& sample) {
                              [&](const char* part) { return name.find(part) != name.npos; });
 }
 
+// Such a tensor cannot be strided along every axis.
+bool packsCodes(const SampleCall& sample) {
+  return std::ranges::any_of(listOf(sample.args).flattened(), [](const Arg& arg) {
+    return arg.upload() != nullptr && hasFourBits(arg.upload()->values.dtype);
+  });
+}
+
 int starveEveryOperator() {
   int failures = 0;
   for (const SampleCall& sample : sampleCalls()) {
     SCOPED_TRACE(sample.op.name);
     // An operator that sets its output's shape waits for the work, which a gate or a capture would hold up for ever.
     const bool waits = setsAShape(sample);
-    const Layout layout = waits ? kDense : kStrided;
+    const Layout layout = waits || packsCodes(sample) ? kDense : kStrided;
     Call call(sample.op, sample.args, {layout});
     call.run();
     const std::vector<HostTensor> want = call.results();

@@ -119,7 +119,7 @@ TEST(WeightQuantPreprocess, Copies) {
   expectCodes(op, call, {{"weight", w.codes}, {"outWeight", w.codes}});
   const DeviceTensor bytes = upload(blank(kU8, {4}));
   const Descriptor down{.dtype = kE2M1, .shape = {4, 2}, .strides = {1, 4}, .data = bytes.data()};
-  expectDense(op, call.with({{"weight", downColumns(w.codes)}, {"outWeight", down}}));
+  Call(op, call.with({{"weight", downColumns(w.codes)}, {"outWeight", down}}).of(op)).run();
   expectEqual(bytes.download(), packedCodes(turned(w.codes)));
   expectRefusal(op, call.with("outWeight", down), {"same axis"});
 }
