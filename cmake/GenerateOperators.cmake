@@ -50,8 +50,8 @@ function(find_rules operator)
 endfunction()
 
 # Appends to the texts `declarations`, `code`, `tables`, `signatures` and `records`. `defined` lists the definition's
-# parameters.
-function(add_operator operator defined family)
+# parameters after the first, whose type is `builder`.
+function(add_operator operator builder defined family)
   get_property(declaration GLOBAL PROPERTY declaration_of_${operator})
   if(NOT declaration)
     message(FATAL_ERROR "src/ops/${family} defines ${operator}, but no header declares it")
@@ -95,12 +95,16 @@ extern constexpr Signature ${operator}Signature{k${operator}, ${rules}};\n")
   set(phase_two "void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream")
   export_function(opapi_${library} aclnnStatus ${operator}GetWorkspaceSize "${phase_one}")
   export_function(opapi_${library} aclnnStatus ${operator} "${phase_two}")
-  append_to(declarations "void ${operator}(Graph&${types});\nextern const Signature ${operator}Signature;\n")
+  set(built *graph)
+  if(builder STREQUAL Errand)
+    set(built "given.errand()")
+  endif()
+  append_to(declarations "void ${operator}(${builder}&${types});\nextern const Signature ${operator}Signature;\n")
   set(prepared "(workspaceSize, executor, [&](Parameters& given) {
 ${null_checks}${resolutions}    Graph* const graph = given.graphToBuild();
     if (graph == nullptr) return;
     ops::checkRules(k${operator}.signature, {${checked}}, graph->chip());
-    ops::${operator}(*graph${arguments});
+    ops::${operator}(${built}${arguments});
   })")
   append_to(code "constexpr Operator k${operator}{\"${operator}\", ${family_object}, ops::${operator}Signature};
 aclnnStatus ${operator}GetWorkspaceSize(${phase_one}) {
@@ -147,10 +151,10 @@ function(write_operators)
     foreach(definition IN LISTS definitions)
       string(REGEX REPLACE "[ \n]+" " " definition "${definition}")
       string(REPLACE "[[maybe_unused]] " "" definition "${definition}")
-      string(REGEX MATCH "void (${identifier})\\([^,]*, (.*)\\)" matched "${definition}")
+      string(REGEX MATCH "void (${identifier})\\( ?(Graph|Errand)&[^,]*, (.*)\\)" matched "${definition}")
       set(operator ${CMAKE_MATCH_1})
-      string(REPLACE ", " ";" defined "${CMAKE_MATCH_2}")
-      add_operator(${operator} "${defined}" ${family})
+      string(REPLACE ", " ";" defined "${CMAKE_MATCH_3}")
+      add_operator(${operator} ${CMAKE_MATCH_2} "${defined}" ${family})
       list(REMOVE_ITEM undefined ${operator})
     endforeach()
   endforeach()

@@ -107,7 +107,7 @@ ACL_FUNC_VISIBILITY aclError aclrtGetDeviceSatMode(aclrtFloatOverflowMode* mode)
 
 // Seconds that a stream may wait for an event, with 0 for no limit.
 ACL_FUNC_VISIBILITY aclError aclrtSetOpWaitTimeout(uint32_t timeout);
-// Accepted, but no operator is ever stopped for taking too long.
+// Seconds that an operator may sleep or wait for flags, with 0 for no limit. None is stopped for computing too long.
 ACL_FUNC_VISIBILITY aclError aclrtSetOpExecuteTimeOut(uint32_t timeout);
 // Both numbers are microseconds, and the second is always UINT64_MAX.
 ACL_FUNC_VISIBILITY aclError aclrtSetOpExecuteTimeOutV2(uint64_t timeout, uint64_t* actualTimeout);

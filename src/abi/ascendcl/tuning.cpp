@@ -9,6 +9,7 @@
 #include "runtime/device/device.h"
 #include "runtime/device/hardware.h"
 #include "runtime/memory/virtual_memory.h"
+#include "runtime/streams/errands.h"
 #include "runtime/streams/event.h"
 #include "runtime/streams/stream_calls.h"
 
@@ -77,8 +78,10 @@ aclError aclrtSetOpWaitTimeout(uint32_t timeout) {
   return runtimeCall(__func__, [&] { runtime::setWaitTimeout(timeout); });
 }
 
-// A limit that suits a chip would stop correct programs on a CPU.
-aclError aclrtSetOpExecuteTimeOut(uint32_t /*timeout*/) { return ACL_SUCCESS; }
+// A limit that suits a chip would stop correct programs on a CPU, so it holds only for operators that wait.
+aclError aclrtSetOpExecuteTimeOut(uint32_t timeout) {
+  return runtimeCall(__func__, [&] { runtime::setErrandTimeout(timeout); });
+}
 
 aclError aclrtSetOpExecuteTimeOutV2(uint64_t /*timeout*/, uint64_t* actualTimeout) {
   return runtimeQuery(__func__, "actualTimeout", actualTimeout, [] { return UINT64_MAX; });

@@ -16,6 +16,7 @@ bool PlannedCall::plan(const FoothillBackend& backend, const FoothillAddress* ad
   workspaceBytes_ = plan_.workspaceBytes();
   // With room to align them.
   if (graph_.countCount() > 0) workspaceBytes_ += (graph_.countCount() + 1) * sizeof(int64_t);
+  if (errand_ && errand_->deliveredBytes() > 0) workspaceBytes_ += errand_->deliveredBytes() + sizeof(int64_t);
   return true;
 }
 
@@ -24,6 +25,7 @@ FoothillAddress PlannedCall::countsIn(FoothillAddress workspace) const {
 }
 
 FoothillAddress PlannedCall::addressIn(FoothillAddress workspace, int slot) const {
+  if (errand_) return workspace == 0 ? 0 : (workspace + workspaceBytes_ - errand_->deliveredBytes()) & -sizeof(int64_t);
   return slot == Graph::Binding::kCounts ? countsIn(workspace) : staged_->addressIn(workspace, slot);
 }
 

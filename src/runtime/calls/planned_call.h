@@ -5,7 +5,7 @@
 #include <atomic>
 #include <memory>
 
-#include "ir/graph.h"
+#include "ir/errand.h"
 #include "runtime/calls/staged_plan.h"
 
 namespace foothill::runtime {
@@ -37,9 +37,12 @@ class PlannedCall {
     staged_ = std::make_unique<StagedPlan>(ranks, std::move(collectives));
   }
   const StagedPlan* staged() const { return staged_.get(); }
+  // For a graph that has neither collectives nor counts.
+  Errand& addErrand() { return *(errand_ = std::make_unique<Errand>(graph_)); }
+  const Errand* errand() const { return errand_.get(); }
   // For a finished graph. False if the backend declined it, and `offers` has moved on to another form.
   bool plan(const FoothillBackend& backend, const FoothillAddress* addresses, Offers& offers);
-  // The backend's share, and then the counts of the resized outputs.
+  // The backend's share, and then the counts of the resized outputs, or the errand's deliveries.
   uint64_t workspaceBytes() const { return workspaceBytes_; }
   FoothillAddress countsIn(FoothillAddress workspace) const;
   // Of an argument whose binding has a slot below 0.
@@ -67,6 +70,7 @@ class PlannedCall {
   Graph graph_;
   BackendPlan plan_;
   std::unique_ptr<StagedPlan> staged_;  // in its place
+  std::unique_ptr<Errand> errand_;
 };
 
 }  // namespace foothill::runtime

@@ -71,7 +71,8 @@ struct State {
   Device devices[kMaxDevices];
   uint32_t streamsMade = 0;
   uint32_t modelsMade = 0;
-  uint32_t waitSeconds = 0;  // how long a stream waits for an event; 0 for ever
+  uint32_t waitSeconds = 0;    // how long a stream waits for an event; 0 for ever
+  uint32_t errandSeconds = 0;  // and how long an errand waits
   bool forkedAfterStart = false;
   const Clock::time_point start = Clock::now();
 

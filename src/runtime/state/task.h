@@ -89,13 +89,15 @@ struct Exchange {
   std::vector<Span> spans;    // the device memory that it uses; none is empty
   std::string details;        // for the trace
   std::function<void()> run;  // what it throws becomes the stream's fault
+  // In place of `run`, for work that never blocks. It is told how long it has waited, and gives a pause or 0 once done.
+  std::function<Clock::duration(Clock::duration)> attempt = {};
 };
 
 using Leases = std::vector<std::shared_ptr<void>>;
 
 struct Revision;
 
-// Whether a replay takes a branch, once its stream has come to that.
+// Whether a replay takes a branch, or an errand succeeded, once its stream has come to that.
 struct Decision {
   std::shared_ptr<Decision> outer;  // of the branch around it, if any
   bool holds = false;
@@ -110,7 +112,7 @@ struct Task {
   std::vector<std::pair<FoothillAddress, FoothillAddress>> inReservations = {};  // the spans that must be mapped
   uint64_t position = 0;                    // among the tasks of its stream, from 1
   std::shared_ptr<Revision> revision = {};  // for a captured task that may be replaced
-  std::shared_ptr<Decision> onlyIf = {};    // for one in a branch
+  std::shared_ptr<Decision> onlyIf = {};    // for one in a branch, or after an errand
 
   template <class Work>
   const Work* as() const {

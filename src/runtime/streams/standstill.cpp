@@ -18,7 +18,8 @@ bool holdsForAnyStream(Test test) {
 Standstill::Standstill(Lock& lock, FoothillAddress address, uint64_t bytes) : lock_(lock) {
   const auto exchangesThem = [&](const Stream& stream) {
     const Exchange* exchange = stream.running(lock) != nullptr ? stream.running(lock)->as<Exchange>() : nullptr;
-    return exchange != nullptr && std::ranges::any_of(exchange->spans, [&](const Exchange::Span& span) {
+    return exchange != nullptr && !exchange->attempt &&
+           std::ranges::any_of(exchange->spans, [&](const Exchange::Span& span) {
              return span.writes && span.address < address + bytes && address < span.address + span.bytes;
            });
   };

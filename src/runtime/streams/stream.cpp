@@ -136,6 +136,7 @@ void Stream::dropQueued(Lock& lock) {
     if (const auto* record = task.as<Record>()) reach(lock, *record->mark);
   }
   tasks_.clear();
+  ++drops_;
   refreshState(lock);
   wakeWorker(lock);
   lock.announce();
@@ -190,11 +191,40 @@ void Stream::runHostShare(Lock& lock, const Task& task) {
     status = lock.without([&]() noexcept { return callHolding(handle, host->function, host->argument, &report); });
   } else if (const auto* callback = task.as<Callback>()) {
     status = backends::reported(&report, [&] { handToSubscriber(lock, *this, *callback); });
-  } else if (const auto* exchange = task.as<Exchange>()) {
+  } else if (const auto* exchange = task.as<Exchange>(); exchange != nullptr && exchange->attempt) {
+    status = keepAttempting(lock, *exchange, &report);
+  } else if (exchange != nullptr) {
     status = lock.without(
         [&]() noexcept { return backends::traceBeside(queue_, task.call, exchange->details, &report, exchange->run); });
   }
   if (status != FOOTHILL_OK) noteFault(lock, {task.call, status, report});
+}
+
+// Between attempts it holds nothing, so it delays no exit, fork or standstill.
+FoothillStatus Stream::keepAttempting(Lock& lock, const Exchange& exchange, FoothillReport* report) {
+  const Clock::time_point start = Clock::now();
+  State& state = lock.state();
+  for (const uint64_t drops = drops_; drops == drops_;) {
+    if (workers::paused(lock)) {
+      lock.sleep(wake_, {});
+      continue;
+    }
+    Clock::duration pause{};
+    {
+      const workers::UsingBackend busy(lock);
+      ++state.workers.blockingTasks;
+      const FoothillStatus status = lock.without([&]() noexcept {
+        return backends::reported(report, [&] { pause = exchange.attempt(Clock::now() - start); });
+      });
+      if (--state.workers.blockingTasks == 0 && state.workers.standstills > 0) lock.announce();
+      if (status != FOOTHILL_OK || pause == Errand::kDone) return status;
+    }
+    if (state.errandSeconds > 0 && Clock::now() - start >= std::chrono::seconds(state.errandSeconds)) {
+      return backends::explain(report, FOOTHILL_FAULT, "it still waited when aclrtSetOpExecuteTimeOut's time ran out");
+    }
+    if (drops == drops_) lock.sleep(wake_, Clock::now() + pause);
+  }
+  return FOOTHILL_OK;
 }
 
 void Stream::startWorker(const Lock& /*lock*/) {

@@ -72,7 +72,7 @@ class Stream {
   void refreshState(const Lock& lock);
   bool isPersistent() const { return (traits.flags & ACL_STREAM_PERSISTENT) != 0; }
   StreamInfo info() const { return {id, context->device, capture_ != nullptr}; }
-  // Drops the tasks that have not started. Their marks count as reached, so that no other stream hangs.
+  // Drops the tasks that have not started or only wait. Their marks count as reached, so that no other stream hangs.
   void dropQueued(Lock& lock);
 
   // The first fault since this was last called.
@@ -109,6 +109,7 @@ class Stream {
   void run(Lock& lock, const Task& queued, bool onWorker);
   void runBackendShare(Lock& lock, const Task& task);
   void runHostShare(Lock& lock, const Task& task);
+  FoothillStatus keepAttempting(Lock& lock, const Exchange& exchange, FoothillReport* report);
   void reach(const Lock& lock, Mark& mark) const;
   void startWorker(const Lock& lock);
   void drain();
@@ -120,6 +121,7 @@ class Stream {
   FoothillQueue queue_ = nullptr;
   std::list<Task> tasks_;
   uint64_t enqueued_ = 0;
+  uint64_t drops_ = 0;
   const Task* running_ = nullptr;
   bool hasWorker_ = false;
   bool queueWasLong_ = false;

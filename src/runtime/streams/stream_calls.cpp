@@ -10,6 +10,7 @@
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/callbacks.h"
 #include "runtime/streams/capture.h"
+#include "runtime/streams/errands.h"
 #include "runtime/streams/submit.h"
 #include "runtime/streams/workers.h"
 
@@ -63,7 +64,13 @@ void closeStream(Lock& lock, const StreamRef& stream, bool force) {
   thisThread.call = launch.executor->graph().name;
   try {
     Lock lock;
-    dispatch(lock, *ownStream(lock, stream), {launch.executor->graph().name, launch});
+    const StreamRef own = ownStream(lock, stream);
+    Task task{launch.executor->graph().name, launch};
+    if (launch.executor->planned().errand() != nullptr) {
+      task.onlyIf = std::make_shared<Decision>();
+      dispatch(lock, *own, errandOf(launch, task.onlyIf));
+    }
+    dispatch(lock, *own, std::move(task));
   } catch (const Mistake& mistake) {
     throw Mistake(mistake.kind, kStatusRuntime, mistake.what());
   } catch (const Error& error) {
@@ -129,7 +136,7 @@ void submit(aclrtStream stream, const Launch& launch) {
   const Busy busy;
   if (busy.wasSet()) fail(kStatusRuntime, "{}", kInterrupted);
   const StreamRef own = ownStreamQuickly(stream);
-  if (!own || !own->tryRun(launch)) submitUnderLock(stream, launch);
+  if (!own || launch.executor->planned().errand() != nullptr || !own->tryRun(launch)) submitUnderLock(stream, launch);
   noteProgress();
 }
 
