@@ -60,6 +60,13 @@ ACL_FUNC_VISIBILITY uint32_t HcclGetCommConfigCapability(void);
 ACL_FUNC_VISIBILITY HcclResult HcclGroupStart(void);
 ACL_FUNC_VISIBILITY HcclResult HcclGroupEnd(void);
 
+// A communicator has at most one window: device memory to which aclnnAttentionToFFN and aclnnFFNToAttention write from
+// other ranks. `flag` is 0. Each peer must name this rank too, be on its machine, and is waited for.
+ACL_FUNC_VISIBILITY HcclResult HcclCommRegister(HcclComm comm, void* addr, uint64_t size, void** handle, uint32_t flag);
+ACL_FUNC_VISIBILITY HcclResult HcclCommExchangeMem(HcclComm comm, void* handle, uint32_t* peerRanks,
+                                                   uint32_t peerRankNum);
+ACL_FUNC_VISIBILITY HcclResult HcclCommDeregister(HcclComm comm, void* handle);
+
 // Holds the stream until every rank's has come this far.
 ACL_FUNC_VISIBILITY HcclResult HcclBarrier(HcclComm comm, aclrtStream stream);
 

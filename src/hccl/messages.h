@@ -5,7 +5,7 @@
 namespace foothill::hccl {
 
 // What a message on a mesh is for. It goes in the top byte of the slot.
-enum class Purpose : uint64_t { kInvitation, kCollectiveCall, kSendCall, kReceiveCall, kData };
+enum class Purpose : uint64_t { kInvitation, kCollectiveCall, kSendCall, kReceiveCall, kData, kWindow };
 
 inline uint64_t slotFor(Purpose purpose, uint64_t detail = 0) {
   constexpr int kDetailBits = 56;

@@ -42,7 +42,16 @@ void Attempt::writeInts(DeviceBytes to, const std::vector<int32_t>& numbers) {
   write(to.part(0, numbers.size() * sizeof(int32_t)), numbers.data());
 }
 
-Delivery Errand::deliver(DType dtype, Dims shape) {
+Delivery Errand::deliver(DType dtype, Dims shape) { return place(dtype, shape, false); }
+
+Delivery Errand::handOver(Value value) {
+  runsLast_ = true;
+  const Delivery delivery = place(value.dtype(), Shape(value.shape()), true);
+  graph.store(value, delivery.value);
+  return delivery;
+}
+
+Delivery Errand::place(DType dtype, Dims shape, bool isStored) {
   constexpr uint64_t kMostBytes = uint64_t{1} << 60;
   constexpr uint64_t kAlignment = 64;
   const uint64_t offset = deliveredBytes_;
@@ -56,7 +65,8 @@ Delivery Errand::deliver(DType dtype, Dims shape) {
   const Shape strides = denseStrides(shape);
   TensorView view{.dtype = dtype, .shape = shape, .strides = strides, .storageShape = shape};
   view.examine();
-  const Value atStart = graph.strided(Operand("workspace", &view, kSlot));
+  const Operand first("workspace", &view, kSlot);
+  const Value atStart = isStored ? graph.target(first) : graph.strided(first);
   return {graph.view(atStart, shape, strides, static_cast<int64_t>(offset) / sizeOf(dtype)), offset, bytes};
 }
 

@@ -6,8 +6,9 @@
 
 #include "ir/graph.h"
 
-// What a graph cannot do: wait, and follow addresses that are data. A call's errand does that on the stream's worker,
-// before its graph, and leaves what it fetched in the workspace. If the errand faults, the graph does not run.
+// What a graph cannot do: wait, and follow addresses that are data. A call's errand does that on the stream's worker.
+// Either it runs first and leaves what it fetched in the workspace, and its fault stops the graph too, or it runs last
+// and sends what the graph left there.
 namespace foothill {
 
 // Part of a live allocation on a device.
@@ -32,6 +33,8 @@ class Attempt {
   virtual DeviceBytes hold(const char* name, FoothillAddress address, uint64_t size) = 0;
   // Where the errand's deliveries lie.
   virtual DeviceBytes workspace() = 0;
+  // What that rank of the call's group has registered, and exchanged with this one.
+  virtual DeviceBytes windowOf(int64_t rank) = 0;
   virtual void transfer(int32_t kind, uint64_t to, uint64_t from, uint64_t bytes) = 0;
 
   void copy(DeviceBytes to, DeviceBytes from);
@@ -44,7 +47,7 @@ class Attempt {
   ~Attempt() = default;
 };
 
-// A dense tensor that the errand writes and the graph reads.
+// A dense tensor that passes between the errand and the graph.
 struct Delivery {
   Value value;
   uint64_t offset;
@@ -62,13 +65,21 @@ class Errand {
   explicit Errand(Graph& graph) : graph(graph) {}
 
   Delivery deliver(DType dtype, Dims shape);
+  // Stores the value for the errand, which then runs last.
+  Delivery handOver(Value value);
+  bool runsLast() const { return runsLast_; }
   uint64_t deliveredBytes() const { return deliveredBytes_; }
 
   Graph& graph;
   // Returns kDone, or how long to pause before the next attempt. Equal calls share it, so it keeps no state.
   std::function<std::chrono::nanoseconds(Attempt&)> attempt;
+  // By rank, as phase two finds them. Empty unless the call has a group.
+  std::function<std::vector<DeviceBytes>()> findWindows;
 
  private:
+  Delivery place(DType dtype, Dims shape, bool isStored);
+
+  bool runsLast_ = false;
   uint64_t deliveredBytes_ = 0;
 };
 

@@ -46,6 +46,12 @@ def test_operators_with_a_collective(settings):
     assert result.stdout.count("passed.") == 2, result.stdout
 
 
+def test_workers_that_write_to_each_others_windows():
+    result = torchrun("workers.py", ranks=3, FOOTHILL_CHECK="1", FOOTHILL_SOC="Ascend910B3")
+    assert result.returncode == 0, result.stdout
+    assert result.stdout.count("passed.") == 3, result.stdout
+
+
 def test_ranks_that_disagree_are_reported_with_their_python_lines():
     result = torchrun("disagreeing.py", FOOTHILL_CHECK="1")
     assert result.returncode != 0

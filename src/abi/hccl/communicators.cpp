@@ -11,6 +11,7 @@
 #include "hccl/joining/creation.h"
 #include "hccl/joining/hub.h"
 #include "hccl/operations/group.h"
+#include "hccl/operations/windows.h"
 #include "runtime/device/device.h"
 #include "runtime/state/lookup.h"
 #include "runtime/streams/workers.h"
@@ -83,17 +84,26 @@ void initByRankTable(const char* clusterInfo, uint32_t rank, const HcclCommConfi
   publish(hccl::joinByRankTable(clusterInfo, optionsFor(rank, hccl::kMaxRanks, config)), comm);
 }
 
-std::vector<int> membersOf(const Communicator& parent, const uint32_t* rankIds, uint32_t rankNum) {
+std::vector<int> membersOf(const Communicator& parent, const char* name, const uint32_t* rankIds, uint32_t rankNum) {
   std::vector<int> members;
   for (uint32_t i = 0; i < rankNum; ++i) {
     const auto member = static_cast<int>(rankIds[i]);
     if (member < 0 || member >= parent.size() || std::count(members.begin(), members.end(), member) > 0) {
-      fail(HCCL_E_PARA, "rankIds[{}] is {}, but each must be a different rank from 0 to {}", i, rankIds[i],
+      fail(HCCL_E_PARA, "{}[{}] is {}, but each must be a different rank from 0 to {}", name, i, rankIds[i],
            parent.size() - 1);
     }
     members.push_back(member);
   }
   return members;
+}
+
+std::shared_ptr<Communicator> registeredWith(HcclComm comm, const void* handle) {
+  std::shared_ptr<Communicator> communicator = communicatorOf(comm);
+  const std::map<int, hccl::Window> windows = communicator->windows();
+  if (windows.empty() || runtime::asPointer(windows.at(communicator->rank()).address) != handle) {
+    fail(HCCL_E_PARA, "handle is {}, but must be the one that HcclCommRegister gave for comm", handle);
+  }
+  return communicator;
 }
 
 void requireDeterministicOption(HcclConfig config) {
@@ -181,7 +191,7 @@ HcclResult HcclCreateSubCommConfig(HcclComm* comm, uint32_t rankNum, uint32_t* r
     requireRankCount("rankNum", rankNum);
     const std::shared_ptr<Communicator> parent = communicatorOf(*comm);
     parent->requireUsable();
-    const std::vector<int> members = membersOf(*parent, rankIds, rankNum);
+    const std::vector<int> members = membersOf(*parent, "rankIds", rankIds, rankNum);
     Communicator::Options options = optionsFor(subCommRankId, rankNum, config);
     options.device = parent->device();
     options.machine = parent->machine();
@@ -202,7 +212,30 @@ HcclResult HcclCommDestroy(HcclComm comm) {
       runtime::workers::resumeIfPaused(lock);
     }
     (*entry)->close(hccl::Call::current(""));
+    hccl::closeWindows(**entry);
   });
+}
+
+HcclResult HcclCommRegister(HcclComm comm, void* addr, uint64_t size, void** handle, uint32_t flag) {
+  return hcclCall(__func__, [&] {
+    requirePointer("addr", addr);
+    requirePointer("handle", handle);
+    if (flag != 0) fail(HCCL_E_PARA, "flag is {}, but must be 0", flag);
+    hccl::registerWindow(*communicatorOf(comm), {std::bit_cast<FoothillAddress>(addr), size});
+    *handle = addr;
+  });
+}
+
+HcclResult HcclCommExchangeMem(HcclComm comm, void* handle, uint32_t* peerRanks, uint32_t peerRankNum) {
+  return hcclCall(__func__, [&] {
+    requirePointer("peerRanks", peerRanks);
+    const std::shared_ptr<Communicator> communicator = registeredWith(comm, handle);
+    hccl::shareWindow(*communicator, membersOf(*communicator, "peerRanks", peerRanks, peerRankNum));
+  });
+}
+
+HcclResult HcclCommDeregister(HcclComm comm, void* handle) {
+  return hcclCall(__func__, [&] { hccl::closeWindows(*registeredWith(comm, handle)); });
 }
 
 HcclResult HcclGetRankSize(HcclComm comm, uint32_t* rankSize) {

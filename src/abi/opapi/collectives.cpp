@@ -65,6 +65,15 @@ Ranks ranksOf(const char* name, const char* group, std::vector<Collective>& made
   return {group, communicator->rank(), communicator->size(), made};
 }
 
+std::vector<DeviceBytes> windowsOf(const std::string& group) {
+  const std::shared_ptr<hccl::Communicator> communicator = communicatorNamed("group", group);
+  communicator->requireUsable();
+  std::vector<DeviceBytes> windows(communicator->size());
+  for (const auto& [rank, window] : communicator->windows())
+    windows[rank] = {"the window", window.address, window.bytes};
+  return windows;
+}
+
 void submitInStages(aclrtStream stream, runtime::Launch launch) {
   runtime::thisThread.call = launch.executor->graph().name;
   try {

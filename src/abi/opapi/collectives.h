@@ -13,4 +13,7 @@ Ranks ranksOf(const char* name, const char* group, std::vector<Collective>& made
 // For a launch that has collectives: hands each stage and each collective to the stream, in turn.
 void submitInStages(aclrtStream stream, runtime::Launch launch);
 
+// By rank, and empty where there is none.
+std::vector<DeviceBytes> windowsOf(const std::string& group);
+
 }  // namespace foothill::abi

@@ -149,6 +149,12 @@ Graph* Parameters::graphToBuild() {
   return isNew_ ? &executor_.planned().builder() : nullptr;
 }
 
+Errand& Parameters::errand() {
+  Errand& added = executor_.planned().addErrand();
+  if (ranks_.size() > 1) added.findWindows = [group = std::string(ranks_.name())] { return windowsOf(group); };
+  return added;
+}
+
 bool Parameters::plan() {
   if (!isNew_) return true;
   runtime::PlannedCall& planned = executor_.planned();

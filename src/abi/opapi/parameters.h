@@ -43,7 +43,7 @@ class Parameters {
   }
   // After the last parameter. Null if an equal call was planned lately, and the executor has that one.
   Graph* graphToBuild();
-  Errand& errand() { return executor_.planned().addErrand(); }
+  Errand& errand();
   // After the definition. False if the backend declined the graph, and another form of it is to be built.
   bool plan();
 

@@ -56,6 +56,16 @@ std::shared_ptr<Mesh> Communicator::mesh() const {
   return mesh_;
 }
 
+std::map<int, Window> Communicator::windows() const {
+  const std::lock_guard held(mutex_);
+  return windows_;
+}
+
+std::map<int, Window> Communicator::replaceWindows(std::map<int, Window> windows) {
+  const std::lock_guard held(mutex_);
+  return std::exchange(windows_, std::move(windows));
+}
+
 void Communicator::watch() {
   while (membership_.listen(std::chrono::milliseconds(200))) {
     const bool hasFailed = membership_.failure().has_value();

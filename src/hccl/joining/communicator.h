@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <map>
 
 #include "hccl/call.h"
 #include "hccl/environment.h"
@@ -10,6 +11,13 @@
 #include "hccl/turns.h"
 
 namespace foothill::hccl {
+
+// Memory of a rank's that others write to without its taking part, as this process sees it.
+struct Window {
+  FoothillAddress address;
+  uint64_t bytes;
+  std::string importedBy = {};  // the key, if it is another process's
+};
 
 // One rank's end of a communicator.
 class Communicator {
@@ -39,6 +47,10 @@ class Communicator {
   // A forked child has none of its threads, and must leave its connections alone.
   bool isInherited() const;
   Turns& turns() const { return *turns_; }
+
+  // By rank.
+  std::map<int, Window> windows() const;
+  std::map<int, Window> replaceWindows(std::map<int, Window> windows);
 
   // Why it is of no more use, if so.
   std::optional<Failure> failure() const;
@@ -73,6 +85,7 @@ class Communicator {
   mutable std::mutex mutex_;    // over what follows
   std::shared_ptr<Mesh> mesh_;  // null once closed
   std::list<Running> running_;
+  std::map<int, Window> windows_;
 };
 
 }  // namespace foothill::hccl

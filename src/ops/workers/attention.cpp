@@ -61,8 +61,8 @@ void aclnnAttentionWorkerCombine(Errand& errand, Input scheduleContext, Input ex
   const Delivery rows = errand.deliver(y.dtype(), Shape{tokens, routed + 1, hiddenSize});
   errand.attempt = [=, place = SchedulePlace(scheduleContext), waits = needSchedule == 1](Attempt& attempt) {
     Schedule schedule(attempt, place);
-    expectInSchedule("micro_batch_size", schedule.tokens, tokens, tokens);
-    expectInSchedule("selected_expert_num", schedule.choices, routed + 1, routed + 1);
+    faultUnlessWithin("micro_batch_size", schedule.tokens, tokens, tokens);
+    faultUnlessWithin("selected_expert_num", schedule.choices, routed + 1, routed + 1);
     const DeviceBytes to = rows.in(attempt.workspace());
     if (waits && schedule.isRunning == 0) {
       attempt.write(to, std::vector<char>(to.size).data());
@@ -70,7 +70,7 @@ void aclnnAttentionWorkerCombine(Errand& errand, Input scheduleContext, Input ex
     }
     if (waits && !nextHasArrived(schedule)) return schedule.pause();
     const uint32_t microBatch = waits ? nextMicroBatch(schedule) : schedule.microBatch;
-    expectInSchedule("micro_batch_id", microBatch, 0, schedule.microBatches - 1);
+    faultUnlessWithin("micro_batch_id", microBatch, 0, schedule.microBatches - 1);
     attempt.copy(to, schedule.hold("token_data_buf", schedule.attentionTokens).record(microBatch, to.size));
     if (waits) takeNext(schedule);
     return Errand::kDone;

@@ -94,15 +94,15 @@ SentBatches readLists(const Schedule& schedule) {
 struct BatchFetch {
   std::chrono::nanoseconds operator()(Attempt& attempt) const {
     Schedule schedule(attempt, place);
-    expectInSchedule("micro_batch_size", schedule.tokens, 1, mostTokens);
-    expectInSchedule("selected_expert_num", schedule.choices, 1, mostChoices);
+    faultUnlessWithin("micro_batch_size", schedule.tokens, 1, mostTokens);
+    faultUnlessWithin("selected_expert_num", schedule.choices, 1, mostChoices);
     if (!waits) {
-      expectInSchedule("out_num", schedule.listed, 0, mostSessions);
+      faultUnlessWithin("out_num", schedule.listed, 0, mostSessions);
       fetch(schedule, readLists(schedule));
     } else if (schedule.isRunning == 0) {
       fetch(schedule, {});
     } else {
-      expectInSchedule("session_num", schedule.sessions, 1, mostSessions);
+      faultUnlessWithin("session_num", schedule.sessions, 1, mostSessions);
       const SessionNotices notices(schedule);
       const SentBatches sent = notices.collect(0, schedule.sessions);
       if (sent.sessions.empty()) return schedule.pause();
@@ -122,9 +122,9 @@ struct BatchFetch {
       if (sent.experts[index] >= kLeastMaskedExpert) continue;
       const uint64_t entry = index / schedule.choicesInBatch();
       const uint64_t choice = index % schedule.choicesInBatch();
-      expectInSchedule("expert id", sent.experts[index], 0, expertCount - 1);
-      expectInSchedule("session id", sent.sessions[entry], 0, schedule.sessions - 1);
-      expectInSchedule("micro batch id", sent.microBatches[entry], 0, schedule.microBatches - 1);
+      faultUnlessWithin("expert id", sent.experts[index], 0, expertCount - 1);
+      faultUnlessWithin("session id", sent.sessions[entry], 0, schedule.sessions - 1);
+      faultUnlessWithin("micro batch id", sent.microBatches[entry], 0, schedule.microBatches - 1);
       const uint64_t batch =
           static_cast<uint64_t>(sent.sessions[entry]) * schedule.microBatches + sent.microBatches[entry];
       const DeviceBytes token = window.record(batch * schedule.choicesInBatch() + choice, schedule.ffnTokenBytes);

@@ -9,10 +9,10 @@ SchedulePlace::SchedulePlace(Input context)
 
 Schedule::Schedule(Attempt& attempt, const SchedulePlace& place) : ScheduleFields{}, attempt(attempt), place_(place) {
   move(false, static_cast<ScheduleFields*>(this), sizeof(ScheduleFields));
-  expectInSchedule("session_num", sessions, 1, kMostInSchedule);
-  expectInSchedule("micro_batch_num", microBatches, 1, kMostInSchedule);
-  expectInSchedule("micro_batch_size", tokens, 1, kMostInSchedule);
-  expectInSchedule("selected_expert_num", choices, 1, kMostInSchedule);
+  faultUnlessWithin("session_num", sessions, 1, kMostInSchedule);
+  faultUnlessWithin("micro_batch_num", microBatches, 1, kMostInSchedule);
+  faultUnlessWithin("micro_batch_size", tokens, 1, kMostInSchedule);
+  faultUnlessWithin("selected_expert_num", choices, 1, kMostInSchedule);
 }
 
 std::chrono::nanoseconds Schedule::pause() const {
@@ -31,9 +31,9 @@ void Schedule::move(bool toDevice, void* field, int64_t bytes) {
   }
 }
 
-void expectInSchedule(const char* field, int64_t value, int64_t least, int64_t most) {
+void faultUnlessWithin(const char* name, int64_t value, int64_t least, int64_t most) {
   if (value >= least && value <= most) return;
-  fail(FOOTHILL_FAULT, "the context's {} is {}, but must be from {} to {}", field, value, least, most);
+  fail(FOOTHILL_FAULT, "{} is {}, but must be from {} to {}", name, value, least, most);
 }
 
 }  // namespace foothill::ops

@@ -79,7 +79,6 @@ class Schedule : public ScheduleFields {
   SchedulePlace place_;
 };
 
-// Faults unless the context's field has a value in that range.
-void expectInSchedule(const char* field, int64_t value, int64_t least, int64_t most);
+void faultUnlessWithin(const char* name, int64_t value, int64_t least, int64_t most);
 
 }  // namespace foothill::ops

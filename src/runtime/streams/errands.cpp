@@ -9,14 +9,28 @@
 namespace foothill::runtime {
 namespace {
 
+// The addresses that phase two saw.
+struct ErrandPlaces {
+  std::vector<FoothillAddress> tensors;
+  std::vector<DeviceBytes> windows;
+  DeviceBytes deliveries{};
+};
+
 class ErrandAttempt final : public Attempt {
  public:
-  ErrandAttempt(std::span<const FoothillAddress> tensors, DeviceBytes deliveries, Clock::duration waited)
-      : tensors_(tensors), deliveries_(deliveries), waited_(waited) {}
+  ErrandAttempt(const ErrandPlaces& places, Clock::duration waited) : places_(places), waited_(waited) {}
 
   std::chrono::nanoseconds waited() const override { return waited_; }
-  FoothillAddress addressOf(int slot) const override { return tensors_[slot]; }
-  DeviceBytes workspace() override { return hold(deliveries_.name, deliveries_.address, deliveries_.size); }
+  FoothillAddress addressOf(int slot) const override { return places_.tensors[slot]; }
+  DeviceBytes workspace() override { return hold("workspace", places_.deliveries.address, places_.deliveries.size); }
+
+  DeviceBytes windowOf(int64_t rank) override {
+    if (rank < 0 || rank >= std::ssize(places_.windows) || places_.windows[rank].size == 0) {
+      fail(FOOTHILL_FAULT, "rank {} has no window here; HcclCommRegister and HcclCommExchangeMem come first", rank);
+    }
+    const DeviceBytes& window = places_.windows[rank];
+    return hold(window.name, window.address, window.size);
+  }
 
   DeviceBytes hold(const char* name, FoothillAddress address, uint64_t size) override {
     const Lock lock;
@@ -35,6 +49,7 @@ class ErrandAttempt final : public Attempt {
 
   void transfer(int32_t kind, uint64_t to, uint64_t from, uint64_t bytes) override {
     if (bytes == 0) return;
+    std::atomic_thread_fence(std::memory_order_seq_cst);  // another process must not see a flag before its data
     const FoothillCopy row{kind, to, from, bytes, bytes, bytes, 1};
     backends::Report report;
     const FoothillStatus status = backends::active().copy(backends::active().self, nullptr, &row, &report);
@@ -42,8 +57,7 @@ class ErrandAttempt final : public Attempt {
   }
 
  private:
-  std::span<const FoothillAddress> tensors_;
-  DeviceBytes deliveries_;
+  const ErrandPlaces& places_;
   Clock::duration waited_;
   Leases held_;
 };
@@ -52,16 +66,17 @@ class ErrandAttempt final : public Attempt {
 
 Task errandOf(const Launch& launch, const std::shared_ptr<Decision>& done) {
   const PlannedCall& planned = launch.executor->planned();
+  const Errand& errand = *planned.errand();
   const DeviceBytes deliveries{"workspace", planned.addressIn(launch.workspace, Errand::kSlot),
-                               planned.errand()->deliveredBytes()};
-  std::vector<FoothillAddress> tensors;
-  for (const Executor::Bound& bound : launch.executor->bound()) tensors.push_back(bound.tensor->address());
+                               errand.deliveredBytes()};
+  ErrandPlaces places{{}, errand.findWindows ? errand.findWindows() : std::vector<DeviceBytes>(), deliveries};
+  for (const Executor::Bound& bound : launch.executor->bound()) places.tensors.push_back(bound.tensor->address());
 
   Exchange exchange;
   if (deliveries.size > 0) exchange.spans.push_back({deliveries.name, deliveries.address, deliveries.size, true});
-  exchange.attempt = [executor = launch.executor, tensors, deliveries, done](Clock::duration waited) {
+  exchange.attempt = [executor = launch.executor, places = std::move(places), done](Clock::duration waited) {
     done->holds = false;  // a replay finds it as the one before left it
-    ErrandAttempt attempt(tensors, deliveries, waited);
+    ErrandAttempt attempt(places, waited);
     const std::chrono::nanoseconds pause = executor->planned().errand()->attempt(attempt);
     done->holds = pause == Errand::kDone;
     return pause;

@@ -60,17 +60,27 @@ void closeStream(Lock& lock, const StreamRef& stream, bool force) {
   if (lost) recordFailure(thisThread.call, format("no synchronise collected this fault: {}", lost->text()));
 }
 
+void submitWithErrand(aclrtStream stream, const Launch& launch) {
+  const auto done = std::make_shared<Decision>();
+  Task first = errandOf(launch, done);
+  Task second{first.call, launch};
+  if (launch.executor->planned().errand()->runsLast()) {
+    std::swap(first, second);
+  } else {
+    second.onlyIf = done;
+  }
+  Lock lock;
+  const StreamRef own = ownStream(lock, stream);
+  dispatch(lock, *own, std::move(first));
+  dispatch(lock, *own, std::move(second));
+}
+
 [[gnu::noinline]] void submitUnderLock(aclrtStream stream, const Launch& launch) {
   thisThread.call = launch.executor->graph().name;
   try {
+    if (launch.executor->planned().errand() != nullptr) return submitWithErrand(stream, launch);
     Lock lock;
-    const StreamRef own = ownStream(lock, stream);
-    Task task{launch.executor->graph().name, launch};
-    if (launch.executor->planned().errand() != nullptr) {
-      task.onlyIf = std::make_shared<Decision>();
-      dispatch(lock, *own, errandOf(launch, task.onlyIf));
-    }
-    dispatch(lock, *own, std::move(task));
+    dispatch(lock, *ownStream(lock, stream), {launch.executor->graph().name, launch});
   } catch (const Mistake& mistake) {
     throw Mistake(mistake.kind, kStatusRuntime, mistake.what());
   } catch (const Error& error) {
