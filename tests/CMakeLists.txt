@@ -24,7 +24,7 @@ add_library(test_support STATIC operator_table.cpp)
 target_include_directories(test_support SYSTEM PRIVATE ${FOOTHILL_FFI_HEADERS})
 foothill_add_sources(test_support support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(test_support PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
+target_compile_options(test_support PRIVATE -O1)
 target_link_libraries(test_support PUBLIC
   Foothill::opapi GTest::gtest fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS} ${FOOTHILL_FFI_LIBRARY})
 # Operators are found by name, so the linker sees no use of their library.

@@ -71,7 +71,7 @@ struct Export {
         bytes(inWholePages(block.paddedBytes)),
         file(kFirstSharedByte + bytes),
         terms{block.bytes, block.paddedBytes} {
-    file.write(kFirstSharedByte, pages, bytes);
+    file.write(kFirstSharedByte, pages, block.paddedBytes);
     file.mapOver(pages, kFirstSharedByte, bytes);
   }
   Export(const Export&) = delete;
