@@ -1,7 +1,5 @@
 #include "ir/collectives.h"
 
-#include <numeric>
-
 namespace foothill {
 namespace {
 
@@ -48,7 +46,9 @@ Value Ranks::exchange(Collective::Kind kind, Value x, List<int64_t> sentRows, Li
   Collective collective{kind, x.dtype(), Shape(x.shape()), {}, {}};
   Shape shape(x.shape());
   // A sum that wraps is too large, or negative, for the argument below.
-  shape[0] = static_cast<int64_t>(std::accumulate(receivedRows.begin(), receivedRows.end(), uint64_t{0}));
+  uint64_t rows = 0;
+  for (const int64_t some : receivedRows) rows += static_cast<uint64_t>(some);
+  shape[0] = static_cast<int64_t>(rows);
   g.store(x, denseArgument(g, Collective::sentSlot(number), x.dtype(), collective.shape, true));
   const Value received = denseArgument(g, Collective::receivedSlot(number), x.dtype(), shape, false);
 

@@ -29,7 +29,7 @@ struct Share {
   [[nodiscard]] Table product(bool ofCodes) const { return product(ofCodes, *this); }
 
   [[nodiscard]] Named arguments(const Member& member, bool ofCodes) const {
-    const Named plain{{"x1", x1.as(kF16)}, {"x2", x2.as(kF16)}, {"bias", bias.flat(kF16)}, {"group", member.group}};
+    Named plain{{"x1", x1.as(kF16)}, {"x2", x2.as(kF16)}, {"bias", bias.flat(kF16)}, {"group", member.group}};
     if (!ofCodes) return plain;
     return plain.with({{"x1", x1.as(kI8)},
                        {"x2", x2.as(kI8)},
