@@ -3,7 +3,7 @@
 #define FOOTHILL_NODES_POINTWISE_H
 /* clang-format off */
 
-/* Class */
+/* Class Exact. */
 #define FOOTHILL_EXACT_OPS(X) \
   /* |x|, for real types. */ \
   X(25, ABS, Abs, EXACT, (x), (), ()) \

@@ -1,4 +1,4 @@
-/* Matrix products and factorisations. Floating ones are of the class Accumulated, and integer ones */
+/* Matrix products and factorisations. Floating ones are of the class Accumulated, and integer ones Exact. */
 #ifndef FOOTHILL_NODES_PRODUCTS_H
 #define FOOTHILL_NODES_PRODUCTS_H
 /* clang-format off */

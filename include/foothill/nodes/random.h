@@ -1,4 +1,4 @@
-/* Random numbers, of the class */
+/* Random numbers, of the class Exact. */
 #ifndef FOOTHILL_NODES_RANDOM_H
 #define FOOTHILL_NODES_RANDOM_H
 /* clang-format off */
