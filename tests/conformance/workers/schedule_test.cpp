@@ -146,6 +146,7 @@ TEST(AttentionWorker, CombinesTheResultsOfItsMicroBatch) {
     const DeviceTensor flags = context.give(kFlagsAt, full(kI32, {12}, 1));
     const DeviceTensor onDevice = upload(context.tensor);
     expectRowIn(kDense, OP(AttentionWorkerCombine), combineArgs(onDevice, 1, combinedFrom(dtype, 12)));
+    if (IsSkipped()) return;
     expectEqual(onDevice.download(), context.with(kMicroBatchAt, 1).tensor);
     expectEqual(flags.download(), i32({1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0}));
   }
@@ -244,6 +245,7 @@ TEST(FfnWorker, BatchesQuantisedTokensStraightFromTheSessions) {
                                 {"dynamicScale", f32({1.5, 3.5, 1, 0})},
                                 {"actualTokenNum", i64({3})}});
   expectRowIn(kDense, OP(FfnWorkerBatching), call.of(OP(FfnWorkerBatching)));
+  if (IsSkipped()) return;
   expectEqual(onDevice.download(), context.tensor);
   expectEqual(notices.download(), i32({0, 0, 9, 9, 0, 0, kNobody, kNobody, 0, 0, 9, 9, 0, 0, kNobody, kNobody}));
 }
