@@ -4,13 +4,19 @@ if(NOT FOOTHILL_SLEEF_LIBRARY)
     "Ubuntu, sleef on conda-forge), or set FOOTHILL_SLEEF_LIBRARY to the library's path.")
 endif()
 
+find_path(FOOTHILL_EIGEN_INCLUDE Eigen/SVD PATH_SUFFIXES eigen3 DOC "The headers of Eigen 3.4 (libeigen3-dev on Debian)" REQUIRED)
+
 foothill_add_layer(kernels_reference reference)
 foothill_add_layer(kernels_cpu cpu hwy::hwy ${FOOTHILL_SLEEF_LIBRARY})
+target_include_directories(foothill_kernels_cpu SYSTEM PRIVATE ${FOOTHILL_EIGEN_INCLUDE})
 
 # Highway includes each source once per instruction set, which a unity build would break. Unoptimised, its wrappers
 # are too slow to test with.
 set_target_properties(foothill_kernels_cpu PROPERTIES UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS ON)
 target_compile_options(foothill_kernels_cpu PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O2> -Wno-psabi)
+
+# Eigen takes minutes to optimise under a sanitizer.
+set_source_files_properties(cpu/factorize.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O0>)
 
 set(known_isas avx512 avx2 sse4 neon)
 foreach(isa IN LISTS FOOTHILL_ISAS)

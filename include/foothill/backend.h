@@ -120,6 +120,7 @@ typedef struct FoothillLaunch {
   const FoothillPlan* plan;
   const FoothillAddress* addresses; /* one per argument; they may differ from those that `plan` saw */
   FoothillAddress workspace;        /* at least as large as `plan` asked for, with no promise of alignment */
+  uint64_t workspaceBytes;          /* what `plan` asked for */
 } FoothillLaunch;
 
 typedef enum FoothillCopyKind {

@@ -53,6 +53,12 @@ Value matmul(Value a, Value b, DType result, Value bias) {
     constexpr DType kCount = DType::kI64;
     return cast(matmul(cast(a, kCount), cast(b, kCount), kCount, bias ? cast(bias, kCount) : bias), result);
   }
+  if (isComplex(result)) {
+    const Value p = realPart(a), q = imaginaryPart(a), r = realPart(b), s = imaginaryPart(b);
+    const DType part = p.dtype();
+    const Value product = makeComplex(matmul(p, r, part) - matmul(q, s, part), matmul(p, s, part) + matmul(q, r, part));
+    return bias ? product + bias : product;
+  }
   return a.graph->node(FOOTHILL_OP_MATMUL, {a, b, bias}, result, shape);
 }
 

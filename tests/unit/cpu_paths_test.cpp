@@ -5,6 +5,7 @@
 #include "backends/cpu/backend.h"
 #include "backends/reference/backend.h"
 #include "ir/layout.h"
+#include "math/pointwise.h"
 #include "tests/unit/job.h"
 
 namespace foothill {
@@ -45,6 +46,17 @@ TEST(CpuPaths, ElementwiseInTheCache) {
     const Operand& both = j.tensor(kF32, {4});
     j.g.store(j.g.contiguous(both), both);
   });
+}
+
+TEST(CpuPaths, ChainsAndCopies) {
+  expectPath("rows, streaming", [](Job& j) {
+    const Value x = j.g.contiguous(j.tensor(kF16, {701, 3001}));
+    j.g.store(where(x > 0.25, x, x * 0.1), j.tensor(kF32, {701, 3001}, {3003, 1}, 1));
+  });
+  expectPath("copied blocks", [](Job& j) { j.g.store(flip(j.g.contiguous(j.tensor(kU8, {9, 77})), 1), j.tensor(kU8, {9, 77})); });
+  expectPath("copied blocks", [](Job& j) { j.g.store(j.g.contiguous(j.tensor(kF16, {9, 77}, {160, 2})), j.tensor(kF16, {9, 77})); });
+  expectPath("copied blocks", [](Job& j) { j.g.store(j.g.contiguous(j.tensor(kF32, {99, 1})), j.tensor(kF32, {99, 7})); });
+  expectPath("copied blocks", [](Job& j) { j.g.store(j.g.contiguous(j.tensor(kI64, {99, 5}, {6, 1})), j.tensor(kI64, {99, 5})); });
 }
 
 // The widest elements reach 8 MiB soonest. Odd extents leave the rows ragged.

@@ -19,8 +19,8 @@
    * in rising order and followed by zeros, and how many they are. */ \
   X(70, COMPACT, Compact, EXACT, (mask), (), ())
 
-/* But for TopK and Moments, these take F16, BF16 or F32, compute in F32, and are of the class Accumulated. A weight or a bias has
- * any of those dtypes, and the one extent of x's last axis. An epsilon is the bits of a double. */
+/* But for TopK and Moments, these take F16, BF16 or F32 and compute in F32. Unless a line says otherwise, a weight or a
+ * bias has any of those dtypes, and the one extent of x's last axis. An epsilon is the bits of a double. */
 #define FOOTHILL_AXIS_COMPOSITES(X) \
   /* exp(x) over its sum along axis, or the logarithm of that. */ \
   X(83, SOFTMAX, Softmax, ACCUMULATED, (x), (), (axis, logarithm)) \
@@ -34,7 +34,13 @@
   X(86, TOP_K, TopK, EXACT, (x), (), (axis, descending)) \
   /* (x: F32; a bit for each axis) -> (mean, variance: F64): the mean of x over those axes, which keep an extent of 1, \
    * and the mean square of x less that, computed in F64. Equal terms give exactly their value and 0. */ \
-  X(92, MOMENTS, Moments, ACCUMULATED, (x), (), (axes))
+  X(92, MOMENTS, Moments, ACCUMULATED, (x), (), (axes)) \
+  /* (grad, x: [A, B, P, L]; scale, mean: F32 [A, B, 1, 1]; weight: F32) -> (dx, dw: F32, db: F32): with \
+   * u = (x - mean) * scale and v = grad * weight, dx = (v - u * avg(v * u) - avg(v)) * scale, where avg is over the last \
+   * two axes. Without a mean, neither it nor avg(v) is subtracted. dw and db are the sums of grad * u and of grad, \
+   * either as [1, 1, 1, L] with a weight of that shape, or as [A, B, P, 1] with one of rank 4 that broadcasts to it. \
+   * L is above 1. */ \
+  X(106, NORM_GRADIENT, NormGradient, ACCUMULATED, (grad, x, scale, weight), (mean), ())
 
 /* Floating sums and products are of the class Accumulated, and all else is Exact. With u the unit roundoff of the
  * dtype, a sum of n terms is within (300 + log2 n) u of the sum of their magnitudes: short runs are added in order,

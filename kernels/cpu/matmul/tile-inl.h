@@ -9,7 +9,7 @@
 #include "kernels/cpu/matmul/elements-inl.h"
 #include "kernels/cpu/matmul/tiles.h"
 
-// The innermost loop of a packed product, for any arithmetic on 32-bit lanes. That is a struct with the type `Lane`,
+// The innermost loop of a packed product, for any arithmetic on lanes. That is a struct with the type `Lane`,
 // `first(left row)`, from which a row's sums begin, and `add(sum, left, right)`.
 HWY_BEFORE_NAMESPACE();
 namespace foothill::kernels::cpu::HWY_NAMESPACE {
@@ -23,17 +23,19 @@ template <class Arithmetic, int kRows, int kVectors, class Lane = typename Arith
 HWY_NOINLINE void multiplyTile(RowsOf<Lane> a, const Lane* b, int64_t depth, RowsOf<Lane> c, bool adds) {
   const hn::ScalableTag<Lane> d;
   using V = hn::Vec<decltype(d)>;
+  constexpr int64_t kWidth = hn::MaxLanes(hn::ScalableTag<Lane>());
+  constexpr int64_t kPanelWidth = kTileColumns * sizeof(float) / sizeof(Lane);
   V sums[kRows][kVectors];
   FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
     FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[row][v] = Arithmetic::first(a[row]);
-    FOOTHILL_UNROLLED for (int column = 0; column < kVectors * kLanes; column += Singles::kPerLine) {
+    FOOTHILL_UNROLLED for (int column = 0; column < kVectors * kWidth; column += kCacheLine / sizeof(Lane)) {
       __builtin_prefetch(c[row] + column);
     }
-    __builtin_prefetch(c[row] + kVectors * kLanes - 1);
+    __builtin_prefetch(c[row] + kVectors * kWidth - 1);
   }
   const auto step = [&](int64_t k) HWY_ATTR {
     V right[kVectors];
-    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = hn::Load(d, b + k * kTileColumns + v * kLanes);
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = hn::Load(d, b + k * kPanelWidth + v * kWidth);
     FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
       const V left = hn::Set(d, a[row][k]);
       FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[row][v] = Arithmetic::add(sums[row][v], left, right[v]);
@@ -42,7 +44,7 @@ HWY_NOINLINE void multiplyTile(RowsOf<Lane> a, const Lane* b, int64_t depth, Row
   _Pragma("GCC unroll 2") for (int64_t k = 0; k < depth; ++k) step(k);
   FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
     FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-      Lane* place = c[row] + v * kLanes;
+      Lane* place = c[row] + v * kWidth;
       hn::StoreU(adds ? hn::Add(sums[row][v], hn::LoadU(d, place)) : sums[row][v], d, place);
     }
   }

@@ -1,5 +1,6 @@
 #include "kernels/cpu/reduce/fold.h"
 
+#include <algorithm>
 #include <complex>
 #include <cstring>
 
@@ -42,6 +43,9 @@ template <bool kGreatest>
 struct Extreme {
   template <class T>
   static HWY_INLINE T one(T a, T b) {
+    if constexpr (std::is_integral_v<T>) return kGreatest ? std::max(a, b) : std::min(a, b);
+    // The lead seldom changes.
+    if (HWY_LIKELY(kGreatest ? b < a : a < b)) return a;
     const hn::CappedTag<T, 1> d;
     return hn::GetLane(lanes(hn::Set(d, a), hn::Set(d, b)));
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 
 #include "kernels/cpu/sort/ranking.h"
@@ -20,19 +21,9 @@ void placeByCounting(const RankEntry* from, RankEntry* to, int64_t count) {
   }
 }
 
-}  // namespace
-
-const RankEntry* sortEntries(RankEntry* entries, int64_t count, int keyBytes) {
-  RankEntry* from = entries;
-  RankEntry* to = entries + count;
-  if (count <= kCountingUpTo) {
-    placeByCounting(from, to, count);
-    return to;
-  }
-  uint64_t varying = 0;
-  for (int64_t at = 0; at < count; ++at) varying |= static_cast<uint64_t>(from[at].key ^ from[0].key);
-  // A radix sort, from the lowest byte up.
-  for (int byte = 0; byte < keyBytes; ++byte) {
+// A radix sort by the bytes from `lowest` up to `keyBytes`. Returns where the result lies.
+RankEntry* sortByBytes(RankEntry* from, RankEntry* to, int64_t count, uint64_t varying, int lowest, int keyBytes) {
+  for (int byte = lowest; byte < keyBytes; ++byte) {
     const int shift = 8 * byte;
     if ((varying >> shift & 0xFF) == 0) continue;
     const uint64_t sign = byte == keyBytes - 1 ? 0x80 : 0;
@@ -46,6 +37,35 @@ const RankEntry* sortEntries(RankEntry* entries, int64_t count, int keyBytes) {
     std::swap(from, to);
   }
   return from;
+}
+
+// Of long keys, the upper bytes most often tell nearly all entries apart. So those are sorted first, and then each run
+// that they leave tied.
+RankEntry* sortFromTheTop(RankEntry* from, RankEntry* spare, int64_t count, int keyBytes) {
+  if (count <= kCountingUpTo) {
+    placeByCounting(from, spare, count);
+    return spare;
+  }
+  uint64_t varying = 0;
+  for (int64_t at = 0; at < count; ++at) varying |= static_cast<uint64_t>(from[at].key ^ from[0].key);
+  const auto bytesOf = [](uint64_t number) { return static_cast<int>(std::bit_width(number) + 7) / 8; };
+  const int tied = std::min(bytesOf(varying), keyBytes) - bytesOf(8 * static_cast<uint64_t>(count));
+  const int lowest = tied > 2 ? tied : 0;
+  RankEntry* const sorted = sortByBytes(from, spare, count, varying, lowest, keyBytes);
+  spare = sorted == from ? spare : from;
+  for (int64_t begin = 0, end = 0; lowest > 0 && begin < count; begin = end) {
+    while (end < count && (sorted[end].key ^ sorted[begin].key) >> 8 * lowest == 0) ++end;
+    if (end - begin == 1) continue;
+    const RankEntry* const run = sortFromTheTop(sorted + begin, spare, end - begin, keyBytes);
+    if (run == spare) std::copy_n(run, end - begin, sorted + begin);
+  }
+  return sorted;
+}
+
+}  // namespace
+
+const RankEntry* sortEntries(RankEntry* entries, int64_t count, int keyBytes) {
+  return sortFromTheTop(entries, entries + count, count, keyBytes);
 }
 
 void keepLeastEntries(RankEntry* entries, int64_t count, int64_t kept, bool ordered) {

@@ -104,7 +104,7 @@ FoothillStatus traced(FoothillQueue queue, const char* name, FoothillReport* rep
 
 Json launchDetails(const FoothillLaunch& launch) {
   const FoothillGraph& graph = *launch.graph;
-  Json details = {{"bytes", bytesMoved(launch)}};
+  Json details = {{"bytes", bytesMoved(launch)}, {"workspace", launch.workspaceBytes}};
   for (const FoothillArgument& argument : argumentsOf(graph)) {
     const FoothillValue& view = graph.values[argument.value];
     const Dims shape = shapeOf(view);

@@ -2,6 +2,7 @@
 
 #include "math/axis.h"
 #include "math/indexed.h"
+#include "math/weighted_sums.h"
 #include "ops/common/taps.h"
 
 namespace foothill::ops {
@@ -32,6 +33,7 @@ Coordinate broughtInside(Value at, int64_t extent, const Sampler::Method& method
 
 Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : extents_(extents) {
   const int axes = extents.size();
+  const DType placeType = std::max(elementCount(extents), coordinates[0].extent(1)) < INT32_MAX ? DType::kI32 : DType::kI64;
   for (int axis = 0; axis < axes; ++axis) {
     Value at = coordinates[static_cast<size_t>(axis)];
     Graph& g = *at.graph;
@@ -56,7 +58,7 @@ Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : 
       weights_[axis] = g.constant(1, at.dtype());
     }
     const Value inside = (near >= 0) & (near <= extents[axis] - 1);
-    const Value place = minimum(cast(where(inside, near, 0), DType::kI64), extents[axis] - 1);
+    const Value place = minimum(cast(where(inside, near, 0), placeType), extents[axis] - 1);
     places_ = axis == 0 ? place : places_ * extents[axis] + place;
     inside_ = axis == 0 ? inside : inside_ & inside;
   }
@@ -78,17 +80,20 @@ Value Sampler::weights(int axis) const {
   return product;
 }
 
+Value Sampler::listed(Value each) const { return flatten(broadcastTo(each, places_.shape()), 1); }
+
+Value Sampler::points() const { return iota(*places_.graph, places_.extent(-1), places_.dtype()); }
+
+// A coordinate that is NaN lies nowhere, and its weight makes the sample NaN.
 Value Sampler::sample(Value images) const {
-  const Value sums = sum(where(inside_, neighbours(images), 0) * weights(), Axes::range(2, 2 + extents_.size()));
-  return flatten(sums, 2);
+  const Value factors = listed(weights());
+  const Value to = where(listed(inside_) | isNaN(factors), listed(points()), -1);
+  return weightedSums(flatten(images, 2), 2, {listed(places_), to, factors}, places_.extent(-1), images.dtype());
 }
 
 Value Sampler::imageGradient(Value grad) const {
-  const Shape leading(grad.shape().part(0, 2));
-  while (grad.rank() < places_.rank()) grad = unsqueeze(grad, 2);
-  const Value zeros = full(*grad.graph, joined(leading, Shape{elementCount(extents_)}), 0, grad.dtype());
-  const Value shares = flatten(where(inside_, grad * weights(), 0), 2);
-  return splitAxis(scatter(zeros, 2, indexFor(leading[1]), shares, FOOTHILL_REDUCE_ADD), 2, extents_);
+  const Entries entries{listed(points()), listed(where(inside_, places_, -1)), listed(weights())};
+  return splitAxis(weightedSums(grad, 2, entries, elementCount(extents_), grad.dtype()), 2, extents_);
 }
 
 std::array<Value, Window::kMaxAxes> Sampler::coordinateGradients(Value images, Value grad) const {

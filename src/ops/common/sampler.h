@@ -31,6 +31,9 @@ class Sampler {
  private:
   // One that is not `inside_` is some other element.
   Value neighbours(Value images) const;
+  // As [N, E], with an entry for each neighbour of each point.
+  Value listed(Value each) const;
+  Value points() const;
   Value indexFor(int64_t channels) const;
   // With the weights of `axis`, if it is one, replaced by their derivatives.
   Value weights(int axis = -1) const;

@@ -1,7 +1,11 @@
 #include "ops/common/taps.h"
 
-#include "math/axis.h"
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
 #include "math/indexed.h"
+#include "math/weighted_sums.h"
 
 namespace foothill::ops {
 namespace {
@@ -12,11 +16,32 @@ Value indexAlong(Value x, int axis, Value places) {
                      spliced(x.shape(), axis, Shape{places.count()}));
 }
 
-// x has T and O at `axis`.
-Value weighted(Value x, int axis, const Taps& taps) {
-  if (!taps.weights) return x;
-  const Value weights = withUnitAxes(taps.weights, x.rank() - 2 - axis);
-  return taps.ragged ? where(notEqual(weights, 0), x * weights, 0) : x * weights;
+// From the image to the results.
+Entries entriesOf(const Taps& taps) {
+  Graph& g = *taps.places.graph;
+  const Shape shape(taps.places.shape());
+  const auto listed = [&](Value each) { return reshape(broadcastTo(each, shape), Shape{1, elementCount(shape)}); };
+  const Value results = iota(g, shape[1], DType::kI32);
+  return {listed(cast(taps.places, DType::kI32)), listed(taps.ragged ? where(notEqual(taps.weights, 0), results, -1) : results),
+          taps.weights ? listed(taps.weights) : Value()};
+}
+
+// Calls map(x, taps, axis, extent, dtype) for each axis that has taps. Those that shrink x come first, so that nothing
+// in between is larger than both ends. The last axis is the slowest, and is mapped while x is smallest.
+template <class Map>
+Value alongEachAxis(Value x, List<Taps> taps, Dims extents, DType result, const Map& map) {
+  const int first = x.rank() - extents.size();
+  std::vector<int> order;
+  for (int i = 0; i < extents.size(); ++i) {
+    if (taps[i].places) order.push_back(i);
+  }
+  std::ranges::sort(order, {}, [&](int i) {
+    const double growth = static_cast<double>(extents[i]) / static_cast<double>(std::max<int64_t>(x.extent(first + i), 1));
+    const bool last = i + 1 == extents.size();
+    return std::tuple(growth > 1, last == (growth <= 1), growth, i);
+  });
+  for (const int i : order) x = map(x, taps[i], first + i, extents[i], i == order.back() ? result : widened(result));
+  return x;
 }
 
 }  // namespace
@@ -25,32 +50,20 @@ Value tapped(Value x, int axis, Value places) {
   return splitAxis(gather(x, axis, indexAlong(x, axis, places)), axis, places.shape());
 }
 
-Value summedAt(Value x, int axis, Value places, int64_t extent) {
-  const Value updates = flatten(x, axis, axis + 1);
-  const Value zeros = full(*x.graph, spliced(updates.shape(), axis, Shape{extent}), 0, x.dtype());
-  return scatter(zeros, axis, indexAlong(updates, axis, places), updates, FOOTHILL_REDUCE_ADD);
+Value applyTaps(Value x, List<Taps> taps, DType result) {
+  Shape extents;
+  for (const Taps& along : taps) extents.push(along.places ? along.places.extent(1) : 0);
+  return alongEachAxis(x, taps, extents, result, [](Value y, const Taps& along, int axis, int64_t extent, DType dtype) {
+    if (!along.weights && along.places.extent(0) == 1) return pick(tapped(y, axis, along.places), axis, 0);
+    return weightedSums(y, axis, entriesOf(along), extent, dtype);
+  });
 }
 
-Value applyTaps(Value x, List<Taps> taps) {
-  int axis = x.rank();
-  for (auto along = taps.rbegin(); along != taps.rend(); ++along) {
-    --axis;
-    if (!along->places) continue;
-    const Value terms = weighted(tapped(x, axis, along->places), axis, *along);
-    x = pick(terms.extent(axis) == 1 ? terms : sum(terms, axis), axis, 0);
-  }
-  return x;
-}
-
-Value applyTapsBackward(Value grad, List<Taps> taps, Dims extents) {
-  for (int i = 0; i < extents.size(); ++i) {
-    const Taps& along = taps[static_cast<size_t>(i)];
-    if (!along.places) continue;
-    const int axis = grad.rank() - extents.size() + i;
-    const Value copies = broadcastTo(unsqueeze(grad, axis), spliced(grad.shape(), axis, along.places.shape()));
-    grad = summedAt(weighted(copies, axis, along), axis, along.places, extents[i]);
-  }
-  return grad;
+Value applyTapsBackward(Value grad, List<Taps> taps, Dims extents, DType result) {
+  return alongEachAxis(grad, taps, extents, result, [](Value y, const Taps& along, int axis, int64_t extent, DType dtype) {
+    const auto [places, results, weights] = entriesOf(along);
+    return weightedSums(y, axis, {maximum(results, 0), where(results < 0, -1, places), weights}, extent, dtype);
+  });
 }
 
 Value cubicWeight(Value distance, double a) {

@@ -15,12 +15,11 @@ struct Taps {
 
 // The elements at `places`, with T and O in place of `axis`.
 Value tapped(Value x, int axis, Value places);
-// Its transpose: in place of T and O, an axis of `extent` on which each element is added at its place.
-Value summedAt(Value x, int axis, Value places, int64_t extent);
 
-// Each takes the taps of the last axes in order. The second is the transpose of the first, and gives `extents`.
-Value applyTaps(Value x, List<Taps> taps);
-Value applyTapsBackward(Value grad, List<Taps> taps, Dims extents);
+// Each takes the taps of the last axes in order. The second is the transpose of the first, and gives `extents`. Sums
+// are rounded to `result` once. What is only copied keeps its dtype.
+Value applyTaps(Value x, List<Taps> taps, DType result);
+Value applyTapsBackward(Value grad, List<Taps> taps, Dims extents, DType result);
 
 // The weight of the cubic convolution kernel with parameter `a`, and its derivative, at distances from 0 to 2.
 Value cubicWeight(Value distance, double a);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "math/axis.h"
+#include "math/masks.h"
 #include "ops/index/selection.h"
 
 namespace foothill::ops {
@@ -45,16 +45,24 @@ class IndexList {
       }
       const Value zero =
           checkedIndex(where(equal(entry.count, 1), g_.constant(0, DType::kI64), entry.count - wanted), 1);
-      const Value places = gather(entry.positions, 0, maximum(minimum(iota(g_, length), entry.count - 1), zero));
+      const int64_t room = std::min(length, entry.positions.count());
+      const Value found = reshape(nonzero(entry.positions, room).items, Shape{room, entry.rank});
+      const Value rows = maximum(minimum(iota(g_, length), entry.count - 1), zero);
       for (int own = 0; own < entry.rank; ++own) {
-        const Dims shape = extents_.part(entry.axis, entry.axis + entry.rank);
-        indices.push_back({entry.axis + own, coordinateOf(places, shape, own)});
+        indices.push_back({entry.axis + own, where(entry.count > 0, gather(pick(found, 1, own), 0, rows), 0)});
       }
     }
     return {extents_, std::move(indices), NegativeIndices::kWrap};
   }
   Selection select(int64_t length) const {
     return select(length, hasMasks() ? g_.constant(Scalar::ofInteger(length), DType::kI64) : Value());
+  }
+
+  // If the list is one mask, that mask with an axis for each later one of the tensor.
+  Value onlyMask() const {
+    const Entry& entry = entries_[0];
+    if (entries_.size() > 1 || !entry.count) return {};
+    return withUnitAxes(entry.positions, extents_.size() - entry.axis - entry.rank);
   }
 
   // The extent that `shape`, aligned with the selection's at the right, has where the masks' elements lie.
@@ -69,8 +77,8 @@ class IndexList {
   struct Entry {
     int axis;
     int rank;
-    Value positions;
-    Value count;  // of a mask
+    Value positions;  // or the mask
+    Value count;      // of a mask
   };
 
   // The last member needs no mark, so there it is an index if it can be one.
@@ -89,9 +97,9 @@ class IndexList {
   void addMask(Input mask, int axis) {
     require::rankIn(mask, 1);
     require::shapeIs(mask, extents_.part(axis, axis + mask.rank()));
-    const Compacted found = compact(flatten(g_.load(mask)));
-    entries_.push_back({axis, mask.rank(), found.places, found.count});
-    picked_ = picked_ ? where(equal(picked_, 1), found.count, picked_) : found.count;
+    const Value chosen = g_.load(mask), count = nonzero(chosen, 0).count;
+    entries_.push_back({axis, mask.rank(), chosen, count});
+    picked_ = picked_ ? where(equal(picked_, 1), count, picked_) : count;
     largestMask_ = std::max(largestMask_, mask.count());
   }
 
@@ -156,6 +164,10 @@ void aclnnIndexPutImpl(Graph& g, Output selfRef, InputList indices, Input values
   if (list.hasMasks() && length == 0 && !selfRef.empty()) {
     // With no values, a mask that picks anything is a fault, which only a store can wait for.
     return g.store(where(equal(checkedIndex(list.picked(), 1), 0), x, x), elementsTarget(g, selfRef));
+  }
+  if (const Value mask = open && updates.count() == 1 ? list.onlyMask() : Value()) {
+    const Value one = reshape(updates, {});
+    return g.store(where(mask, accumulate ? x + one : one, x), atLeastRank1(elementsTarget(g, selfRef)));
   }
   if (open && accumulate) {
     const Value real = iotaAlong(g, selection.shape(), selection.lastIndexAxis()) < list.picked();

@@ -2,6 +2,8 @@
 
 #include "math/axis.h"
 #include "math/indexed.h"
+#include "math/norms.h"
+#include "math/weighted_sums.h"
 #include "ops/common/elements.h"
 
 namespace foothill::ops {
@@ -48,7 +50,7 @@ void storePerBag(Graph& g, Value values, int64_t offsets, Output out) {
 }  // namespace
 
 extern constexpr Rules aclnnEmbeddingBagRules{
-    kExact,
+    kAccumulated,
     {rule::dtypes("weight", {.any = kFloats, .chips = kSingleOrHalf}), rule::sameDType("weight output"),
      rule::dtypes("perSampleWeights", {.any = kFloats, .chips = kSingleOrHalf}).unlessEmpty(),
      rule::dtypes("indices offsets", kIntegers - kLargeUnsigned),
@@ -72,18 +74,20 @@ void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, boo
   const Bags bags{count, where(skipped, count, bagOf)};
   const Value sizes = bags.withoutSpare(bags.combined(full(g, index.shape(), 1, DType::kI64), 0, FOOTHILL_REDUCE_ADD));
 
-  Value rows = wide(selectAlong(table, 0, index));
+  Value weights;
   if (perSampleWeights && !(perSampleWeights.empty() && !indices.empty())) {
     require::within("mode, with perSampleWeights,", mode, kBagSum, kBagSum);
     require::sameDType(perSampleWeights, weight);
     require::countIs(perSampleWeights, indices.count());
-    rows = rows * unsqueeze(flatten(g.loadWide(perSampleWeights)), 1);
+    weights = unsqueeze(flatten(g.loadWide(perSampleWeights)), 0);
   }
   if (mode == kBagSum || mode == kBagMean) {
-    const Value sums = bags.withoutSpare(bags.combined(rows, 0, FOOTHILL_REDUCE_ADD));
-    storeElements(g, mode == kBagSum ? sums : sums / cast(unsqueeze(maximum(sizes, 1), 1), sums.dtype()), output);
+    const Entries entries{unsqueeze(index, 0), unsqueeze(where(bags.owners < count, bags.owners, -1), 0), weights};
+    const Value sums = weightedSums(table, 0, entries, count, widened(table.dtype()));
+    storeElements(g, mode == kBagSum ? sums : sums / settled(unsqueeze(maximum(sizes, 1), 1), sums.dtype()), output);
     g.store(g.constant(0, maxIndices.dtype()), maxIndices);
   } else {
+    const Value rows = wide(selectAlong(table, 0, index));
     const Value maxima = bags.combined(rows, -HUGE_VAL, FOOTHILL_REDUCE_MAX_OR_NAN);
     storeElements(g, where(unsqueeze(sizes, 1) > 0, bags.withoutSpare(maxima), 0), output);
     storeElements(g, indicesOfMaxima(bags, index, rows, maxima), maxIndices);

@@ -1,7 +1,6 @@
-#include <vector>
-
 #include "math/axis.h"
 #include "math/indexed.h"
+#include "math/masks.h"
 #include "ops/common/elements.h"
 
 namespace foothill::ops {
@@ -18,20 +17,15 @@ Value roomIn(Graph& g, Output out, Dims shape) {
     refuse("out has shape {}, but must have room for the largest result, {}", out.shape(), shape);
   }
   if (!out.empty() && !out.contiguous()) refuse("out has strides {}, but must be contiguous", out.strides());
-  return reshape(cropped(flatten(elementsTarget(g, out)), Shape{elementCount(shape)}), shape);
+  return cropped(flatten(elementsTarget(g, out)), Shape{elementCount(shape)});
 }
 
-struct Nonzeros {
-  std::vector<Value> coordinates;  // for each axis a column, as long as self has elements
-  Value count;
-};
-Nonzeros nonzerosOf(Graph& g, Input self) {
-  const Compacted found = compact(flatten(g.load(self, DType::kBool)));
-  Nonzeros nonzeros{{}, found.count};
-  for (int axis = 0; axis < self.rank(); ++axis) {
-    nonzeros.coordinates.push_back(unsqueeze(coordinateOf(found.places, self.shape(), axis), 1));
-  }
-  return nonzeros;
+void storeNonzeros(Graph& g, Input self, bool byAxis, Output out) {
+  const Selected found = nonzero(atLeastRank1(g.load(self, DType::kBool)), self.count(), byAxis);
+  const Shape largest = byAxis ? Shape{self.rank(), self.count()} : Shape{self.count(), self.rank()};
+  const Value room = roomIn(g, out, largest);
+  if (self.rank() > 0) g.store(found.items, room);
+  g.resize(out, largest, byAxis ? 1 : 0, found.count);
 }
 
 }  // namespace
@@ -40,30 +34,11 @@ extern constexpr Rules aclnnNonzeroRules{
     kExact,
     {rule::dtypes("self", {.any = kNumbers, .ascend910B = kCoreReals, .ascend950 = kReals}),
      rule::dtypes("out", DTypeSet{DType::kI64})}};
-void aclnnNonzero(Graph& g, Input self, Output out) {
-  const auto [coordinates, count] = nonzerosOf(g, self);
-  const Shape largest{self.count(), self.rank()};
-  const Value room = roomIn(g, out, largest);
-  if (self.rank() > 0) g.store(concat(coordinates, 1), room);
-  g.resize(out, largest, 0, count);
-}
+void aclnnNonzero(Graph& g, Input self, Output out) { storeNonzeros(g, self, false, out); }
 
 extern constexpr Rules aclnnNonzeroV2Rules{
     kExact, {rule::dtypes("self", {.any = kNumbers, .chips = kReals}), rule::dtypes("out", DTypeSet{DType::kI64})}};
-void aclnnNonzeroV2(Graph& g, Input self, Output out) {
-  const auto [coordinates, count] = nonzerosOf(g, self);
-  const Shape largest{self.rank(), self.count()};
-  const Value room = roomIn(g, out, largest);
-  if (self.rank() == 1) g.store(transpose(coordinates[0]), room);
-  if (self.rank() > 1) {
-    // The rows lie `count` apart, so each is written over the unused end of the one before.
-    const Value places = flatten(iotaAlong(g, largest, 0) * count + iota(g, self.count()));
-    const Value rows = updateAlong(full(g, places.shape(), 0, DType::kI64), 0, places, flatten(concat(coordinates, 0)),
-                                   FOOTHILL_REDUCE_REPLACE);
-    g.store(reshape(rows, largest), room);
-  }
-  g.resize(out, largest, 1, count);
-}
+void aclnnNonzeroV2(Graph& g, Input self, Output out) { storeNonzeros(g, self, true, out); }
 
 extern constexpr Rules aclnnMaskedSelectRules = kMasking;
 void aclnnMaskedSelect(Graph& g, Input self, Input mask, Output out) {
@@ -76,8 +51,8 @@ void aclnnMaskedSelect(Graph& g, Input self, Input mask, Output out) {
   const Shape largest{elementCount(shape)};
   const Value room = roomIn(g, out, largest);
 
-  const Compacted found = compact(flatten(broadcastTo(chosen, shape)));
-  g.store(gather(flatten(broadcastTo(x, shape)), 0, found.places), room);
+  const Selected found = maskedSelect(broadcastTo(x, shape), broadcastTo(chosen, shape));
+  g.store(found.items, room);
   g.resize(out, largest, 0, found.count);
 }
 

@@ -45,18 +45,20 @@ void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput 
   const Value scale = training && !savesVariance(g) ? spread : rsqrt(spread + eps);
   const Value mean = channels.load(training ? saveMean : runningMean, 0);
 
-  const Value grad = channels.gradient(gradOut);
-  const int64_t samples = channels.samples();
-  const Value gradMean = moments(grad, channels.others).mean;
+  require::sameShape(gradOut, input);
+  if (training && !input.empty()) {
+    const auto perSet = [&](Value each) { return each ? reshape(each, Shape{1, each.count(), 1, 1}) : each; };
+    const NormalisedSets sets{channels.asSets(g.load(input)), perSet(scale), perSet(mean), perSet(channels.load(weight))};
+    const NormGradients found = normGradients(channels.asSets(g.load(gradOut)), sets, WeightsBy::kParts, input.dtype());
+    storeShaped(sum(found.ofWeight, 2), ofWeight);
+    storeShaped(sum(found.ofBias, 2), ofBias);
+    return g.store(channels.fromSets(found.ofInput), ofInput);
+  }
   // No samples give no gradient, whatever the statistics hold.
-  const Value gradSum = training && !input.empty() ? gradMean * samples : sum(grad, channels.others);
-  const Value unitSum = input.empty() ? gradSum : sum(grad * (channels.x() - mean), channels.others) * scale;
-  storeShaped(unitSum, ofWeight);
+  const Value grad = channels.gradient(gradOut), gradSum = sum(grad, channels.others);
+  storeShaped(input.empty() ? gradSum : sum(grad * (channels.x() - mean), channels.others) * scale, ofWeight);
   storeShaped(gradSum, ofBias);
-  const auto perChannel = [&](Value statistic) { return settled(statistic, grad.dtype()); };
-  const Value across =
-      training ? grad - affine(channels.x() - mean, perChannel(unitSum * scale / samples), perChannel(gradMean)) : grad;
-  g.store(across * perChannel(affine(scale, channels.load(weight), {})), ofInput);
+  g.store(grad * settled(affine(scale, channels.load(weight), {}), grad.dtype()), ofInput);
 }
 
 }  // namespace foothill::ops

@@ -24,25 +24,18 @@ Value ChannelGroups::normalised(Value x, OptionalInput gamma, OptionalInput beta
   return reshape(weighted(unit.values, gamma, beta), x.shape());
 }
 
-ChannelGroups::Centred ChannelGroups::centred(Graph& g, Input input, Input mean, Input rstd) const {
+NormalisedSets ChannelGroups::sets(Graph& g, Input input, Input mean, Input rstd, OptionalInput gamma) const {
   const DType dtype = widened(input.dtype());
   const Shape perGroup{shape_[0], shape_[1], 1, 1};
-  return {loadShaped(g, input, shape_, dtype) - loadShaped(g, mean, perGroup, dtype),
-          loadShaped(g, rstd, perGroup, dtype)};
+  return {loadShaped(g, input, shape_, input.dtype()), loadShaped(g, rstd, perGroup, dtype), loadShaped(g, mean, perGroup, dtype),
+          loadShaped(g, gamma, Shape{1, shape_[1], shape_[2], 1}, dtype)};
 }
 
-Value ChannelGroups::gradient(Value grad, const Centred& x, OptionalInput gamma, OptionalOutput ofGamma,
-                              OptionalOutput ofBeta) const {
-  const int64_t area = shape_[3];
-  // A sum for each channel of each sample serves two gradients. No pixels give none, whatever the statistics hold.
-  const Value unitSum = area == 0 ? sum(grad, 3) : sum(grad * x.values, 3) * x.scale;
-  storeShaped(sum(unitSum, 0), ofGamma);
-  storeShaped(sum(grad, Axes::only(0) | Axes::only(3)), ofBeta);
-
-  const Value ofUnit = weighted(grad, gamma, {});
-  const Value slope = mean(weighted(unitSum, gamma, {}), Axes::only(2)) * x.scale / area;
-  const Value level = moments(ofUnit, Axes::range(2, 4)).mean;
-  return (ofUnit - affine(x.values, settled(slope, grad.dtype()), settled(level, grad.dtype()))) * x.scale;
+Value ChannelGroups::gradient(Value grad, const NormalisedSets& sets, OptionalOutput ofGamma, OptionalOutput ofBeta) {
+  const NormGradients found = normGradients(grad, sets, WeightsBy::kParts, sets.x.dtype());
+  storeShaped(sum(found.ofWeight, 0), ofGamma);
+  storeShaped(sum(found.ofBias, 0), ofBeta);
+  return found.ofInput;
 }
 
 }  // namespace foothill::ops

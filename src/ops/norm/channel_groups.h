@@ -7,12 +7,6 @@ namespace foothill::ops {
 // An input as [N, groups, the channels of a group, HxW], and its normalisation within each group.
 class ChannelGroups {
  public:
-  // The input less a given mean, and the scale that would normalise it.
-  struct Centred {
-    Value values;
-    Value scale;
-  };
-
   ChannelGroups(Input input, int64_t batch, int64_t channels, int64_t area, int64_t groups);
   // Of an input whose channels are on axis 1.
   ChannelGroups(Input input, int64_t groups)
@@ -26,10 +20,9 @@ class ChannelGroups {
   Value normalised(Value x, OptionalInput gamma, OptionalInput beta, double epsilon, OptionalOutput meanOut,
                    OptionalOutput rstdOut) const;
 
-  Centred centred(Graph& g, Input input, Input mean, Input rstd) const;
+  NormalisedSets sets(Graph& g, Input input, Input mean, Input rstd, OptionalInput gamma) const;
   // Of the input. Stores those of the factors.
-  Value gradient(Value grad, const Centred& x, OptionalInput gamma, OptionalOutput ofGamma,
-                 OptionalOutput ofBeta) const;
+  static Value gradient(Value grad, const NormalisedSets& sets, OptionalOutput ofGamma, OptionalOutput ofBeta);
 
  private:
   Shape shape_;

@@ -15,7 +15,8 @@ class Channels {
     requireShapeKept(input, out);
     const int32_t format = input.view().format;
     const bool last = format == ACL_FORMAT_NHWC || format == ACL_FORMAT_NDHWC;
-    others = Axes::all(input.rank()) - Axes::only(last ? input.rank() - 1 : 1);
+    axis_ = last ? input.rank() - 1 : 1;
+    others = Axes::all(input.rank()) - Axes::only(axis_);
     shape = reduced(input.shape(), others, true);
   }
 
@@ -26,6 +27,13 @@ class Channels {
   Value gradient(Input gradOut) const {
     require::sameShape(gradOut, input_);
     return loadShaped(g_, gradOut, input_.shape(), dtype());
+  }
+  // From the input's shape to one in which each channel is a set, and back. Samples of one element form a line.
+  Value asSets(Value x) const {
+    return unsqueeze(permute(reshape(x, aroundChannels()), aroundChannels()[2] > 1 ? Shape{1, 0, 2} : Shape{1, 2, 0}), 0);
+  }
+  Value fromSets(Value sets) const {
+    return reshape(permute(pick(sets, 0, 0), aroundChannels()[2] > 1 ? Shape{1, 0, 2} : Shape{2, 0, 1}), input_.shape());
   }
   // A number for each channel, or an absent value.
   Value load(OptionalInput each) const { return loadShaped(g_, each, shape, dtype()); }
@@ -44,8 +52,14 @@ class Channels {
   Shape shape;
 
  private:
+  Shape aroundChannels() const {
+    const Dims all = input_.shape();
+    return {elementCount(all.part(0, axis_)), all[axis_], elementCount(all.part(axis_ + 1, all.size()))};
+  }
+
   Graph& g_;
   Input input_;
+  int axis_;
 };
 
 }  // namespace foothill::ops

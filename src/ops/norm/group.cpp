@@ -28,9 +28,8 @@ void aclnnGroupNormBackward(Graph& g, Input gradOut, Input input, Input mean, In
   const auto [ofInput, ofGamma, ofBeta] = outputsIf(outputMask, gradInput, gradGammaOut, gradBetaOut);
   requireShapeKept(input, ofInput);
   const ChannelGroups groups(input, N, C, HxW, group);
-  const ChannelGroups::Centred x = groups.centred(g, input, mean, rstd);
-  const Value grad = loadShaped(g, gradOut, groups.shape(), x.values.dtype());
-  storeShaped(groups.gradient(grad, x, gamma, ofGamma, ofBeta), ofInput);
+  const Value grad = loadShaped(g, gradOut, groups.shape(), gradOut.dtype());
+  storeShaped(ChannelGroups::gradient(grad, groups.sets(g, input, mean, rstd, gamma), ofGamma, ofBeta), ofInput);
 }
 
 extern constexpr Rules aclnnInstanceNormRules{

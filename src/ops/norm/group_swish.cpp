@@ -32,12 +32,12 @@ void aclnnGroupNormSwishGrad(Graph& g, Input dy, Input mean, Input rstd, Input x
   for (const Operand* each : {&dy, &dxOut}) requireShapeKept(x, *each);
   const ChannelGroups groups(x, numGroups);
   if (g.chip() == Chip::k910B) require::within("the number of channels in a group", x.shape()[1] / numGroups, 1, 4000);
-  const ChannelGroups::Centred centred = groups.centred(g, x, mean, rstd);
-  const Value exponent = groups.weighted(centred.values * centred.scale, gamma, beta) * swishScale;
+  const NormalisedSets sets = groups.sets(g, x, mean, rstd, gamma);
+  const Value exponent = groups.weighted((wide(sets.x) - sets.mean) * sets.scale, gamma, beta) * swishScale;
   const Value share = sigmoid(exponent);
   const Value grad = loadShaped(g, dy, groups.shape(), DType::kF32) * share * (1 + exponent * (1 - share));
   storeShaped(
-      groups.gradient(grad, centred, gamma, outputIf(dgammaIsRequire, dgammaOut), outputIf(dbetaIsRequire, dbetaOut)),
+      ChannelGroups::gradient(grad, sets, outputIf(dgammaIsRequire, dgammaOut), outputIf(dbetaIsRequire, dbetaOut)),
       dxOut);
 }
 

@@ -56,7 +56,7 @@ extern constexpr Rules aclnnRmsNormGradRules{kAccumulated,
                                              {kAllFloating, rule::sameDType("x dy dxOut"), kGammaHasAnAxis}};
 void aclnnRmsNormGrad(Graph& g, Input dy, Input x, Input rstd, Input gamma, Output dxOut, Output dgammaOut) {
   for (const Operand* each : {&dy, &dxOut}) requireShapeKept(x, *each);
-  g.store(lineGradient(dy, g.loadWide(x), rmsAxisCount(x, gamma), {}, rstd, gamma, dgammaOut, {}), dxOut);
+  g.store(lineGradient(dy, g.load(x), rmsAxisCount(x, gamma), {}, rstd, gamma, dgammaOut, {}), dxOut);
 }
 
 extern constexpr Rules aclnnLayerNormRules = kLayerNorm;
@@ -97,7 +97,7 @@ void aclnnLayerNormBackward(Graph& g, Input gradOut, Input input, IntArray norma
   require::sameShape(gradOut, input);
   const int axisCount = trailingAxisCount(input, normalizedShape.name(), normalizedShape.dims());
   if (biasOptional) require::shapeIs(biasOptional, normalizedShape.dims());
-  g.store(lineGradient(gradOut, g.loadWide(input), axisCount, mean, rstd, weightOptional, ofWeight, ofBias), ofInput);
+  g.store(lineGradient(gradOut, g.load(input), axisCount, mean, rstd, weightOptional, ofWeight, ofBias), ofInput);
 }
 
 }  // namespace foothill::ops

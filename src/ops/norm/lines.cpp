@@ -31,16 +31,16 @@ Value loadSum(Graph& g, Input x1, Input x2) {
 Value lineGradient(Input dy, Value x, int axisCount, OptionalInput mean, Input rstd, OptionalInput gamma,
                    OptionalOutput dgamma, OptionalOutput dbeta) {
   Graph& g = *x.graph;
-  const Axes outer = Axes::all(x.rank() - axisCount);
-  const Axes inner = Axes::all(x.rank()) - outer;
-  const Shape statistics = reduced(x.shape(), inner, true);
-  const Value grad = g.load(dy, x.dtype());
-  const Value scale = loadShaped(g, rstd, statistics, x.dtype());
-  const Value unit = (mean ? x - loadShaped(g, mean, statistics, x.dtype()) : x) * scale;
-  const Value weight = loadShaped(g, gamma, reduced(x.shape(), outer, true), x.dtype());
-  storeShaped(sum(grad * unit, outer), dgamma);
-  storeShaped(sum(grad, outer), dbeta);
-  return normalisationGradient(affine(grad, weight, {}), unit, scale, inner, static_cast<bool>(mean));
+  const int first = x.rank() - axisCount;
+  const int64_t lines = elementCount(x.shape().part(0, first)), length = elementCount(x.shape().part(first, x.rank()));
+  const Shape shape{1, lines, 1, length}, statistics{1, lines, 1, 1};
+  const DType dtype = widened(x.dtype());
+  const NormalisedSets sets{reshape(x, shape), loadShaped(g, rstd, statistics, dtype), loadShaped(g, mean, statistics, dtype),
+                            loadShaped(g, gamma, Shape{1, 1, 1, length}, dtype)};
+  const NormGradients found = normGradients(reshape(g.load(dy), shape), sets, WeightsBy::kColumns, x.dtype());
+  storeShaped(found.ofWeight, dgamma);
+  storeShaped(found.ofBias, dbeta);
+  return reshape(found.ofInput, x.shape());
 }
 
 }  // namespace foothill::ops

@@ -17,7 +17,7 @@ Value loadFactors(Graph& g, OptionalInput factors, Dims shape);
 // Of two tensors of one shape, not rounded to F16 or BF16.
 Value loadSum(Graph& g, Input x1, Input x2);
 
-// The gradient of x, which is F32 or F64, in layerNorm, or without a mean in rmsNorm. Stores those of the factors.
+// The gradient of x, in its dtype, in layerNorm, or without a mean in rmsNorm. Stores those of the factors.
 Value lineGradient(Input dy, Value x, int axisCount, OptionalInput mean, Input rstd, OptionalInput gamma,
                    OptionalOutput dgamma, OptionalOutput dbeta);
 

@@ -26,9 +26,4 @@ void requireShapeKept(Input input, OptionalOutput out) {
   if (out) require::sameShape(out, input);
 }
 
-Value normalisationGradient(Value grad, Value unit, Value scale, Axes axes, bool centred) {
-  const Value level = centred ? settled(moments(grad, axes).mean, grad.dtype()) : Value();
-  return (grad - affine(unit, mean(grad * unit, axes), level)) * scale;
-}
-
 }  // namespace foothill::ops

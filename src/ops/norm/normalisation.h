@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/norm_gradient.h"
 #include "math/norms.h"
 #include "ops/common/optional_outputs.h"
 #include "ops/common/reduction.h"
@@ -19,9 +20,5 @@ void storeShaped(Value value, OptionalOutput out);
 
 // Refuses an output of another shape than the input.
 void requireShapeKept(Input input, OptionalOutput out);
-
-// The gradient of x, where `unit` is x scaled by `scale` to a mean square of 1 over `axes`, after centring if
-// `centred`, and `grad` is the gradient of `unit`.
-Value normalisationGradient(Value grad, Value unit, Value scale, Axes axes, bool centred);
 
 }  // namespace foothill::ops

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "math/axis.h"
 #include "ops/pool/pooling.h"
 
@@ -26,23 +28,38 @@ struct Divisor {
   }
 };
 
-Value windowMeans(Value x, const Window& window, const Divisor& divisor) {
-  return reduceWindows(FOOTHILL_REDUCTION_SUM, wide(x), window, Scalar::ofInteger(0)) / divisor.of(*x.graph, window);
+struct WindowSums {
+  WindowSums(Graph& g, const Window& window) : axes(static_cast<size_t>(window.axes)) {
+    for (int axis = 0; axis < window.axes; ++axis) {
+      const WindowPlaces found(g, window[axis]);
+      taps[axis] = {minimum(found.places, window[axis].extent - 1), cast(found.inside, DType::kF32), true};
+    }
+  }
+  List<Taps> list() const { return List<Taps>(taps, axes); }
+
+  Taps taps[Window::kMaxAxes];
+  size_t axes;
+};
+
+// Along a few long lines, a list of all the taps would be larger than the lines.
+bool hasFewTaps(Value x, const Window& window) {
+  return std::all_of(window.slides, window.slides + window.axes, [&](const Slide& slide) {
+    return std::min(slide.size, slide.extent) * slide.count <= std::max<int64_t>(x.count() / 16, 4096);
+  });
 }
 
-// Each element sums the shares of the windows that cover it, so nothing is scattered.
+Value windowMeans(Value x, const Window& window, const Divisor& divisor) {
+  Graph& g = *x.graph;
+  const bool single = elementCount(window.shape({}, &Slide::count)) == 1;
+  const Value sums = isMostlyPadding(window) || (!single && hasFewTaps(x, window))
+                         ? applyTaps(x, WindowSums(g, window).list(), DType::kF32)
+                         : reduceWindows(FOOTHILL_REDUCTION_SUM, wide(x), window, Scalar::ofInteger(0));
+  return sums / divisor.of(g, window);
+}
+
 Value windowMeansBackward(Value grad, const Window& window, const Divisor& divisor) {
   Graph& g = *grad.graph;
-  Taps taps[Window::kMaxAxes];
-  for (int axis = 0; axis < window.axes; ++axis) {
-    const Slide& slide = window[axis];
-    const Value at = iota(g, slide.extent) + slide.before;
-    const int64_t most = std::min((slide.size - 1) / slide.stride + 1, slide.count);
-    const Value covering = minimum(at / slide.stride, slide.count - 1) - unsqueeze(iota(g, most), 1);
-    const Value covers = (covering >= 0) & (at < covering * slide.stride + slide.size);
-    taps[axis] = {maximum(covering, 0), cast(covers, DType::kF32), true};
-  }
-  return applyTaps(wide(grad) / divisor.of(g, window), List<Taps>(taps, static_cast<size_t>(window.axes)));
+  return applyTapsBackward(wide(grad) / divisor.of(g, window), WindowSums(g, window).list(), window.shape({}, &Slide::extent), grad.dtype());
 }
 
 Window averagingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, bool ceilMode,
@@ -66,7 +83,7 @@ Value adaptiveMeans(Value x, Dims extents, Dims counts, bool backward) {
     taps[axis] = {bins.places(), where(bins.offsets < bins.lengths, 1 / cast(bins.lengths, DType::kF32), 0), true};
   }
   const List<Taps> list(taps, static_cast<size_t>(extents.size()));
-  return backward ? applyTapsBackward(wide(x), list, extents) : applyTaps(wide(x), list);
+  return backward ? applyTapsBackward(x, list, extents, x.dtype()) : applyTaps(x, list, x.dtype());
 }
 
 void adaptiveAveragePool(Graph& g, const Image& image, IntArray outputSize, Output out) {

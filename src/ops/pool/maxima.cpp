@@ -53,6 +53,16 @@ Scalar lowestOf(DType dtype) {
 Maxima windowMaxima(Value x, const Window& window, DType placeType) {
   const Shape extents = window.shape({}, &Slide::extent);
   const int64_t last = elementCount(extents) - 1;
+  if (isMostlyPadding(window)) {
+    Contest contest(x, placesIn(x, extents, placeType), last);
+    for (int i = 0; i < window.axes; ++i) {
+      const int axis = x.rank() - window.axes + i;
+      contest.narrow([&](Value all) {
+        return windowsAlong(all, axis, window[i], isFloating(all.dtype()) ? lowestOf(all.dtype()) : Scalar::ofInteger(last));
+      }, axis);
+    }
+    return contest.winners();
+  }
   Contest contest(paddedFor(x, window, lowestOf(x.dtype())),
                   paddedFor(placesIn(x, extents, placeType), window, Scalar::ofInteger(last)), last);
   for (int i = 0; i < window.axes; ++i) {

@@ -25,8 +25,33 @@ Window poolingWindow(const Image& image, const WindowNumbers& numbers, bool ceil
   return window;
 }
 
+bool isMostlyPadding(const Window& window) {
+  return std::any_of(window.slides, window.slides + window.axes,
+                     [](const Slide& slide) { return slide.reach() > 2 * slide.extent + 2; });
+}
+
+WindowPlaces::WindowPlaces(Graph& g, const Slide& slide) {
+  const Value starts = iota(g, slide.count) * slide.stride - slide.before;
+  const Value skipped = (maximum(-starts, 0) + (slide.dilation - 1)) / slide.dilation;
+  const Value taps = skipped + unsqueeze(iota(g, std::min(slide.size, countBelow(slide.extent, 0, slide.dilation))), 1);
+  places = starts + taps * slide.dilation;
+  inside = (taps < slide.size) & (places < slide.extent);
+}
+
+Value windowsAlong(Value x, int axis, const Slide& slide, const Scalar& fill) {
+  const WindowPlaces found(*x.graph, slide);
+  const Shape before = repeated(0, x.rank());
+  return tapped(pad(x, before, spliced(before, axis, Shape{1}), fill), axis, where(found.inside, found.places, slide.extent));
+}
+
 Value reduceWindows(FoothillReduction reduction, Value x, const Window& window, const Scalar& fill) {
   const int rank = x.rank(), first = rank - window.axes;
+  if (isMostlyPadding(window)) {
+    for (int axis = first; axis < rank; ++axis) {
+      x = pick(reduce(reduction, windowsAlong(x, axis, window[axis - first], fill), axis), axis, 0);
+    }
+    return x;
+  }
   if (elementCount(window.shape({}, &Slide::count)) == 1 && elementCount(window.shape({}, &Slide::dilation)) == 1) {
     return reduce(reduction, paddedFor(x, window, fill), Axes::range(first, rank));
   }

@@ -24,6 +24,20 @@ Window poolingWindow(const Image& image, const WindowNumbers& numbers, bool ceil
 // The greatest or the sum of each window of x, which is padded with `fill`.
 Value reduceWindows(FoothillReduction reduction, Value x, const Window& window, const Scalar& fill);
 
+// Whether a padded copy would be much larger than the image and the result.
+bool isMostlyPadding(const Window& window);
+
+// What each window reads along one axis, without the padding before the image. Both have the shape [T, O].
+struct WindowPlaces {
+  WindowPlaces(Graph& g, const Slide& slide);
+
+  Value places;
+  Value inside;  // both the window and the image
+};
+
+// Those elements of x, with T and O in place of `axis`, and `fill` where there is none.
+Value windowsAlong(Value x, int axis, const Slide& slide, const Scalar& fill);
+
 // The window of an adaptive pool, if its bins are all alike.
 std::optional<Window> evenBins(Dims extents, Dims counts);
 

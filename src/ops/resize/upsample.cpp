@@ -28,7 +28,6 @@ struct Resizing {
   bool alignCorners = false;
 
   int axes() const { return static_cast<int>(scales.size()); }
-  bool onlyCopies() const { return filter == Filter::kNearest || filter == Filter::kNearestExact; }
 };
 
 // The taps of one axis. Coordinates are computed in `dtype`, as PyTorch does, since rounding decides what is nearest.
@@ -127,7 +126,7 @@ void upsample(Graph& g, Input self, IntArray outputSize, const Resizing& resizin
   image.requireLike(out, extents);
 
   const ResizingTaps taps(g, resizing, image.extents(), extents, self.dtype());
-  image.store(applyTaps(resizing.onlyCopies() ? image.load(g) : wide(image.load(g)), taps.list()), out);
+  image.store(applyTaps(image.load(g), taps.list(), out.dtype()), out);
 }
 
 void upsampleBackward(Graph& g, Input grad, IntArray outputSize, IntArray inputSize, const Resizing& resizing,
@@ -140,7 +139,7 @@ void upsampleBackward(Graph& g, Input grad, IntArray outputSize, IntArray inputS
   image.requireLike(grad, extents);
 
   const ResizingTaps taps(g, resizing, image.extents(), extents, out.dtype());
-  image.store(applyTapsBackward(wide(image.load(g, grad)), taps.list(), image.extents()), out);
+  image.store(applyTapsBackward(image.load(g, grad), taps.list(), image.extents(), out.dtype()), out);
 }
 
 }  // namespace

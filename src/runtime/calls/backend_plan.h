@@ -24,7 +24,7 @@ class BackendPlan {
   FoothillStatus run(const FoothillGraph& graph, FoothillQueue queue, const FoothillAddress* addresses,
                      FoothillAddress workspace, FoothillReport* report) const {
     if (backend_ == nullptr) return FOOTHILL_OK;
-    const FoothillLaunch launch{sizeof launch, &graph, storage(), addresses, workspace};
+    const FoothillLaunch launch{sizeof launch, &graph, storage(), addresses, workspace, workspaceBytes_};
     return backend_->run(backend_->self, queue, &launch, report);
   }
 

@@ -94,7 +94,7 @@ def scale(options, trace):
             if turn > 0:
                 spans.append((start * 1e6, time.monotonic() * 1e6, (title, str(trial.dtype)), trial.describe()))
         reasons[title] = trial.case.roomy
-    events = [event for event in json.loads(trace.read_text())["traceEvents"] if event["ph"] == "X"]
+    events = [event for event in json.loads(trace.read_text()) if event["ph"] == "X"]
     events.sort(key=lambda event: event["ts"])
     times, rooms = defaultdict(list), {}
     for start, end, key, what in spans:

@@ -36,6 +36,14 @@ WIDE = (
     ((2, 9, 3, 35), (9, 1, 3, 3), (1, 2), (1, 1), (1, 1), 9),
     ((1, 40, 3, 4), (4, 40, 3, 3), (1, 1), (1, 0), (1, 1), 1),
 )
+# A lane for each group: ragged vectors of groups, several boxes of results and of taps, and phases without a tap.
+IN_LANES = (
+    ((2, 19, 7, 7), (19, 1, 7, 7), (1, 1), (3, 3), (1, 1), 19),
+    ((1, 8, 53, 47), (8, 1, 3, 3), (2, 2), (1, 1), (1, 1), 8),
+    ((1, 16, 9, 11), (24, 2, 2, 3), (3, 2), (0, 2), (1, 2), 8),
+    ((1, 8, 2301), (8, 1, 5), (1,), (2,), (3,), 8),
+    ((2, 8, 4, 5, 6), (8, 1, 3, 2, 3), (1, 2, 1), (1, 0, 1), (1, 1, 1), 8),
+)
 LARGE = ((3, 24, 30, 31), (50, 24, 3, 3), (1, 2), (1, 1), (1, 1), 1)
 LARGE_DEPTHWISE = ((2, 24, 70, 67), (24, 1, 3, 3), (1, 1), (1, 1), (1, 1), 24)
 
@@ -67,8 +75,8 @@ def convolution_gradients(*args):
 
 
 for dtypes, shapes, large in (
-    ((F32,), CONVOLUTIONS + WIDE, LARGE),
-    ((F16, BF16), CONVOLUTIONS[1:5:3], LARGE_DEPTHWISE),
+    ((F32,), CONVOLUTIONS + WIDE + IN_LANES, LARGE),
+    ((F16, BF16), CONVOLUTIONS[1:5:3] + IN_LANES[:1], LARGE_DEPTHWISE),
 ):
     options = {"dtypes": dtypes, "shapes": shapes, "large": large, "transposed": (False, True), "bound": summed()}
     case("Convolution", convolution, convolve, **options)
@@ -100,11 +108,12 @@ case(
 
 # ---- Windows
 
-PLANES = {"shapes": ((2, 7, 8), (2, 2, 5, 19)), "large": (4, 8, 70, 67)}
+PLANES = {"shapes": ((2, 7, 8), (2, 2, 5, 19), (3, 7, 6, 9)), "large": (4, 8, 70, 67)}
 VOLUMES = {"shapes": ((1, 4, 5, 6), (2, 1, 5, 4, 7)), "large": (2, 4, 16, 30, 31)}
 # Size, stride, padding and ceilMode.
 WINDOWS = {
-    2: (([3, 3], [2, 2], [1, 1], False), ([2, 3], [], [0, 1], True), ([4], [3, 1], [2], True), ([1], [2], [0], False)),
+    2: (([3, 3], [2, 2], [1, 1], False), ([2, 3], [], [0, 1], True), ([4], [3, 1], [2], True), ([1], [2], [0], False))
+    + (([40, 2], [19, 1], [20, 1], True),),
     3: (([2, 3, 2], [1, 2, 3], [1, 1, 0], True), ([3], [], [0], False)),
 }
 

@@ -130,9 +130,9 @@ exempt("TransMatmulWeight", "It has no result. The rows check that a weight give
 
 # ---- Factorisations
 
-SQUARE = dict(dtypes=(F32, F64, C64, C128), shapes=((0, 0), (1, 1), (4, 4), (2, 3, 9, 9)), large=(64, 12, 12))
+SQUARE = dict(dtypes=(F32, F64, C64, C128), shapes=((0, 0), (1, 1), (4, 4), (2, 3, 9, 9), (33, 33)), large=(64, 12, 12))
 SQUARE |= dict(bound=near(64))
-OBLONG = SQUARE | dict(shapes=((0, 3), (3, 0), (1, 1), (5, 3), (3, 5), (2, 7, 7)))
+OBLONG = SQUARE | dict(shapes=((0, 3), (3, 0), (1, 1), (5, 3), (3, 5), (2, 7, 7), (2, 37, 18), (9, 20)))
 
 
 def well_conditioned(t):

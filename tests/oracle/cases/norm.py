@@ -4,7 +4,7 @@ aten = torch.ops.aten
 EPSILON = 1e-5
 WITH_F64 = (*FLOATS, F64)
 # Shorter than a vector, whole vectors, a tail, and more than one run of a sum.
-LINES = ((0, 3), (5,), (2, 4201), (4, 64), (3, 4, 67))
+LINES = ((0, 3), (5,), (2, 4201), (4, 64), (3, 4, 67), (37, 5), (2, 3, 35))
 IMAGES = {"shapes": ((5, 4), (3, 4, 5, 7)), "large": (16, 4, 90, 91), "bound": near(32)}
 
 
@@ -28,6 +28,9 @@ case(
     bound=near(),
 )
 
+
+for name, function, bound in (("Softmax", torch.softmax, near()), ("LogSoftmax", torch.log_softmax, near())):
+    case(name, lambda t: (t(), 1), function, shapes=((2, 5, 37), (300, 3)), edges=True, bound=bound)
 
 # A result this large is written around the cache.
 case("Softmax", lambda t: (t(), -1), torch.softmax, dtypes=(F32,), shapes=((2, 16),), large=(2049, 1024), bound=near())

@@ -46,6 +46,19 @@ def rounded_quotient(a, b, mode):
 
 DIVIDING = dict(dtypes=(U8, I32, I64, F16, F32, F64), shapes=((2, 0), (3, 67)), **ANY_VALUE)
 case("FloorDivide FmodTensor RemainderTensorTensor", dividing, **DIVIDING)
+
+
+def near_multiples(t):
+    """Quotients that round to a whole number, on both sides of the limits of the quick ways."""
+    if t.dtype == I64:
+        divisor = t(low=1, high=999)
+        return divisor * (t(low=-9, high=9) + 2**t.bits // divisor) + t(low=-1, high=1), divisor
+    divisor = t.positive()
+    multiples = divisor * t(low=-(2 ** (t.bits - 28)), high=2 ** (t.bits - 28), step=1)
+    return torch.nextafter(multiples, multiples * t(low=0, high=2, step=1) * 2), divisor
+
+
+case("FmodTensor", near_multiples, dtypes=(I64, F32, F64), shapes=((3, 333),), bits=(40, 49, 50, 56), **ANY_VALUE | {"edges": False})
 case("FloorDivides FmodScalar RemainderTensorScalar", by_scalar, **DIVIDING)
 case("RemainderScalarTensor", lambda t: (17, dividing(t)[1]), **DIVIDING)
 case("DivMod", lambda t: (*dividing(t), t.mode), rounded_quotient, mode=(1, 2), **DIVIDING)

@@ -27,6 +27,7 @@ Origins originsOf(const Program& program) {
 
 MapWorker::MapWorker(const Program& program, const Tiling& tiling)
     : program_(program), tiling_(tiling), views_(static_cast<int>(program.views().size())) {
+  if (tiling.copiesBlocks) return;
   std::byte* unused = scratch_;
   const auto takeTile = [&](int size) {
     return std::exchange(unused, unused + wholeLines(tiling.tileRows * tiling.tileColumns * size));
@@ -36,6 +37,7 @@ MapWorker::MapWorker(const Program& program, const Tiling& tiling)
     const int size = program.views()[view].size();
     loadedFrom_[view] = nullptr;
     if (tiling.access[view] == Access::kPacked) slots_[view] = takeTile(size);
+    if (tiling.access[view] == Access::kRepeated) repeatedSlots_ |= uint64_t{1} << view;
     if (tiling.isTransposed(view)) panelBytes += wholeLines(tiling.blockRows * panelRowStep(tiling, size));
   }
   if (panelBytes > 0)
@@ -44,7 +46,9 @@ MapWorker::MapWorker(const Program& program, const Tiling& tiling)
   const auto instructions = program.instructions();
   for (size_t index = 0; index < instructions.size(); ++index) {
     const Program::Instruction& instruction = instructions[index];
-    if (index + 1 < instructions.size()) slots_[Program::slotOfResult(index)] = takeTile(instruction.kernel.outSize);
+    if (index + 1 < instructions.size() && !instruction.staysInChain) {
+      slots_[Program::slotOfResult(index)] = takeTile(instruction.kernel.outSize);
+    }
     repeated_[index] = 0;
     for (int input = 0; input < instruction.kernel.inputCount; ++input) {
       const int slot = instruction.inputs[input];
@@ -66,6 +70,10 @@ void MapWorker::runBlocks(const Origins& origins, int64_t begin, int64_t end) {
     }
     const int64_t columns = pieceOf(tiling_.columns, tiling_.blockColumns, cursor.turn(0)).extent;
     const int64_t rows = pieceOf(tiling_.rows, tiling_.blockRows, cursor.turn(1)).extent;
+    if (tiling_.copiesBlocks) {
+      copyGrid(block_[Program::kTarget], block_[1], rows, columns, program_.views()[1].size());
+      continue;
+    }
     if (tiling_.transposed != 0) fillPanels(rows, columns);
     runBlock(rows, columns);
   }
@@ -97,9 +105,14 @@ void MapWorker::runBlock(int64_t rows, int64_t columns) {
 
 // The first of a row's tiles is cut short so that the others begin on a cache line of the target.
 int64_t MapWorker::firstTileColumns(int64_t row) const {
-  const bool several = tiling_.tileColumns < tiling_.blockColumns && tiling_.tileColumns > kCacheLine;
-  if (!several || tiling_.access[Program::kTarget] != Access::kDirect) return tiling_.tileColumns;
+  if (tiling_.access[Program::kTarget] != Access::kDirect || tiling_.tileColumns <= kCacheLine) return tiling_.tileColumns;
   const Grid target = block_[Program::kTarget].from(row, 0);
+  // A row kernel finds the first whole line itself, and a chain streams only from the start of one.
+  if (tiling_.tileColumns >= tiling_.blockColumns) {
+    const auto head = static_cast<int64_t>(-reinterpret_cast<uintptr_t>(target.data) % kCacheLine) / target.columnStep;
+    const bool cuts = tiling_.streaming && tiling_.tileRows == 1 && head > 0 && program_.instructions()[0].chain != nullptr;
+    return cuts ? head : tiling_.tileColumns;
+  }
   return tiling_.tileColumns -
          static_cast<int64_t>(reinterpret_cast<uintptr_t>(target.data) % kCacheLine) / target.columnStep;
 }
@@ -122,14 +135,29 @@ uint64_t MapWorker::loadSources(int64_t row, int64_t column, int64_t rows, int64
   return changed;
 }
 
+void MapWorker::runChained(const Chain& chain, int64_t count, bool isLast, uint64_t& changed) {
+  uint64_t inputs = 0;
+  uint64_t results = 0;
+  for (const Port port : chain.ports) (port.isResult ? results : inputs) |= uint64_t{1} << port.slot;
+  if (!isLast && (changed & inputs) == 0) return;
+  changed |= results;
+  runChain(chain, {slots_, repeatedSlots_, count, tiling_.ahead, views_, isLast && tiling_.streaming});
+}
+
 void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t columns) {
   uint64_t changed = loadSources(row, column, rows, columns);
   const Grid target = block_[Program::kTarget].from(row, column);
   const bool packsTarget = tiling_.access[Program::kTarget] == Access::kPacked;
 
   const auto instructions = program_.instructions();
-  for (size_t index = 0; index < instructions.size(); ++index) {
+  std::byte*& result = slots_[Program::slotOfResult(instructions.size() - 1)];
+  result = packsTarget ? slots_[Program::kTarget] : target.data;
+  for (size_t index = 0; index < instructions.size(); index += instructions[index].span) {
     const Program::Instruction& instruction = instructions[index];
+    if (instruction.chain != nullptr) {
+      runChained(*instruction.chain, rows * columns, index + instruction.span == instructions.size(), changed);
+      continue;
+    }
     Row run{.count = rows * columns,
             .repeated = repeated_[index],
             .widened = instruction.widened,
@@ -141,7 +169,7 @@ void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t colum
       stale |= changed >> instruction.inputs[input] & 1;
     }
     if (index + 1 == instructions.size()) {
-      run.out = packsTarget ? slots_[Program::kTarget] : target.data;
+      run.out = result;
       run.streaming = tiling_.streaming;
       run.outAhead = tiling_.ahead[Program::kTarget];
     } else if (stale != 0) {

@@ -24,6 +24,7 @@ class MapWorker {
   void runBlock(int64_t rows, int64_t columns);
   int64_t firstTileColumns(int64_t row) const;
   void runTile(int64_t row, int64_t column, int64_t rows, int64_t columns);
+  void runChained(const Chain& chain, int64_t count, bool isLast, uint64_t& changed);
   uint64_t loadSources(int64_t row, int64_t column, int64_t rows, int64_t columns);
 
   const Program& program_;
@@ -34,6 +35,7 @@ class MapWorker {
   int64_t loadedCount_ = 0;
   std::byte* slots_[Program::kMaxSlots];
   uint8_t repeated_[Program::kMaxInstructions];
+  uint64_t repeatedSlots_ = 0;
   std::unique_ptr<std::byte[]> panels_;
   alignas(kCacheLine) std::byte scratch_[Tiling::kScratchBytes];
 };

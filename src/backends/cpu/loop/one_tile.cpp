@@ -74,7 +74,7 @@ OneTile::OneTile(const Program& program) {
   if (packed_ != 0 && count > kPackWholeElements) return;
   // Four views of the widest type, packed whole, always fit.
   const bool needsLittleScratch = program.instructions().size() == 1 && (packed_ == 0 || views.size() <= 4);
-  if (needsLittleScratch || count <= tileCapacity(program)) count_ = count;
+  if (needsLittleScratch || count <= tileCapacity(program, false)) count_ = count;
 }
 
 const char* OneTile::run(const Program& program, const Origins& origins) const {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "backends/cpu/loop/nest.h"
+#include "kernels/cpu/pointwise/chain.h"
 
 namespace foothill::backends::cpu {
 
@@ -21,6 +22,10 @@ class Program {
     Kernel kernel;
     uint8_t inputs[kMaxRowInputs];
     uint8_t widened;  // as in Row
+    // On tiles, a chain does the work of this instruction and those after it, `span` in all.
+    bool staysInChain = false;  // its result needs no tile
+    uint8_t span = 1;
+    const Chain* chain = nullptr;
   };
 
   Program() = default;
@@ -36,6 +41,7 @@ class Program {
   int cost() const { return cost_; }
   // Whether all that it does is to copy view 1, which a routine may then read in place.
   bool onlyCopies() const { return cost_ == 0; }
+  bool isOneLoop() const { return instructions_[0].span == instructions_.size(); }
 
  private:
   std::span<const View> views_;

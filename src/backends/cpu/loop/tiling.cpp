@@ -14,10 +14,12 @@ int viewCountOf(const Program& program) { return static_cast<int>(program.views(
 
 }  // namespace
 
-int64_t tileCapacity(const Program& program) {
+int64_t tileCapacity(const Program& program, bool runsChains) {
   int64_t bytes = 0;
   for (const View& view : program.views()) bytes += view.size();
-  for (const Program::Instruction& instruction : program.instructions()) bytes += instruction.kernel.outSize;
+  for (const Program::Instruction& instruction : program.instructions()) {
+    if (!runsChains || !instruction.staysInChain) bytes += instruction.kernel.outSize;
+  }
   const int64_t padding = kCacheLine * (viewCountOf(program) + static_cast<int64_t>(program.instructions().size()));
   const int64_t fitting = std::min(kTileElements, (Tiling::kScratchBytes - padding) / bytes);
   return fitting < kCacheLine ? fitting : fitting / kCacheLine * kCacheLine;
@@ -43,6 +45,8 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   // In place, the line is in the cache already.
   streaming = !inPlace && access[Program::kTarget] == Access::kDirect &&
               saturatedProduct(elements, target.size()) >= kStreamingFromBytes;
+  copiesBlocks = program.onlyCopies() && !streaming && transposed == 0 &&
+                 (usesScratch || (rows.extent > 1 && columns.extent * target.size() <= kCopiedRowBytes));
   choosePrefetching(program);
 }
 
@@ -77,7 +81,7 @@ Tiling::Access Tiling::accessOf(const Program& program, int view, bool wholeRows
 }
 
 void Tiling::chooseTiles(const Program& program) {
-  const int64_t capacity = tileCapacity(program);
+  const int64_t capacity = tileCapacity(program, true);
   int64_t copiedBytes = 0;
   for (int view = 0; view < viewCountOf(program); ++view) {
     // An operand that is the same in every row is packed only once.
@@ -88,7 +92,7 @@ void Tiling::chooseTiles(const Program& program) {
       rows.extent > 1 && columns.extent <= capacity / 2 &&
       (columns.extent < kShortRow || (copiedBytes * columns.extent <= kShortRowBytes && transposed == 0));
 
-  usesScratch = program.instructions().size() > 1;
+  usesScratch = !program.isOneLoop();
   for (int view = 0; view < viewCountOf(program); ++view) {
     access[view] = accessOf(program, view, wholeRows);
     usesScratch |= access[view] == Access::kPacked;
@@ -131,7 +135,7 @@ void Tiling::choosePrefetching(const Program& program) {
   for (int view = 1; view < viewCountOf(program); ++view) streams += isStream(view) ? 1 : 0;
   const int64_t tileElements = tileRows * std::min(tileColumns, blockColumns);
   // Between kernels that take turns, a stream rests for most of each tile.
-  const bool takesTurns = program.instructions().size() > 1 && tileRows == 1;
+  const bool takesTurns = !program.isOneLoop() && tileRows == 1;
   const Lookahead& bytes = machine().lookahead;
   prefetchesToSecondLevel =
       bytes.secondLevel > 0 && beyondCache && (takesTurns || transposed != 0 || (streams > 1 && !streaming));
@@ -155,6 +159,7 @@ int64_t Tiling::aheadOf(int view, int64_t usual) const {
 }
 
 const char* Tiling::path() const {
+  if (copiesBlocks) return "copied blocks";
   if (transposed != 0) return streaming ? "transposed panels, streaming" : "transposed panels";
   if (tileRows > 1) return streaming ? "joined rows, streaming" : "joined rows";
   if (usesScratch) return streaming ? "tiles, streaming" : "tiles";

@@ -7,8 +7,8 @@
 
 namespace foothill::backends::cpu {
 
-// The most elements in a tile, if every view and result needed scratch.
-int64_t tileCapacity(const Program& program);
+// The most elements in a tile, if every view and result needed scratch, but for what stays in chains that are run.
+int64_t tileCapacity(const Program& program, bool runsChains);
 // The most elements that are not worth sharing among threads.
 inline int64_t blockCapacity(const Program& program) { return kBlockElements >> std::bit_width(program.cost() / 8U); }
 
@@ -42,6 +42,7 @@ struct Tiling {
   int64_t workBytes = 0;    // it takes about as long as moving this many
   uint32_t transposed = 0;  // a bit for each source whose part of a block is first transposed into a panel
   bool usesScratch = false;
+  bool copiesBlocks = false;  // a plain copy that needs no tiles
   bool streaming = false;
   bool prefetchesToSecondLevel = false;
   Access access[kMaxOperands] = {};

@@ -16,6 +16,10 @@ inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
 inline constexpr int64_t kBeyondCacheBytes = int64_t{32} << 20;
 
 inline constexpr int64_t kTileElements = 1024;
+// Less would not repay the linking of a chain.
+inline constexpr int64_t kChainedFromElements = 256;
+// Up to this many bytes, the rows of a plain copy are moved without a kernel.
+inline constexpr int64_t kCopiedRowBytes = 2048;
 inline constexpr int64_t kBlockElements = 64 << 10;
 // Up to this many elements, packing an operand whole costs less than ordering and merging its loops.
 inline constexpr int64_t kPackWholeElements = 256;
@@ -68,10 +72,21 @@ inline constexpr int64_t kFoldPieceBytes = 128 << 10;
 inline constexpr int64_t kPackedLinesBytes = 16 << 10;
 inline constexpr int64_t kPackedLinesLimitBytes = 4 << 20;
 
+// Lines shorter than this, or strided ones up to the limit, are normalised a vector of lines at a time.
+inline constexpr int64_t kShortSoftmax = 48;
+inline constexpr int64_t kLongestLaneSoftmax = 256;
+// So are weighted sums taken along this many lines or more.
+inline constexpr int64_t kLanesFromLines = 6;
+// Otherwise a task has this many of their rows and columns.
+inline constexpr int64_t kSummedRows = 256;
+inline constexpr int64_t kSummedColumns = 1024;
+
 // ---- Products
 
 // Up to this many rows, reading the weights where they lie beats packing them.
 inline constexpr int64_t kFewRows = 8;
+// Unless the weights' columns are consecutive, that needs a depth of a vector or two.
+inline constexpr int64_t kFewRowsFromDepth = 16;
 // What few rows keep in the first-level cache: their own elements, and their sums.
 inline constexpr int64_t kFewRowsElements = 4096;
 inline constexpr int64_t kFewRowsSums = 2048;
@@ -86,6 +101,9 @@ inline constexpr int64_t kMostRowsOfTask = 16 * kWidenedRows;
 
 // Threads share out the segments of a grouped product if each gets at least this many of the largest.
 inline constexpr int64_t kSegmentsOfThread = 4;
+
+// A smaller matrix is factorised by plain loops.
+inline constexpr int64_t kEigenFromSide = 8;
 
 // This many multiply-adds in a tile take as long as moving a byte.
 inline constexpr int64_t kMultiplyAddsPerByte = 2;
@@ -106,6 +124,9 @@ inline constexpr int64_t kBlocksOfGradientTask = 2;
 
 // With fewer filters in a group, packing the patches costs more than it saves.
 inline constexpr int64_t kPackedFromFilters = 4;
+// With this many such groups, each is a lane, and a task stages up to this many vectors of each operand.
+inline constexpr int64_t kLanesFromGroups = 8;
+inline constexpr int64_t kLaneVectors = 2048;
 // An image with fewer results would leave much of its last panel empty, so the batch shares its panels.
 inline constexpr int64_t kOwnPanelsFromResults = 512;
 // Without packing, a task has about this many results, so that its rows of the image stay in the cache.

@@ -1,6 +1,7 @@
 #include "backends/cpu/plan/compiler.h"
 
 #include "backends/cpu/loop/map.h"
+#include "backends/cpu/plan/chains.h"
 #include "backends/cpu/plan/node_kernel.h"
 #include "base/error.h"
 #include "ir/workspace.h"
@@ -58,7 +59,14 @@ class Compiler {
     Draft(const Compiler& compiler, int32_t target) : builder(compiler.view(target, origins[Program::kTarget])) {}
     Draft(const View& target, const Origin& origin) : builder(target) { origins[Program::kTarget] = origin; }
 
+    // Says what the instruction with this result computes.
+    int noted(int slot, const Meaning& meaning) {
+      if (slot >= kMaxOperands) meanings[slot - kMaxOperands] = meaning;
+      return slot;
+    }
+
     Origin origins[kMaxOperands];
+    Meaning meanings[Program::kMaxInstructions];
     ProgramBuilder builder;
   };
 
@@ -123,7 +131,11 @@ class Compiler {
 
   void keepProgram(Step& step, const Draft& draft) const {
     const Program program = draft.builder;
-    step.program = {lasting_.copy(program.views()), lasting_.copy(program.instructions()), program.cost()};
+    const auto instructions = lasting_.copy(program.instructions());
+    if (instructions.size() > 1 && elementCount(program.views()[Program::kTarget].shape) >= kChainedFromElements) {
+      linkChains(lasting_, program.views(), instructions, draft.meanings);
+    }
+    step.program = {lasting_.copy(program.views()), instructions, program.cost()};
     step.programOrigins = lasting_.copy<Origin>({draft.origins, program.views().size()}).data();
   }
 
@@ -203,14 +215,21 @@ class Compiler {
   }
 
   int compileNode(const FoothillNode& node, Draft& draft) {
-    if (node.op != FOOTHILL_OP_CAST) return compileKernel(kernelOfNode(graph_, node), node, draft);
-    const int32_t source = node.inputs[0];
     const DType to = dtypeOf(graph_.values[node.outputs[0]]);
+    if (node.op != FOOTHILL_OP_CAST) {
+      return draft.noted(compileKernel(kernelOfNode(graph_, node), node, draft), {node.op, to});
+    }
+    const int32_t source = node.inputs[0];
     if (!isInMemory(source)) {
       const FoothillNode& maker = graph_.nodes[schedule_.value(source).producer];
-      if (const Kernel both = kernelWithCast(graph_, maker, to)) return compileKernel(both, maker, draft);
+      if (const Kernel both = kernelWithCast(graph_, maker, to)) {
+        return draft.noted(compileKernel(both, maker, draft), {.result = to});
+      }
     }
-    return draft.builder.convert(compileValue(source, draft), dtypeOf(graph_.values[source]), to);
+    // Among several steps of a cast, the others have no meaning, so no chain takes the last either.
+    const int given = compileValue(source, draft);
+    const int slot = draft.builder.convert(given, dtypeOf(graph_.values[source]), to);
+    return slot == given ? slot : draft.noted(slot, {node.op, to});
   }
 
   int compileKernel(const Kernel& kernel, const FoothillNode& node, Draft& draft) {

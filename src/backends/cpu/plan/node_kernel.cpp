@@ -16,8 +16,9 @@ DType operandType(const FoothillGraph& graph, const FoothillNode& node) {
   return dtypeOf(graph.values[node.inputs[0]]);
 }
 
-constexpr bool runsLaneByLane(FoothillOp op) {
-  return op == FOOTHILL_OP_FMOD || op == FOOTHILL_OP_INTEGER_POW || op == FOOTHILL_OP_GCD;
+constexpr int costOfExact(FoothillOp op) {
+  const bool runsLaneByLane = op == FOOTHILL_OP_INTEGER_POW || op == FOOTHILL_OP_GCD;
+  return runsLaneByLane ? 100 : op == FOOTHILL_OP_FMOD ? 12 : 1;
 }
 constexpr bool isInline(FoothillOp op) { return op == FOOTHILL_OP_EXP || op == FOOTHILL_OP_TANH; }
 
@@ -41,7 +42,7 @@ Kernel kernelWithCast(const FoothillGraph& graph, const FoothillNode& node, DTyp
 
 #define FOOTHILL_FUSABLE(camel, bytes) \
   const NodeTraits traits::k##camel{.role = NodeTraits::Role::kFusable, .cost = (bytes)};
-#define FOOTHILL_EXACT(number, upper, camel, ...) FOOTHILL_FUSABLE(camel, runsLaneByLane(FOOTHILL_OP_##upper) ? 100 : 1)
+#define FOOTHILL_EXACT(number, upper, camel, ...) FOOTHILL_FUSABLE(camel, costOfExact(FOOTHILL_OP_##upper))
 #define FOOTHILL_FUNCTION(number, upper, camel, ...) FOOTHILL_FUSABLE(camel, isInline(FOOTHILL_OP_##upper) ? 12 : 40)
 #define FOOTHILL_COMPOSITE(number, upper, camel, ...) FOOTHILL_FUSABLE(camel, 16)
 FOOTHILL_FUSABLE(Cast, 1)

@@ -19,7 +19,14 @@ Schedule::Schedule(Arena& arena, const FoothillGraph& graph, std::span<const Mee
     for (const int32_t output : outputsOf(graph.nodes[index])) values_[output].producer = index;
   }
   const auto isOutput = [&](int32_t value) { return values_[value].producer != kNone; };
-  for (const Meeting& meeting : meetings) values_[meeting.value].crowded |= isOutput(meeting.value);
+  const auto countOf = [&](int32_t value) { return elementCount(shapeOf(graph.values[value])); };
+  for (const Meeting& meeting : meetings) {
+    if (isOutput(meeting.value)) {
+      values_[meeting.value].crowded = true;
+    } else if (meeting.output != Meeting::kTooManyToTell && countOf(meeting.output) < countOf(meeting.value) / 2) {
+      values_[meeting.output].crowded = true;
+    }
+  }
 
   for (int index = graph.nodeCount - 1; index >= 0; --index) {
     switch (const NodeTraits& traits = traitsOf(graph.nodes[index].op); traits.role) {

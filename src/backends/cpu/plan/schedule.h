@@ -22,7 +22,7 @@ class Schedule {
     bool needsDenseMemory = false;
     bool stored = false;   // a temporary that lies in memory
     bool staged = false;   // an argument that is first copied aside, since an output would overwrite it too early
-    bool crowded = false;  // an output that may share memory with another
+    bool crowded = false;  // an output that may share memory with another, or with an input too large to stage
   };
 
   struct NodeNotes {

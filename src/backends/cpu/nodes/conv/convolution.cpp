@@ -5,6 +5,7 @@
 #include "backends/cpu/loop/map.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/conv/depthwise.h"
 #include "backends/cpu/nodes/conv/staged_images.h"
 #include "backends/cpu/nodes/matmul/product.h"
 
@@ -171,8 +172,8 @@ class ConvolutionRun {
 }  // namespace
 
 const NodeTraits traits::kConvolution{
-    .run = [](const Job& job) { return ConvolutionRun(job).run(); },
-    .scratchBytes = [](const Job& job) { return ConvolutionRun(job).scratchBytes(); },
+    .run = [](const Job& job) { return suitsLanes(job, false) ? convolveInLanes(job, false) : ConvolutionRun(job).run(); },
+    .scratchBytes = [](const Job& job) { return suitsLanes(job, false) ? 0 : ConvolutionRun(job).scratchBytes(); },
     .writesAnyView = true,
 };
 

@@ -1,11 +1,13 @@
 // For each group, the weights, [C K..., M], times a band of the features, [M, N O...], give what each tap adds to each
 // channel. These shares are summed into the results while they are in the cache. No zero is ever multiplied.
 #include <algorithm>
+#include <cmath>
 
 #include "backends/cpu/loop/map.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
 #include "backends/cpu/nodes/conv/band.h"
+#include "backends/cpu/nodes/conv/depthwise.h"
 #include "backends/cpu/nodes/matmul/float_buffer.h"
 #include "backends/cpu/nodes/matmul/product.h"
 #include "backends/cpu/nodes/traits.h"
@@ -202,8 +204,10 @@ const char* convolveTransposed(const Job& job) {
   const TransposedPlan plan(job);
   float* const features = reinterpret_cast<float*>(job.scratch) + kPatchSlack;
   float* const weights = features + plan.stagedFeatures + kPatchSlack;
-  if (plan.stagesFeatures) stageWithAxisMoved(features, y, 0, 2);
   stageWithAxisMoved(weights, w, 1, w.shape.size() - 1);
+  const auto isFinite = [](float weight) { return std::isfinite(weight); };
+  if (suitsLanes(job, true) && std::all_of(weights, weights + elementCount(w.shape), isFinite)) return convolveInLanes(job, true);
+  if (plan.stagesFeatures) stageWithAxisMoved(features, y, 0, 2);
 
   const int64_t tasksOfRun = divideUp(plan.planesOfRun, plan.planesOfTask);
   const int64_t tasksOfImages = plan.groups * plan.channels / plan.planesOfRun * tasksOfRun;

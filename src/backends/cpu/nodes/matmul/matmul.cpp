@@ -101,7 +101,7 @@ const char* runQuantMatmul(const Job& job) {
 
 }  // namespace
 
-const NodeTraits traits::kMatmul{.run = runMatmulNode, .writesAnyView = true};
+const NodeTraits traits::kMatmul{.run = runMatmulNode, .accepts = [](const Job& job) { return !isComplex(job.outputs[0].dtype); }, .writesAnyView = true};
 const NodeTraits traits::kIntegerMatmul{.run = runIntegerMatmul, .writesAnyView = true};
 const NodeTraits traits::kQuantMatmul{.run = runQuantMatmul, .accepts = acceptsQuantMatmul, .writesAnyView = true};
 

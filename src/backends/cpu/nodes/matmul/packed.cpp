@@ -7,6 +7,8 @@
 #include "backends/cpu/loop/tuning.h"
 #include "backends/cpu/nodes/matmul/float_buffer.h"
 #include "backends/cpu/nodes/matmul/product.h"
+#include "kernels/cpu/matmul/wide_tiles.h"
+#include "kernels/cpu/scan.h"
 
 namespace foothill::backends::cpu {
 namespace {
@@ -134,6 +136,58 @@ class PackedIntegerWorker {
   AlignedBuffer<uint32_t> sums_;
 };
 
+// The same for elements of 64 bits, which are two words each and need no converting.
+class PackedWideWorker {
+ public:
+  PackedWideWorker(const ProductSize& size, const PackedBlocking& blocking)
+      : size_(size),
+        blocking_(blocking),
+        slab_(blocking.depth / 2),
+        panels_(slab_ * blocking.columns),
+        left_(std::min(blocking.rows, kWidenedRows) * (slab_ + 8)),
+        sums_(blocking.rows * (blocking.columns + 8)) {}
+
+  void run(int64_t /*item*/, const ProductOperands& operands, int64_t row, int64_t column) {
+    const int64_t rows = std::min(blocking_.rows, size_.rows - row);
+    const int64_t columns = std::min(blocking_.columns, size_.columns - column), width = blocking_.width / 2;
+    const Grid sums = gridOf(sums_.data(), blocking_.columns + 8), left = gridOf(left_.data(), slab_ + 8);
+    const Matrix& bias = operands.sumBias ? operands.sumBias : operands.bias;
+    std::fill_n(sums_.data(), rows * (blocking_.columns + 8), 0);
+    if (bias) move(sums, gridOf(bias.from(row, column)), rows, columns);
+    for (int64_t k = 0; k < size_.depth; k += slab_) {
+      const int64_t depth = std::min(slab_, size_.depth - k);
+      for (int64_t j = 0; j < columns; j += width) {
+        uint64_t* const panel = panels_.data() + j * depth;
+        if (columns - j < width) std::fill_n(panel, depth * width, 0);
+        move(gridOf(panel, width), gridOf(operands.b.codes.from(k, column + j)), depth, std::min(width, columns - j));
+      }
+      for (int64_t i = 0; i < rows; i += kWidenedRows) {
+        const int64_t count = std::min(kWidenedRows, rows - i);
+        move(left, gridOf(operands.a.from(row + i, k)), count, depth);
+        multiplyWideTiles({operands.a.dtype, {left.data, left.rowStep}, reinterpret_cast<std::byte*>(panels_.data()),
+                           {sums.from(i, 0).data, sums.rowStep}, count, columns, depth});
+      }
+    }
+    copyGrid(gridOf(operands.c.from(row, column)), sums, rows, columns, kSize);
+  }
+
+ private:
+  static constexpr int kSize = sizeof(uint64_t);
+
+  static Grid gridOf(uint64_t* rows, int64_t stride) { return {reinterpret_cast<std::byte*>(rows), stride * kSize, kSize}; }
+  static Grid gridOf(const Matrix& m) { return {m.data, m.rowStride * kSize, m.columnStride * kSize}; }
+  static void move(const Grid& to, const Grid& from, int64_t rows, int64_t columns) {
+    (from.rowStep == kSize && from.columnStep != kSize ? transposeGrid : copyGrid)(to, from, rows, columns, kSize);
+  }
+
+  const ProductSize& size_;
+  const PackedBlocking& blocking_;
+  int64_t slab_;
+  AlignedBuffer<uint64_t> panels_;
+  AlignedBuffer<uint64_t> left_;
+  AlignedBuffer<uint64_t> sums_;
+};
+
 // Each thread makes a worker for its tasks.
 template <class MakeWorker>
 void forPackedTasks(const ProductSize& size, OperandsOf operandsOf, const MakeWorker& makeWorker) {
@@ -152,6 +206,11 @@ void forPackedTasks(const ProductSize& size, OperandsOf operandsOf, const MakeWo
 }
 
 }  // namespace
+
+void multiplyPackedWide(const ProductSize& size, OperandsOf operandsOf) {
+  forPackedTasks({size.count, size.rows, size.columns, saturatedProduct(size.depth, 2)}, operandsOf,
+                 [&](const PackedBlocking& blocking) { return PackedWideWorker(size, blocking); });
+}
 
 void multiplyPackedIntegers(const ProductSize& size, OperandsOf operandsOf) {
   const DType dtype = operandsOf(0).a.dtype;

@@ -43,7 +43,7 @@ using OperandsOf = FunctionRef<ProductOperands(int64_t item)>;
 using PackBlock = FunctionRef<void(int64_t item, const WeightBlock& block, const Panels& to)>;
 
 // Picks the loops for these operands, whose dtypes and strides all products share, and returns their name. Sides of
-// F64, or of one integer or complex type, are taken too.
+// F64, or of one integer type, are taken too.
 const char* multiply(ProductSize size, OperandsOf operandsOf);
 
 void multiplyPacked(const ProductSize& size, OperandsOf operandsOf);
@@ -52,6 +52,9 @@ void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pa
 
 // For at most kFewRows rows.
 void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf);
+
+// For F64 and 64-bit integers.
+void multiplyPackedWide(const ProductSize& size, OperandsOf operandsOf);
 
 // For integers of up to 32 bits, and for at most kFewRows rows of bytes.
 void multiplyPackedIntegers(const ProductSize& size, OperandsOf operandsOf);

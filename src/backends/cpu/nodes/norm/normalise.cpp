@@ -4,9 +4,12 @@
 #include <cstring>
 
 #include "backends/cpu/loop/map.h"
+#include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/matmul/float_buffer.h"
 #include "backends/cpu/nodes/reduce/lines.h"
 #include "backends/cpu/nodes/traits.h"
+#include "kernels/cpu/lanes/arithmetic.h"
 
 namespace foothill::backends::cpu {
 namespace {
@@ -28,9 +31,41 @@ const char* forNormLines(const Job& job, const LineWork& work, const Normalise& 
   });
 }
 
+// False, with nothing done, if the lines are better taken one by one.
+bool softmaxInLanes(const View& x, const View& y, int axis, bool logarithm) {
+  const int64_t length = x.shape[axis], lanes = laneCount();
+  if (length > (x.strides[axis] == 1 ? kShortSoftmax : kLongestLaneSoftmax)) return false;
+  Nest nest(x.shape, std::array{x, y});
+  nest.take(nest.levelOf(axis));
+  nest.orderBy(0);
+  const Axis across = nest.take(0);
+  if (across.extent < lanes) return false;
+  const int64_t vectors = std::max<int64_t>(kPackedLinesBytes / (length * lanes * int64_t{sizeof(float)}), 4);
+  nest.insert(0, inPieces(across, vectors * lanes));
+  forRanges(nest.count(), saturatedProduct(elementCount(x.shape), 16), [&](int64_t begin, int64_t end) {
+    const FloatBuffer memory(std::min(vectors, divideUp(across.extent, lanes)) * length * lanes);
+    for (Cursor cursor(nest, begin); begin < end; ++begin, cursor.advance()) {
+      const int64_t lines = pieceOf(across, vectors * lanes, cursor.turn(0)).extent;
+      for (int64_t done = 0, rows = 0; done < lines; done += rows * lanes) {
+        rows = std::max<int64_t>((lines - done) / lanes, 1);
+        const auto planesOf = [&](const View& view, int operand) {
+          const int64_t stride = across.steps[operand] / view.size();
+          return Planes{view.data + cursor.offset(operand) + done * across.steps[operand], view.dtype, std::min(lanes, lines - done), stride, lanes * stride, view.strides[axis]};
+        };
+        const LaneRows held{memory.data(), rows, length, length};
+        intoLanes(planesOf(x, 0), held);
+        softmaxOfLanes(held, logarithm);
+        outOfLanes(held, planesOf(y, 1));
+      }
+    }
+  });
+  return true;
+}
+
 const char* runSoftmax(const Job& job) {
   const View& x = job.inputs[0];
   const bool logarithm = job.attributes[node::Softmax::logarithm] != 0;
+  if (softmaxInLanes(x, job.outputs[0], job.axis(node::Softmax::axis), logarithm)) return "lines in lanes";
   const SoftmaxKernel kernel = softmaxKernel(x.dtype, logarithm);
   const LineWork work{.axis = job.axis(node::Softmax::axis),
                       .costPerElement = 16,

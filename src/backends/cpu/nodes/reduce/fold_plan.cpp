@@ -26,6 +26,15 @@ Axis takeTileAxis(Nest& nest) {
   return nest.take(chosen);
 }
 
+// How ill the sources suit rows that run along this axis.
+int packingCost(const Program& program, const Axis& axis) {
+  int cost = 0;
+  for (int view = 1; view < static_cast<int>(program.views().size()); ++view) {
+    if (axis.steps[view] != program.views()[view].size()) cost += axis.steps[view] == 0 ? 1 : 4;
+  }
+  return cost;
+}
+
 Nest nestOverTerms(const Job& job) {
   View views[kMaxOperands];
   std::copy(job.program.views().begin(), job.program.views().end(), views);
@@ -56,6 +65,8 @@ void FoldPlan::chooseAxes(const Job& job, Axes axes) {
 
   if (std::min(kept.extent, folded.extent) < kFoldShortAxis / 2) {
     alongRows = folded.extent > kept.extent;
+  } else if (const int saved = packingCost(job.program, kept) - packingCost(job.program, folded); saved != 0) {
+    alongRows = saved > 0;
   } else {
     alongRows = std::abs(folded.steps[leading]) < std::abs(kept.steps[leading]);
   }

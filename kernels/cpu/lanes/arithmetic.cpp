@@ -1,0 +1,143 @@
+#include "kernels/cpu/lanes/arithmetic.h"
+
+#include "kernels/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/lanes/arithmetic.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/exp-inl.h"
+#include "kernels/cpu/matmul/elements-inl.h"
+#include "kernels/cpu/pointwise/sleef-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+using namespace elements;
+
+// A longer sum in F32 would lose too much.
+constexpr int64_t kTermsInOrder = 256;
+
+void filterSpots(const LaneFilter& filter, std::span<const Reach> taps, const float* start) {
+  // As many as a 3 x 3 filter's gradient has, and enough to hide the latency of a sum.
+  constexpr int kSpots = 9;
+  const Floats d;
+  const float* const weights = filter.weights;
+  float* const results = filter.results;
+  const auto total = std::ssize(filter.spots);
+  for (int64_t first = 0; first < total; first += kSpots) {
+    const Reach* const spots = filter.spots.data() + first;
+    const int64_t last = total - first - 1;
+    const float* from[kSpots];
+    Vector sums[kSpots];
+    FOOTHILL_UNROLLED for (int i = 0; i < kSpots; ++i) {
+      from[i] = filter.source + spots[std::min<int64_t>(i, last)].source;
+      sums[i] = hn::Zero(d);
+    }
+    for (const Reach tap : taps) {
+      const Vector weight = hn::Load(d, weights + tap.own);
+      FOOTHILL_UNROLLED for (int i = 0; i < kSpots; ++i) sums[i] = hn::MulAdd(weight, hn::Load(d, from[i] + tap.source), sums[i]);
+    }
+    FOOTHILL_UNROLLED for (int i = 0; i < kSpots; ++i) {
+      if (i > last) break;
+      float* const result = results + spots[i].own;
+      hn::Store(hn::Add(sums[i], hn::Load(d, start != nullptr ? start : result)), d, result);
+    }
+  }
+}
+
+void filterAllLanes(const LaneFilter& filter) {
+  size_t done = 0;
+  do {
+    const size_t count = std::min<size_t>(kTermsInOrder, filter.taps.size() - done);
+    filterSpots(filter, filter.taps.subspan(done, count), done == 0 ? filter.start : nullptr);
+    done += count;
+  } while (done < filter.taps.size());
+}
+
+FOOTHILL_SLEEF_UNARY(Logarithm, log, 10);
+
+// A NaN may be lost from the greatest, since it spoils the sum in any case.
+void softmaxOfAllLanes(const LaneRows& lines, bool logarithm) {
+  const Floats d;
+  for (int64_t row = 0; row < lines.rows; ++row) {
+    float* const begin = lines.data + row * lines.pitch * kLanes;
+    float* const end = begin + lines.columns * kLanes;
+    Vector greatest = hn::Load(d, begin);
+    for (float* x = begin; x < end; x += kLanes) greatest = hn::Max(greatest, hn::Load(d, x));
+    Vector total = hn::Zero(d);
+    for (float* x = begin; x < end; x += kLanes) {
+      const Vector shifted = hn::Sub(hn::Load(d, x), greatest), power = quickExponential(shifted);
+      total = hn::Add(total, power);
+      hn::Store(logarithm ? shifted : power, d, x);
+    }
+    const Vector by = logarithm ? Logarithm::apply(total) : hn::Div(hn::Set(d, 1), total);
+    for (float* x = begin; x < end; x += kLanes) {
+      hn::Store(logarithm ? hn::Sub(hn::Load(d, x), by) : hn::Mul(hn::Load(d, x), by), d, x);
+    }
+  }
+}
+
+template <class Source, int kVectors, class D>
+HWY_INLINE void sumColumns(D d, const RowSums& job, int64_t row, int64_t column) {
+  constexpr int64_t kWidth = hn::MaxLanes(D());
+  hn::Vec<D> totals[kVectors];
+  FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) totals[v] = hn::Zero(d);
+  const WeightedRow* term = job.terms + job.ends.data()[row - 1];
+  for (const WeightedRow* const end = job.terms + job.ends[row]; term < end;) {
+    hn::Vec<D> sums[kVectors];
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[v] = hn::Zero(d);
+    for (const WeightedRow* const stop = term + std::min(kTermsInOrder, end - term); term < stop; ++term) {
+      const auto weight = hn::Set(d, term->weight);
+      const int64_t first = term->row * job.rows.rowStride + column;
+      FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
+        sums[v] = hn::MulAdd(weight, Source::load(d, job.rows.data, first + v * kWidth), sums[v]);
+      }
+    }
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) totals[v] = hn::Add(totals[v], sums[v]);
+  }
+  withFloats(job.sums.dtype, [&](auto target) HWY_ATTR {
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
+      decltype(target)::store(totals[v], job.sums.data, row * job.sums.rowStride + column + v * kWidth);
+    }
+  });
+}
+
+template <class Source>
+[[gnu::flatten]] void sumRowsOf(const RowSums job) {
+  const auto rows = std::ssize(job.ends);
+  if (job.columns < kLanes) {
+    for (int64_t column = 0; column < job.columns; ++column) {
+      for (int64_t row = 0; row < rows; ++row) sumColumns<Source, 1>(OneFloat(), job, row, column);
+    }
+    return;
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    int64_t column = 0;
+    for (; column + 4 * kLanes <= job.columns; column += 4 * kLanes) sumColumns<Source, 4>(Floats(), job, row, column);
+    for (; column < job.columns; column += kLanes) {
+      sumColumns<Source, 1>(Floats(), job, row, std::min(column, job.columns - kLanes));
+    }
+  }
+}
+
+void sumAnyRows(const RowSums& job) {
+  withFloats(job.rows.dtype, [&](auto source) HWY_ATTR { sumRowsOf<decltype(source)>(job); });
+}
+
+}  // namespace
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+void filterLanes(const LaneFilter& filter) { FOOTHILL_DISPATCH(filterAllLanes)(filter); }
+
+void softmaxOfLanes(const LaneRows& lines, bool logarithm) { FOOTHILL_DISPATCH(softmaxOfAllLanes)(lines, logarithm); }
+
+void sumRows(const RowSums& job) { FOOTHILL_DISPATCH(sumAnyRows)(job); }
+
+}  // namespace foothill::kernels::cpu
+#endif

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/cpu/lanes/planes.h"
+#include "kernels/cpu/matmul/matrix.h"
+
+// Loops in which no lane meets another.
+namespace foothill::kernels::cpu {
+
+// Two offsets, in floats: into the source, and into the results for a spot or the weights for a tap.
+struct Reach {
+  int32_t source;
+  int32_t own;
+};
+
+// For each spot, adds to its result the sum over the taps of their weights times the source at both offsets. With a
+// `start`, that vector takes the place of what the results hold.
+struct LaneFilter {
+  const float* source;
+  const float* weights;
+  const float* start;
+  float* results;
+  std::span<const Reach> spots;
+  std::span<const Reach> taps;
+};
+void filterLanes(const LaneFilter& filter);
+
+// Along each row, in place.
+void softmaxOfLanes(const LaneRows& lines, bool logarithm);
+
+struct WeightedRow {
+  int32_t row;
+  float weight;
+};
+
+// Row i of `sums` is the sum of terms ends[i - 1] to ends[i] - 1. Both matrices are F16, BF16 or F32, and have
+// consecutive columns if they have several.
+struct RowSums {
+  Matrix rows;
+  Matrix sums;
+  int64_t columns;
+  const WeightedRow* terms;
+  std::span<const int64_t> ends;  // ends[-1] is read too
+};
+void sumRows(const RowSums& job);
+
+}  // namespace foothill::kernels::cpu

@@ -1,0 +1,101 @@
+#include "kernels/cpu/norm/gradient.h"
+
+#include "kernels/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/norm/gradient.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/matmul/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+using namespace elements;
+
+static_assert(kLanes <= kShortestGradientLine);
+
+template <class Format>
+HWY_INLINE Vector unitAt(const GradientLine& line, int64_t at) {
+  const Floats d;
+  return hn::Mul(hn::Sub(Format::load(d, line.x, at), hn::Set(d, line.mean)), hn::Set(d, line.scale));
+}
+
+template <class Format, bool kWeighted>
+GradientMeans measureLine(const GradientLine line, float* sums) {
+  constexpr int64_t kRun = 256 * kLanes;
+  const Floats d;
+  const float first = hn::GetLane(Format::load(OneFloat(), line.grad, 0)) * (kWeighted ? line.weights[0] : 1);
+  Vector differences = hn::Zero(d);
+  // `kept` zeroes the lanes that were counted already.
+  const auto add = [&](int64_t at, Vector& total, Vector& unitTotal, auto kept) HWY_ATTR {
+    const Vector grad = Format::load(d, line.grad, at), unit = kept(unitAt<Format>(line, at));
+    const Vector weighted = kWeighted ? hn::Mul(grad, hn::LoadU(d, line.weights + at)) : grad;
+    differences = hn::Or(differences, hn::Xor(weighted, hn::Set(d, first)));
+    total = hn::Add(total, kept(weighted));
+    unitTotal = hn::MulAdd(kept(weighted), unit, unitTotal);
+    if constexpr (kWeighted) {
+      hn::StoreU(hn::MulAdd(kept(grad), unit, hn::LoadU(d, sums + at)), d, sums + at);
+      hn::StoreU(hn::Add(kept(grad), hn::LoadU(d, sums + line.length + at)), d, sums + line.length + at);
+    }
+  };
+  const auto all = [](Vector v) HWY_ATTR { return v; };
+  GradientMeans means{};
+  for (int64_t at = 0; at < line.length;) {
+    const int64_t stop = std::min(line.length, at + kRun);
+    Vector a = hn::Zero(d), b = a, unitA = a, unitB = a;
+    for (; at + 2 * kLanes <= stop; at += 2 * kLanes) {
+      prefetchLine(Format::at(line.grad, at) + kFoldAheadBytes);
+      prefetchLine(Format::at(line.x, at) + kFoldAheadBytes);
+      add(at, a, unitA, all);
+      add(at + kLanes, b, unitB, all);
+    }
+    for (; at < stop; at += kLanes) {
+      const int64_t start = std::min(at, stop - kLanes);
+      const auto counted = hn::FirstN(d, static_cast<size_t>(at - start));
+      add(start, a, unitA, [counted](Vector v) HWY_ATTR { return hn::IfThenZeroElse(counted, v); });
+    }
+    means.ofWeighted += hn::GetLane(hn::SumOfLanes(d, hn::Add(a, b)));
+    means.ofWeightedUnit += hn::GetLane(hn::SumOfLanes(d, hn::Add(unitA, unitB)));
+  }
+  const hn::RebindToUnsigned<Floats> bits;
+  const bool equal = hn::AllTrue(bits, hn::Eq(hn::BitCast(bits, differences), hn::Zero(bits)));
+  const auto length = static_cast<double>(line.length);
+  return {equal ? first : means.ofWeighted / length, means.ofWeightedUnit / length};
+}
+
+template <class Format>
+GradientMeans measure(const GradientLine& line, float* sums) {
+  return line.weights != nullptr ? measureLine<Format, true>(line, sums) : measureLine<Format, false>(line, sums);
+}
+
+template <class Format>
+void finish(const GradientLine& given, float factor, float slope, float level, std::byte* out) {
+  const Floats d;
+  const GradientLine line = given;
+  for (int64_t next = 0; next < line.length; next += kLanes) {
+    const int64_t at = std::min(next, line.length - kLanes);
+    const Vector weight = line.weights != nullptr ? hn::LoadU(d, line.weights + at) : hn::Set(d, factor);
+    const Vector along = hn::MulAdd(unitAt<Format>(line, at), hn::Set(d, slope), hn::Set(d, level));
+    Format::store(hn::Mul(hn::Sub(hn::Mul(Format::load(d, line.grad, at), weight), along), hn::Set(d, line.scale)), out, at);
+  }
+}
+
+GradientKernels findGradient(DType dtype) {
+  GradientKernels kernels{};
+  withFloats(dtype, [&](auto format) HWY_ATTR { kernels = {measure<decltype(format)>, finish<decltype(format)>}; });
+  return kernels;
+}
+
+}  // namespace
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+GradientKernels gradientKernels(DType dtype) { return FOOTHILL_DISPATCH(findGradient)(dtype); }
+
+}  // namespace foothill::kernels::cpu
+#endif

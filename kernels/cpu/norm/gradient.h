@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/dtype.h"
+
+// The two passes of a normalisation's gradient, over one line of F16, BF16 or F32.
+namespace foothill::kernels::cpu {
+
+inline constexpr int64_t kShortestGradientLine = 16;
+
+// With unit = (x - mean) * scale, and `weighted` the gradient times its weights, if it has any.
+struct GradientLine {
+  const std::byte* grad;
+  const std::byte* x;
+  const float* weights;
+  int64_t length;
+  float mean;
+  float scale;
+};
+
+// Equal terms give exactly their value as the mean.
+struct GradientMeans {
+  double ofWeighted;
+  double ofWeightedUnit;
+};
+
+struct GradientKernels {
+  // With weights, it also adds grad * unit to the first `length` of `sums`, and grad to the next.
+  GradientMeans (*measure)(const GradientLine& line, float* sums);
+  // out = (weighted - (unit * slope + level)) * scale, where `factor` stands for absent weights.
+  void (*finish)(const GradientLine& line, float factor, float slope, float level, std::byte* out);
+};
+GradientKernels gradientKernels(DType dtype);
+
+}  // namespace foothill::kernels::cpu

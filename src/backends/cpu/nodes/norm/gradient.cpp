@@ -1,0 +1,128 @@
+// A set is measured and then finished while it is still in the cache.
+#include "kernels/cpu/norm/gradient.h"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+#include "backends/cpu/loop/dense.h"
+#include "backends/cpu/loop/threads.h"
+#include "backends/cpu/nodes/matmul/float_buffer.h"
+#include "backends/cpu/nodes/traits.h"
+
+namespace foothill::backends::cpu {
+namespace {
+
+using GradientNode = node::NormGradient;
+
+class GradientRun {
+ public:
+  explicit GradientRun(const Job& job)
+      : job_(job),
+        shape_(job.inputs[GradientNode::x].shape),
+        kernels_(gradientKernels(job.outputs[0].dtype)),
+        mean_(job.optional(GradientNode::mean)),
+        weight_(job.inputs[GradientNode::weight]) {}
+
+  static bool sumsColumns(const Job& job) { return job.outputs[1].shape[3] > 1; }
+  // The columns are summed over pieces of the sets, which depend on the shape alone.
+  static int64_t setsOfPiece(Dims shape) { return std::max(divideUp(shape[0] * shape[1], kFoldParts), kFoldLeafTerms); }
+  static int64_t pieces(Dims shape) { return divideUp(shape[0] * shape[1], setsOfPiece(shape)); }
+
+  const char* byParts() const {
+    forRanges(shape_[0] * shape_[1], bytes(), [&](int64_t begin, int64_t end) {
+      for (int64_t set = begin; set < end; ++set) runSet(set, nullptr, nullptr);
+    });
+    return "gradient of parts";
+  }
+
+  const char* byColumns() const {
+    const int64_t sets = shape_[0] * shape_[1], width = 2 * shape_[3], each = setsOfPiece(shape_);
+    const auto weights = Dense<float>::reading(weight_);
+    auto* const totals = reinterpret_cast<float*>(job_.scratch);
+    const auto addTo = [&](float* total, const float* more) { std::transform(total, total + width, more, total, std::plus()); };
+    forRanges(pieces(shape_), bytes(), [&](int64_t begin, int64_t end) {
+      const FloatBuffer later(each > kFoldChainTerms ? width : 0);
+      for (int64_t piece = begin; piece < end; ++piece) {
+        const int64_t last = std::min(sets, (piece + 1) * each);
+        for (int64_t first = piece * each; first < last; first += kFoldChainTerms) {
+          float* const sums = first == piece * each ? totals + piece * width : later.data();
+          std::fill_n(sums, width, 0.0F);
+          for (int64_t set = first; set < std::min(last, first + kFoldChainTerms); ++set) runSet(set, weights.data(), sums);
+          if (sums == later.data()) addTo(totals + piece * width, sums);
+        }
+      }
+    });
+    for (int64_t piece = 1; piece < pieces(shape_); ++piece) addTo(totals, totals + piece * width);
+    for (const int sum : {0, 1}) {
+      const View& output = job_.outputs[1 + sum];
+      copy(output, {reinterpret_cast<std::byte*>(totals + sum * shape_[3]), DType::kF32, output.shape, denseStrides(output.shape)});
+    }
+    return "gradient of lines";
+  }
+
+ private:
+  int64_t bytes() const { return saturatedProduct(elementCount(shape_), 16); }
+
+  // The strides of an axis of extent 1 are 0.
+  static std::byte* at(const View& view, int64_t a, int64_t b, int64_t part) {
+    return view.data + (a * view.strides[0] + b * view.strides[1] + part * view.strides[2]) * view.size();
+  }
+  static float singleAt(const View& view, int64_t a, int64_t b, int64_t part) {
+    float value = 0;
+    std::memcpy(&value, at(view, a, b, part), sizeof value);
+    return value;
+  }
+
+  void runSet(int64_t set, const float* weights, float* sums) const {
+    const int64_t a = set / shape_[1], b = set % shape_[1], parts = shape_[2], length = shape_[3];
+    const float mean = mean_ != nullptr ? singleAt(*mean_, a, b, 0) : 0;
+    const float scale = singleAt(job_.inputs[GradientNode::scale], a, b, 0);
+    const auto lineOf = [&](int64_t part) {
+      return GradientLine{at(job_.inputs[GradientNode::grad], a, b, part), at(job_.inputs[GradientNode::x], a, b, part), weights, length, mean, scale};
+    };
+    const auto factorOf = [&](int64_t part) { return weights != nullptr ? 1 : singleAt(weight_, a, b, part); };
+    double level = 0;
+    double slope = 0;
+    for (int64_t part = 0; part < parts; ++part) {
+      const GradientMeans means = kernels_.measure(lineOf(part), sums);
+      level += static_cast<float>(means.ofWeighted) * factorOf(part);
+      slope += means.ofWeightedUnit * factorOf(part);
+      for (const int sum : {0, 1}) {
+        const auto total = static_cast<float>((sum == 0 ? means.ofWeightedUnit : means.ofWeighted) * static_cast<double>(length));
+        if (weights == nullptr) std::memcpy(at(job_.outputs[1 + sum], a, b, part), &total, sizeof total);
+      }
+    }
+    level = mean_ != nullptr ? level / static_cast<double>(parts) : 0;
+    slope /= static_cast<double>(parts);
+    for (int64_t part = parts - 1; part >= 0; --part) {
+      kernels_.finish(lineOf(part), factorOf(part), static_cast<float>(slope), static_cast<float>(level), at(job_.outputs[0], a, b, part));
+    }
+  }
+
+  const Job& job_;
+  Dims shape_;
+  GradientKernels kernels_;
+  const View* mean_;
+  const View& weight_;
+};
+
+bool hasLongLines(const Job& job) {
+  const View& x = job.inputs[GradientNode::x];
+  return x.shape[3] >= kShortestGradientLine && x.strides[3] == 1 && job.inputs[GradientNode::grad].strides[3] == 1 &&
+         job.outputs[0].strides[3] == 1;
+}
+
+}  // namespace
+
+const NodeTraits traits::kNormGradient{
+    .run = [](const Job& job) { return GradientRun::sumsColumns(job) ? GradientRun(job).byColumns() : GradientRun(job).byParts(); },
+    .accepts = hasLongLines,
+    .scratchBytes = [](const Job& job) -> uint64_t {
+      const Dims shape = job.outputs[0].shape;
+      return GradientRun::sumsColumns(job) ? GradientRun::pieces(shape) * 2 * shape[3] * sizeof(float) : 0;
+    },
+    .writesAnyView = true,
+};
+
+}  // namespace foothill::backends::cpu

@@ -1,0 +1,142 @@
+// The entries are first sorted by their result, so that each sum is made in registers and written once.
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+#include "backends/cpu/loop/nest.h"
+#include "backends/cpu/loop/threads.h"
+#include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/indexed/index_check.h"
+#include "backends/cpu/nodes/matmul/float_buffer.h"
+#include "backends/cpu/nodes/traits.h"
+#include "kernels/cpu/lanes/arithmetic.h"
+
+namespace foothill::backends::cpu {
+namespace {
+
+using Node = node::WeightedSums;
+
+struct SortedEntries {
+  static uint64_t bytes(const Job& job) {
+    const int64_t results = job.outputs[0].shape[job.axis(Node::axis)];
+    return (static_cast<uint64_t>(results) + 3) * sizeof(int64_t) + job.inputs[Node::from].shape[1] * sizeof(WeightedRow);
+  }
+
+  SortedEntries(const Job& job, int64_t set) {
+    const int64_t results = job.outputs[0].shape[job.axis(Node::axis)], count = job.inputs[Node::from].shape[1];
+    const auto reader = [&]<class T>(const View& view, T /*type*/) {
+      return [first = view.data + set * view.strides[0] * view.size(), step = view.strides[1] * view.size()](int64_t entry) {
+        T value;
+        std::memcpy(&value, first + entry * step, sizeof value);
+        return value;
+      };
+    };
+    static constexpr float kOne = 1;
+    static constexpr int64_t kStill[2] = {};
+    const View ones{std::bit_cast<std::byte*>(&kOne), DType::kF32, {}, {kStill, 2}};
+    const auto from = reader(job.inputs[Node::from], int32_t{}), to = reader(job.inputs[Node::to], int32_t{});
+    const auto weight = reader(job.optional(Node::weights) != nullptr ? *job.optional(Node::weights) : ones, float{});
+
+    // Counting leaves next[i] at the start of result i, and placing moves it to the end. Result -1 comes first.
+    int64_t* const next = reinterpret_cast<int64_t*>(job.scratch) + 1;
+    auto* const sorted = reinterpret_cast<WeightedRow*>(next + results + 2);
+    std::fill_n(next - 1, results + 2, 0);
+    for (int64_t entry = 0; entry < count; ++entry) ++next[to(entry) + 1];
+    std::partial_sum(next, next + results, next);
+    for (int64_t entry = 0; entry < count; ++entry) sorted[next[to(entry)]++] = {from(entry), weight(entry)};
+    terms = sorted;
+    ends = {next, static_cast<size_t>(results)};
+  }
+
+  const WeightedRow* terms;
+  std::span<const int64_t> ends;
+};
+
+// One set of entries, on the lines that `nest` walks in x and the result.
+class SetOfSums {
+ public:
+  SetOfSums(const SortedEntries& entries, const View& x, const View& y, int axis)
+      : entries_(entries), x_(x), y_(y), axis_(axis), nest_(y.shape, std::array{y, x}) {
+    nest_.take(nest_.levelOf(axis));
+    nest_.orderBy(0);
+    const bool areRows = nest_.rank() > 0 && nest_[0].steps[0] == y.size() && nest_[0].steps[1] == x.size();
+    int level = 0;
+    if (!areRows || nest_[0].extent < laneCount()) {
+      for (int other = 1; other < nest_.rank(); ++other) level = nest_[other].extent > nest_[level].extent ? other : level;
+    }
+    across_ = nest_.take(level);
+    if (areRows && level == 0 && across_.extent >= laneCount()) {
+      way_ = kRows;
+    } else if (across_.extent >= kLanesFromLines) {
+      way_ = kLanes;
+    }
+  }
+
+  const char* run() {
+    const int64_t lines = nest_.count() * across_.extent, results = std::ssize(entries_.ends);
+    const int64_t bytes = saturatedProduct(lines, (entries_.ends.back() + results) * (way_ == kLines ? 16 : 4));
+    const int64_t linesOfTask = way_ == kRows ? kSummedColumns : way_ == kLanes ? laneCount() : 1;
+    const int64_t resultsOfTask = way_ == kLanes ? results : kSummedRows;
+    const int64_t tasksOfLines = divideUp(results, resultsOfTask);
+    nest_.insert(0, inPieces(across_, linesOfTask));
+    forRanges(nest_.count() * tasksOfLines, bytes, [&](int64_t begin, int64_t end) {
+      const FloatBuffer lanes(way_ == kLanes ? (x_.shape[axis_] + results) * laneCount() : 0);
+      Cursor cursor(nest_, begin / tasksOfLines);
+      for (int64_t task = begin; task < end; ++task) {
+        const int64_t first = task % tasksOfLines * resultsOfTask, count = pieceOf(across_, linesOfTask, cursor.turn(0)).extent;
+        const Matrix rows{x_.data + cursor.offset(1), x_.dtype, x_.strides[axis_], 1};
+        const Matrix sums{y_.data + cursor.offset(0), y_.dtype, y_.strides[axis_], 1};
+        if (way_ == kLanes) {
+          sumInLanes(rows, sums, count, lanes.data());
+        } else {
+          sumRows({rows, sums.from(first, 0), count, entries_.terms, entries_.ends.subspan(first, std::min(resultsOfTask, results - first))});
+        }
+        if (first + resultsOfTask >= results) cursor.advance();
+      }
+    });
+    return way_ == kRows ? "summed rows" : way_ == kLanes ? "summed lanes" : "summed elements";
+  }
+
+ private:
+  void sumInLanes(const Matrix& rows, const Matrix& sums, int64_t count, float* memory) const {
+    const int64_t lanes = laneCount(), extent = x_.shape[axis_], results = std::ssize(entries_.ends);
+    const FloatRows in{memory, lanes}, out{in[extent], lanes};
+    intoLanes({rows.data, rows.dtype, count, across_.steps[1] / x_.size(), 0, rows.rowStride}, {in.data, 1, extent, extent});
+    sumRows({in.matrix(), out.matrix(), lanes, entries_.terms, entries_.ends});
+    outOfLanes({out.data, 1, results, results}, {sums.data, sums.dtype, count, across_.steps[0] / y_.size(), 0, sums.rowStride});
+  }
+
+  const SortedEntries& entries_;
+  const View& x_;
+  const View& y_;
+  int axis_;
+  Nest nest_;
+  Axis across_;
+  enum { kRows, kLanes, kLines } way_ = kLines;
+};
+
+const char* runWeightedSums(const Job& job) {
+  const int axis = job.axis(Node::axis);
+  const int64_t sets = job.inputs[Node::from].shape[0];
+  View x = job.inputs[Node::x], y = job.outputs[0];
+  checkIndices(job.inputs[Node::from], IndexRange::into(x.shape[axis], false));
+  checkIndices(job.inputs[Node::to], {-1, y.shape[axis] - 1});
+  Shape ofX(x.shape), ofY(y.shape);
+  if (sets > 1) ofX[0] = ofY[0] = 1;
+  x.shape = ofX;
+  y.shape = ofY;
+  const char* path = nullptr;
+  for (int64_t set = 0; set < sets; ++set) {
+    x.data = job.inputs[Node::x].data + set * x.strides[0] * x.size();
+    y.data = job.outputs[0].data + set * y.strides[0] * y.size();
+    path = SetOfSums(SortedEntries(job, set), x, y, axis).run();
+  }
+  return path;
+}
+
+}  // namespace
+
+const NodeTraits traits::kWeightedSums{.run = runWeightedSums, .scratchBytes = SortedEntries::bytes, .writesAnyView = true};
+
+}  // namespace foothill::backends::cpu

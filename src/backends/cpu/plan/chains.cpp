@@ -1,0 +1,170 @@
+#include "backends/cpu/plan/chains.h"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+namespace foothill::backends::cpu {
+namespace {
+
+struct ChainedNode {
+  Link::Action action;
+  int positions;
+};
+
+std::optional<ChainedNode> chainedNode(int32_t op) {
+  switch (op) {
+#define FOOTHILL_CASE(upper, functor, inputs, positions) \
+  case FOOTHILL_OP_##upper:                              \
+    return ChainedNode{Link::k##functor, positions};
+    FOOTHILL_CHAINED_NODES(FOOTHILL_CASE)
+#undef FOOTHILL_CASE
+    default:
+      return std::nullopt;
+  }
+}
+
+struct MeantProgram {
+  std::span<const uint8_t> inputsOf(int index) const {
+    return {instructions[index].inputs, instructions[index].kernel.inputCount};
+  }
+  DType dtypeOf(int slot) const {
+    return slot < kMaxOperands ? views[slot].dtype : meanings[slot - kMaxOperands].result;
+  }
+  bool isReadIn(int slot, int begin, int end) const {
+    for (int index = begin; index < end; ++index) {
+      if (std::ranges::count(inputsOf(index), slot) > 0) return true;
+    }
+    return false;
+  }
+  int size() const { return static_cast<int>(instructions.size()); }
+
+  bool isChainable(int index) const {
+    const auto [op, result] = meanings[index];
+    const auto isHeld = [&](int slot) { return dtypeOf(slot) != DType::kUndefined && kChainedTypes.contains(dtypeOf(slot)); };
+    if (!isHeld(Program::slotOfResult(index)) || !std::ranges::all_of(inputsOf(index), isHeld)) return false;
+    if (op == FOOTHILL_OP_CAST) return result != DType::kBool;
+    const bool isLogical = op == FOOTHILL_OP_BIT_AND || op == FOOTHILL_OP_BIT_OR || op == FOOTHILL_OP_BIT_XOR;
+    return chainedNode(op) && isLogical == (dtypeOf(inputsOf(index).back()) == DType::kBool);
+  }
+
+  std::span<const View> views;
+  std::span<Program::Instruction> instructions;
+  const Meaning* meanings;
+};
+
+// Writes the links of the instructions from `begin` up to `end`.
+class ChainWriter {
+ public:
+  ChainWriter(const MeantProgram& program, int begin, int end) : program_(program), end_(end) {
+    ports_.reserve(Chain::kMaxPlaces);
+    links_.reserve(4 * static_cast<size_t>(end - begin));
+    portOfSlot_.fill(kNowhere);
+    singlesOfSlot_.fill(kNowhere);
+    for (int index = begin; index < end; ++index) {
+      compute(index);
+      deliver(index);
+    }
+  }
+
+  // Null if it needs too many places.
+  const Chain* keptIn(Arena& arena) const {
+    if (placeCount_ > Chain::kMaxPlaces) return nullptr;
+    return arena.filled<Chain>(1, {arena.copy<Link>(links_).data(), arena.copy<Port>(ports_), placeCount_}).data();
+  }
+
+ private:
+  static constexpr int kNowhere = -1;
+
+  void emit(uint8_t code, int first = 0, int second = 0, int third = 0) {
+    links_.push_back({code, {static_cast<uint8_t>(first), static_cast<uint8_t>(second), static_cast<uint8_t>(third)}});
+  }
+
+  int portOf(int slot, bool isResult) {
+    if (portOfSlot_[slot] == kNowhere) {
+      ports_.push_back({static_cast<uint8_t>(placeCount_), static_cast<uint8_t>(slot),
+                        static_cast<uint8_t>(sizeOf(program_.dtypeOf(slot))), isResult});
+      portOfSlot_[slot] = placeCount_++;
+    }
+    return portOfSlot_[slot];
+  }
+
+  // A place that has the slot as F32 lanes.
+  int singlesOf(int slot) {
+    if (singlesOfSlot_[slot] != kNowhere) return singlesOfSlot_[slot];
+    const int port = portOf(slot, false);
+    if (program_.dtypeOf(slot) == DType::kF32) return port;
+    emit(Link::codeOf(Link::kWiden, program_.dtypeOf(slot)), port, placeCount_);
+    return singlesOfSlot_[slot] = placeCount_++;
+  }
+
+  void hold(int slot) {
+    if (held_ == slot) return;
+    if (singlesOfSlot_[slot] != kNowhere) return emit(Link::codeOf(Link::kLoad, DType::kF32), singlesOfSlot_[slot]);
+    emit(Link::codeOf(Link::kLoad, program_.dtypeOf(slot)), portOf(slot, false));
+  }
+
+  void compute(int index) {
+    const auto inputs = program_.inputsOf(index);
+    const std::optional<ChainedNode> node = chainedNode(program_.meanings[index].op);
+    const auto holdable = inputs.first(node ? node->positions : 1);
+    const auto found = std::ranges::find(holdable, held_);
+    const int position = found != holdable.end() ? static_cast<int>(found - holdable.begin()) : 0;
+    const bool usedUp = std::ranges::count(inputs, held_) == (found != holdable.end() ? 1 : 0);
+    if (held_ != kNowhere && (!usedUp || program_.isReadIn(held_, index + 1, end_))) {
+      emit(Link::codeOf(Link::kStore, DType::kF32), singlesOfSlot_[held_] = placeCount_++);
+    }
+
+    int operands[kMaxRowInputs] = {};
+    for (int input = 0, count = 0; input < std::ssize(inputs); ++input) {
+      if (input != position) operands[count++] = singlesOf(inputs[input]);
+    }
+    hold(inputs[position]);
+    if (node) {
+      emit(Link::codeOf(node->action, position), operands[0], operands[1], operands[2]);
+    } else if (program_.dtypeOf(inputs[0]) == DType::kBool) {
+      emit(Link::codeOf(Link::kCount, DType::kBool));
+    }
+    held_ = Program::slotOfResult(index);
+  }
+
+  void deliver(int index) {
+    const auto [op, dtype] = program_.meanings[index];
+    if (index + 1 == end_) return emit(Link::codeOf(Link::kFinish, dtype), portOf(held_, true));
+    if (program_.isReadIn(held_, end_, program_.size())) emit(Link::codeOf(Link::kStore, dtype), portOf(held_, true));
+    if (isHalf(dtype) && op != FOOTHILL_OP_SELECT && program_.isReadIn(held_, index + 1, end_)) {
+      emit(Link::codeOf(Link::kRound, dtype));
+    }
+  }
+
+  const MeantProgram& program_;
+  int end_;
+  int held_ = kNowhere;  // the slot that is in registers
+  int placeCount_ = 0;
+  std::array<int, Program::kMaxSlots> portOfSlot_;
+  std::array<int, Program::kMaxSlots> singlesOfSlot_;
+  std::vector<Port> ports_;
+  std::vector<Link> links_;
+};
+
+}  // namespace
+
+void linkChains(Arena& lasting, std::span<const View> views, std::span<Program::Instruction> instructions,
+                const Meaning* meanings) {
+  const MeantProgram program{views, instructions, meanings};
+  for (int begin = 0, end = 0; begin < program.size(); begin = std::max(end, begin + 1)) {
+    for (end = begin; end < program.size() && program.isChainable(end);) ++end;
+    const Chain* chain = nullptr;
+    while (end - begin > 1 && (chain = ChainWriter(program, begin, end).keptIn(lasting)) == nullptr) {
+      end = begin + (end - begin) / 2;
+    }
+    if (chain == nullptr) continue;
+    instructions[begin].chain = chain;
+    instructions[begin].span = static_cast<uint8_t>(end - begin);
+    for (int index = begin; index + 1 < end; ++index) {
+      instructions[index].staysInChain = !program.isReadIn(Program::slotOfResult(index), end, program.size());
+    }
+  }
+}
+
+}  // namespace foothill::backends::cpu
