@@ -15,8 +15,13 @@ target_include_directories(foothill_kernels_cpu SYSTEM PRIVATE ${FOOTHILL_EIGEN_
 set_target_properties(foothill_kernels_cpu PROPERTIES UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS ON)
 target_compile_options(foothill_kernels_cpu PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O2> -Wno-psabi)
 
-# Eigen takes minutes to optimise under a sanitizer.
-set_source_files_properties(cpu/factorize.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O0>)
+# Eigen is too slow to compile for each instruction set, or to optimise under a sanitizer. With AVX2 the object must
+# share no inline function with others, which the test `packaging.eigen` checks.
+set(eigen_options $<$<CONFIG:Debug>:-O0>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(APPEND eigen_options $<$<CONFIG:Release>:-mavx2> $<$<CONFIG:Release>:-mfma>)
+endif()
+set_source_files_properties(cpu/factorize.cpp PROPERTIES COMPILE_OPTIONS "${eigen_options}")
 
 set(known_isas avx512 avx2 sse4 neon)
 foreach(isa IN LISTS FOOTHILL_ISAS)

@@ -58,6 +58,12 @@ bool reproduce(const MatrixXd& a, const MatrixXd& u, const Eigen::VectorXd& s, c
 
 }  // namespace
 
+#ifdef __AVX2__
+const bool kFactorizesWithAvx2 = true;
+#else
+const bool kFactorizesWithAvx2 = false;
+#endif
+
 bool solveLower(Operands inputs, Operands outputs, Attributes attributes) {
   MatrixXd a = lowerTriangleOf(inputs[0]);
   MatrixXd x = loaded(inputs[1]);

@@ -15,6 +15,9 @@ struct Doubles {
 };
 using Factorization = bool(std::span<const Doubles> inputs, std::span<const Doubles> outputs, std::span<const int64_t> attributes);
 
+// Whether these were compiled for AVX2, which the caller must then look for.
+extern const bool kFactorizesWithAvx2;
+
 Factorization solveLower;
 Factorization findLu;
 Factorization findCholesky;

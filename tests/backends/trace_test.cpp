@@ -82,7 +82,9 @@ TEST(Trace, GivesACallsShapesTypesBytesAndPath) {
       EXPECT_GT(slice.at("ts"), 0);
       EXPECT_GT(slice.at("dur"), 0);
       EXPECT_NE(slice.at("args").at("path"), "");
+      EXPECT_EQ(slice.at("args").at("workspace") == 0, backend == "cpu") << "only cpu fuses the cast";
       slice["args"].erase("path");
+      slice["args"].erase("workspace");
       EXPECT_EQ(slice.at("args"), Json({{"self", "FLOAT16 [2, 3] strides [1, 2]"},
                                         {"other", "FLOAT [3]"},
                                         {"out", "FLOAT [2, 3]"},

@@ -7,3 +7,11 @@ foreach(case IN LISTS cases)
 endforeach()
 # It builds the library again, so it starts first.
 set_tests_properties(packaging.git_url PROPERTIES COST 1000)
+
+# The linker could give any caller a copy of an inline function that was compiled for AVX2.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_test(NAME packaging.eigen
+    COMMAND ${CMAKE_NM} --demangle --defined-only $<FILTER:$<TARGET_OBJECTS:foothill_kernels_cpu>,INCLUDE,factorize>)
+  set_tests_properties(packaging.eigen PROPERTIES
+    PASS_REGULAR_EXPRESSION " W [^\n]*Eigen::" FAIL_REGULAR_EXPRESSION " W [^E\n]*\n;_GLOBAL__sub_I")
+endif()

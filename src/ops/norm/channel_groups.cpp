@@ -18,6 +18,16 @@ Value ChannelGroups::weighted(Value x, OptionalInput gamma, OptionalInput beta) 
 
 Value ChannelGroups::normalised(Value x, OptionalInput gamma, OptionalInput beta, double epsilon,
                                 OptionalOutput meanOut, OptionalOutput rstdOut) const {
+  if ((gamma || beta) && x.count() > 0) {
+    const Value terms = reshape(x, shape_);
+    const Shape perChannel{1, shape_[1], shape_[2], 1};
+    const Moments found = moments(terms, Axes::range(2, 4));
+    const Value scale = rsqrt(found.variance + epsilon);
+    storeShaped(found.mean, meanOut);
+    storeShaped(scale, rstdOut);
+    const Value factor = affine(scale, loadShaped(*x.graph, gamma, perChannel, DType::kF64), {});
+    return reshape(standardised(reshape(x, shape_), found.mean, factor, loadShaped(*x.graph, beta, perChannel, DType::kF64)), x.shape());
+  }
   const Normalised unit = layerNorm(reshape(x, shape_), 2, {}, {}, epsilon);
   storeShaped(unit.mean, meanOut);
   storeShaped(unit.reciprocalDeviation, rstdOut);

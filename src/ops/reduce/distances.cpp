@@ -2,6 +2,7 @@
 
 #include "math/indexed.h"
 #include "math/norms.h"
+#include "math/products.h"
 #include "ops/common/reduction.h"
 
 namespace foothill::ops {
@@ -34,7 +35,9 @@ struct RowPairs {
       refuse("x1 has shape {} and x2 {}, but their last axes must agree and their batches broadcast", x1.shape(),
              x2.shape());
     }
-    differences = unsqueeze(stacked(g.loadWide(x1)), 2) - unsqueeze(stacked(g.loadWide(x2)), 1);
+    left = stacked(g.loadWide(x1));
+    right = stacked(g.loadWide(x2));
+    differences = unsqueeze(left, 2) - unsqueeze(right, 1);
   }
 
   Shape withBatch(int64_t rows, int64_t columns) const {
@@ -49,9 +52,22 @@ struct RowPairs {
                    Shape{elementCount(batch), x.extent(-2), x.extent(-1)});
   }
 
+  // As PyTorch decides. In F64, a product cancels away no digit that the rows have.
+  bool suitsProducts(double p) const { return p == 2 && left.dtype() == DType::kF32 && std::max(left.extent(1), right.extent(1)) > 25; }
+
   Shape batch;
+  Value left;
+  Value right;
   Value differences;  // [batch, row of x1, row of x2, column]
 };
+
+Value distancesByProduct(const RowPairs& pairs) {
+  const Value a = cast(pairs.left, DType::kF64), b = cast(pairs.right, DType::kF64);
+  const Value sizes = sum(a * a, 2) + transpose(sum(b * b, 2));
+  const Value squares = sizes - 2 * matmul(a, transpose(b), DType::kF64);
+  // Equal rows leave only the rounding of those sums.
+  return sqrt(cast(where(squares < sizes * 0x1p-48, 0, squares), DType::kF32));
+}
 
 // How a distance of order p changes with each difference.
 Value distanceSlope(Value difference, Value distance, double p, DType stored) {
@@ -109,10 +125,12 @@ void aclnnInplaceRenorm(Graph& g, Output selfRef, ScalarInput p, int64_t dim, Sc
 
 extern constexpr Rules aclnnCdistRules{
     kAccumulated, {rule::like(kRowPairs), rule::sameDType("x1 x2 out"), rule::range("compute_mode", 0, 2)}};
-void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t /*compute_mode*/, Output out) {
+void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t compute_mode, Output out) {
   const RowPairs pairs(g, x1, x2);
   require::shapeIs(out, pairs.distancesShape());
-  g.store(reshape(vectorNorm(pairs.differences, distanceOrder(p), Axes::only(3)), out.shape()), out);
+  constexpr int64_t kNeverByProduct = 2;
+  const Value distances = pairs.suitsProducts(p) && compute_mode != kNeverByProduct ? distancesByProduct(pairs) : vectorNorm(pairs.differences, distanceOrder(p), Axes::only(3));
+  g.store(reshape(distances, out.shape()), out);
 }
 
 extern constexpr Rules aclnnCdistBackwardRules{kAccumulated,
@@ -122,6 +140,12 @@ void aclnnCdistBackward(Graph& g, Input grad, Input x1, Input x2, Input cdist, f
   require::shapeIs(grad, pairs.distancesShape());
   require::sameShape(cdist, grad);
   require::shapeIs(out, pairs.withBatch(pairs.differences.extent(1), pairs.differences.extent(3)));
+  if (pairs.suitsProducts(p)) {
+    const Value distances = pairs.stacked(g.loadWide(cdist));
+    const Value pulls = cast(where(equal(distances, 0), 0, pairs.stacked(g.loadWide(grad)) / distances), DType::kF64);
+    const Value others = matmul(pulls, cast(pairs.right, DType::kF64), DType::kF64);
+    return g.store(reshape(cast(pairs.left, DType::kF64) * sum(pulls, 2) - others, out.shape()), out);
+  }
   const auto perPair = [&](Input input) { return unsqueeze(pairs.stacked(g.loadWide(input)), 3); };
   const Value slope = distanceSlope(pairs.differences, perPair(cdist), distanceOrder(p), x1.dtype());
   g.store(reshape(sum(perPair(grad) * slope, 2), out.shape()), out);

@@ -3,6 +3,7 @@
 
 #include "math/indexed.h"
 #include "ops/common/elements.h"
+#include "ops/common/packed.h"
 #include "ops/common/scalars.h"
 
 namespace foothill::ops {
@@ -120,6 +121,10 @@ Scalar padFill(ScalarInput value, Input self) {
     require::realUnlessComplex(value, self);
     return fillScalar(value, self.dtype());
   }
+  if (kFloat4.contains(self.dtype())) {
+    if (!kReals.contains(value.dtype()) || value.real() != 0) refuse("value must be 0 for a self of {}", self.dtype());
+    return Scalar::ofInteger(0);
+  }
   if (value.dtype() == self.dtype()) return {DType::kI8, value.bytes()};
   if (!kReals.contains(value.dtype()) || value.real() != 0) {
     refuse("value has dtype {}, but must be 0 or have the dtype of self, {}", value.dtype(), self.dtype());
@@ -131,10 +136,16 @@ Scalar padFill(ScalarInput value, Input self) {
 
 extern constexpr Rules aclnnConstantPadNdRules{
     kExact,
-    {rule::dtypes("self", {.any = kNumbers | kByteFloats, .ascend910B = kNumbers}), rule::sameDType("self out")}};
+    {rule::dtypes("self", {.any = kNumbers | kByteFloats | kFloat4, .ascend910B = kNumbers}), rule::sameDType("self out")}};
 void aclnnConstantPadNd(Graph& g, Input self, IntArray pad, ScalarInput value, Output out) {
-  Value x = elementsOf(g, self);
-  const Scalar fill = padFill(value, self);
+  const bool packed = kFloat4.contains(self.dtype());
+  // A number is rounded to an 8-bit float by padding in F32, which holds every such element.
+  const bool widens = kFloat8.contains(self.dtype()) && kReals.contains(value.dtype()) && value.real() != 0;
+  Value x = packed ? loadPairs(g, self) : widens ? g.load(self, DType::kF32) : elementsOf(g, self);
+  const Scalar fill = widens ? Scalar::ofDouble(value.real()) : padFill(value, self);
+  if (g.chip() == Chip::k950 && !kNumbers.contains(self.dtype())) {
+    for (const int64_t count : pad) require::within("an entry of pad, for floats of 8 bits or fewer,", count, 0, INT64_MAX);
+  }
   if (pad.count() % 2 != 0 || pad.count() > 2 * self.rank()) {
     refuse("pad has {} entries, but must have two for each of up to {} axes", pad.count(), self.rank());
   }
@@ -147,8 +158,13 @@ void aclnnConstantPadNd(Graph& g, Input self, IntArray pad, ScalarInput value, O
     before[margins.axis] = margins.before;
     after[margins.axis] = margins.after;
   }
+  if (packed && !pad.empty()) {
+    if (pad[0] % 2 != 0 || pad[1] % 2 != 0) refuse("pad is {}, but its first two entries must be even for {}", pad.dims(), self.dtype());
+    before[self.rank() - 1] /= 2;
+    after[self.rank() - 1] /= 2;
+  }
   if (!pad.empty()) x = foothill::pad(x, before, after, fill);
-  storeElements(g, x, out);
+  g.store(x, packed ? pairsTarget(g, out) : widens ? g.target(out) : elementsTarget(g, out));
 }
 
 extern constexpr Rules aclnnReflectionPad1dRules = kReflecting<1>;

@@ -1,7 +1,19 @@
 #include "tests/support/harness.h"
+#include "tests/support/small_floats.h"
 
 namespace foothill::test {
 namespace {
+
+TEST(ConstantPadNd, PadsFourBitFloatsByWholeBytes) {
+  const HostTensor pair = codesFor(kE2M1, {1, 2}, {1, 6}), padded = codesFor(kE2M1, {2, 4}, {0, 0, 1, 6, 0, 0, 0, 0});
+  expectRowIn(kDense, OP(ConstantPadNd), {given(pair), ints({2, 0, 0, 1}), 0, asStored(padded)});
+  expectRefusal(OP(ConstantPadNd), {pair, ints({1, 1, 0, 1}), 0, padded}, kInvalid, {"must be even"});
+  expectRefusal(OP(ConstantPadNd), {pair, ints({2, 0, 0, 1}), 1, padded}, kInvalid, {"value must be 0"});
+}
+
+TEST(Chip950ConstantPadNd, CutsNothingOffSmallFloats) {
+  expectRefusal(OP(ConstantPadNd), {e5m2({9, 9}), ints({-1, 0}), 0, e5m2({9})}, kInvalid, {"an entry of pad"});
+}
 
 TEST(ConstantPadNd, Rows) {
   const HostTensor square = counting(kF32, {2, 2});
@@ -11,7 +23,7 @@ TEST(ConstantPadNd, Rows) {
   expectRow(OP(ConstantPadNd), {e5m2({9}), ints({1, 0}), 0, e5m2({0, 9})});
   expectRefusal(OP(ConstantPadNd), {square, ints({1}), 0, square}, kInvalid, {"pad has 1 entries"});
   expectRefusal(OP(ConstantPadNd), {square, ints({-3, 3}), 0, square}, kInvalid, {"cuts more"});
-  expectRefusal(OP(ConstantPadNd), {e5m2({9}), ints({1, 0}), 1, e5m2({0, 9})}, kInvalid, {"value"});
+  expectRow(OP(ConstantPadNd), {e5m2({9}), ints({1, 0}), 1, e5m2({0x3C, 9})}, "0x3C is the code of 1");
 }
 
 // [1, 2, 3] padded by (2, 1) along each axis in turn, and the gradient of that for [1, 2, 4, 8, 16, 32].

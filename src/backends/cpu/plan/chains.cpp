@@ -150,10 +150,10 @@ class ChainWriter {
 }  // namespace
 
 void linkChains(Arena& lasting, std::span<const View> views, std::span<Program::Instruction> instructions,
-                const Meaning* meanings) {
+                const Meaning* meanings, int border) {
   const MeantProgram program{views, instructions, meanings};
   for (int begin = 0, end = 0; begin < program.size(); begin = std::max(end, begin + 1)) {
-    for (end = begin; end < program.size() && program.isChainable(end);) ++end;
+    for (end = begin; end < (begin < border ? border : program.size()) && program.isChainable(end);) ++end;
     const Chain* chain = nullptr;
     while (end - begin > 1 && (chain = ChainWriter(program, begin, end).keptIn(lasting)) == nullptr) {
       end = begin + (end - begin) / 2;

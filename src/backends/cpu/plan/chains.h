@@ -13,8 +13,8 @@ struct Meaning {
   DType result = DType::kUndefined;
 };
 
-// Makes a chain of each run of instructions that one can take.
+// Makes a chain of each run of instructions that one can take. None spans the start of instruction `border`.
 void linkChains(Arena& lasting, std::span<const View> views, std::span<Program::Instruction> instructions,
-                const Meaning* meanings);
+                const Meaning* meanings, int border);
 
 }  // namespace foothill::backends::cpu

@@ -52,6 +52,7 @@ class Compiler {
   struct Slot {
     int32_t step = -1;
     int32_t slot = 0;
+    int32_t searchedBy = -1;  // the step that has looked at it for what to hoist
   };
 
   // A program under construction, and where its views begin.
@@ -59,6 +60,7 @@ class Compiler {
     Draft(const Compiler& compiler, int32_t target) : builder(compiler.view(target, origins[Program::kTarget])) {}
     Draft(const View& target, const Origin& origin) : builder(target) { origins[Program::kTarget] = origin; }
 
+    int64_t count() const { return elementCount(Program(builder).views()[Program::kTarget].shape); }
     // Says what the instruction with this result computes.
     int noted(int slot, const Meaning& meaning) {
       if (slot >= kMaxOperands) meanings[slot - kMaxOperands] = meaning;
@@ -68,6 +70,7 @@ class Compiler {
     Origin origins[kMaxOperands];
     Meaning meanings[Program::kMaxInstructions];
     ProgramBuilder builder;
+    int hoisted = 0;  // instructions that come first, since their results repeat
   };
 
   // Returns how many arguments are staged.
@@ -132,8 +135,8 @@ class Compiler {
   void keepProgram(Step& step, const Draft& draft) const {
     const Program program = draft.builder;
     const auto instructions = lasting_.copy(program.instructions());
-    if (instructions.size() > 1 && elementCount(program.views()[Program::kTarget].shape) >= kChainedFromElements) {
-      linkChains(lasting_, program.views(), instructions, draft.meanings);
+    if (instructions.size() > 1 && draft.count() >= kChainedFromElements) {
+      linkChains(lasting_, program.views(), instructions, draft.meanings, draft.hoisted);
     }
     step.program = {lasting_.copy(program.views()), instructions, program.cost()};
     step.programOrigins = lasting_.copy<Origin>({draft.origins, program.views().size()}).data();
@@ -160,6 +163,7 @@ class Compiler {
 
   void addProgram(const FoothillNode& node) {
     Draft draft(*this, node.outputs[0]);
+    for (const int32_t input : inputsOf(node)) hoist(input, draft);
     draft.builder.finish(node.op == FOOTHILL_OP_VIEW_COPY ? compileValue(node.inputs[0], draft)
                                                           : compileNode(node, draft));
     addTiled(draft);
@@ -185,6 +189,7 @@ class Compiler {
     step.origins = origins;
     if (traits.fusedInput != NodeTraits::kNone) {
       Draft draft(views[traits.fusedInput], origins[traits.fusedInput]);
+      hoist(node.inputs[traits.fusedInput], draft);
       draft.builder.finish(compileValue(node.inputs[traits.fusedInput], draft));
       keepProgram(step, draft);
     }
@@ -200,6 +205,17 @@ class Compiler {
     fail(FOOTHILL_DECLINED, "it has no {} kernel from {} to {}", opName(node.op), from, to);
   }
 
+  // What is broadcast stays the same from tile to tile, and is then not computed again unless a chain takes it in.
+  void hoist(int32_t value, Draft& draft) {
+    if (isInMemory(value) || std::exchange(slots_[value].searchedBy, stepCount_) == stepCount_) return;
+    if (elementCount(shapeOf(graph_.values[value])) < draft.count()) {
+      compileValue(value, draft);
+      draft.hoisted = static_cast<int>(Program(draft.builder).instructions().size());
+    } else {
+      for (const int32_t input : inputsOf(graph_.nodes[schedule_.value(value).producer])) hoist(input, draft);
+    }
+  }
+
   int compileValue(int32_t value, Draft& draft) {
     if (slots_[value].step == stepCount_) return slots_[value].slot;
     int slot = 0;
@@ -210,7 +226,8 @@ class Compiler {
     } else {
       slot = compileNode(graph_.nodes[schedule_.value(value).producer], draft);
     }
-    slots_[value] = {stepCount_, slot};
+    slots_[value].step = stepCount_;
+    slots_[value].slot = slot;
     return slot;
   }
 
@@ -220,7 +237,8 @@ class Compiler {
       return draft.noted(compileKernel(kernelOfNode(graph_, node), node, draft), {node.op, to});
     }
     const int32_t source = node.inputs[0];
-    if (!isInMemory(source)) {
+    const FoothillNode& last = graph_.nodes[schedule_.node(schedule_.value(node.outputs[0]).producer).step];
+    if (!isInMemory(source) && last.op == FOOTHILL_OP_VIEW_COPY && last.inputs[0] == node.outputs[0]) {
       const FoothillNode& maker = graph_.nodes[schedule_.value(source).producer];
       if (const Kernel both = kernelWithCast(graph_, maker, to)) {
         return draft.noted(compileKernel(both, maker, draft), {.result = to});

@@ -1,6 +1,6 @@
 import torch
 import torch.nn.functional as F
-from case import C64, F32, HALF, I32, I64, family
+from case import BF16, C64, F32, HALF, I32, I64, family
 
 case = family("pointwise")
 
@@ -72,6 +72,7 @@ case(
     "cross_entropy of pixels",
     F.cross_entropy,
     lambda d: (d(*(shape := d.images(21))), d.index(21, shape[0], *shape[2:])),
+    dtypes=(F32, BF16),  # F16 cannot count so many
     widens=True,
 )
 

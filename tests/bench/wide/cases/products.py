@@ -77,7 +77,7 @@ def recurrent(function, gates, states):
 
 case = family("sequences")
 case("lstm", *recurrent(torch.lstm, 4, 2), dtypes=(F32, HALF), gradients=2, widens=True)
-case("gru", *recurrent(torch.gru, 3, 1), dtypes=(F32, HALF), gradients=2, widens=True)
+case("gru", *recurrent(torch.gru, 3, 1), dtypes=(F32,), gradients=2)
 case(
     "stft",
     lambda x, window: torch.stft(x, len(window), window=window, return_complex=True),

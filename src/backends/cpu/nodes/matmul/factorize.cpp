@@ -8,6 +8,7 @@
 #include "backends/cpu/loop/tuning.h"
 #include "backends/cpu/nodes/traits.h"
 #include "kernels/cpu/factorize.h"
+#include "kernels/cpu/targets.h"
 
 namespace foothill::backends::cpu {
 namespace {
@@ -39,7 +40,7 @@ const char* runFactorization(const Job& job) {
   const Dims batch = shape.part(0, shape.size() - 2);
   const int64_t bytes = saturatedProduct(elementCount(shape), kBytesPerStep * shape[batch.size()]);
   const Dims given = job.inputs[0].shape;
-  const bool byEigen = job.outputs[0].dtype == DType::kF64 && std::min(given[given.size() - 2], given[given.size() - 1]) >= kEigenFromSide;
+  const bool byEigen = (!kFactorizesWithAvx2 || activeIsa() >= Isa::kAvx2) && job.outputs[0].dtype == DType::kF64 && std::min(given[given.size() - 2], given[given.size() - 1]) >= kEigenFromSide;
   forRanges(elementCount(batch), bytes, [&](int64_t begin, int64_t end) {
     for (int64_t item = begin; item < end; ++item) {
       if (byEigen && kByEigen(matricesAt(job.inputs, batch, item), matricesAt(job.outputs, batch, item), job.attributes)) continue;
