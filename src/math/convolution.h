@@ -7,10 +7,13 @@
 // and its two gradients. Inputs are F16, BF16 or F32 with any strides, and may be empty. Results are F32.
 namespace foothill {
 
-Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups);
+// kRelaxed allows the error of the node RelaxedConvolution.
+enum class Accuracy { kFull, kRelaxed };
+
+Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups, Accuracy accuracy = Accuracy::kFull);
 
 // The gradient for the images, which is also the transposed convolution.
-Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups);
+Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups, Accuracy accuracy = Accuracy::kFull);
 
 Value convolutionWeightGradient(Value images, Value features, const Window& window, int64_t groups);
 

@@ -15,10 +15,21 @@ NormGradients normGradients(Value grad, const NormalisedSets& sets, WeightsBy we
     const auto given = [&] { return cast(grad, dtype); };
     const auto weighted = [&] { return affine(given(), weight, {}); };
     const auto unit = [&] { return (centre ? cast(x, dtype) - centre : cast(x, dtype)) * scale; };
-    const Value level = centre ? settled(moments(weighted(), ofSet).mean, dtype) : Value();
-    const Value slope = settled(mean(weighted() * unit(), ofSet), dtype);
-    return std::array{cast((weighted() - affine(unit(), slope, level)) * scale, result), sum(given() * unit(), summed),
-                      sum(given(), summed)};
+    const Value ofWeight = sum(given() * unit(), summed);
+    Value ofBias, level, slope;
+    if (weights == WeightsBy::kColumns || x.count() == 0) {
+      ofBias = sum(given(), summed);
+      level = moments(weighted(), ofSet).mean;
+      slope = mean(weighted() * unit(), ofSet);
+    } else {
+      // The sums of the lines serve twice.
+      const Value means = moments(given(), summed).mean;
+      ofBias = cast(means * x.extent(3), dtype);
+      level = moments(affine(cast(means, dtype), weight, {}), ofSet).mean;
+      slope = mean(affine(ofWeight, weight, {}), ofSet) / x.extent(3);
+    }
+    const Value along = affine(unit(), settled(slope, dtype), centre ? settled(level, dtype) : Value());
+    return std::array{cast((weighted() - along) * scale, result), ofWeight, ofBias};
   };
   const auto byNode = [&] {
     const DType shared = x.dtype() == grad.dtype() && x.dtype() == result ? result : dtype;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "ir/layout.h"
+#include "math/axis.h"
 #include "math/pointwise.h"
 #include "math/quantize.h"
 
@@ -52,6 +53,10 @@ Value matmul(Value a, Value b, DType result, Value bias) {
   if (result == DType::kBool) {
     constexpr DType kCount = DType::kI64;
     return cast(matmul(cast(a, kCount), cast(b, kCount), kCount, bias ? cast(bias, kCount) : bias), result);
+  }
+  if (a.extent(-2) == 1 && b.extent(-1) == 1 && kSingleOrHalf.contains(result)) {
+    const Value dots = sum(wide(a) * wide(transpose(b)), -1);
+    return cast(bias ? dots + wide(bias) : dots, result);
   }
   if (isComplex(result)) {
     const Value p = realPart(a), q = imaginaryPart(a), r = realPart(b), s = imaginaryPart(b);

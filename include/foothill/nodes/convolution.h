@@ -1,4 +1,4 @@
-/* Convolution, of the class Accumulated. */
+/* Windows that move over images. */
 #ifndef FOOTHILL_NODES_CONVOLUTION_H
 #define FOOTHILL_NODES_CONVOLUTION_H
 /* clang-format off */
@@ -16,6 +16,16 @@
    * [N, G, C, I...]: bias[g, c] plus the sum of w[g, m, c, k] * y[n, g, m, o] over those m, k and o for which \
    * o * stride + k * dilation - padding is the position i. There are no other terms, not even zeros. No padding is \
    * negative, no input is empty, and each is F16, BF16 or F32. */ \
-  X(95, TRANSPOSED_CONVOLUTION, TransposedConvolution, ACCUMULATED, (y, w), (bias), (stride, dilation, padding))
+  X(95, TRANSPOSED_CONVOLUTION, TransposedConvolution, ACCUMULATED, (y, w), (bias), (stride, dilation, padding)) \
+  /* Those two, but a finite result may also err by 2^-16 of the sum of |w| times the greatest |x| or |y| within 4 \
+   * places of its window, which leaves room for Winograd's method. */ \
+  X(110, RELAXED_CONVOLUTION, RelaxedConvolution, ACCUMULATED, (x, w), (bias), (stride, dilation, padding)) \
+  X(111, RELAXED_TRANSPOSED_CONVOLUTION, RelaxedTransposedConvolution, ACCUMULATED, (y, w), (bias), \
+    (stride, dilation, padding)) \
+  /* (x: F16, BF16 or F32 [P, H, W]; a size, a stride, a dilation and a padding for each of two axes) -> (values, \
+   * places: I32): the greatest element of each window, as for Reduce, and the first place h * W + w of an equal one, \
+   * or that of the last NaN. A window without elements gives -inf and H * W - 1. A size of 0 means that window o of \
+   * O runs from floor(o * H / O) up to ceil((o + 1) * H / O). */ \
+  X(109, WINDOW_MAXIMA, WindowMaxima, EXACT, (x), (), (size, stride, dilation, padding))
 
 #endif

@@ -56,6 +56,32 @@ void filterAllLanes(const LaneFilter& filter) {
   } while (done < filter.taps.size());
 }
 
+void findAllMaxima(const LaneMaxima& given) {
+  const Floats d;
+  const LaneMaxima job = given;
+  const auto asLanes = [](int64_t place) HWY_ATTR { return bitsAs<float>(hn::Set(hn::RebindToSigned<Floats>(), static_cast<int32_t>(place))); };
+  int64_t result = 0;
+  for (const LaneWindow rows : job.rows) {
+    for (const LaneWindow columns : job.columns) {
+      const int64_t corner = rows.first * job.width + columns.first;
+      Vector best = hn::Set(d, -INFINITY), where = asLanes(rows.count > 0 && columns.count > 0 ? corner : job.lastPlace);
+      for (int64_t row = 0; row < rows.count; ++row) {
+        int64_t place = corner + row * job.rowStep * job.width;
+        for (int64_t column = 0; column < columns.count; ++column, place += job.columnStep) {
+          const Vector x = hn::Load(d, job.image + (place - job.origin) * kLanes);
+          const auto wins = hn::Or(hn::Gt(x, best), hn::IsNaN(x));
+          where = hn::IfThenElse(wins, asLanes(place), where);
+          // Equal numbers differ at most in the sign of a zero.
+          best = hn::IfThenElse(wins, x, hn::IfThenElse(hn::Eq(x, best), hn::And(x, best), best));
+        }
+      }
+      hn::Store(best, d, job.values + result);
+      hn::Store(where, d, job.places + result);
+      result += kLanes;
+    }
+  }
+}
+
 FOOTHILL_SLEEF_UNARY(Logarithm, log, 10);
 
 // A NaN may be lost from the greatest, since it spoils the sum in any case.
@@ -134,6 +160,8 @@ HWY_AFTER_NAMESPACE();
 namespace foothill::kernels::cpu {
 
 void filterLanes(const LaneFilter& filter) { FOOTHILL_DISPATCH(filterAllLanes)(filter); }
+
+void findMaxima(const LaneMaxima& job) { FOOTHILL_DISPATCH(findAllMaxima)(job); }
 
 void softmaxOfLanes(const LaneRows& lines, bool logarithm) { FOOTHILL_DISPATCH(softmaxOfAllLanes)(lines, logarithm); }
 

@@ -26,6 +26,27 @@ struct LaneFilter {
 };
 void filterLanes(const LaneFilter& filter);
 
+// The elements that a window has along one axis of the image.
+struct LaneWindow {
+  int32_t first;
+  int32_t count;
+};
+
+// As the node WindowMaxima. `image` begins at the place `origin`. The results are dense, and the places are I32.
+struct LaneMaxima {
+  const float* image;
+  int64_t origin;
+  int64_t width;
+  int64_t lastPlace;
+  std::span<const LaneWindow> rows;
+  std::span<const LaneWindow> columns;
+  int64_t rowStep;
+  int64_t columnStep;
+  float* values;
+  float* places;
+};
+void findMaxima(const LaneMaxima& job);
+
 // Along each row, in place.
 void softmaxOfLanes(const LaneRows& lines, bool logarithm);
 

@@ -39,6 +39,9 @@ Value loadFactor(Graph& g, Input operand, int8_t cubeMathType) {
   return roundedForCube(loadConvolvable(g, operand), cubeMathType);
 }
 
+// These two let a chip round each factor to HF32, which errs far more.
+Accuracy accuracyOf(int8_t cubeMathType) { return cubeMathType == 1 || cubeMathType == 3 ? Accuracy::kRelaxed : Accuracy::kFull; }
+
 // A padding may also give both ends of each axis in turn.
 WindowNumbers convolutionNumbers(Input weight, IntArray stride, IntArray padding, IntArray dilation) {
   const int axes = weight.rank() - 2;
@@ -109,11 +112,11 @@ class Convolution {
     return !transposed_ && window_.axes == 1 && window_[0].stride == window_[0].size && window_[0].stride > 63;
   }
 
-  Value result(Value x, Value w, Value bias) const {
-    return (transposed_ ? convolveTransposed : convolve)(x, w, bias, window_, groups_);
+  Value result(Value x, Value w, Value bias, Accuracy accuracy) const {
+    return (transposed_ ? convolveTransposed : convolve)(x, w, bias, window_, groups_, accuracy);
   }
-  Value inputGradient(Value grad, Value w) const {
-    return (transposed_ ? convolve : convolveTransposed)(grad, w, {}, window_, groups_);
+  Value inputGradient(Value grad, Value w, Accuracy accuracy) const {
+    return (transposed_ ? convolve : convolveTransposed)(grad, w, {}, window_, groups_, accuracy);
   }
   Value weightGradient(Value grad, Value x) const {
     return convolutionWeightGradient(transposed_ ? grad : x, transposed_ ? x : grad, window_, groups_);
@@ -181,7 +184,7 @@ void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, I
   }
   const bool staysSingle = g.chip() == Chip::k910B && cubeMathType == 3 && convolution.takesLongFrames();
   const int8_t math = staysSingle ? int8_t{0} : cubeMathType;
-  g.store(convolution.result(loadFactor(g, input, math), loadFactor(g, weight, math), offsets), output);
+  g.store(convolution.result(loadFactor(g, input, math), loadFactor(g, weight, math), offsets, accuracyOf(math)), output);
 }
 
 extern constexpr Rules aclnnConvDepthwise2dRules{kAccumulated, {rule::like(kConvolving), rule::rank("self weight", 4)}};
@@ -212,7 +215,7 @@ void aclnnConvolutionBackward(Graph& g, Input gradOutput, Input input, Input wei
 
   const Value grad = loadFactor(g, gradOutput, cubeMathType);
   if (wanted(ofInput, input.shape()))
-    g.store(convolution.inputGradient(grad, loadFactor(g, weight, cubeMathType)), gradInput);
+    g.store(convolution.inputGradient(grad, loadFactor(g, weight, cubeMathType), accuracyOf(cubeMathType)), gradInput);
   if (wanted(ofWeight, weight.shape()))
     g.store(convolution.weightGradient(grad, loadFactor(g, input, cubeMathType)), gradWeight);
   if (wanted(ofBias, Shape{convolution.channels()})) g.store(channelSums(loadConvolvable(g, gradOutput)), gradBias);

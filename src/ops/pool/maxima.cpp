@@ -41,16 +41,8 @@ Value placesIn(Value x, Dims extents, DType dtype) {
   return reshape(iota(*x.graph, elementCount(extents), dtype), joined(repeated(1, x.rank() - extents.size()), extents));
 }
 
-}  // namespace
-
-Scalar lowestOf(DType dtype) {
-  if (isFloating(dtype)) return Scalar::ofDouble(-HUGE_VAL);
-  if (dtype == DType::kU8 || dtype == DType::kU16) return Scalar::ofInteger(0);
-  return Scalar::ofInteger(INT64_MIN >> (64 - 8 * sizeOf(dtype)));
-}
-
 // The padding has the last place, so that it wins no tie with -inf.
-Maxima windowMaxima(Value x, const Window& window, DType placeType) {
+Maxima contestInWindows(Value x, const Window& window, DType placeType) {
   const Shape extents = window.shape({}, &Slide::extent);
   const int64_t last = elementCount(extents) - 1;
   if (isMostlyPadding(window)) {
@@ -73,8 +65,7 @@ Maxima windowMaxima(Value x, const Window& window, DType placeType) {
   return contest.winners();
 }
 
-Maxima adaptiveMaxima(Value x, Dims extents, Dims counts, DType placeType) {
-  if (const auto window = evenBins(extents, counts)) return windowMaxima(x, *window, placeType);
+Maxima contestInBins(Value x, Dims extents, Dims counts, DType placeType) {
   Contest contest(x, placesIn(x, extents, placeType), elementCount(extents) - 1);
   for (int i = 0; i < extents.size(); ++i) {
     const int axis = x.rank() - extents.size() + i;
@@ -82,6 +73,41 @@ Maxima adaptiveMaxima(Value x, Dims extents, Dims counts, DType placeType) {
     contest.narrow([&](Value all) { return tapped(all, axis, bins); }, axis);
   }
   return contest.winners();
+}
+
+}  // namespace
+
+Scalar lowestOf(DType dtype) {
+  if (isFloating(dtype)) return Scalar::ofDouble(-HUGE_VAL);
+  if (dtype == DType::kU8 || dtype == DType::kU16) return Scalar::ofInteger(0);
+  return Scalar::ofInteger(INT64_MIN >> (64 - 8 * sizeOf(dtype)));
+}
+
+// A window of size 0 stands for bins.
+Maxima windowMaxima(Value x, const Window& window, DType placeType) {
+  const Shape extents = window.shape({}, &Slide::extent), counts = window.shape({}, &Slide::count);
+  const auto contest = [&](Value images, DType dtype) {
+    return window[0].size == 0 ? contestInBins(images, extents, counts, dtype) : contestInWindows(images, window, dtype);
+  };
+  if (window.axes != 2 || !kSingleOrHalf.contains(x.dtype()) || x.count() == 0 || isEmpty(counts) || elementCount(extents) > INT32_MAX) {
+    return contest(x, placeType);
+  }
+  const Value planes = flatten(x, 0, -3);
+  const Shape shape = joined(Shape{planes.extent(0)}, counts), result = joined(x.shape().part(0, x.rank() - 2), counts);
+  const Slide &down = window[0], &across = window[1];
+  const auto [values, places] = composite<2>(
+      FOOTHILL_OP_WINDOW_MAXIMA, {planes}, {{x.dtype(), shape}, {DType::kI32, shape}},
+      {down.size, down.stride, down.dilation, down.before, across.size, across.stride, across.dilation, across.before}, [&] {
+        const Maxima found = contest(planes, DType::kI32);
+        return std::array{found.values, found.places};
+      });
+  return {reshape(values, result), reshape(cast(places, placeType), result)};
+}
+
+Maxima adaptiveMaxima(Value x, Dims extents, Dims counts, DType placeType) {
+  Window bins{extents.size(), {}};
+  for (int axis = 0; axis < bins.axes; ++axis) bins[axis] = {.extent = extents[axis], .size = 0, .count = counts[axis]};
+  return windowMaxima(x, evenBins(extents, counts).value_or(bins), placeType);
 }
 
 Value placedInImages(Value values, Value places, Dims extents, FoothillReduce reduce) {

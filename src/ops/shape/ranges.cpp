@@ -41,7 +41,8 @@ void storeSequence(Graph& g, ScalarInput start, ScalarInput end, ScalarInput ste
   }
 
   const Value place = cast(reshape(iota(g, out.count()), out.shape()), work);
-  g.store(place * g.constant(step, work) + g.constant(start, work), target);
+  const bool onlyCounts = start.real() == 0 && step.real() == 1;
+  g.store(onlyCounts ? place : place * g.constant(step, work) + g.constant(start, work), target);
 }
 
 // The last element is `end` exactly, since the second half counts back from it.

@@ -88,9 +88,11 @@ void Tiling::chooseTiles(const Program& program) {
     if (rows.steps[view] == 0 || accessOf(program, view, true) == accessOf(program, view, false)) continue;
     copiedBytes += columns.steps[view] == 0 ? kScratchBytes : program.views()[view].size();
   }
+  const bool chained = std::ranges::any_of(program.instructions(), [](const auto& each) { return each.chain != nullptr; });
+  const int64_t shortRow = chained && columns.extent != kShortChainedRow / 2 ? kShortChainedRow : kShortRow;
   const bool wholeRows =
       rows.extent > 1 && columns.extent <= capacity / 2 &&
-      (columns.extent < kShortRow || (copiedBytes * columns.extent <= kShortRowBytes && transposed == 0));
+      (columns.extent < shortRow || (copiedBytes * columns.extent <= kShortRowBytes && transposed == 0));
 
   usesScratch = !program.isOneLoop();
   for (int view = 0; view < viewCountOf(program); ++view) {

@@ -27,6 +27,8 @@ inline constexpr int64_t kPackWholeElements = 256;
 inline constexpr int kWorthStoringCost = 4;
 // Below this many elements, a call for each row costs more than packing several rows together.
 inline constexpr int64_t kShortRow = 64;
+// The same for a chain, whose last block of each row would be mostly padding.
+inline constexpr int64_t kShortChainedRow = 256;
 // So it does for longer rows that can be packed with copies of this many bytes in all.
 inline constexpr int64_t kShortRowBytes = 256;
 // Up to this many updates, preparing the loop driver would cost more than it saves.
@@ -102,6 +104,8 @@ inline constexpr int64_t kMostRowsOfTask = 16 * kWidenedRows;
 // Threads share out the segments of a grouped product if each gets at least this many of the largest.
 inline constexpr int64_t kSegmentsOfThread = 4;
 
+// Products with no side longer than this are done a vector of them at a time.
+inline constexpr int64_t kTinySide = 16;
 // A smaller matrix is factorised by plain loops.
 inline constexpr int64_t kEigenFromSide = 8;
 
@@ -127,6 +131,11 @@ inline constexpr int64_t kPackedFromFilters = 4;
 // With this many such groups, each is a lane, and a task stages up to this many vectors of each operand.
 inline constexpr int64_t kLanesFromGroups = 8;
 inline constexpr int64_t kLaneVectors = 2048;
+// Winograd's transforms repay themselves from this many channels and filters, and results of a filter. A task has up to
+// this many tiles.
+inline constexpr int64_t kWinogradFromChannels = 16;
+inline constexpr int64_t kWinogradFromResults = 512;
+inline constexpr int64_t kWinogradTiles = 8 * kernels::cpu::kTileRows;
 // An image with fewer results would leave much of its last panel empty, so the batch shares its panels.
 inline constexpr int64_t kOwnPanelsFromResults = 512;
 // Without packing, a task has about this many results, so that its rows of the image stay in the cache.

@@ -132,9 +132,18 @@ class ChainWriter {
     const auto [op, dtype] = program_.meanings[index];
     if (index + 1 == end_) return emit(Link::codeOf(Link::kFinish, dtype), portOf(held_, true));
     if (program_.isReadIn(held_, end_, program_.size())) emit(Link::codeOf(Link::kStore, dtype), portOf(held_, true));
-    if (isHalf(dtype) && op != FOOTHILL_OP_SELECT && program_.isReadIn(held_, index + 1, end_)) {
-      emit(Link::codeOf(Link::kRound, dtype));
+    if (isHalf(dtype) && op != FOOTHILL_OP_SELECT && isComputedOn(index)) emit(Link::codeOf(Link::kRound, dtype));
+  }
+
+  // If it is only chosen on its way to memory, it is rounded there.
+  bool isComputedOn(int index) const {
+    uint64_t carriers = uint64_t{1} << Program::slotOfResult(index);
+    for (int later = index + 1; later < end_; ++later) {
+      if (std::ranges::none_of(program_.inputsOf(later), [&](int slot) { return (carriers >> slot & 1) != 0; })) continue;
+      if (program_.meanings[later].op != FOOTHILL_OP_SELECT) return true;
+      carriers |= uint64_t{1} << Program::slotOfResult(later);
     }
+    return false;
   }
 
   const MeantProgram& program_;

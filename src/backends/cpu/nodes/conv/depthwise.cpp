@@ -7,25 +7,14 @@
 
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/conv/lane_images.h"
 #include "backends/cpu/nodes/matmul/product.h"
-#include "ir/window.h"
 #include "kernels/cpu/lanes/arithmetic.h"
 
 namespace foothill::backends::cpu {
 namespace {
 
-constexpr int kAxes = Window::kMaxAxes;
-using Triple = std::array<int64_t, kAxes>;
-
 constexpr int64_t floorDivided(int64_t a, int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
-
-struct Box {
-  Triple first{};
-  Triple extents{};
-
-  int64_t volume() const { return saturatedProduct(saturatedProduct(extents[0], extents[1]), extents[2]); }
-  bool operator==(const Box&) const = default;
-};
 
 // Box number `ordinal` of those that tile `whole`.
 Box boxOf(const Triple& whole, const Triple& piece, int64_t ordinal) {
@@ -42,40 +31,6 @@ Box boxOf(const Triple& whole, const Triple& piece, int64_t ordinal) {
 int64_t boxCount(const Triple& whole, const Triple& piece) {
   return divideUp(whole[0], piece[0]) * divideUp(whole[1], piece[1]) * divideUp(whole[2], piece[2]);
 }
-
-// The images of a view, as three axes, and a vector of groups at a time.
-struct GroupImages {
-  GroupImages(const View& view, int groupAxis) : view(view), groupStride(view.strides[groupAxis]) {
-    for (int axis = kFirstImageAxis, own = kAxes + kFirstImageAxis - view.shape.size(); own < kAxes; ++axis, ++own) {
-      extents[own] = view.shape[axis];
-      strides[own] = view.strides[axis];
-    }
-  }
-
-  // Between the box, as far as it lies inside the image that is `offset` elements on, and dense vectors.
-  void move(int64_t offset, int64_t groups, const Box& box, float* vectors, bool into) const {
-    const int64_t lanes = laneCount();
-    Triple count{};
-    int64_t skipped = 0;
-    for (int axis = 0; axis < kAxes; ++axis) {
-      const int64_t begin = std::max<int64_t>(box.first[axis], 0);
-      count[axis] = std::min(box.first[axis] + box.extents[axis], extents[axis]) - begin;
-      if (count[axis] <= 0) return;
-      offset += begin * strides[axis];
-      skipped = skipped * box.extents[axis] + begin - box.first[axis];
-    }
-    for (int64_t deep = 0; deep < count[0]; ++deep) {
-      const Planes planes{view.data + (offset + deep * strides[0]) * view.size(), view.dtype, groups, groupStride, strides[1], strides[2]};
-      const LaneRows rows{vectors + (skipped + deep * box.extents[1] * box.extents[2]) * lanes, count[1], count[2], box.extents[2]};
-      into ? intoLanes(planes, rows) : outOfLanes(rows, planes);
-    }
-  }
-
-  const View& view;
-  int64_t groupStride;
-  Triple extents{1, 1, 1};
-  Triple strides{};
-};
 
 struct LanePlan {
   LanePlan(const Job& job, bool transposed)
@@ -121,7 +76,7 @@ struct LanePlan {
     if (chosen != nullptr) *chosen = divideUp(*chosen, 2);
   }
 
-  GroupImages x, w, y;
+  LaneImages x, w, y;
   bool transposed;
   Slide slides[kAxes];
   Triple resultBox;

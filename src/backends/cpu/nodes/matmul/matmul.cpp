@@ -1,4 +1,5 @@
 // The nodes Matmul, QuantMatmul and IntegerMatmul, each of which arranges its views as a batch of products.
+#include "backends/cpu/loop/tuning.h"
 #include "backends/cpu/nodes/matmul/product.h"
 #include "backends/cpu/nodes/traits.h"
 
@@ -24,7 +25,11 @@ class ProductBatch {
   Weights& weights() { return first_.b; }
 
   const char* run() const {
-    return multiply(size_, [this](int64_t item) { return operands(item); });
+    const auto operandsOf = [this](int64_t item) { return operands(item); };
+    const bool tiny = std::max({size_.rows, size_.columns, size_.depth}) <= kTinySide && size_.count >= kLanesFromLines;
+    if (!tiny || nest_.rank() != 1 || first_.bias || !kSingleOrHalf.contains(first_.a.dtype)) return multiply(size_, operandsOf);
+    multiplyTiny(size_, operandsOf);
+    return "products in lanes";
   }
 
  private:

@@ -53,6 +53,9 @@ void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pa
 // For at most kFewRows rows.
 void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf);
 
+// For two or more products of F16, BF16 or F32 that are evenly spaced and have no bias.
+void multiplyTiny(const ProductSize& size, OperandsOf operandsOf);
+
 // For F64 and 64-bit integers.
 void multiplyPackedWide(const ProductSize& size, OperandsOf operandsOf);
 
