@@ -19,6 +19,8 @@ inline constexpr int64_t kTransposedColumnsAhead = 16;
 // Rows of up to this many bytes that lie far apart.
 inline constexpr int64_t kShortRowsAhead = 12;
 inline constexpr int64_t kLongestShortRow = 1024;
+// Each of the planes that pass into or out of lanes.
+inline constexpr int64_t kLaneAheadBytes = 256;
 // A scatter's indices and values, while it prefetches its next line.
 inline constexpr int64_t kIndicesAhead = 64;
 

@@ -131,6 +131,12 @@ Value digamma(Value x) {
   return cast(where(reflects, ofNegative, direct), x.dtype());
 }
 
+Value atan(Value x) {
+  const Value y = wide(x);
+  const auto formula = [&] { return atan2(y, 1); };
+  return cast(y.dtype() == DType::kF32 ? composite(FOOTHILL_OP_ATAN, {y}, {y.dtype(), y.shape()}, {}, formula) : formula(), x.dtype());
+}
+
 Value hypot(Value a, Value b) {
   const Value x = abs(wide(a));
   const Value y = abs(wide(b));

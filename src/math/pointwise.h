@@ -114,7 +114,7 @@ inline Value log1p(Value x) { return pointwise(FOOTHILL_OP_LOG1P, {x}); }
 inline Value asin(Value x) { return pointwise(FOOTHILL_OP_ASIN, {x}); }
 inline Value acos(Value x) { return pointwise(FOOTHILL_OP_ACOS, {x}); }
 inline Value atan2(const Term& a, const Term& b) { return pointwise(FOOTHILL_OP_ATAN2, {a, b}); }
-inline Value atan(Value x) { return atan2(x, 1); }
+Value atan(Value x);
 inline Value erf(Value x) { return pointwise(FOOTHILL_OP_ERF, {x}); }
 inline Value erfc(Value x) { return pointwise(FOOTHILL_OP_ERFC, {x}); }
 inline Value lgamma(Value x) { return pointwise(FOOTHILL_OP_LGAMMA, {x}); }

@@ -71,6 +71,8 @@
    * 4 ulps, of the result or for a negative x of 1/4. */ \
   X(80, NORMAL_CDF, NormalCdf, FUNCTION, (x), (), ()) \
   X(81, GELU, Gelu, FUNCTION, (x), (), ()) \
-  X(82, GELU_TANH, GeluTanh, FUNCTION, (x), (), ())
+  X(82, GELU_TANH, GeluTanh, FUNCTION, (x), (), ()) \
+  /* Atan2 of x and 1, for F32 alone. */ \
+  X(112, ATAN, Atan, FUNCTION, (x), (), ())
 
 #endif

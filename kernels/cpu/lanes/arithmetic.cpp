@@ -130,13 +130,32 @@ HWY_INLINE void sumColumns(D d, const RowSums& job, int64_t row, int64_t column)
   });
 }
 
+// The lines share the reading of each term. The last stands in for any past the end.
+template <class Source>
+HWY_INLINE void sumLines(const RowSums& job, int64_t first) {
+  int64_t columns[kSummedLines];
+  for (int i = 0; i < kSummedLines; ++i) columns[i] = std::min(first + i, job.columns - 1);
+  const WeightedRow* term = job.terms + job.ends.data()[-1];
+  for (int64_t row = 0; row < std::ssize(job.ends); ++row) {
+    double sums[kSummedLines] = {};
+    for (const WeightedRow* const end = job.terms + job.ends[row]; term < end; ++term) {
+      FOOTHILL_UNROLLED for (int i = 0; i < kSummedLines; ++i) {
+        sums[i] += term->weight * hn::GetLane(Source::load(OneFloat(), job.rows.data, term->row * job.rows.rowStride + columns[i] * job.rows.columnStride));
+      }
+    }
+    withFloats(job.sums.dtype, [&](auto target) HWY_ATTR {
+      FOOTHILL_UNROLLED for (int i = 0; i < kSummedLines; ++i) {
+        decltype(target)::store(hn::Set(OneFloat(), static_cast<float>(sums[i])), job.sums.data, row * job.sums.rowStride + columns[i] * job.sums.columnStride);
+      }
+    });
+  }
+}
+
 template <class Source>
 [[gnu::flatten]] void sumRowsOf(const RowSums job) {
   const auto rows = std::ssize(job.ends);
-  if (job.columns < kLanes) {
-    for (int64_t column = 0; column < job.columns; ++column) {
-      for (int64_t row = 0; row < rows; ++row) sumColumns<Source, 1>(OneFloat(), job, row, column);
-    }
+  if (job.columns < kLanes || job.rows.columnStride != 1 || job.sums.columnStride != 1) {
+    for (int64_t column = 0; column < job.columns; column += kSummedLines) sumLines<Source>(job, column);
     return;
   }
   for (int64_t row = 0; row < rows; ++row) {

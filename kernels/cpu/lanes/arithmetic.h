@@ -50,13 +50,15 @@ void findMaxima(const LaneMaxima& job);
 // Along each row, in place.
 void softmaxOfLanes(const LaneRows& lines, bool logarithm);
 
+inline constexpr int kSummedLines = 3;
+
 struct WeightedRow {
   int32_t row;
   float weight;
 };
 
-// Row i of `sums` is the sum of terms ends[i - 1] to ends[i] - 1. Both matrices are F16, BF16 or F32, and have
-// consecutive columns if they have several.
+// Row i of `sums` is the sum of terms ends[i - 1] to ends[i] - 1. Both matrices are F16, BF16 or F32. Unless
+// they have a vector of consecutive columns, those are taken kSummedLines at a time.
 struct RowSums {
   Matrix rows;
   Matrix sums;

@@ -69,6 +69,8 @@ void moveLanes(const Planes planes, const LaneRows lanes) {
         std::byte* const fours = Format::at(elements, column);
         Vector v[4];
         FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
+          // The planes are more streams than the hardware follows.
+          prefetchLine(Format::at(fours, offsets[(next + i) % kLanes]) + kLaneAheadBytes);
           v[i] = kInto ? loadFours<Format>(d, fours, offsets + i) : hn::Load(d, vectors + (column + i) * kLanes);
         }
         transposeSquares(v);

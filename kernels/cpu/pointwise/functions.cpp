@@ -19,7 +19,7 @@ Family functionFamily() {
       FOOTHILL_KERNELS_OF(Atan2),   FOOTHILL_KERNELS_OF(Pow),       FOOTHILL_KERNELS_OF(Erf),
       FOOTHILL_KERNELS_OF(Erfc),    FOOTHILL_KERNELS_OF(Lgamma),    FOOTHILL_KERNELS_OF(Sigmoid),
       FOOTHILL_KERNELS_OF(Silu),    FOOTHILL_KERNELS_OF(NormalCdf), FOOTHILL_KERNELS_OF(Gelu),
-      FOOTHILL_KERNELS_OF(GeluTanh)};
+      FOOTHILL_KERNELS_OF(GeluTanh), FOOTHILL_KERNELS_OF(Atan)};
   return kKernels;
 }
 

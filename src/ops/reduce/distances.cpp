@@ -37,7 +37,10 @@ struct RowPairs {
     }
     left = stacked(g.loadWide(x1));
     right = stacked(g.loadWide(x2));
-    differences = unsqueeze(left, 2) - unsqueeze(right, 1);
+    // Short rows would leave vectors empty, so the loops then run across the rows of x2.
+    const bool across = right.extent(2) < std::min<int64_t>(right.extent(1), 64);
+    const Shape turned{right.extent(0), right.extent(2), right.extent(1)};
+    differences = unsqueeze(left, 2) - unsqueeze(across ? transpose(reshape(flatten(transpose(right)), turned)) : right, 1);
   }
 
   Shape withBatch(int64_t rows, int64_t columns) const {

@@ -97,6 +97,20 @@ TEST(Convolution, Gradients) {
                                   0, 0, f32({10, 21, 2}, {3, 1, 1}), f32({5, 8}, {2, 1, 1}), f32({3})});
 }
 
+TEST(Convolution, KeepsAnInfinityToItsWindowsWithHf32Allowed) {
+  HostTensor x = full(kF32, {1, 16, 26, 26}, 1), want = full(kF32, {1, 16, 24, 24}, 144);
+  const HostTensor w = full(kF32, {16, 16, 3, 3}, 1);
+  const auto expectConvolved = [&] {
+    Args args = convolving(x, w, 1, 0, false, 1, want);
+    args.back() = 3;
+    expectRowIn(kDense, OP(Convolution), args, within(144 * 0x1p-16, 0));
+  };
+  expectConvolved();
+  x.set(0, kInf);
+  for (size_t filter = 0; filter < 16; ++filter) want.set(filter * 24 * 24, kInf);
+  expectConvolved();
+}
+
 TEST(Convolution, DepthwiseGradientSpreadsAnInfiniteWeightNoFurther) {
   HostTensor w = full(kF32, {9, 1, 2}, 1), want = full(kF32, {1, 9, 2}, 1);
   w.set(0, kInf);

@@ -82,6 +82,20 @@ for dtypes, shapes, large in (
     case("Convolution", convolution, convolve, **options)
     case("ConvolutionBackward", convolution_backward, convolution_gradients, **options)
 
+# Winograd's method: ragged tiles, vectors of channels and blocks of filters, several strips in a row, and each padding.
+RELAXED = {
+    "dtypes": (F32,),
+    "shapes": (
+        ((2, 17, 18, 19), (19, 17, 3, 3), (1, 1), (1, 0), (1, 1), 1),
+        ((1, 16, 6, 101), (70, 16, 3, 3), (1, 1), (3, 1), (1, 1), 1),
+    ),
+    "large": ((2, 32, 40, 41), (32, 32, 3, 3), (1, 1), (1, 1), (1, 1), 1),
+    "transposed": (False, True),
+    "bound": summed(),
+}
+case("Convolution", lambda t: (*convolution(t)[:-1], 3), convolve, **RELAXED)
+case("ConvolutionBackward", lambda t: (*convolution_backward(t)[:-1], 3), convolution_gradients, **RELAXED)
+
 case(
     "Convolution",
     lambda t: (t(), t((4, 2, 2, 3)), None, [1, 2], [0, 1, 3, 2], [1, 1], False, [0, 0], 1, 0),

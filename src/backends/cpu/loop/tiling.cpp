@@ -5,12 +5,17 @@
 #include <numeric>
 
 #include "backends/cpu/loop/machine.h"
+#include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
 
 namespace foothill::backends::cpu {
 namespace {
 
 int viewCountOf(const Program& program) { return static_cast<int>(program.views().size()); }
+
+bool hasChain(const Program& program) {
+  return std::ranges::any_of(program.instructions(), [](const auto& each) { return each.chain != nullptr; });
+}
 
 }  // namespace
 
@@ -88,8 +93,7 @@ void Tiling::chooseTiles(const Program& program) {
     if (rows.steps[view] == 0 || accessOf(program, view, true) == accessOf(program, view, false)) continue;
     copiedBytes += columns.steps[view] == 0 ? kScratchBytes : program.views()[view].size();
   }
-  const bool chained = std::ranges::any_of(program.instructions(), [](const auto& each) { return each.chain != nullptr; });
-  const int64_t shortRow = chained && columns.extent != kShortChainedRow / 2 ? kShortChainedRow : kShortRow;
+  const int64_t shortRow = hasChain(program) && columns.extent != kShortChainedRow / 2 ? kShortChainedRow : kShortRow;
   const bool wholeRows =
       rows.extent > 1 && columns.extent <= capacity / 2 &&
       (columns.extent < shortRow || (copiedBytes * columns.extent <= kShortRowBytes && transposed == 0));
@@ -130,9 +134,17 @@ bool Tiling::isStream(int view) const {
   return access[view] == Access::kDirect && !isTransposed(view) && (rows.extent == 1 || rows.steps[view] != 0);
 }
 
+void Tiling::prefetchStreams(const Program& program) {
+  for (int view = 1; view < viewCountOf(program); ++view) ahead[view] = aheadOf(view, kFoldAheadBytes);
+}
+
 void Tiling::choosePrefetching(const Program& program) {
   const bool beyondCache = trafficBytes >= kBeyondCacheBytes;
-  if (!beyondCache && !streaming) return;
+  if (!beyondCache && !streaming) {
+    // A chain loads in bursts, which the hardware follows too late even from the cache.
+    if (trafficBytes >= kParallelFromBytes && hasChain(program)) prefetchStreams(program);
+    return;
+  }
   int streams = 0;
   for (int view = 1; view < viewCountOf(program); ++view) streams += isStream(view) ? 1 : 0;
   const int64_t tileElements = tileRows * std::min(tileColumns, blockColumns);

@@ -27,6 +27,8 @@ struct Tiling {
   // `nest` walks the program's views. The whole job is `repeats` runs of it, at different addresses.
   Tiling(const Program& program, const Nest& nest, int64_t repeats);
 
+  // For a small part of a job whose sources go on past it.
+  void prefetchStreams(const Program& program);
   // A static name, such as "tiles, streaming".
   const char* path() const;
   bool isTransposed(int view) const { return (transposed >> view & 1) != 0; }

@@ -41,7 +41,7 @@ case = family("sort")
 case("sort rows", lambda x: x.sort(1), lambda d: (d(*d.matrix(1 / 4)),), gradients=0)
 case("sort a line", torch.sort, lambda d: (d(d.count // 8),), dtypes=(F32, I64), gradients=0)
 case("topk", lambda x: x.topk(8), one, gradients=0)
-case("median", lambda x: x.median(1), lambda d: (d(*d.matrix(1 / 4)),), gradients=0)
+case("median", lambda x: x.median(1), lambda d: (d(*d.matrix(1 / 4)),), gradients=0, roomy="a sort, with I64 places")
 case("unique", torch.unique, lambda d: (d(d.count // 8),), dtypes=(I64,))
 case(
     "searchsorted",
@@ -51,7 +51,7 @@ case(
     gradients=0,
 )
 case("bincount", torch.bincount, lambda d: (d.index(d.width(), d.count // 2),), dtypes=(I64,))
-case("histc", lambda x: x.histc(100, -3, 3), one, dtypes=(F32,), gradients=0)
+case("histc", lambda x: x.histc(100, -3, 3), one, dtypes=(F32,), gradients=0, roomy="an I64 bin for each element")
 
 
 def with_factors(shape_of, axis):

@@ -80,7 +80,7 @@ case = family("random")
 DRAWN = {"compares": False, "gradients": 0}
 case("dropout", lambda x: F.dropout(x, 0.1), one, compares=False)
 case("uniform", torch.rand_like, one, **DRAWN)
-case("normal", torch.randn_like, one, **DRAWN)
+case("normal", torch.randn_like, one, **DRAWN, roomy="two random words and an F32 for each half")
 case("bernoulli", torch.bernoulli, lambda d: (d.fractions(*d.matrix()),), **DRAWN)
 case("randint", lambda x: torch.randint_like(x, 1000), one, dtypes=(I64,), **DRAWN)
 case("randperm", lambda x: torch.randperm(len(x), device=x.device), lambda d: (d(d.count // 2),), dtypes=(I64,), **DRAWN)

@@ -58,7 +58,7 @@ case("inverse", torch.inverse, positive_definite, **ONCE)
 case("cholesky", torch.linalg.cholesky, positive_definite, **ONCE)
 case("qr", torch.linalg.qr, positive_definite, **ONCE)
 case("svd", lambda a: torch.linalg.svd(a).S, positive_definite, **ONCE)
-case("slogdet", lambda a: a.slogdet()[1], positive_definite, **ONCE)
+case("slogdet", lambda a: a.slogdet()[1], positive_definite, **ONCE, roomy="three matrices of F64")
 case("triangular_solve", lambda a: torch.triangular_solve(a, a), positive_definite, **ONCE)
 
 

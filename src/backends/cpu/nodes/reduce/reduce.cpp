@@ -17,7 +17,9 @@ class TileProducer {
       : rows_(rows.extent),
         columns_(columns.extent),
         tiling_(program, nestOf(program, rows, columns), 1),
-        worker_(program, tiling_) {}
+        worker_(program, tiling_) {
+    tiling_.prefetchStreams(program);
+  }
 
   bool makes(const Axis& rows, const Axis& columns) const { return rows.extent == rows_ && columns.extent == columns_; }
   void run(const Origins& origins) { worker_.runBlocks(origins, 0, tiling_.blocks.count()); }

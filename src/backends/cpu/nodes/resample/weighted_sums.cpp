@@ -8,7 +8,7 @@
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
 #include "backends/cpu/nodes/indexed/index_check.h"
-#include "backends/cpu/nodes/matmul/float_buffer.h"
+#include "backends/cpu/nodes/matmul/product.h"
 #include "backends/cpu/nodes/traits.h"
 #include "kernels/cpu/lanes/arithmetic.h"
 
@@ -76,7 +76,7 @@ class SetOfSums {
   const char* run() {
     const int64_t lines = nest_.count() * across_.extent, results = std::ssize(entries_.ends);
     const int64_t bytes = saturatedProduct(lines, (entries_.ends.back() + results) * (way_ == kLines ? 16 : 4));
-    const int64_t linesOfTask = way_ == kRows ? kSummedColumns : way_ == kLanes ? laneCount() : 1;
+    const int64_t linesOfTask = way_ == kRows ? evenPiece(across_.extent, divideUp(across_.extent, kSummedColumns), 1) : way_ == kLanes ? laneCount() : kSummedLines;
     const int64_t resultsOfTask = way_ == kLanes ? results : kSummedRows;
     const int64_t tasksOfLines = divideUp(results, resultsOfTask);
     nest_.insert(0, inPieces(across_, linesOfTask));
@@ -85,8 +85,8 @@ class SetOfSums {
       Cursor cursor(nest_, begin / tasksOfLines);
       for (int64_t task = begin; task < end; ++task) {
         const int64_t first = task % tasksOfLines * resultsOfTask, count = pieceOf(across_, linesOfTask, cursor.turn(0)).extent;
-        const Matrix rows{x_.data + cursor.offset(1), x_.dtype, x_.strides[axis_], 1};
-        const Matrix sums{y_.data + cursor.offset(0), y_.dtype, y_.strides[axis_], 1};
+        const Matrix rows{x_.data + cursor.offset(1), x_.dtype, x_.strides[axis_], across_.steps[1] / x_.size()};
+        const Matrix sums{y_.data + cursor.offset(0), y_.dtype, y_.strides[axis_], across_.steps[0] / y_.size()};
         if (way_ == kLanes) {
           sumInLanes(rows, sums, count, lanes.data());
         } else {
@@ -102,9 +102,9 @@ class SetOfSums {
   void sumInLanes(const Matrix& rows, const Matrix& sums, int64_t count, float* memory) const {
     const int64_t lanes = laneCount(), extent = x_.shape[axis_], results = std::ssize(entries_.ends);
     const FloatRows in{memory, lanes}, out{in[extent], lanes};
-    intoLanes({rows.data, rows.dtype, count, across_.steps[1] / x_.size(), 0, rows.rowStride}, {in.data, 1, extent, extent});
+    intoLanes({rows.data, rows.dtype, count, rows.columnStride, 0, rows.rowStride}, {in.data, 1, extent, extent});
     sumRows({in.matrix(), out.matrix(), lanes, entries_.terms, entries_.ends});
-    outOfLanes({out.data, 1, results, results}, {sums.data, sums.dtype, count, across_.steps[0] / y_.size(), 0, sums.rowStride});
+    outOfLanes({out.data, 1, results, results}, {sums.data, sums.dtype, count, sums.columnStride, 0, sums.rowStride});
   }
 
   const SortedEntries& entries_;
