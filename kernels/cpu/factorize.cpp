@@ -44,7 +44,8 @@ bool isTame(const MatrixXd& a) {
 
 // Eigen 3.4.0 deflates some matrices with repeated singular values wrongly, so the factors are tried on a vector.
 bool reproduce(const MatrixXd& a, const MatrixXd& u, const Eigen::VectorXd& s, const MatrixXd& v) {
-  const Eigen::VectorXd probe = Eigen::VectorXd::LinSpaced(a.cols(), 1, 3 * static_cast<double>(a.cols())).array().sin();
+  const Eigen::VectorXd probe =
+      Eigen::VectorXd::LinSpaced(a.cols(), 1, 3 * static_cast<double>(a.cols())).array().sin();
   const Eigen::VectorXd turned = v * probe;
   Eigen::VectorXd padded = Eigen::VectorXd::Zero(u.cols());
   padded.head(s.size()) = probe;
@@ -111,8 +112,10 @@ bool findSvd(Operands inputs, Operands outputs, Attributes /*attributes*/) {
   const MatrixXd a = loaded(inputs[0]);
   if (!isTame(a)) return false;
   const bool complete = outputs[0].columns > a.cols();
-  const Eigen::BDCSVD<MatrixXd> factors(a, (complete ? Eigen::ComputeFullU : Eigen::ComputeThinU) | Eigen::ComputeThinV);
-  if (factors.info() != Eigen::Success || !reproduce(a, factors.matrixU(), factors.singularValues(), factors.matrixV())) return false;
+  const Eigen::BDCSVD<MatrixXd> factors(a,
+                                        (complete ? Eigen::ComputeFullU : Eigen::ComputeThinU) | Eigen::ComputeThinV);
+  if (factors.info() != Eigen::Success || !reproduce(a, factors.matrixU(), factors.singularValues(), factors.matrixV()))
+    return false;
   store(factors.matrixU(), outputs[0]);
   store(factors.singularValues().transpose(), outputs[1]);
   store(factors.matrixV(), outputs[2]);

@@ -4,8 +4,8 @@
 
 #include "kernels/cpu/move.h"
 
-// Factorisations of one F64 matrix, by Eigen. The operands are those of the node with the same name. Each returns false,
-// with nothing written, for a matrix whose special values, scale or rank it cannot be trusted with.
+// Factorisations of one F64 matrix, by Eigen. The operands are those of the node with the same name. Each returns
+// false, with nothing written, for a matrix whose special values, scale or rank it cannot be trusted with.
 namespace foothill::kernels::cpu {
 
 struct Doubles {
@@ -13,7 +13,8 @@ struct Doubles {
   int64_t rows;
   int64_t columns;
 };
-using Factorization = bool(std::span<const Doubles> inputs, std::span<const Doubles> outputs, std::span<const int64_t> attributes);
+using Factorization = bool(std::span<const Doubles> inputs, std::span<const Doubles> outputs,
+                           std::span<const int64_t> attributes);
 
 // Whether these were compiled for AVX2, which the caller must then look for.
 extern const bool kFactorizesWithAvx2;

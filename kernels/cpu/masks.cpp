@@ -23,7 +23,8 @@ HWY_INLINE void forWords(const std::byte* mask, int64_t count, const Use& use) {
     uint64_t word = 0;
     for (int64_t lane = 0; lane < kWordBits; lane += kLanesOf<uint8_t>) {
       uint64_t bits = 0;
-      hn::StoreMaskBits(d, hn::Ne(vectorAt<uint8_t>(mask, first + lane), hn::Zero(d)), reinterpret_cast<uint8_t*>(&bits));
+      hn::StoreMaskBits(d, hn::Ne(vectorAt<uint8_t>(mask, first + lane), hn::Zero(d)),
+                        reinterpret_cast<uint8_t*>(&bits));
       word |= bits << lane;
     }
     use(word, first);

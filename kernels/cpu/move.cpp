@@ -25,7 +25,8 @@ void copyElements(const Grid to, const Grid from, int64_t rows, int64_t columns)
 
 // A piece of elements that lie kStep apart: 1, -1, 0 or 2. It reads nothing before the first or past the last.
 template <class T, int kStep, size_t... kLane>
-[[gnu::always_inline]] inline void copyPiece(std::byte* to, const std::byte* from, std::index_sequence<kLane...> /*lanes*/) {
+[[gnu::always_inline]] inline void copyPiece(std::byte* to, const std::byte* from,
+                                             std::index_sequence<kLane...> /*lanes*/) {
   using Piece [[gnu::vector_size(kPieceBytes)]] = T;
   constexpr int64_t kLast = sizeof...(kLane) - 1;
   constexpr int64_t kSize = sizeof(T);

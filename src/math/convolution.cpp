@@ -53,9 +53,9 @@ Value biasAlone(Graph& g, Value bias, Dims shape) {
 
 // Only these gain by it, and every other keeps its digits.
 bool suitsWinograd(const Window& window, Accuracy accuracy) {
-  return accuracy == Accuracy::kRelaxed && window.axes == 2 && std::all_of(window.slides, window.slides + 2, [](const Slide& slide) {
-    return slide.size == 3 && slide.stride == 1 && slide.dilation == 1;
-  });
+  return accuracy == Accuracy::kRelaxed && window.axes == 2 &&
+         std::all_of(window.slides, window.slides + 2,
+                     [](const Slide& slide) { return slide.size == 3 && slide.stride == 1 && slide.dilation == 1; });
 }
 
 Value convolutionNode(Value x, Value w, Value bias, const Window& window, Accuracy accuracy = Accuracy::kFull) {
@@ -63,8 +63,8 @@ Value convolutionNode(Value x, Value w, Value bias, const Window& window, Accura
   const Shape shape = window.shape(Shape{x.extent(0), x.extent(1), w.extent(1)}, &Slide::count);
   if (x.count() == 0 || w.count() == 0) return biasAlone(g, bias, shape);
   if (suitsWinograd(window, accuracy) && !hasOnePatch(window)) {
-    return composite(FOOTHILL_OP_RELAXED_CONVOLUTION, {x, w, bias}, {DType::kF32, shape}, WindowAttributes(window).list(),
-                     [&] { return convolutionNode(x, w, bias, window); });
+    return composite(FOOTHILL_OP_RELAXED_CONVOLUTION, {x, w, bias}, {DType::kF32, shape},
+                     WindowAttributes(window).list(), [&] { return convolutionNode(x, w, bias, window); });
   }
   if (w.extent(1) > 1 && hasOnePatch(window)) {
     const Value patches = permute(flatten(onlyPatch(x, window), 2), Shape{1, 2, 0});
@@ -79,8 +79,8 @@ Value transposedNode(Value y, Value w, Value bias, const Window& window, Accurac
   const Shape shape = window.shape(Shape{y.extent(0), y.extent(1), w.extent(2)}, &Slide::extent);
   if (y.count() == 0 || w.count() == 0 || isEmpty(shape)) return biasAlone(*y.graph, bias, shape);
   if (suitsWinograd(window, accuracy)) {
-    return composite(FOOTHILL_OP_RELAXED_TRANSPOSED_CONVOLUTION, {y, w, bias}, {DType::kF32, shape}, WindowAttributes(window).list(),
-                     [&] { return transposedNode(y, w, bias, window); });
+    return composite(FOOTHILL_OP_RELAXED_TRANSPOSED_CONVOLUTION, {y, w, bias}, {DType::kF32, shape},
+                     WindowAttributes(window).list(), [&] { return transposedNode(y, w, bias, window); });
   }
   return composite(FOOTHILL_OP_TRANSPOSED_CONVOLUTION, {y, w, bias}, {DType::kF32, shape},
                    WindowAttributes(window).list(), [&] {
@@ -96,12 +96,15 @@ Value transposedNode(Value y, Value w, Value bias, const Window& window, Accurac
 
 Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups, Accuracy accuracy) {
   if (bias) bias = inGroups(bias, 0, groups);
-  return flatten(convolutionNode(inGroups(images, 1, groups), inGroups(weights, 0, groups), bias, window, accuracy), 1, 2);
+  return flatten(convolutionNode(inGroups(images, 1, groups), inGroups(weights, 0, groups), bias, window, accuracy), 1,
+                 2);
 }
 
-Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups, Accuracy accuracy) {
+Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups,
+                         Accuracy accuracy) {
   if (bias) bias = inGroups(bias, 0, groups);
-  return flatten(transposedNode(inGroups(features, 1, groups), inGroups(weights, 0, groups), bias, window, accuracy), 1, 2);
+  return flatten(transposedNode(inGroups(features, 1, groups), inGroups(weights, 0, groups), bias, window, accuracy), 1,
+                 2);
 }
 
 // The features are the window now. The sum runs over the batch, and each channel is an image of its own.

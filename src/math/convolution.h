@@ -10,10 +10,12 @@ namespace foothill {
 // kRelaxed allows the error of the node RelaxedConvolution.
 enum class Accuracy { kFull, kRelaxed };
 
-Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups, Accuracy accuracy = Accuracy::kFull);
+Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups,
+               Accuracy accuracy = Accuracy::kFull);
 
 // The gradient for the images, which is also the transposed convolution.
-Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups, Accuracy accuracy = Accuracy::kFull);
+Value convolveTransposed(Value features, Value weights, Value bias, const Window& window, int64_t groups,
+                         Accuracy accuracy = Accuracy::kFull);
 
 Value convolutionWeightGradient(Value images, Value features, const Window& window, int64_t groups);
 

@@ -134,7 +134,9 @@ Value digamma(Value x) {
 Value atan(Value x) {
   const Value y = wide(x);
   const auto formula = [&] { return atan2(y, 1); };
-  return cast(y.dtype() == DType::kF32 ? composite(FOOTHILL_OP_ATAN, {y}, {y.dtype(), y.shape()}, {}, formula) : formula(), x.dtype());
+  return cast(
+      y.dtype() == DType::kF32 ? composite(FOOTHILL_OP_ATAN, {y}, {y.dtype(), y.shape()}, {}, formula) : formula(),
+      x.dtype());
 }
 
 Value hypot(Value a, Value b) {

@@ -40,7 +40,8 @@ NormGradients normGradients(Value grad, const NormalisedSets& sets, WeightsBy we
     all[0] = cast(all[0], result);
     return all;
   };
-  const auto [ofInput, ofWeight, ofBias] = dtype == DType::kF32 && x.count() > 0 && x.extent(3) > 1 ? byNode() : formula();
+  const auto [ofInput, ofWeight, ofBias] =
+      dtype == DType::kF32 && x.count() > 0 && x.extent(3) > 1 ? byNode() : formula();
   return {ofInput, ofWeight, ofBias};
 }
 

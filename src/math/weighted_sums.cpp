@@ -21,12 +21,14 @@ Value weightedSums(Value x, int axis, const Entries& entries, int64_t extent, DT
     const Value sums = scatter(zeros, axis, spread(cast(entries.to, DType::kI64) + 1), taken, FOOTHILL_REDUCE_ADD);
     return cast(slice(sums, axis, 1, extent), result);
   };
-  if (!kSingleOrHalf.contains(x.dtype()) || std::max(x.extent(axis), extent) >= INT32_MAX || x.count() == 0) return formula();
+  if (!kSingleOrHalf.contains(x.dtype()) || std::max(x.extent(axis), extent) >= INT32_MAX || x.count() == 0)
+    return formula();
   // An index that I32 cannot hold must stay outside its axis.
   const auto narrow = [](Value index) {
     return index.dtype() == DType::kI32 ? index : cast(clamp(index, INT32_MIN, INT32_MAX), DType::kI32);
   };
-  return composite(FOOTHILL_OP_WEIGHTED_SUMS, {x, narrow(entries.from), narrow(entries.to), entries.weights}, {result, shape}, {axis}, formula);
+  return composite(FOOTHILL_OP_WEIGHTED_SUMS, {x, narrow(entries.from), narrow(entries.to), entries.weights},
+                   {result, shape}, {axis}, formula);
 }
 
 }  // namespace foothill

@@ -60,22 +60,29 @@ TEST(CpuWorkspace, FollowsTheTensorsOfAPool) {
   const auto images = [](int64_t rows, int64_t columns) { return apartFromOthers(kF32, {4, 16, rows, columns}); };
   constexpr uint64_t kImages = uint64_t{4} * 16 * 128 * 128 * sizeof(float);
   expectWorkspaceBelow(3 * kImages, OP(AvgPool2dBackward), [&] {
-    return Args{images(128, 128), images(128, 128), ints({31}), ints({1}), ints({15}), false, true, 0, 0, images(128, 128)};
+    return Args{images(128, 128), images(128, 128), ints({31}), ints({1}), ints({15}), false, true, 0, 0,
+                images(128, 128)};
   });
-  expectWorkspaceBelow(kImages, OP(AdaptiveAvgPool2dBackward), [&] { return Args{images(4096, 4), images(4, 4096), images(4, 4096)}; });
+  expectWorkspaceBelow(kImages, OP(AdaptiveAvgPool2dBackward), [&] {
+    return Args{images(4096, 4), images(4, 4096), images(4, 4096)};
+  });
   const auto vast = [] { return ints({65536}); };
   expectWorkspaceBelow(1 << 20, OP(AvgPool2d), [&] {
     return Args{images(7, 8), vast(), vast(), ints({32768}), false, true, 0, 0, images(1, 1)};
   });
   expectWorkspaceBelow(1 << 20, OP(MaxPool2dWithIndices), [&] {
-    return Args{images(7, 8), vast(), vast(), ints({32768}), ints({1}), false, images(1, 1), apartFromOthers(kI64, {4, 16, 1, 1})};
+    return Args{images(7, 8), vast(), vast(),       ints({32768}),
+                ints({1}),    false,  images(1, 1), apartFromOthers(kI64, {4, 16, 1, 1})};
   });
 }
 
 TEST(CpuWorkspace, FollowsWhatIsSelected) {
-  expectWorkspaceBelow(1 << 10, OP(Nonzero), [] { return Args{apartFromOthers(kBool, {2048, 2048}), apartFromOthers(kI64, {4 << 20, 2})}; });
+  expectWorkspaceBelow(1 << 10, OP(Nonzero), [] {
+    return Args{apartFromOthers(kBool, {2048, 2048}), apartFromOthers(kI64, {4 << 20, 2})};
+  });
   expectWorkspaceBelow(16 << 10, OP(Index), [] {
-    return Args{apartFromOthers(kF32, {2048, 2048}), listOf({apartFromOthers(kBool, {2048, 2048})}), apartFromOthers(kF32, {100})};
+    return Args{apartFromOthers(kF32, {2048, 2048}), listOf({apartFromOthers(kBool, {2048, 2048})}),
+                apartFromOthers(kF32, {100})};
   });
   expectWorkspaceBelow(8 << 10, OP(IndexSelect), [] {
     const Descriptor table = apartFromOthers(kF32, {100000, 256});

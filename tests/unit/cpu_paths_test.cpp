@@ -53,10 +53,18 @@ TEST(CpuPaths, ChainsAndCopies) {
     const Value x = j.g.contiguous(j.tensor(kF16, {701, 3001}));
     j.g.store(where(x > 0.25, x, x * 0.1), j.tensor(kF32, {701, 3001}, {3003, 1}, 1));
   });
-  expectPath("copied blocks", [](Job& j) { j.g.store(flip(j.g.contiguous(j.tensor(kU8, {9, 77})), 1), j.tensor(kU8, {9, 77})); });
-  expectPath("copied blocks", [](Job& j) { j.g.store(j.g.contiguous(j.tensor(kF16, {9, 77}, {160, 2})), j.tensor(kF16, {9, 77})); });
-  expectPath("copied blocks", [](Job& j) { j.g.store(j.g.contiguous(j.tensor(kF32, {99, 1})), j.tensor(kF32, {99, 7})); });
-  expectPath("copied blocks", [](Job& j) { j.g.store(j.g.contiguous(j.tensor(kI64, {99, 5}, {6, 1})), j.tensor(kI64, {99, 5})); });
+  expectPath("copied blocks", [](Job& j) {
+    j.g.store(flip(j.g.contiguous(j.tensor(kU8, {9, 77})), 1), j.tensor(kU8, {9, 77}));
+  });
+  expectPath("copied blocks", [](Job& j) {
+    j.g.store(j.g.contiguous(j.tensor(kF16, {9, 77}, {160, 2})), j.tensor(kF16, {9, 77}));
+  });
+  expectPath("copied blocks", [](Job& j) {
+    j.g.store(j.g.contiguous(j.tensor(kF32, {99, 1})), j.tensor(kF32, {99, 7}));
+  });
+  expectPath("copied blocks", [](Job& j) {
+    j.g.store(j.g.contiguous(j.tensor(kI64, {99, 5}, {6, 1})), j.tensor(kI64, {99, 5}));
+  });
 }
 
 // The widest elements reach 8 MiB soonest. Odd extents leave the rows ragged.

@@ -37,7 +37,8 @@ void filterSpots(const LaneFilter& filter, std::span<const Reach> taps, const fl
     }
     for (const Reach tap : taps) {
       const Vector weight = hn::Load(d, weights + tap.own);
-      FOOTHILL_UNROLLED for (int i = 0; i < kSpots; ++i) sums[i] = hn::MulAdd(weight, hn::Load(d, from[i] + tap.source), sums[i]);
+      FOOTHILL_UNROLLED for (int i = 0; i < kSpots; ++i) sums[i] =
+          hn::MulAdd(weight, hn::Load(d, from[i] + tap.source), sums[i]);
     }
     FOOTHILL_UNROLLED for (int i = 0; i < kSpots; ++i) {
       if (i > last) break;
@@ -59,12 +60,15 @@ void filterAllLanes(const LaneFilter& filter) {
 void findAllMaxima(const LaneMaxima& given) {
   const Floats d;
   const LaneMaxima job = given;
-  const auto asLanes = [](int64_t place) HWY_ATTR { return bitsAs<float>(hn::Set(hn::RebindToSigned<Floats>(), static_cast<int32_t>(place))); };
+  const auto asLanes = [](int64_t place) HWY_ATTR {
+    return bitsAs<float>(hn::Set(hn::RebindToSigned<Floats>(), static_cast<int32_t>(place)));
+  };
   int64_t result = 0;
   for (const LaneWindow rows : job.rows) {
     for (const LaneWindow columns : job.columns) {
       const int64_t corner = rows.first * job.width + columns.first;
-      Vector best = hn::Set(d, -INFINITY), where = asLanes(rows.count > 0 && columns.count > 0 ? corner : job.lastPlace);
+      Vector best = hn::Set(d, -INFINITY),
+             where = asLanes(rows.count > 0 && columns.count > 0 ? corner : job.lastPlace);
       for (int64_t row = 0; row < rows.count; ++row) {
         int64_t place = corner + row * job.rowStep * job.width;
         for (int64_t column = 0; column < columns.count; ++column, place += job.columnStep) {
@@ -140,12 +144,15 @@ HWY_INLINE void sumLines(const RowSums& job, int64_t first) {
     double sums[kSummedLines] = {};
     for (const WeightedRow* const end = job.terms + job.ends[row]; term < end; ++term) {
       FOOTHILL_UNROLLED for (int i = 0; i < kSummedLines; ++i) {
-        sums[i] += term->weight * hn::GetLane(Source::load(OneFloat(), job.rows.data, term->row * job.rows.rowStride + columns[i] * job.rows.columnStride));
+        sums[i] += term->weight *
+                   hn::GetLane(Source::load(OneFloat(), job.rows.data,
+                                            term->row * job.rows.rowStride + columns[i] * job.rows.columnStride));
       }
     }
     withFloats(job.sums.dtype, [&](auto target) HWY_ATTR {
       FOOTHILL_UNROLLED for (int i = 0; i < kSummedLines; ++i) {
-        decltype(target)::store(hn::Set(OneFloat(), static_cast<float>(sums[i])), job.sums.data, row * job.sums.rowStride + columns[i] * job.sums.columnStride);
+        decltype(target)::store(hn::Set(OneFloat(), static_cast<float>(sums[i])), job.sums.data,
+                                row * job.sums.rowStride + columns[i] * job.sums.columnStride);
       }
     });
   }

@@ -26,7 +26,8 @@ HWY_INLINE hn::Vec<D> loadFours(D d, const std::byte* data, const int64_t* offse
     return Format::load(d, data, *offsets);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, loadFours<Format>(half, data, offsets + hn::MaxLanes(half)), loadFours<Format>(half, data, offsets));
+    return hn::Combine(d, loadFours<Format>(half, data, offsets + hn::MaxLanes(half)),
+                       loadFours<Format>(half, data, offsets));
   }
 }
 
@@ -50,7 +51,8 @@ void moveLanes(const Planes planes, const LaneRows lanes) {
       for (int64_t row = 0; row < lanes.rows; ++row) {
         float* const vector = lanes.data + (row * lanes.pitch + column) * kLanes;
         const int64_t index = row * planes.rowStride + column * planes.columnStride;
-        kInto ? hn::Store(Format::load(d, planes.data, index), d, vector) : Format::store(hn::Load(d, vector), planes.data, index);
+        kInto ? hn::Store(Format::load(d, planes.data, index), d, vector)
+              : Format::store(hn::Load(d, vector), planes.data, index);
       }
     }
     return;

@@ -20,7 +20,9 @@ constexpr float kFar = 1.5F;
 constexpr float kNearSquared = kNear * kNear;
 constexpr float kFarSquared = kFar * kFar;
 
-HWY_INLINE Vector plusTimes(Vector sum, float factor, Vector x) { return hn::MulAdd(hn::Set(Floats(), factor), x, sum); }
+HWY_INLINE Vector plusTimes(Vector sum, float factor, Vector x) {
+  return hn::MulAdd(hn::Set(Floats(), factor), x, sum);
+}
 HWY_INLINE Vector times(float factor, Vector x) { return hn::Mul(hn::Set(Floats(), factor), x); }
 
 struct OfFilter {
@@ -42,7 +44,8 @@ struct OfImage {
   static constexpr int kFrom = 6, kTo = 6;
   static HWY_INLINE void apply(const Vector* d, Vector* v) {
     FOOTHILL_UNROLLED for (int i = 0; i < 2; ++i) {
-      v[5 * i] = plusTimes(plusTimes(d[4 + i], -kNearSquared - kFarSquared, d[2 + i]), kNearSquared * kFarSquared, d[i]);
+      v[5 * i] =
+          plusTimes(plusTimes(d[4 + i], -kNearSquared - kFarSquared, d[2 + i]), kNearSquared * kFarSquared, d[i]);
       const float point = i == 0 ? kNear : kFar, other = i == 0 ? kFarSquared : kNearSquared;
       const Vector even = plusTimes(d[4], -other, d[2]), odd = plusTimes(d[3], -other, d[1]);
       v[1 + 2 * i] = plusTimes(even, point, odd);
@@ -65,7 +68,8 @@ struct OfProducts {
 
 // Down the columns, and then along the rows.
 template <class Transform, class Finish>
-HWY_INLINE void transformSquares(const VectorSquares from, const VectorSquares to, int64_t count, const Finish& finish) {
+HWY_INLINE void transformSquares(const VectorSquares from, const VectorSquares to, int64_t count,
+                                 const Finish& finish) {
   const Floats d;
   for (int64_t square = 0; square < count; ++square) {
     Vector halfway[Transform::kTo][Transform::kFrom];
@@ -73,7 +77,8 @@ HWY_INLINE void transformSquares(const VectorSquares from, const VectorSquares t
     Vector out[Transform::kTo];
     for (int column = 0; column < Transform::kFrom; ++column) {
       const float* source = from.data + square * from.squareStep + column * from.columnStep;
-      FOOTHILL_UNROLLED for (int row = 0; row < Transform::kFrom; ++row) in[row] = hn::Load(d, source + row * from.rowStep);
+      FOOTHILL_UNROLLED for (int row = 0; row < Transform::kFrom; ++row) in[row] =
+          hn::Load(d, source + row * from.rowStep);
       Transform::apply(in, out);
       FOOTHILL_UNROLLED for (int row = 0; row < Transform::kTo; ++row) halfway[row][column] = out[row];
     }
@@ -91,8 +96,12 @@ template <class Transform>
 void transformOnly(const VectorSquares& from, const VectorSquares& to, int64_t count) {
   transformSquares<Transform>(from, to, count, [](Vector v) HWY_ATTR { return v; });
 }
-void transformAllFilters(const VectorSquares& from, const VectorSquares& to, int64_t count) { transformOnly<OfFilter>(from, to, count); }
-void transformAllImages(const VectorSquares& from, const VectorSquares& to, int64_t count) { transformOnly<OfImage>(from, to, count); }
+void transformAllFilters(const VectorSquares& from, const VectorSquares& to, int64_t count) {
+  transformOnly<OfFilter>(from, to, count);
+}
+void transformAllImages(const VectorSquares& from, const VectorSquares& to, int64_t count) {
+  transformOnly<OfImage>(from, to, count);
+}
 
 bool transformAllResults(const VectorSquares& from, const VectorSquares& to, int64_t count, const float* bias) {
   const Floats d;

@@ -34,7 +34,8 @@ void multiplyTilesOf(const WideTiles& p) {
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kColumns = kTileColumns / 2;
   constexpr int kVectors = kColumns / hn::MaxLanes(hn::ScalableTag<T>());
-  const RowsOf<T> a{reinterpret_cast<T*>(p.a.data), p.a.stride / kSize}, c{reinterpret_cast<T*>(p.c.data), p.c.stride / kSize};
+  const RowsOf<T> a{reinterpret_cast<T*>(p.a.data), p.a.stride / kSize},
+      c{reinterpret_cast<T*>(p.c.data), p.c.stride / kSize};
   for (int64_t row = 0; row < p.rows; row += kTileRows) {
     const auto tile = kTiles<WideArithmetic<T>, kVectors>[std::min(kTileRows, p.rows - row) - 1];
     for (int64_t column = 0; column < p.columns; column += kColumns) {

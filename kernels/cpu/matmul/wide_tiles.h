@@ -4,7 +4,8 @@
 
 namespace foothill::kernels::cpu {
 
-// c += a b, as in TileProduct, for F64 or 64-bit integers. A panel has half as many columns, and c has room for whole panels.
+// c += a b, as in TileProduct, for F64 or 64-bit integers. A panel has half as many columns, and c has room for whole
+// panels.
 struct WideTiles {
   DType dtype;
   RowsOf<std::byte> a;

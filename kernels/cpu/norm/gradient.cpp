@@ -78,7 +78,8 @@ void finish(const GradientLine& given, float factor, float slope, float level, s
     const int64_t at = std::min(next, line.length - kLanes);
     const Vector weight = line.weights != nullptr ? hn::LoadU(d, line.weights + at) : hn::Set(d, factor);
     const Vector along = hn::MulAdd(unitAt<Format>(line, at), hn::Set(d, slope), hn::Set(d, level));
-    Format::store(hn::Mul(hn::Sub(hn::Mul(Format::load(d, line.grad, at), weight), along), hn::Set(d, line.scale)), out, at);
+    Format::store(hn::Mul(hn::Sub(hn::Mul(Format::load(d, line.grad, at), weight), along), hn::Set(d, line.scale)), out,
+                  at);
   }
 }
 

@@ -52,8 +52,8 @@ struct Sub : Arithmetic<2> {
   }
 };
 
-// Whether all lanes, which are signed, lie within 2^50 of 0, and none of b is 0. Their quotient in F64 then truncates to
-// the true one.
+// Whether all lanes, which are signed, lie within 2^50 of 0, and none of b is 0. Their quotient in F64 then truncates
+// to the true one.
 template <class V>
 HWY_INLINE bool divideAsDoubles(V a, V b, V& quotient) {
   const auto x = bitsAs<uint64_t>(a), y = bitsAs<uint64_t>(b);

@@ -96,31 +96,36 @@ template <class Functor, size_t kHeld, size_t... kInput>
 HWY_INLINE void combine(Block& block, const Operands& operands, std::index_sequence<kInput...> /*inputs*/) {
   const std::byte* const from[] = {kInput == kHeld ? nullptr : operands[kInput - (kInput > kHeld ? 1 : 0)]...};
   FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-    block[v] = asLanes(Functor::apply((kInput == kHeld ? block[v] : Singles::load(Floats(), from[kInput], v * kLanes))...));
+    block[v] =
+        asLanes(Functor::apply((kInput == kHeld ? block[v] : Singles::load(Floats(), from[kInput], v * kLanes))...));
   }
 }
 
-#define FOOTHILL_FORMAT_CASES(dtype, Format)                   \
-  case Link::codeOf(Link::kLoad, dtype):                       \
-    loadBlock<Format>(block, operands[0]);                     \
-    break;                                                     \
-  case Link::codeOf(Link::kStore, dtype):                      \
-    storeBlock<Format>(block, operands[0], false);             \
-    break;                                                     \
-  case Link::codeOf(Link::kFinish, dtype):                     \
-    if (streaming) storeBlock<Format>(block, operands[0], true); \
-    else storeBlock<Format>(block, operands[0], false);        \
-    return;                                                    \
-  case Link::codeOf(Link::kWiden, dtype):                      \
-    widenBlock<Format>(operands[0], operands[1]);              \
+#define FOOTHILL_FORMAT_CASES(dtype, Format)         \
+  case Link::codeOf(Link::kLoad, dtype):             \
+    loadBlock<Format>(block, operands[0]);           \
+    break;                                           \
+  case Link::codeOf(Link::kStore, dtype):            \
+    storeBlock<Format>(block, operands[0], false);   \
+    break;                                           \
+  case Link::codeOf(Link::kFinish, dtype):           \
+    if (streaming)                                   \
+      storeBlock<Format>(block, operands[0], true);  \
+    else                                             \
+      storeBlock<Format>(block, operands[0], false); \
+    return;                                          \
+  case Link::codeOf(Link::kWiden, dtype):            \
+    widenBlock<Format>(operands[0], operands[1]);    \
     break;
 #define FOOTHILL_NODE_CASE(functor, inputs, held)                                          \
   case Link::codeOf(Link::k##functor, held):                                               \
     combine<functors::functor, held>(block, operands, std::make_index_sequence<inputs>()); \
     break;
 #define FOOTHILL_NODE_CASES_1(functor, inputs) FOOTHILL_NODE_CASE(functor, inputs, 0)
-#define FOOTHILL_NODE_CASES_2(functor, inputs) FOOTHILL_NODE_CASES_1(functor, inputs) FOOTHILL_NODE_CASE(functor, inputs, 1)
-#define FOOTHILL_NODE_CASES_3(functor, inputs) FOOTHILL_NODE_CASES_2(functor, inputs) FOOTHILL_NODE_CASE(functor, inputs, 2)
+#define FOOTHILL_NODE_CASES_2(functor, inputs) \
+  FOOTHILL_NODE_CASES_1(functor, inputs) FOOTHILL_NODE_CASE(functor, inputs, 1)
+#define FOOTHILL_NODE_CASES_3(functor, inputs) \
+  FOOTHILL_NODE_CASES_2(functor, inputs) FOOTHILL_NODE_CASE(functor, inputs, 2)
 #define FOOTHILL_NODE_CASES(upper, functor, inputs, positions) FOOTHILL_NODE_CASES_##positions(functor, inputs)
 
 HWY_INLINE void runBlock(Operands operands, bool streaming) {

@@ -33,7 +33,8 @@ Coordinate broughtInside(Value at, int64_t extent, const Sampler::Method& method
 
 Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : extents_(extents) {
   const int axes = extents.size();
-  const DType placeType = std::max(elementCount(extents), coordinates[0].extent(1)) < INT32_MAX ? DType::kI32 : DType::kI64;
+  const DType placeType =
+      std::max(elementCount(extents), coordinates[0].extent(1)) < INT32_MAX ? DType::kI32 : DType::kI64;
   for (int axis = 0; axis < axes; ++axis) {
     Value at = coordinates[static_cast<size_t>(axis)];
     Graph& g = *at.graph;

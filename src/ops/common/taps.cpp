@@ -22,7 +22,8 @@ Entries entriesOf(const Taps& taps) {
   const Shape shape(taps.places.shape());
   const auto listed = [&](Value each) { return reshape(broadcastTo(each, shape), Shape{1, elementCount(shape)}); };
   const Value results = iota(g, shape[1], DType::kI32);
-  return {listed(cast(taps.places, DType::kI32)), listed(taps.ragged ? where(notEqual(taps.weights, 0), results, -1) : results),
+  return {listed(cast(taps.places, DType::kI32)),
+          listed(taps.ragged ? where(notEqual(taps.weights, 0), results, -1) : results),
           taps.weights ? listed(taps.weights) : Value()};
 }
 
@@ -36,7 +37,8 @@ Value alongEachAxis(Value x, List<Taps> taps, Dims extents, DType result, const 
     if (taps[i].places) order.push_back(i);
   }
   std::ranges::sort(order, {}, [&](int i) {
-    const double growth = static_cast<double>(extents[i]) / static_cast<double>(std::max<int64_t>(x.extent(first + i), 1));
+    const double growth =
+        static_cast<double>(extents[i]) / static_cast<double>(std::max<int64_t>(x.extent(first + i), 1));
     const bool last = i + 1 == extents.size();
     return std::tuple(growth > 1, last == (growth <= 1), growth, i);
   });
@@ -60,10 +62,11 @@ Value applyTaps(Value x, List<Taps> taps, DType result) {
 }
 
 Value applyTapsBackward(Value grad, List<Taps> taps, Dims extents, DType result) {
-  return alongEachAxis(grad, taps, extents, result, [](Value y, const Taps& along, int axis, int64_t extent, DType dtype) {
-    const auto [places, results, weights] = entriesOf(along);
-    return weightedSums(y, axis, {maximum(results, 0), where(results < 0, -1, places), weights}, extent, dtype);
-  });
+  return alongEachAxis(
+      grad, taps, extents, result, [](Value y, const Taps& along, int axis, int64_t extent, DType dtype) {
+        const auto [places, results, weights] = entriesOf(along);
+        return weightedSums(y, axis, {maximum(results, 0), where(results < 0, -1, places), weights}, extent, dtype);
+      });
 }
 
 Value cubicWeight(Value distance, double a) {

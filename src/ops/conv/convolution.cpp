@@ -40,7 +40,9 @@ Value loadFactor(Graph& g, Input operand, int8_t cubeMathType) {
 }
 
 // These two let a chip round each factor to HF32, which errs far more.
-Accuracy accuracyOf(int8_t cubeMathType) { return cubeMathType == 1 || cubeMathType == 3 ? Accuracy::kRelaxed : Accuracy::kFull; }
+Accuracy accuracyOf(int8_t cubeMathType) {
+  return cubeMathType == 1 || cubeMathType == 3 ? Accuracy::kRelaxed : Accuracy::kFull;
+}
 
 // A padding may also give both ends of each axis in turn.
 WindowNumbers convolutionNumbers(Input weight, IntArray stride, IntArray padding, IntArray dilation) {
@@ -184,7 +186,8 @@ void aclnnConvolution(Graph& g, Input input, Input weight, OptionalInput bias, I
   }
   const bool staysSingle = g.chip() == Chip::k910B && cubeMathType == 3 && convolution.takesLongFrames();
   const int8_t math = staysSingle ? int8_t{0} : cubeMathType;
-  g.store(convolution.result(loadFactor(g, input, math), loadFactor(g, weight, math), offsets, accuracyOf(math)), output);
+  g.store(convolution.result(loadFactor(g, input, math), loadFactor(g, weight, math), offsets, accuracyOf(math)),
+          output);
 }
 
 extern constexpr Rules aclnnConvDepthwise2dRules{kAccumulated, {rule::like(kConvolving), rule::rank("self weight", 4)}};

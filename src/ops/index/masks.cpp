@@ -1,6 +1,6 @@
+#include "math/masks.h"
 #include "math/axis.h"
 #include "math/indexed.h"
-#include "math/masks.h"
 #include "ops/common/elements.h"
 
 namespace foothill::ops {

@@ -48,7 +48,8 @@ void aclnnBatchNormBackward(Graph& g, Input gradOut, Input input, OptionalInput 
   require::sameShape(gradOut, input);
   if (training && !input.empty()) {
     const auto perSet = [&](Value each) { return each ? reshape(each, Shape{1, each.count(), 1, 1}) : each; };
-    const NormalisedSets sets{channels.asSets(g.load(input)), perSet(scale), perSet(mean), perSet(channels.load(weight))};
+    const NormalisedSets sets{channels.asSets(g.load(input)), perSet(scale), perSet(mean),
+                              perSet(channels.load(weight))};
     const NormGradients found = normGradients(channels.asSets(g.load(gradOut)), sets, WeightsBy::kParts, input.dtype());
     storeShaped(sum(found.ofWeight, 2), ofWeight);
     storeShaped(sum(found.ofBias, 2), ofBias);

@@ -26,7 +26,9 @@ Value ChannelGroups::normalised(Value x, OptionalInput gamma, OptionalInput beta
     storeShaped(found.mean, meanOut);
     storeShaped(scale, rstdOut);
     const Value factor = affine(scale, loadShaped(*x.graph, gamma, perChannel, DType::kF64), {});
-    return reshape(standardised(reshape(x, shape_), found.mean, factor, loadShaped(*x.graph, beta, perChannel, DType::kF64)), x.shape());
+    return reshape(
+        standardised(reshape(x, shape_), found.mean, factor, loadShaped(*x.graph, beta, perChannel, DType::kF64)),
+        x.shape());
   }
   const Normalised unit = layerNorm(reshape(x, shape_), 2, {}, {}, epsilon);
   storeShaped(unit.mean, meanOut);
@@ -37,8 +39,8 @@ Value ChannelGroups::normalised(Value x, OptionalInput gamma, OptionalInput beta
 NormalisedSets ChannelGroups::sets(Graph& g, Input input, Input mean, Input rstd, OptionalInput gamma) const {
   const DType dtype = widened(input.dtype());
   const Shape perGroup{shape_[0], shape_[1], 1, 1};
-  return {loadShaped(g, input, shape_, input.dtype()), loadShaped(g, rstd, perGroup, dtype), loadShaped(g, mean, perGroup, dtype),
-          loadShaped(g, gamma, Shape{1, shape_[1], shape_[2], 1}, dtype)};
+  return {loadShaped(g, input, shape_, input.dtype()), loadShaped(g, rstd, perGroup, dtype),
+          loadShaped(g, mean, perGroup, dtype), loadShaped(g, gamma, Shape{1, shape_[1], shape_[2], 1}, dtype)};
 }
 
 Value ChannelGroups::gradient(Value grad, const NormalisedSets& sets, OptionalOutput ofGamma, OptionalOutput ofBeta) {

@@ -30,10 +30,12 @@ class Channels {
   }
   // From the input's shape to one in which each channel is a set, and back. Samples of one element form a line.
   Value asSets(Value x) const {
-    return unsqueeze(permute(reshape(x, aroundChannels()), aroundChannels()[2] > 1 ? Shape{1, 0, 2} : Shape{1, 2, 0}), 0);
+    return unsqueeze(permute(reshape(x, aroundChannels()), aroundChannels()[2] > 1 ? Shape{1, 0, 2} : Shape{1, 2, 0}),
+                     0);
   }
   Value fromSets(Value sets) const {
-    return reshape(permute(pick(sets, 0, 0), aroundChannels()[2] > 1 ? Shape{1, 0, 2} : Shape{2, 0, 1}), input_.shape());
+    return reshape(permute(pick(sets, 0, 0), aroundChannels()[2] > 1 ? Shape{1, 0, 2} : Shape{2, 0, 1}),
+                   input_.shape());
   }
   // A number for each channel, or an absent value.
   Value load(OptionalInput each) const { return loadShaped(g_, each, shape, dtype()); }

@@ -35,7 +35,8 @@ Value lineGradient(Input dy, Value x, int axisCount, OptionalInput mean, Input r
   const int64_t lines = elementCount(x.shape().part(0, first)), length = elementCount(x.shape().part(first, x.rank()));
   const Shape shape{1, lines, 1, length}, statistics{1, lines, 1, 1};
   const DType dtype = widened(x.dtype());
-  const NormalisedSets sets{reshape(x, shape), loadShaped(g, rstd, statistics, dtype), loadShaped(g, mean, statistics, dtype),
+  const NormalisedSets sets{reshape(x, shape), loadShaped(g, rstd, statistics, dtype),
+                            loadShaped(g, mean, statistics, dtype),
                             loadShaped(g, gamma, Shape{1, 1, 1, length}, dtype)};
   const NormGradients found = normGradients(reshape(g.load(dy), shape), sets, WeightsBy::kColumns, x.dtype());
   storeShaped(found.ofWeight, dgamma);

@@ -59,7 +59,8 @@ Value windowMeans(Value x, const Window& window, const Divisor& divisor) {
 
 Value windowMeansBackward(Value grad, const Window& window, const Divisor& divisor) {
   Graph& g = *grad.graph;
-  return applyTapsBackward(wide(grad) / divisor.of(g, window), WindowSums(g, window).list(), window.shape({}, &Slide::extent), grad.dtype());
+  return applyTapsBackward(wide(grad) / divisor.of(g, window), WindowSums(g, window).list(),
+                           window.shape({}, &Slide::extent), grad.dtype());
 }
 
 Window averagingWindow(const Image& image, IntArray kernelSize, IntArray stride, IntArray padding, bool ceilMode,

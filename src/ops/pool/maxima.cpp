@@ -49,9 +49,12 @@ Maxima contestInWindows(Value x, const Window& window, DType placeType) {
     Contest contest(x, placesIn(x, extents, placeType), last);
     for (int i = 0; i < window.axes; ++i) {
       const int axis = x.rank() - window.axes + i;
-      contest.narrow([&](Value all) {
-        return windowsAlong(all, axis, window[i], isFloating(all.dtype()) ? lowestOf(all.dtype()) : Scalar::ofInteger(last));
-      }, axis);
+      contest.narrow(
+          [&](Value all) {
+            return windowsAlong(all, axis, window[i],
+                                isFloating(all.dtype()) ? lowestOf(all.dtype()) : Scalar::ofInteger(last));
+          },
+          axis);
     }
     return contest.winners();
   }
@@ -87,9 +90,11 @@ Scalar lowestOf(DType dtype) {
 Maxima windowMaxima(Value x, const Window& window, DType placeType) {
   const Shape extents = window.shape({}, &Slide::extent), counts = window.shape({}, &Slide::count);
   const auto contest = [&](Value images, DType dtype) {
-    return window[0].size == 0 ? contestInBins(images, extents, counts, dtype) : contestInWindows(images, window, dtype);
+    return window[0].size == 0 ? contestInBins(images, extents, counts, dtype)
+                               : contestInWindows(images, window, dtype);
   };
-  if (window.axes != 2 || !kSingleOrHalf.contains(x.dtype()) || x.count() == 0 || isEmpty(counts) || elementCount(extents) > INT32_MAX) {
+  if (window.axes != 2 || !kSingleOrHalf.contains(x.dtype()) || x.count() == 0 || isEmpty(counts) ||
+      elementCount(extents) > INT32_MAX) {
     return contest(x, placeType);
   }
   const Value planes = flatten(x, 0, -3);
@@ -97,7 +102,8 @@ Maxima windowMaxima(Value x, const Window& window, DType placeType) {
   const Slide &down = window[0], &across = window[1];
   const auto [values, places] = composite<2>(
       FOOTHILL_OP_WINDOW_MAXIMA, {planes}, {{x.dtype(), shape}, {DType::kI32, shape}},
-      {down.size, down.stride, down.dilation, down.before, across.size, across.stride, across.dilation, across.before}, [&] {
+      {down.size, down.stride, down.dilation, down.before, across.size, across.stride, across.dilation, across.before},
+      [&] {
         const Maxima found = contest(planes, DType::kI32);
         return std::array{found.values, found.places};
       });

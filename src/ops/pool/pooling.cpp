@@ -41,7 +41,8 @@ WindowPlaces::WindowPlaces(Graph& g, const Slide& slide) {
 Value windowsAlong(Value x, int axis, const Slide& slide, const Scalar& fill) {
   const WindowPlaces found(*x.graph, slide);
   const Shape before = repeated(0, x.rank());
-  return tapped(pad(x, before, spliced(before, axis, Shape{1}), fill), axis, where(found.inside, found.places, slide.extent));
+  return tapped(pad(x, before, spliced(before, axis, Shape{1}), fill), axis,
+                where(found.inside, found.places, slide.extent));
 }
 
 Value reduceWindows(FoothillReduction reduction, Value x, const Window& window, const Scalar& fill) {

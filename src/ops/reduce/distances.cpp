@@ -40,7 +40,8 @@ struct RowPairs {
     // Short rows would leave vectors empty, so the loops then run across the rows of x2.
     const bool across = right.extent(2) < std::min<int64_t>(right.extent(1), 64);
     const Shape turned{right.extent(0), right.extent(2), right.extent(1)};
-    differences = unsqueeze(left, 2) - unsqueeze(across ? transpose(reshape(flatten(transpose(right)), turned)) : right, 1);
+    differences =
+        unsqueeze(left, 2) - unsqueeze(across ? transpose(reshape(flatten(transpose(right)), turned)) : right, 1);
   }
 
   Shape withBatch(int64_t rows, int64_t columns) const {
@@ -56,7 +57,9 @@ struct RowPairs {
   }
 
   // As PyTorch decides. In F64, a product cancels away no digit that the rows have.
-  bool suitsProducts(double p) const { return p == 2 && left.dtype() == DType::kF32 && std::max(left.extent(1), right.extent(1)) > 25; }
+  bool suitsProducts(double p) const {
+    return p == 2 && left.dtype() == DType::kF32 && std::max(left.extent(1), right.extent(1)) > 25;
+  }
 
   Shape batch;
   Value left;
@@ -132,7 +135,9 @@ void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t compute_mode, Out
   const RowPairs pairs(g, x1, x2);
   require::shapeIs(out, pairs.distancesShape());
   constexpr int64_t kNeverByProduct = 2;
-  const Value distances = pairs.suitsProducts(p) && compute_mode != kNeverByProduct ? distancesByProduct(pairs) : vectorNorm(pairs.differences, distanceOrder(p), Axes::only(3));
+  const Value distances = pairs.suitsProducts(p) && compute_mode != kNeverByProduct
+                              ? distancesByProduct(pairs)
+                              : vectorNorm(pairs.differences, distanceOrder(p), Axes::only(3));
   g.store(reshape(distances, out.shape()), out);
 }
 

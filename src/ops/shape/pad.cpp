@@ -136,7 +136,8 @@ Scalar padFill(ScalarInput value, Input self) {
 
 extern constexpr Rules aclnnConstantPadNdRules{
     kExact,
-    {rule::dtypes("self", {.any = kNumbers | kByteFloats | kFloat4, .ascend910B = kNumbers}), rule::sameDType("self out")}};
+    {rule::dtypes("self", {.any = kNumbers | kByteFloats | kFloat4, .ascend910B = kNumbers}),
+     rule::sameDType("self out")}};
 void aclnnConstantPadNd(Graph& g, Input self, IntArray pad, ScalarInput value, Output out) {
   const bool packed = kFloat4.contains(self.dtype());
   // A number is rounded to an 8-bit float by padding in F32, which holds every such element.
@@ -144,7 +145,8 @@ void aclnnConstantPadNd(Graph& g, Input self, IntArray pad, ScalarInput value, O
   Value x = packed ? loadPairs(g, self) : widens ? g.load(self, DType::kF32) : elementsOf(g, self);
   const Scalar fill = widens ? Scalar::ofDouble(value.real()) : padFill(value, self);
   if (g.chip() == Chip::k950 && !kNumbers.contains(self.dtype())) {
-    for (const int64_t count : pad) require::within("an entry of pad, for floats of 8 bits or fewer,", count, 0, INT64_MAX);
+    for (const int64_t count : pad)
+      require::within("an entry of pad, for floats of 8 bits or fewer,", count, 0, INT64_MAX);
   }
   if (pad.count() % 2 != 0 || pad.count() > 2 * self.rank()) {
     refuse("pad has {} entries, but must have two for each of up to {} axes", pad.count(), self.rank());
@@ -159,7 +161,8 @@ void aclnnConstantPadNd(Graph& g, Input self, IntArray pad, ScalarInput value, O
     after[margins.axis] = margins.after;
   }
   if (packed && !pad.empty()) {
-    if (pad[0] % 2 != 0 || pad[1] % 2 != 0) refuse("pad is {}, but its first two entries must be even for {}", pad.dims(), self.dtype());
+    if (pad[0] % 2 != 0 || pad[1] % 2 != 0)
+      refuse("pad is {}, but its first two entries must be even for {}", pad.dims(), self.dtype());
     before[self.rank() - 1] /= 2;
     after[self.rank() - 1] /= 2;
   }

@@ -115,7 +115,10 @@ TEST(Convolution, DepthwiseGradientSpreadsAnInfiniteWeightNoFurther) {
   HostTensor w = full(kF32, {9, 1, 2}, 1), want = full(kF32, {1, 9, 2}, 1);
   w.set(0, kInf);
   want.set(0, kInf);
-  expectRow(OP(ConvolutionBackward), {full(kF32, {1, 9, 1}, 1), full(kF32, {1, 9, 2}, 1), w, nullptr, ints({1}), ints({0}), ints({1}), false, nullptr, 9, flags({true, false, false}), 0, want, nullptr, nullptr}, within(0, 0));
+  expectRow(OP(ConvolutionBackward),
+            {full(kF32, {1, 9, 1}, 1), full(kF32, {1, 9, 2}, 1), w, nullptr, ints({1}), ints({0}), ints({1}), false,
+             nullptr, 9, flags({true, false, false}), 0, want, nullptr, nullptr},
+            within(0, 0));
 }
 
 // The results that a feature or a weight does not reach get no term from it, so its infinity stays out of them.

@@ -27,6 +27,16 @@ def mixed(t):
 case("Mm", lambda t: (*sides(t), 0), product, **PRODUCT | dict(shapes=SIZES))
 case("Mm", mixed, product, **PRODUCT | dict(shapes=SIZES[3:], dtypes=(F16, F32), out=F32, large=(3, 2100, 700)))
 case("Mm", lambda t: (*sides(t), 0), product, **PRODUCT | dict(dtypes=(F64, *COMPLEX, I8, U8, I16, I32, I64)))
+case("Mm", lambda t: (*sides(t), 0), product, dtypes=(F64, I64), shapes=((55, 331, 70),), large=None, bound=summed())
+case("Mm", lambda t: (*sides(t), 0), product, shapes=((99, 3, 3),), large=None, bound=summed())
+case(
+    "BatchMatMul",
+    lambda t: (*sides(t, (19,), (19,)), 0),
+    product,
+    shapes=((4, 3, 11), (1, 5, 2)),
+    large=None,
+    bound=summed(),
+)
 case("Mv", lambda t: (t(t.shape[:2]), t(t.shape[1:2]), 0), product, **PRODUCT | dict(large=(900, 700, 1)))
 case("Dot", lambda t: (t(), t()), torch.dot, dtypes=NUMBERS[:-1], shapes=((0,), (5,), (4500,)), bound=summed())
 case(

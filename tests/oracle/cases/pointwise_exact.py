@@ -58,7 +58,14 @@ def near_multiples(t):
     return torch.nextafter(multiples, multiples * t(low=0, high=2, step=1) * 2), divisor
 
 
-case("FmodTensor", near_multiples, dtypes=(I64, F32, F64), shapes=((3, 333),), bits=(40, 49, 50, 56), **ANY_VALUE | {"edges": False})
+case(
+    "FmodTensor",
+    near_multiples,
+    dtypes=(I64, F32, F64),
+    shapes=((3, 333),),
+    bits=(40, 49, 50, 56),
+    **ANY_VALUE | {"edges": False},
+)
 case("FloorDivides FmodScalar RemainderTensorScalar", by_scalar, **DIVIDING)
 case("RemainderScalarTensor", lambda t: (17, dividing(t)[1]), **DIVIDING)
 case("DivMod", lambda t: (*dividing(t), t.mode), rounded_quotient, mode=(1, 2), **DIVIDING)

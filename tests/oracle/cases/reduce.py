@@ -222,6 +222,14 @@ case(
     lambda grad, x1, x2, distances, order: torch.ops.aten._cdist_backward(grad, x1, x2, order, distances),
     **PAIRS,
 )
+MANY_PAIRS = PAIRS | {"shapes": ((2, 27, 70, 5),), "order": (2.0,), "mode": (0, 2)}
+case("Cdist", lambda t: (t((*t.shape[:2], t.shape[3])), t(t.shape[2:]), t.order, t.mode), cdist, **MANY_PAIRS)
+case(
+    "CdistBackward",
+    cdist_backward_args,
+    lambda grad, x1, x2, distances, order: torch.ops.aten._cdist_backward(grad, x1, x2, order, distances),
+    **MANY_PAIRS,
+)
 case(
     "Pdist PdistForward",
     lambda t: (t(), t.order),

@@ -24,7 +24,12 @@ case(
 # Keys whose upper bytes tie in long runs.
 case(
     "Sort",
-    lambda t: ((t(low=-3, high=3) << 52) + (t(low=0, high=2) << 30) + t(low=0, high=999), True, -1, t.pick(False, True)),
+    lambda t: (
+        (t(low=-3, high=3) << 52) + (t(low=0, high=2) << 30) + t(low=0, high=999),
+        True,
+        -1,
+        t.pick(False, True),
+    ),
     lambda x, _, *rest: stable_sort(x, *rest),
     dtypes=(I64,),
     shapes=((2, 60), (3, 2001)),

@@ -105,12 +105,14 @@ void MapWorker::runBlock(int64_t rows, int64_t columns) {
 
 // The first of a row's tiles is cut short so that the others begin on a cache line of the target.
 int64_t MapWorker::firstTileColumns(int64_t row) const {
-  if (tiling_.access[Program::kTarget] != Access::kDirect || tiling_.tileColumns <= kCacheLine) return tiling_.tileColumns;
+  if (tiling_.access[Program::kTarget] != Access::kDirect || tiling_.tileColumns <= kCacheLine)
+    return tiling_.tileColumns;
   const Grid target = block_[Program::kTarget].from(row, 0);
   // A row kernel finds the first whole line itself, and a chain streams only from the start of one.
   if (tiling_.tileColumns >= tiling_.blockColumns) {
     const auto head = static_cast<int64_t>(-reinterpret_cast<uintptr_t>(target.data) % kCacheLine) / target.columnStep;
-    const bool cuts = tiling_.streaming && tiling_.tileRows == 1 && head > 0 && program_.instructions()[0].chain != nullptr;
+    const bool cuts =
+        tiling_.streaming && tiling_.tileRows == 1 && head > 0 && program_.instructions()[0].chain != nullptr;
     return cuts ? head : tiling_.tileColumns;
   }
   return tiling_.tileColumns -

@@ -41,7 +41,9 @@ struct MeantProgram {
 
   bool isChainable(int index) const {
     const auto [op, result] = meanings[index];
-    const auto isHeld = [&](int slot) { return dtypeOf(slot) != DType::kUndefined && kChainedTypes.contains(dtypeOf(slot)); };
+    const auto isHeld = [&](int slot) {
+      return dtypeOf(slot) != DType::kUndefined && kChainedTypes.contains(dtypeOf(slot));
+    };
     if (!isHeld(Program::slotOfResult(index)) || !std::ranges::all_of(inputsOf(index), isHeld)) return false;
     if (op == FOOTHILL_OP_CAST) return result != DType::kBool;
     const bool isLogical = op == FOOTHILL_OP_BIT_AND || op == FOOTHILL_OP_BIT_OR || op == FOOTHILL_OP_BIT_XOR;
@@ -139,7 +141,8 @@ class ChainWriter {
   bool isComputedOn(int index) const {
     uint64_t carriers = uint64_t{1} << Program::slotOfResult(index);
     for (int later = index + 1; later < end_; ++later) {
-      if (std::ranges::none_of(program_.inputsOf(later), [&](int slot) { return (carriers >> slot & 1) != 0; })) continue;
+      if (std::ranges::none_of(program_.inputsOf(later), [&](int slot) { return (carriers >> slot & 1) != 0; }))
+        continue;
       if (program_.meanings[later].op != FOOTHILL_OP_SELECT) return true;
       carriers |= uint64_t{1} << Program::slotOfResult(later);
     }

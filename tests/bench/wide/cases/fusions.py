@@ -63,7 +63,9 @@ def nucleus(logits, p, k):
     values, order = logits.sort(descending=True)
     values = values.masked_fill(values < values.gather(1, k.long()[:, None] - 1), -torch.inf)
     shares = values.softmax(-1)
-    return torch.empty_like(logits).scatter(1, order, values.masked_fill(shares.cumsum(-1) - shares >= p[:, None], -torch.inf))
+    return torch.empty_like(logits).scatter(
+        1, order, values.masked_fill(shares.cumsum(-1) - shares >= p[:, None], -torch.inf)
+    )
 
 
 case("swiglu", npu.npu_swiglu, rows, swiglu)

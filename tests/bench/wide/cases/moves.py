@@ -59,7 +59,9 @@ def assigned(x, mask):
 
 case = family("index")
 case("embedding", lambda table, index: F.embedding(index, table), rows_of_table)
-case("index_select of columns", lambda x, i: x.index_select(1, i), lambda d: (d(*(s := d.matrix())), d.index(s[1], s[1])))
+case(
+    "index_select of columns", lambda x, i: x.index_select(1, i), lambda d: (d(*(s := d.matrix())), d.index(s[1], s[1]))
+)
 case("index by two", lambda x, i, j: x[i, j], lambda d: (d(*(s := d.matrix())), *(d.index(n, d.count // 8) for n in s)))
 case("index_add", lambda x, index: x.index_add(0, index, x), rows_of_table, **ONLY)
 case("gather", lambda x, index, _: x.gather(1, index), elements_of_rows)

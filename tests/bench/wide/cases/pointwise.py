@@ -83,7 +83,9 @@ case("uniform", torch.rand_like, one, **DRAWN)
 case("normal", torch.randn_like, one, **DRAWN, roomy="two random words and an F32 for each half")
 case("bernoulli", torch.bernoulli, lambda d: (d.fractions(*d.matrix()),), **DRAWN)
 case("randint", lambda x: torch.randint_like(x, 1000), one, dtypes=(I64,), **DRAWN)
-case("randperm", lambda x: torch.randperm(len(x), device=x.device), lambda d: (d(d.count // 2),), dtypes=(I64,), **DRAWN)
+case(
+    "randperm", lambda x: torch.randperm(len(x), device=x.device), lambda d: (d(d.count // 2),), dtypes=(I64,), **DRAWN
+)
 case("multinomial", lambda p: torch.multinomial(p, 1), several(1), dtypes=(F32,), **DRAWN)
 
 case = family("optimisers")

@@ -172,7 +172,8 @@ class ConvolutionRun {
 }  // namespace
 
 const NodeTraits traits::kConvolution{
-    .run = [](const Job& job) { return suitsLanes(job, false) ? convolveInLanes(job, false) : ConvolutionRun(job).run(); },
+    .run =
+        [](const Job& job) { return suitsLanes(job, false) ? convolveInLanes(job, false) : ConvolutionRun(job).run(); },
     .scratchBytes = [](const Job& job) { return suitsLanes(job, false) ? 0 : ConvolutionRun(job).scratchBytes(); },
     .writesAnyView = true,
 };

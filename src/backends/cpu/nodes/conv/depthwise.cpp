@@ -34,10 +34,16 @@ int64_t boxCount(const Triple& whole, const Triple& piece) {
 
 struct LanePlan {
   LanePlan(const Job& job, bool transposed)
-      : x(job.inputs[0], 1), w(job.inputs[1], 0), y(job.outputs[0], 1), transposed(transposed), resultBox(y.extents), tapBox(w.extents) {
+      : x(job.inputs[0], 1),
+        w(job.inputs[1], 0),
+        y(job.outputs[0], 1),
+        transposed(transposed),
+        resultBox(y.extents),
+        tapBox(w.extents) {
     const auto given = std::ssize(job.attributes) / 3;
     for (int64_t i = 0; i < given; ++i) {
-      slides[kAxes - given + i] = {.stride = job.attributes[3 * i], .dilation = job.attributes[3 * i + 1], .before = job.attributes[3 * i + 2]};
+      slides[kAxes - given + i] = {
+          .stride = job.attributes[3 * i], .dilation = job.attributes[3 * i + 1], .before = job.attributes[3 * i + 2]};
     }
     while (stagedVolume() > kLaneVectors) halveBoxes();
   }
@@ -49,8 +55,10 @@ struct LanePlan {
       const Slide& slide = slides[axis];
       const int64_t o = results.first[axis], lastO = o + results.extents[axis] - 1;
       const int64_t k = taps.first[axis] * slide.dilation, lastK = k + (taps.extents[axis] - 1) * slide.dilation;
-      source.first[axis] = transposed ? floorDivided(o + slide.before - lastK, slide.stride) : o * slide.stride + k - slide.before;
-      const int64_t last = transposed ? floorDivided(lastO + slide.before - k, slide.stride) : lastO * slide.stride + lastK - slide.before;
+      source.first[axis] =
+          transposed ? floorDivided(o + slide.before - lastK, slide.stride) : o * slide.stride + k - slide.before;
+      const int64_t last = transposed ? floorDivided(lastO + slide.before - k, slide.stride)
+                                      : lastO * slide.stride + lastK - slide.before;
       source.extents[axis] = last - source.first[axis] + 1;
     }
     return source;
@@ -103,18 +111,23 @@ std::vector<Phase> phasesOf(const LanePlan& plan, const Box& results, const Box&
   int64_t sourceStep = laneCount(), resultStep = sourceStep, tapStep = sourceStep;
   for (int axis = kAxes - 1; axis >= 0; --axis) {
     const Slide& slide = plan.slides[axis];
-    const auto reach = [&](int64_t inSource, int64_t own) { return Reach{static_cast<int32_t>(inSource * sourceStep), static_cast<int32_t>(own)}; };
+    const auto reach = [&](int64_t inSource, int64_t own) {
+      return Reach{static_cast<int32_t>(inSource * sourceStep), static_cast<int32_t>(own)};
+    };
     const int64_t period = plan.transposed ? slide.stride : 1, advance = plan.transposed ? 1 : slide.stride;
     std::vector<Phase> wider;
     for (int64_t first = 0; first < std::min(period, results.extents[axis]); ++first) {
       Phase own;
-      for (int64_t o = first, turn = 0; o < results.extents[axis]; o += period) own.spots.push_back(reach(turn++ * advance, o * resultStep));
+      for (int64_t o = first, turn = 0; o < results.extents[axis]; o += period)
+        own.spots.push_back(reach(turn++ * advance, o * resultStep));
       for (int64_t k = 0; k < taps.extents[axis]; ++k) {
         const int64_t place = results.first[axis] + first + slide.before - (taps.first[axis] + k) * slide.dilation;
         if (place % period != 0) continue;
-        own.taps.push_back(reach(plan.transposed ? place / period - source.first[axis] : k * slide.dilation, k * tapStep));
+        own.taps.push_back(
+            reach(plan.transposed ? place / period - source.first[axis] : k * slide.dilation, k * tapStep));
       }
-      for (const Phase& inner : phases) wider.push_back({combined(own.spots, inner.spots), combined(own.taps, inner.taps)});
+      for (const Phase& inner : phases)
+        wider.push_back({combined(own.spots, inner.spots), combined(own.taps, inner.taps)});
     }
     phases = std::move(wider);
     sourceStep *= source.extents[axis];
@@ -136,7 +149,8 @@ class LaneWorker {
   void run(const Box& results, int64_t image, int64_t group, int64_t filter) {
     const View &x = plan_.x.view, &w = plan_.w.view, &y = plan_.y.view;
     const int64_t groups = std::min(lanes_, y.shape[1] - group);
-    const int64_t filterStride = w.strides[plan_.transposed ? 2 : 1], channelStride = w.strides[plan_.transposed ? 1 : 2];
+    const int64_t filterStride = w.strides[plan_.transposed ? 2 : 1],
+                  channelStride = w.strides[plan_.transposed ? 1 : 2];
     alignas(kCacheLine) float bias[kCacheLine / sizeof(float)] = {};
     if (bias_ != nullptr) {
       const Matrix first = matrixOf(*bias_).from(group, filter);
@@ -151,14 +165,17 @@ class LaneWorker {
         std::fill_n(source_.data(), source.volume() * lanes_, 0.0F);
       }
       for (int64_t channel = 0; channel < x.shape[2]; ++channel, start = nullptr) {
-        plan_.x.move(image * x.strides[0] + group * x.strides[1] + channel * x.strides[2], groups, source, source_.data(), true);
-        plan_.w.move(group * w.strides[0] + filter * filterStride + channel * channelStride, groups, taps, weights_.data(), true);
+        plan_.x.move(image * x.strides[0] + group * x.strides[1] + channel * x.strides[2], groups, source,
+                     source_.data(), true);
+        plan_.w.move(group * w.strides[0] + filter * filterStride + channel * channelStride, groups, taps,
+                     weights_.data(), true);
         for (const Phase& phase : phases_) {
           filterLanes({source_.data(), weights_.data(), start, results_.data(), phase.spots, phase.taps});
         }
       }
     }
-    plan_.y.move(image * y.strides[0] + group * y.strides[1] + filter * y.strides[2], groups, results, results_.data(), false);
+    plan_.y.move(image * y.strides[0] + group * y.strides[1] + filter * y.strides[2], groups, results, results_.data(),
+                 false);
   }
 
  private:
@@ -189,7 +206,8 @@ const char* convolveInLanes(const Job& job, bool transposed) {
     LaneWorker worker(job, plan);
     for (int64_t task = begin; task < end; ++task) {
       const int64_t own = task % tasksOfBox / y[2];
-      worker.run(boxOf(plan.y.extents, plan.resultBox, task / tasksOfBox), own / vectors, own % vectors * lanes, task % y[2]);
+      worker.run(boxOf(plan.y.extents, plan.resultBox, task / tasksOfBox), own / vectors, own % vectors * lanes,
+                 task % y[2]);
     }
   });
   return "groups in lanes";

@@ -42,8 +42,14 @@ struct LaneImages {
       skipped = skipped * box.extents[axis] + begin - box.first[axis];
     }
     for (int64_t deep = 0; deep < inside[0]; ++deep) {
-      const Planes planes{view.data + (offset + deep * strides[0]) * view.size(), view.dtype, count, planeStride, strides[1], strides[2]};
-      const LaneRows rows{vectors + (skipped + deep * box.extents[1] * box.extents[2]) * lanes, inside[1], inside[2], box.extents[2]};
+      const Planes planes{view.data + (offset + deep * strides[0]) * view.size(),
+                          view.dtype,
+                          count,
+                          planeStride,
+                          strides[1],
+                          strides[2]};
+      const LaneRows rows{vectors + (skipped + deep * box.extents[1] * box.extents[2]) * lanes, inside[1], inside[2],
+                          box.extents[2]};
       into ? intoLanes(planes, rows) : outOfLanes(rows, planes);
     }
   }

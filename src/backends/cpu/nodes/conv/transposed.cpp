@@ -206,7 +206,8 @@ const char* convolveTransposed(const Job& job) {
   float* const weights = features + plan.stagedFeatures + kPatchSlack;
   stageWithAxisMoved(weights, w, 1, w.shape.size() - 1);
   const auto isFinite = [](float weight) { return std::isfinite(weight); };
-  if (suitsLanes(job, true) && std::all_of(weights, weights + elementCount(w.shape), isFinite)) return convolveInLanes(job, true);
+  if (suitsLanes(job, true) && std::all_of(weights, weights + elementCount(w.shape), isFinite))
+    return convolveInLanes(job, true);
   if (plan.stagesFeatures) stageWithAxisMoved(features, y, 0, 2);
 
   const int64_t tasksOfRun = divideUp(plan.planesOfRun, plan.planesOfTask);

@@ -33,7 +33,8 @@ int64_t trueCount(const View& mask) {
 
 // Calls use(earlier, first, places) for each piece, where `earlier` true elements lie before place `first`, until there
 // have been `most`. Stores the count of all in `total`, and returns it.
-int64_t forTruePlaces(const View& mask, int64_t most, const View& total, FunctionRef<void(int64_t, int64_t, std::span<const uint16_t>)> use) {
+int64_t forTruePlaces(const View& mask, int64_t most, const View& total,
+                      FunctionRef<void(int64_t, int64_t, std::span<const uint16_t>)> use) {
   uint16_t places[kMaskPiece];
   int64_t found = 0;
   forMaskPieces(mask, [&](const std::byte* bytes, int64_t first, int64_t count) {
@@ -45,14 +46,17 @@ int64_t forTruePlaces(const View& mask, int64_t most, const View& total, Functio
   return found;
 }
 
-void setNumber(std::byte* numbers, int64_t place, int64_t number) { std::memcpy(numbers + place * sizeof number, &number, sizeof number); }
+void setNumber(std::byte* numbers, int64_t place, int64_t number) {
+  std::memcpy(numbers + place * sizeof number, &number, sizeof number);
+}
 
 const char* runCompact(const Job& job) {
   const View& mask = job.inputs[0];
   std::byte* const out = job.outputs[0].data;
-  const int64_t found = forTruePlaces(mask, INT64_MAX, job.outputs[1], [&](int64_t next, int64_t first, std::span<const uint16_t> places) {
-    for (const uint16_t place : places) setNumber(out, next++, first + place);
-  });
+  const int64_t found = forTruePlaces(mask, INT64_MAX, job.outputs[1],
+                                      [&](int64_t next, int64_t first, std::span<const uint16_t> places) {
+                                        for (const uint16_t place : places) setNumber(out, next++, first + place);
+                                      });
   std::memset(out + found * sizeof found, 0, (mask.shape[0] - found) * sizeof found);
   return "true places";
 }
@@ -90,9 +94,10 @@ const char* runMaskedSelect(const Job& job) {
   const View& x = job.inputs[node::MaskedSelect::x];
   const int64_t step = x.strides[0] * x.size();
   const auto take = kBySize[std::countr_zero(static_cast<unsigned>(x.size()))];
-  forTruePlaces(job.inputs[node::MaskedSelect::mask], INT64_MAX, job.outputs[1], [&](int64_t next, int64_t first, std::span<const uint16_t> places) {
-    take(job.outputs[0].data + next * x.size(), x.data + first * step, step, places);
-  });
+  forTruePlaces(job.inputs[node::MaskedSelect::mask], INT64_MAX, job.outputs[1],
+                [&](int64_t next, int64_t first, std::span<const uint16_t> places) {
+                  take(job.outputs[0].data + next * x.size(), x.data + first * step, step, places);
+                });
   return "true places";
 }
 

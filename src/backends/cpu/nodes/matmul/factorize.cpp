@@ -1,4 +1,5 @@
-// Each matrix is a task. Eigen takes those of F64 that are large enough to repay it, and the reference kernels the rest.
+// Each matrix is a task. Eigen takes those of F64 that are large enough to repay it, and the reference kernels the
+// rest.
 #include "kernels/reference/factorize.h"
 
 #include <algorithm>
@@ -25,7 +26,8 @@ std::vector<Doubles> matricesAt(std::span<const View> views, Dims batch, int64_t
     const int rank = view.shape.size();
     const View leading{view.data, view.dtype, view.shape.part(0, rank - 2), view.strides.part(0, rank - 2)};
     const Nest nest(batch, {&leading, 1});
-    const Grid grid{view.data + Cursor(nest, item).offset(0), view.strides[rank - 2] * view.size(), view.strides[rank - 1] * view.size()};
+    const Grid grid{view.data + Cursor(nest, item).offset(0), view.strides[rank - 2] * view.size(),
+                    view.strides[rank - 1] * view.size()};
     matrices.push_back({grid, view.shape[rank - 2], view.shape[rank - 1]});
   }
   return matrices;
@@ -40,10 +42,13 @@ const char* runFactorization(const Job& job) {
   const Dims batch = shape.part(0, shape.size() - 2);
   const int64_t bytes = saturatedProduct(elementCount(shape), kBytesPerStep * shape[batch.size()]);
   const Dims given = job.inputs[0].shape;
-  const bool byEigen = (!kFactorizesWithAvx2 || activeIsa() >= Isa::kAvx2) && job.outputs[0].dtype == DType::kF64 && std::min(given[given.size() - 2], given[given.size() - 1]) >= kEigenFromSide;
+  const bool byEigen = (!kFactorizesWithAvx2 || activeIsa() >= Isa::kAvx2) && job.outputs[0].dtype == DType::kF64 &&
+                       std::min(given[given.size() - 2], given[given.size() - 1]) >= kEigenFromSide;
   forRanges(elementCount(batch), bytes, [&](int64_t begin, int64_t end) {
     for (int64_t item = begin; item < end; ++item) {
-      if (byEigen && kByEigen(matricesAt(job.inputs, batch, item), matricesAt(job.outputs, batch, item), job.attributes)) continue;
+      if (byEigen &&
+          kByEigen(matricesAt(job.inputs, batch, item), matricesAt(job.outputs, batch, item), job.attributes))
+        continue;
       reference::factorize(kOp, inputs, outputs, job.attributes, reference::positionOf(item, batch));
     }
   });
@@ -52,7 +57,8 @@ const char* runFactorization(const Job& job) {
 
 }  // namespace
 
-const NodeTraits traits::kSolveLower{.run = runFactorization<FOOTHILL_OP_SOLVE_LOWER, solveLower>, .writesAnyView = true};
+const NodeTraits traits::kSolveLower{.run = runFactorization<FOOTHILL_OP_SOLVE_LOWER, solveLower>,
+                                     .writesAnyView = true};
 const NodeTraits traits::kLu{.run = runFactorization<FOOTHILL_OP_LU, findLu>, .writesAnyView = true};
 const NodeTraits traits::kCholesky{.run = runFactorization<FOOTHILL_OP_CHOLESKY, findCholesky>, .writesAnyView = true};
 const NodeTraits traits::kQr{.run = runFactorization<FOOTHILL_OP_QR, findQr>, .writesAnyView = true};

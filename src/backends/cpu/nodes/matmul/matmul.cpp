@@ -27,7 +27,8 @@ class ProductBatch {
   const char* run() const {
     const auto operandsOf = [this](int64_t item) { return operands(item); };
     const bool tiny = std::max({size_.rows, size_.columns, size_.depth}) <= kTinySide && size_.count >= kLanesFromLines;
-    if (!tiny || nest_.rank() != 1 || first_.bias || !kSingleOrHalf.contains(first_.a.dtype)) return multiply(size_, operandsOf);
+    if (!tiny || nest_.rank() != 1 || first_.bias || !kSingleOrHalf.contains(first_.a.dtype))
+      return multiply(size_, operandsOf);
     multiplyTiny(size_, operandsOf);
     return "products in lanes";
   }
@@ -106,7 +107,9 @@ const char* runQuantMatmul(const Job& job) {
 
 }  // namespace
 
-const NodeTraits traits::kMatmul{.run = runMatmulNode, .accepts = [](const Job& job) { return !isComplex(job.outputs[0].dtype); }, .writesAnyView = true};
+const NodeTraits traits::kMatmul{.run = runMatmulNode,
+                                 .accepts = [](const Job& job) { return !isComplex(job.outputs[0].dtype); },
+                                 .writesAnyView = true};
 const NodeTraits traits::kIntegerMatmul{.run = runIntegerMatmul, .writesAnyView = true};
 const NodeTraits traits::kQuantMatmul{.run = runQuantMatmul, .accepts = acceptsQuantMatmul, .writesAnyView = true};
 

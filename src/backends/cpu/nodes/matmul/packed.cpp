@@ -164,8 +164,13 @@ class PackedWideWorker {
       for (int64_t i = 0; i < rows; i += kWidenedRows) {
         const int64_t count = std::min(kWidenedRows, rows - i);
         move(left, gridOf(operands.a.from(row + i, k)), count, depth);
-        multiplyWideTiles({operands.a.dtype, {left.data, left.rowStep}, reinterpret_cast<std::byte*>(panels_.data()),
-                           {sums.from(i, 0).data, sums.rowStep}, count, columns, depth});
+        multiplyWideTiles({operands.a.dtype,
+                           {left.data, left.rowStep},
+                           reinterpret_cast<std::byte*>(panels_.data()),
+                           {sums.from(i, 0).data, sums.rowStep},
+                           count,
+                           columns,
+                           depth});
       }
     }
     copyGrid(gridOf(operands.c.from(row, column)), sums, rows, columns, kSize);
@@ -174,7 +179,9 @@ class PackedWideWorker {
  private:
   static constexpr int kSize = sizeof(uint64_t);
 
-  static Grid gridOf(uint64_t* rows, int64_t stride) { return {reinterpret_cast<std::byte*>(rows), stride * kSize, kSize}; }
+  static Grid gridOf(uint64_t* rows, int64_t stride) {
+    return {reinterpret_cast<std::byte*>(rows), stride * kSize, kSize};
+  }
   static Grid gridOf(const Matrix& m) { return {m.data, m.rowStride * kSize, m.columnStride * kSize}; }
   static void move(const Grid& to, const Grid& from, int64_t rows, int64_t columns) {
     (from.rowStep == kSize && from.columnStep != kSize ? transposeGrid : copyGrid)(to, from, rows, columns, kSize);

@@ -21,7 +21,8 @@ const char* multiplyAsGiven(const ProductSize& size, OperandsOf operandsOf, DTyp
   }
   bool few = size.rows <= kFewRows;
   if (!isInteger(dtype)) {
-    few = few && (size.depth >= kFewRowsFromDepth || size.columns < kMaxWidenedColumns || operandsOf(0).b.codes.columnStride == 1);
+    few = few && (size.depth >= kFewRowsFromDepth || size.columns < kMaxWidenedColumns ||
+                  operandsOf(0).b.codes.columnStride == 1);
     few ? multiplyFewRows(size, operandsOf) : multiplyPacked(size, operandsOf);
     return few ? "few rows" : "packed";
   }

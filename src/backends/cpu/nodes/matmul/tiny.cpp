@@ -11,7 +11,8 @@ void multiplyTiny(const ProductSize& size, OperandsOf operandsOf) {
   const int64_t lanes = laneCount();
   const auto reaches = [&](int64_t count, int64_t sourceStep) {
     std::vector<Reach> all(count);
-    for (int64_t i = 0; i < count; ++i) all[i] = {static_cast<int32_t>(i * sourceStep * lanes), static_cast<int32_t>(i * lanes)};
+    for (int64_t i = 0; i < count; ++i)
+      all[i] = {static_cast<int32_t>(i * sourceStep * lanes), static_cast<int32_t>(i * lanes)};
     return all;
   };
   const auto spots = reaches(size.columns, 1), taps = reaches(size.depth, size.columns);
@@ -25,12 +26,14 @@ void multiplyTiny(const ProductSize& size, OperandsOf operandsOf) {
     for (int64_t item = begin * lanes; item < std::min(end * lanes, size.count); item += lanes) {
       const auto planesOf = [&](const Matrix& one, const Matrix& next) {
         const int64_t step = next.data - one.data;
-        return Planes{one.data + item * step, one.dtype, std::min(lanes, size.count - item), step / sizeOf(one.dtype), one.rowStride, one.columnStride};
+        return Planes{one.data + item * step,   one.dtype,     std::min(lanes, size.count - item),
+                      step / sizeOf(one.dtype), one.rowStride, one.columnStride};
       };
       intoLanes(planesOf(first.a, second.a), a);
       intoLanes(planesOf(first.b.codes, second.b.codes), b);
       for (int64_t row = 0; row < size.rows; ++row) {
-        filterLanes({b.data, a.data + row * size.depth * lanes, kZeros, c.data + row * size.columns * lanes, spots, taps});
+        filterLanes(
+            {b.data, a.data + row * size.depth * lanes, kZeros, c.data + row * size.columns * lanes, spots, taps});
       }
       outOfLanes(c, planesOf(first.c, second.c));
     }

@@ -40,7 +40,9 @@ class GradientRun {
     const int64_t sets = shape_[0] * shape_[1], width = 2 * shape_[3], each = setsOfPiece(shape_);
     const auto weights = Dense<float>::reading(weight_);
     auto* const totals = reinterpret_cast<float*>(job_.scratch);
-    const auto addTo = [&](float* total, const float* more) { std::transform(total, total + width, more, total, std::plus()); };
+    const auto addTo = [&](float* total, const float* more) {
+      std::transform(total, total + width, more, total, std::plus());
+    };
     forRanges(pieces(shape_), bytes(), [&](int64_t begin, int64_t end) {
       const FloatBuffer later(each > kFoldChainTerms ? width : 0);
       for (int64_t piece = begin; piece < end; ++piece) {
@@ -48,7 +50,8 @@ class GradientRun {
         for (int64_t first = piece * each; first < last; first += kFoldChainTerms) {
           float* const sums = first == piece * each ? totals + piece * width : later.data();
           std::fill_n(sums, width, 0.0F);
-          for (int64_t set = first; set < std::min(last, first + kFoldChainTerms); ++set) runSet(set, weights.data(), sums);
+          for (int64_t set = first; set < std::min(last, first + kFoldChainTerms); ++set)
+            runSet(set, weights.data(), sums);
           if (sums == later.data()) addTo(totals + piece * width, sums);
         }
       }
@@ -56,7 +59,8 @@ class GradientRun {
     for (int64_t piece = 1; piece < pieces(shape_); ++piece) addTo(totals, totals + piece * width);
     for (const int sum : {0, 1}) {
       const View& output = job_.outputs[1 + sum];
-      copy(output, {reinterpret_cast<std::byte*>(totals + sum * shape_[3]), DType::kF32, output.shape, denseStrides(output.shape)});
+      copy(output, {reinterpret_cast<std::byte*>(totals + sum * shape_[3]), DType::kF32, output.shape,
+                    denseStrides(output.shape)});
     }
     return "gradient of lines";
   }
@@ -79,7 +83,12 @@ class GradientRun {
     const float mean = mean_ != nullptr ? singleAt(*mean_, a, b, 0) : 0;
     const float scale = singleAt(job_.inputs[GradientNode::scale], a, b, 0);
     const auto lineOf = [&](int64_t part) {
-      return GradientLine{at(job_.inputs[GradientNode::grad], a, b, part), at(job_.inputs[GradientNode::x], a, b, part), weights, length, mean, scale};
+      return GradientLine{at(job_.inputs[GradientNode::grad], a, b, part),
+                          at(job_.inputs[GradientNode::x], a, b, part),
+                          weights,
+                          length,
+                          mean,
+                          scale};
     };
     const auto factorOf = [&](int64_t part) { return weights != nullptr ? 1 : singleAt(weight_, a, b, part); };
     double level = 0;
@@ -89,14 +98,16 @@ class GradientRun {
       level += static_cast<float>(means.ofWeighted) * factorOf(part);
       slope += means.ofWeightedUnit * factorOf(part);
       for (const int sum : {0, 1}) {
-        const auto total = static_cast<float>((sum == 0 ? means.ofWeightedUnit : means.ofWeighted) * static_cast<double>(length));
+        const auto total =
+            static_cast<float>((sum == 0 ? means.ofWeightedUnit : means.ofWeighted) * static_cast<double>(length));
         if (weights == nullptr) std::memcpy(at(job_.outputs[1 + sum], a, b, part), &total, sizeof total);
       }
     }
     level = mean_ != nullptr ? level / static_cast<double>(parts) : 0;
     slope /= static_cast<double>(parts);
     for (int64_t part = parts - 1; part >= 0; --part) {
-      kernels_.finish(lineOf(part), factorOf(part), static_cast<float>(slope), static_cast<float>(level), at(job_.outputs[0], a, b, part));
+      kernels_.finish(lineOf(part), factorOf(part), static_cast<float>(slope), static_cast<float>(level),
+                      at(job_.outputs[0], a, b, part));
     }
   }
 
@@ -116,7 +127,10 @@ bool hasLongLines(const Job& job) {
 }  // namespace
 
 const NodeTraits traits::kNormGradient{
-    .run = [](const Job& job) { return GradientRun::sumsColumns(job) ? GradientRun(job).byColumns() : GradientRun(job).byParts(); },
+    .run =
+        [](const Job& job) {
+          return GradientRun::sumsColumns(job) ? GradientRun(job).byColumns() : GradientRun(job).byParts();
+        },
     .accepts = hasLongLines,
     .scratchBytes = [](const Job& job) -> uint64_t {
       const Dims shape = job.outputs[0].shape;

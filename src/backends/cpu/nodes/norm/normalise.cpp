@@ -50,7 +50,12 @@ bool softmaxInLanes(const View& x, const View& y, int axis, bool logarithm) {
         rows = std::max<int64_t>((lines - done) / lanes, 1);
         const auto planesOf = [&](const View& view, int operand) {
           const int64_t stride = across.steps[operand] / view.size();
-          return Planes{view.data + cursor.offset(operand) + done * across.steps[operand], view.dtype, std::min(lanes, lines - done), stride, lanes * stride, view.strides[axis]};
+          return Planes{view.data + cursor.offset(operand) + done * across.steps[operand],
+                        view.dtype,
+                        std::min(lanes, lines - done),
+                        stride,
+                        lanes * stride,
+                        view.strides[axis]};
         };
         const LaneRows held{memory.data(), rows, length, length};
         intoLanes(planesOf(x, 0), held);

@@ -20,13 +20,15 @@ using Node = node::WeightedSums;
 struct SortedEntries {
   static uint64_t bytes(const Job& job) {
     const int64_t results = job.outputs[0].shape[job.axis(Node::axis)];
-    return (static_cast<uint64_t>(results) + 3) * sizeof(int64_t) + job.inputs[Node::from].shape[1] * sizeof(WeightedRow);
+    return (static_cast<uint64_t>(results) + 3) * sizeof(int64_t) +
+           job.inputs[Node::from].shape[1] * sizeof(WeightedRow);
   }
 
   SortedEntries(const Job& job, int64_t set) {
     const int64_t results = job.outputs[0].shape[job.axis(Node::axis)], count = job.inputs[Node::from].shape[1];
     const auto reader = [&]<class T>(const View& view, T /*type*/) {
-      return [first = view.data + set * view.strides[0] * view.size(), step = view.strides[1] * view.size()](int64_t entry) {
+      return [first = view.data + set * view.strides[0] * view.size(),
+              step = view.strides[1] * view.size()](int64_t entry) {
         T value;
         std::memcpy(&value, first + entry * step, sizeof value);
         return value;
@@ -63,7 +65,8 @@ class SetOfSums {
     const bool areRows = nest_.rank() > 0 && nest_[0].steps[0] == y.size() && nest_[0].steps[1] == x.size();
     int level = 0;
     if (!areRows || nest_[0].extent < laneCount()) {
-      for (int other = 1; other < nest_.rank(); ++other) level = nest_[other].extent > nest_[level].extent ? other : level;
+      for (int other = 1; other < nest_.rank(); ++other)
+        level = nest_[other].extent > nest_[level].extent ? other : level;
     }
     across_ = nest_.take(level);
     if (areRows && level == 0 && across_.extent >= laneCount()) {
@@ -76,7 +79,9 @@ class SetOfSums {
   const char* run() {
     const int64_t lines = nest_.count() * across_.extent, results = std::ssize(entries_.ends);
     const int64_t bytes = saturatedProduct(lines, (entries_.ends.back() + results) * (way_ == kLines ? 16 : 4));
-    const int64_t linesOfTask = way_ == kRows ? evenPiece(across_.extent, divideUp(across_.extent, kSummedColumns), 1) : way_ == kLanes ? laneCount() : kSummedLines;
+    const int64_t linesOfTask = way_ == kRows ? evenPiece(across_.extent, divideUp(across_.extent, kSummedColumns), 1)
+                                : way_ == kLanes ? laneCount()
+                                                 : kSummedLines;
     const int64_t resultsOfTask = way_ == kLanes ? results : kSummedRows;
     const int64_t tasksOfLines = divideUp(results, resultsOfTask);
     nest_.insert(0, inPieces(across_, linesOfTask));
@@ -84,13 +89,15 @@ class SetOfSums {
       const FloatBuffer lanes(way_ == kLanes ? (x_.shape[axis_] + results) * laneCount() : 0);
       Cursor cursor(nest_, begin / tasksOfLines);
       for (int64_t task = begin; task < end; ++task) {
-        const int64_t first = task % tasksOfLines * resultsOfTask, count = pieceOf(across_, linesOfTask, cursor.turn(0)).extent;
+        const int64_t first = task % tasksOfLines * resultsOfTask,
+                      count = pieceOf(across_, linesOfTask, cursor.turn(0)).extent;
         const Matrix rows{x_.data + cursor.offset(1), x_.dtype, x_.strides[axis_], across_.steps[1] / x_.size()};
         const Matrix sums{y_.data + cursor.offset(0), y_.dtype, y_.strides[axis_], across_.steps[0] / y_.size()};
         if (way_ == kLanes) {
           sumInLanes(rows, sums, count, lanes.data());
         } else {
-          sumRows({rows, sums.from(first, 0), count, entries_.terms, entries_.ends.subspan(first, std::min(resultsOfTask, results - first))});
+          sumRows({rows, sums.from(first, 0), count, entries_.terms,
+                   entries_.ends.subspan(first, std::min(resultsOfTask, results - first))});
         }
         if (first + resultsOfTask >= results) cursor.advance();
       }
@@ -137,6 +144,7 @@ const char* runWeightedSums(const Job& job) {
 
 }  // namespace
 
-const NodeTraits traits::kWeightedSums{.run = runWeightedSums, .scratchBytes = SortedEntries::bytes, .writesAnyView = true};
+const NodeTraits traits::kWeightedSums{
+    .run = runWeightedSums, .scratchBytes = SortedEntries::bytes, .writesAnyView = true};
 
 }  // namespace foothill::backends::cpu
