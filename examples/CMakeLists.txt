@@ -16,4 +16,4 @@ if(BUILD_TESTING AND NOT FOOTHILL_TESTS_HCCL)
 endif()
 
 add_library(toy_backend MODULE backend/toy_backend.c)
-target_link_libraries(toy_backend PRIVATE Foothill::backend Threads::Threads m)
+target_link_libraries(toy_backend PRIVATE Foothill::backend m)

@@ -7,7 +7,7 @@
 #include <fenv.h>
 #include <foothill/backend.h>
 #include <math.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,11 +24,12 @@ static FoothillStatus explain(FoothillReport* report, FoothillStatus status, con
 #define CAPACITY (UINT64_C(1) << 32)
 enum { MAX_BLOCKS = 1 << 16 };
 
-static pthread_mutex_t blocksLock = PTHREAD_MUTEX_INITIALIZER;
-static unsigned char* blocks[MAX_BLOCKS];
-static uint64_t bytesInUse;
+/* Atomics, since a fork could leave a mutex locked in the child. */
+typedef _Atomic(unsigned char*) Block;
+static Block blocks[MAX_BLOCKS];
+static _Atomic uint64_t bytesInUse;
 
-static unsigned char** blockOf(FoothillAddress address) { return &blocks[(address - FIRST_ADDRESS) / CAPACITY]; }
+static Block* blockOf(FoothillAddress address) { return &blocks[(address - FIRST_ADDRESS) / CAPACITY]; }
 
 /* Null unless the address lies in a live block's range. */
 static unsigned char* locate(FoothillAddress address) {
@@ -43,35 +44,32 @@ static FoothillStatus notDeviceMemory(FoothillReport* report) {
 static FoothillStatus allocate(void* self, int32_t device, uint64_t bytes, FoothillAddress* address,
                                FoothillReport* report) {
   (void)self, (void)device;
-  pthread_mutex_lock(&blocksLock);
-  uint64_t number = 0;
-  while (number < MAX_BLOCKS && blocks[number] != NULL) ++number;
-  unsigned char* block = number < MAX_BLOCKS && bytes < CAPACITY - bytesInUse ? malloc(bytes) : NULL;
-  if (block != NULL) {
-    blocks[number] = block;
-    bytesInUse += bytes;
-    *address = FIRST_ADDRESS + number * CAPACITY;
+  if (bytes >= CAPACITY) return explain(report, FOOTHILL_OUT_OF_MEMORY, "the toy device is full");
+  unsigned char* block = (bytesInUse += bytes) < CAPACITY ? malloc(bytes) : NULL;
+  for (uint64_t number = 0; block != NULL && number < MAX_BLOCKS; ++number) {
+    unsigned char* vacant = NULL;
+    if (blocks[number] == NULL && atomic_compare_exchange_strong(&blocks[number], &vacant, block)) {
+      *address = FIRST_ADDRESS + number * CAPACITY;
+      return FOOTHILL_OK;
+    }
   }
-  pthread_mutex_unlock(&blocksLock);
-  return block != NULL ? FOOTHILL_OK : explain(report, FOOTHILL_OUT_OF_MEMORY, "the toy device is full");
+  free(block);
+  bytesInUse -= bytes;
+  return explain(report, FOOTHILL_OUT_OF_MEMORY, "the toy device is full");
 }
 
 static void release(void* self, int32_t device, FoothillAddress address, uint64_t bytes) {
   (void)self, (void)device;
-  pthread_mutex_lock(&blocksLock);
-  free(*blockOf(address));
-  *blockOf(address) = NULL;
+  free(atomic_exchange(blockOf(address), NULL));
   bytesInUse -= bytes;
-  pthread_mutex_unlock(&blocksLock);
 }
 
 static FoothillStatus memoryInfo(void* self, int32_t device, uint64_t* freeBytes, uint64_t* totalBytes,
                                  FoothillReport* report) {
   (void)self, (void)device, (void)report;
-  pthread_mutex_lock(&blocksLock);
-  *freeBytes = CAPACITY - bytesInUse;
+  const uint64_t used = bytesInUse; /* too many while a refused allocation is counted */
+  *freeBytes = used < CAPACITY ? CAPACITY - used : 0;
   *totalBytes = CAPACITY;
-  pthread_mutex_unlock(&blocksLock);
   return FOOTHILL_OK;
 }
 

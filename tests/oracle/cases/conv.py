@@ -91,10 +91,17 @@ RELAXED = {
     ),
     "large": ((2, 32, 40, 41), (32, 32, 3, 3), (1, 1), (1, 1), (1, 1), 1),
     "transposed": (False, True),
-    "bound": summed(),
 }
-case("Convolution", lambda t: (*convolution(t)[:-1], 3), convolve, **RELAXED)
-case("ConvolutionBackward", lambda t: (*convolution_backward(t)[:-1], 3), convolution_gradients, **RELAXED)
+# The node's bound is 2^-16 of the sum of |w| times the greatest |x| nearby. That product is at least 144 here.
+WINOGRAD = within(2**-16 * 144)
+case("Convolution", lambda t: (*convolution(t)[:-1], 3), convolve, bound=WINOGRAD, **RELAXED)
+case(
+    "ConvolutionBackward",
+    lambda t: (*convolution_backward(t)[:-1], 3),
+    convolution_gradients,
+    bound=(WINOGRAD, summed(), summed()),
+    **RELAXED,
+)
 
 case(
     "Convolution",
