@@ -69,7 +69,7 @@ HWY_AFTER_NAMESPACE();
 // `bound` is in tenths of an ulp, as in SLEEF's names.
 #define FOOTHILL_SLEEF_FUNCTOR(Name, function, bound, inputs)              \
   struct Name : Arithmetic<inputs> {                                       \
-    static constexpr DTypeSet kTypes = kFloats - kHalves;                  \
+    [[maybe_unused]] static constexpr DTypeSet kTypes = kFloats - kHalves; \
     template <class V, class... Rest>                                      \
     static HWY_INLINE V apply(V x, Rest... rest) {                         \
       if constexpr (std::is_same_v<LaneOf<V>, float>) {                    \

@@ -34,9 +34,9 @@ struct SortedEntries {
         return value;
       };
     };
-    static constexpr float kOne = 1;
+    float one = 1;
     static constexpr int64_t kStill[2] = {};
-    const View ones{std::bit_cast<std::byte*>(&kOne), DType::kF32, {}, {kStill, 2}};
+    const View ones{reinterpret_cast<std::byte*>(&one), DType::kF32, {}, {kStill, 2}};
     const auto from = reader(job.inputs[Node::from], int32_t{}), to = reader(job.inputs[Node::to], int32_t{});
     const auto weight = reader(job.optional(Node::weights) != nullptr ? *job.optional(Node::weights) : ones, float{});
 
