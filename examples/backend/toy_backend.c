@@ -45,7 +45,7 @@ static FoothillStatus allocate(void* self, int32_t device, uint64_t bytes, Footh
                                FoothillReport* report) {
   (void)self, (void)device;
   if (bytes >= CAPACITY) return explain(report, FOOTHILL_OUT_OF_MEMORY, "the toy device is full");
-  unsigned char* block = (bytesInUse += bytes) < CAPACITY ? malloc(bytes) : NULL;
+  unsigned char* block = atomic_fetch_add(&bytesInUse, bytes) + bytes < CAPACITY ? malloc(bytes) : NULL;
   for (uint64_t number = 0; block != NULL && number < MAX_BLOCKS; ++number) {
     unsigned char* vacant = NULL;
     if (blocks[number] == NULL && atomic_compare_exchange_strong(&blocks[number], &vacant, block)) {
