@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "tests/backends/common.h"
+#include "tests/support/process.h"
 
 namespace foothill::test {
 namespace {
@@ -137,7 +138,7 @@ TEST(Trace, HasATrackForEachStream) {
 TEST(Trace, IsSharedWithAForkedChild) {
   const auto body = [] {
     multiplyOnce();
-    const pid_t child = fork();
+    const pid_t child = forkWhenIdle();
     for (int i = 0; i < (child == 0 ? 50 : 70); ++i) multiplyOnce();
     if (child == 0) _exit(0);
     waitpid(child, nullptr, 0);

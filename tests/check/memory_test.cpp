@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "tests/check/findings.h"
+#include "tests/support/process.h"
 
 namespace foothill::test {
 
@@ -211,7 +212,7 @@ TEST(Addresses, MoreBlocksThanTheSystemHasMappings) {
 TEST(Warnings, ADeviceUsedInAForkedChild) {
   for (const bool usesDevice : {false, true}) {
     const Program program = [&] {
-      if (fork() == 0) _exit(usesDevice ? aclrtSetDevice(0) : 0);
+      if (forkWhenIdle() == 0) _exit(usesDevice ? aclrtSetDevice(0) : 0);
       wait(nullptr);
     };
     usesDevice ? expectWarning("device used after fork", {"aclrtSetDevice"}, program) : expectNoFinding(program);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tests/hccl/ranks.h"
+#include "tests/support/process.h"
 
 namespace foothill::test {
 namespace {
@@ -50,7 +51,7 @@ TEST(Failures, ARankKilledInTheMiddleOfACollectiveIsNamedToAll) {
 
 // As a DataLoader's worker does, the child outlives its parent: here, until the process of `rank` ends.
 void leaveAChildUntilTheEndOf(pid_t rank) {
-  if (fork() != 0) return;
+  if (forkWhenIdle() != 0) return;
   while (kill(rank, 0) == 0) usleep(20000);
   _exit(0);
 }
@@ -87,7 +88,7 @@ TEST(Failures, AKilledRankIsNoticedWhileItsChildLivesAndRankZeroHasEnded) {
 TEST(Failures, AChildThatEndsLeavesItsParentsConnectionsAlone) {
   onRanks(2, {}, [](Rank& rank) {
     rank.join();
-    if (fork() == 0) std::exit(0);
+    if (forkWhenIdle() == 0) std::exit(0);
     int status = -1;
     wait(&status);
     EXPECT_TRUE(WIFEXITED(status));

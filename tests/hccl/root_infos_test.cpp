@@ -5,6 +5,7 @@
 
 #include "tests/hccl/ranks.h"
 #include "tests/hccl/sockets.h"
+#include "tests/support/process.h"
 
 namespace foothill::test {
 namespace {
@@ -64,7 +65,7 @@ TEST(UnusedRootInfos, StayWithTheParentOfAFork) {
   onRanks(1, {}, [](Rank& rank) {
     must(aclInit(nullptr));
     const HcclRootInfo rootInfo = rank.shareRootInfo();
-    if (fork() == 0) _exit(listenersOfThisProcess().empty() && aclFinalize() == ACL_SUCCESS ? 0 : 1);
+    if (forkWhenIdle() == 0) _exit(listenersOfThisProcess().empty() && aclFinalize() == ACL_SUCCESS ? 0 : 1);
     int status = -1;
     wait(&status);
     EXPECT_EQ(status, 0);

@@ -1,9 +1,12 @@
 #include "tests/support/process.h"
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <cctype>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 
 namespace foothill::test {
 namespace {
@@ -22,6 +25,16 @@ aclrtStream& sharedStream() {
 
 [[noreturn]] void leaveTest() {
   throw testing::AssertionException(testing::TestPartResult(testing::TestPartResult::kSkip, "", 0, ""));
+}
+
+bool othersSleep() {
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    if (thread.path().filename() == std::to_string(gettid())) continue;
+    std::string status;
+    std::getline(std::ifstream(thread.path() / "stat"), status);
+    if (status.find(") S ") == std::string::npos) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -64,6 +77,12 @@ void closeDevice() {
 aclrtStream testStream() {
   if (sharedStream() == nullptr) openDevice();
   return sharedStream();
+}
+
+pid_t forkWhenIdle() {
+  // One look could miss a thread that wakes another and then sleeps.
+  for (int calmLooks = 0; calmLooks < 3; usleep(1000)) calmLooks = othersSleep() ? calmLooks + 1 : 0;
+  return fork();
 }
 
 std::string recentError() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <acl/acl.h>
+#include <sys/types.h>
 
 #include <cstdint>
 #include <string>
@@ -21,6 +22,10 @@ void openDevice();
 void closeDevice();
 // The stream that the helpers launch on. The first use opens the device.
 aclrtStream testStream();
+
+// Forks once every other thread sleeps. One that runs may hold a sanitizer's allocator, which the child would then find
+// locked for good.
+pid_t forkWhenIdle();
 
 // Reads and clears aclGetRecentErrMsg; empty when there is none.
 std::string recentError();

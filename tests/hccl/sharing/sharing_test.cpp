@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "tests/hccl/ranks.h"
+#include "tests/support/process.h"
 
 namespace foothill::test {
 namespace {
@@ -166,7 +167,7 @@ TEST(SharedMemory, LeavesOtherAllocationsPrivateUnderFork) {
     rank.openDevice();
     int32_t* const memory[] = {rank.upload(Words(kWords)), rank.upload(Words(kWords)), rank.upload(Words(kWords))};
     exported(memory[1]);
-    const pid_t child = fork();
+    const pid_t child = forkWhenIdle();
     if (child == 0) {
       for (int32_t* each : memory) must(aclrtMemset(each, kBytes, 0xFF, kBytes));
       _exit(0);
