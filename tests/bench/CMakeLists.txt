@@ -45,3 +45,17 @@ endif()
 add_executable(foothill_growth EXCLUDE_FROM_ALL growth/main.cpp)
 target_compile_options(foothill_growth PRIVATE -O1)
 target_link_libraries(foothill_growth PRIVATE Foothill::opapi)
+
+# Stands in for the libraries that torch_npu calls, for `./run wide --through c`.
+set(timed ascendcl acl_op_compiler nnopbase opapi_math opapi_nn opapi_transformer opapi_cv)
+list(TRANSFORM timed REPLACE ".+" "${PROJECT_BINARY_DIR}/forwarders/\\0.c" OUTPUT_VARIABLE timed_forwarders)
+set_source_files_properties(${timed_forwarders} PROPERTIES COMPILE_OPTIONS "-O1;-finstrument-functions")
+add_library(foothill_stopwatch SHARED EXCLUDE_FROM_ALL wide/stopwatch.c ${timed_forwarders}
+  ${PROJECT_SOURCE_DIR}/src/toolkit/app_log.c)
+set_target_properties(foothill_stopwatch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stopwatch)
+target_link_libraries(foothill_stopwatch PRIVATE foothill Foothill::backend)
+target_link_options(foothill_stopwatch PRIVATE LINKER:-Bsymbolic-functions)  # or the C library's empty hooks would serve
+foreach(name IN LISTS timed ITEMS opapi acl_rt)
+  add_custom_command(TARGET foothill_stopwatch POST_BUILD WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/stopwatch
+    COMMAND ${CMAKE_COMMAND} -E create_symlink libfoothill_stopwatch.so lib${name}.so)
+endforeach()

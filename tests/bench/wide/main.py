@@ -1,4 +1,4 @@
-"""Times every family of operators through torch_npu beside "cpu", on shapes drawn from a seed. The worst come first."""
+"""Times every family of operators beside "cpu", on shapes drawn from a seed. The worst come first."""
 
 import argparse
 import bisect
@@ -28,6 +28,17 @@ def keep_freed_memory():
     ctypes.CDLL(None).mallopt(most_mappings, 0)
 
 
+def clock_inside_c_api():
+    """Starts this program again with the stopwatch in place of the libraries, and every call on one thread."""
+    folder = str(Path(os.environ["ASCEND_HOME_PATH"]) / "stopwatch")
+    if not (libraries := os.environ["LD_LIBRARY_PATH"]).startswith(folder):
+        settings = {"LD_LIBRARY_PATH": f"{folder}:{libraries}", "TASK_QUEUE_ENABLE": "0"}
+        os.execve(sys.executable, sys.orig_argv, os.environ | settings)
+    importlib.import_module("torch")  # first, since it may need a newer C++ library than ours
+    count = ctypes.c_int64.in_dll(ctypes.CDLL("libfoothill_stopwatch.so"), "foothillNanosecondsInside")
+    return lambda: count.value / 1e9
+
+
 def chosen_trials(options, counts):
     """Yields the title, the trial and the direction of each row."""
     from case import cases
@@ -53,11 +64,11 @@ def show_table(title, header, rows, limit):
         print(f"| {' | '.join(row)} |")
 
 
-def race(options):
+def race(options, our_clock):
     rows, failures = [], []
     for title, trial, backward in chosen_trials(options, [SIZES[size] for size in options.size or SIZES]):
         try:
-            ours, theirs = trial.race(backward, options.turns)
+            ours, theirs = trial.race(backward, options.turns, our_clock)
             rows.append((theirs / ours, trial.case.family, title, trial.describe(), ours))
         except (AssertionError, RuntimeError) as error:
             failures.append(f"{title}, {trial.describe()}: {str(error).strip().splitlines()[0]}")
@@ -117,24 +128,30 @@ def main():
     parser.add_argument("pattern", nargs="?", default="", help="only the families and cases that match this")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: a new one")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument(
+        "--through", choices=("torch_npu", "c"), default="torch_npu", help="c counts only the time inside the C API"
+    )
     parser.add_argument("--size", choices=SIZES, action="append", help="default: each")
     parser.add_argument("--turns", type=int, default=3, help="samples of each time")
     parser.add_argument("--rows", type=int, default=40, help="of each table")
     parser.add_argument("--scale", action="store_true", help="list workspaces, and times at ten times the size")
     options = parser.parse_args()
+    if options.scale and options.through == "c":
+        parser.error("--scale reads its times from a trace, so it takes no --through")
     os.environ.update(dict.fromkeys(("FOOTHILL_NUM_THREADS", "OMP_NUM_THREADS"), str(options.threads)))
     keep_freed_memory()
     with tempfile.TemporaryDirectory() as folder:
         trace = Path(folder) / "trace.json"
         if options.scale:
             os.environ["FOOTHILL_TRACE"] = str(trace)
+        our_clock = clock_inside_c_api() if options.through == "c" else time.perf_counter
         import torch
 
         warnings.simplefilter("ignore")
         # Handing each gradient to a thread of the device would be timed as ours.
         torch.autograd.set_multithreading_enabled(False)
-        print(f"Seed {options.seed}, threads {options.threads}")
-        sys.exit(scale(options, trace) if options.scale else race(options))
+        print(f"Seed {options.seed}, threads {options.threads}, through {options.through}")
+        sys.exit(scale(options, trace) if options.scale else race(options, our_clock))
 
 
 if __name__ == "__main__":

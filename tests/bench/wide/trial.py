@@ -24,13 +24,21 @@ def widening(function, dtype):
     return widened
 
 
-def seconds_of(work, device, calls):
-    start = time.perf_counter()
+def seconds_of(work, device, calls, clock=time.perf_counter):
+    start = clock()
     for _ in range(calls):
         work()
     if device == "npu":
         torch.npu.synchronize()
-    return (time.perf_counter() - start) / calls
+    return (clock() - start) / calls
+
+
+def calls_in_sample(work, device):
+    """One call alone would mostly measure how long the wheel's queue takes to wake."""
+    calls = 1
+    while (seconds := seconds_of(work, device, calls)) * calls < SAMPLE_SECONDS / 2:
+        calls = 1 + int(SAMPLE_SECONDS / seconds)
+    return 1 + int(SAMPLE_SECONDS / seconds)
 
 
 class Trial:
@@ -71,15 +79,16 @@ class Trial:
         a, b = (x.flatten()[:: max(1, x.numel() // 9973)].to(wide).nan_to_num(0, 0, 0) for x in (a, b))
         return (a - b).norm() <= (0.2 if self.dtype in (F16, BF16) else 0.01) * b.norm()
 
-    def race(self, backward, turns):
+    def race(self, backward, turns, our_clock):
         """The median seconds of a call on "npu" and on "cpu", which take turns."""
         works = {device: self.work(device, backward) for device in ("npu", "cpu")}
         results = [work() for work in works.values()]
         if self.case.compares and not self.agree(*results):
             raise AssertionError("the devices disagree")
         del results
-        calls = {device: 1 + int(SAMPLE_SECONDS / seconds_of(work, device, 1)) for device, work in works.items()}
+        calls = {device: calls_in_sample(work, device) for device, work in works.items()}
+        clocks = {"npu": our_clock, "cpu": time.perf_counter}
         gc.disable()
-        samples = [[seconds_of(work, device, calls[device]) for device, work in works.items()] for _ in range(turns)]
+        samples = [[seconds_of(works[on], on, calls[on], clocks[on]) for on in works] for _ in range(turns)]
         gc.enable()
         return [statistics.median(column) for column in zip(*samples, strict=True)]
