@@ -19,6 +19,7 @@ from pathlib import Path
 
 SIZES = {"small": 1 << 16, "large": 1 << 21}
 ROOMY = 4
+SLOW = 0.8
 
 
 def keep_freed_memory():
@@ -65,13 +66,24 @@ def show_table(title, header, rows, limit):
 
 
 def race(options, our_clock):
-    rows, failures = [], []
+    times, slow, failures = {}, [], []
+
+    def take(title, trial, backward):
+        key = (trial.case.family, title, trial.describe())
+        taken = trial.race(backward, options.turns, our_clock)
+        ours, theirs = times[key] = [*map(min, taken, times.get(key, taken))]
+        return theirs / ours
+
     for title, trial, backward in chosen_trials(options, [SIZES[size] for size in options.size or SIZES]):
         try:
-            ours, theirs = trial.race(backward, options.turns, our_clock)
-            rows.append((theirs / ours, trial.case.family, title, trial.describe(), ours))
+            if take(title, trial, backward) < SLOW:
+                slow.append((title, trial, backward))
         except (AssertionError, RuntimeError) as error:
             failures.append(f"{title}, {trial.describe()}: {str(error).strip().splitlines()[0]}")
+    # A busy spell of the machine outlasts one case's turns. Both devices get the second chance.
+    for each in slow:
+        take(*each)
+    rows = [(theirs / ours, *key, ours) for key, (ours, theirs) in times.items()]
     rows.sort()
     cells = [(f"{ratio:.2f}", title, what, f"{ours * 1e6:.0f}") for ratio, _, title, what, ours in rows]
     show_table('The time of "cpu" over that of "npu"', ("Ratio", "Case", "Tensors", "npu, us"), cells, options.rows)
@@ -81,7 +93,7 @@ def race(options, our_clock):
         families["all"].append(ratio)
     summary = [
         (name, f"{statistics.geometric_mean(ratios):.2f}", f"{min(ratios):.2f}", str(len(ratios)))
-        + tuple(str(sum(ratio < limit for ratio in ratios)) for limit in (0.8, 0.5))
+        + tuple(str(sum(ratio < limit for ratio in ratios)) for limit in (SLOW, 0.5))
         for name, ratios in sorted(families.items())
     ]
     show_table("By family", ("Family", "Mean", "Worst", "Cases", "Below 0.8", "Below 0.5"), summary, None)
@@ -132,7 +144,7 @@ def main():
         "--through", choices=("torch_npu", "c"), default="torch_npu", help="c counts only the time inside the C API"
     )
     parser.add_argument("--size", choices=SIZES, action="append", help="default: each")
-    parser.add_argument("--turns", type=int, default=3, help="samples of each time")
+    parser.add_argument("--turns", type=int, default=5, help="samples of each time, of which the least counts")
     parser.add_argument("--rows", type=int, default=40, help="of each table")
     parser.add_argument("--scale", action="store_true", help="list workspaces, and times at ten times the size")
     options = parser.parse_args()

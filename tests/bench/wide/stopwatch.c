@@ -10,7 +10,16 @@ static int64_t now(void) {
   return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the compiler chose these names
+// What the two readings of the clock add to an interval.
+static int64_t ownNanoseconds = INT64_MAX;
+
+__attribute__((constructor)) static void measureOwnTime(void) {
+  for (int turn = 0; turn < 1000; ++turn) {
+    const int64_t start = now(), taken = now() - start;
+    if (taken < ownNanoseconds) ownNanoseconds = taken;
+  }
+}
+
 void __cyg_profile_func_enter(void* function, void* caller) {
   (void)function, (void)caller;
   foothillNanosecondsInside -= now();
@@ -18,6 +27,5 @@ void __cyg_profile_func_enter(void* function, void* caller) {
 
 void __cyg_profile_func_exit(void* function, void* caller) {
   (void)function, (void)caller;
-  foothillNanosecondsInside += now();
+  foothillNanosecondsInside += now() - ownNanoseconds;
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

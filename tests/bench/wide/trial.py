@@ -1,7 +1,6 @@
 """One case with its arguments drawn, as work for each device."""
 
 import gc
-import statistics
 import time
 
 import torch
@@ -25,6 +24,9 @@ def widening(function, dtype):
 
 
 def seconds_of(work, device, calls, clock=time.perf_counter):
+    work()  # takes the caches back from the other device
+    if device == "npu":
+        torch.npu.synchronize()
     start = clock()
     for _ in range(calls):
         work()
@@ -80,7 +82,7 @@ class Trial:
         return (a - b).norm() <= (0.2 if self.dtype in (F16, BF16) else 0.01) * b.norm()
 
     def race(self, backward, turns, our_clock):
-        """The median seconds of a call on "npu" and on "cpu", which take turns."""
+        """The least seconds of a call on "npu" and on "cpu", which take turns."""
         works = {device: self.work(device, backward) for device in ("npu", "cpu")}
         results = [work() for work in works.values()]
         if self.case.compares and not self.agree(*results):
@@ -91,4 +93,4 @@ class Trial:
         gc.disable()
         samples = [[seconds_of(works[on], on, calls[on], clocks[on]) for on in works] for _ in range(turns)]
         gc.enable()
-        return [statistics.median(column) for column in zip(*samples, strict=True)]
+        return [min(column) for column in zip(*samples, strict=True)]

@@ -41,7 +41,7 @@ case = family("sort")
 case("sort rows", lambda x: x.sort(1), lambda d: (d(*d.matrix(1 / 4)),), gradients=0)
 case("sort a line", torch.sort, lambda d: (d(d.count // 8),), dtypes=(F32, I64), gradients=0)
 case("topk", lambda x: x.topk(8), one, gradients=0)
-case("median", lambda x: x.median(1), lambda d: (d(*d.matrix(1 / 4)),), gradients=0, roomy="a sort, with I64 places")
+case("median", lambda x: x.median(1), lambda d: (d(*d.matrix(1 / 4)),), gradients=0)
 case("unique", torch.unique, lambda d: (d(d.count // 8),), dtypes=(I64,))
 case(
     "searchsorted",
