@@ -114,6 +114,15 @@ struct UnpackInt4 {
   }
 };
 
+struct UnpackBits {
+  template <class V>
+  static HWY_INLINE V apply(V byte) {
+    const V nibbles = hn::And(hn::Or(byte, hn::ShiftLeft<28>(byte)), splatLike(byte, 0x0000000F0000000F));
+    const V pairs = hn::And(hn::Or(nibbles, hn::ShiftLeft<14>(nibbles)), splatLike(byte, 0x0003000300030003));
+    return hn::And(hn::Or(pairs, hn::ShiftLeft<7>(pairs)), splatLike(byte, 0x0101010101010101));
+  }
+};
+
 // A kernel from a conversion of one element. Its blocks have a fixed size, so the compiler can vectorise them.
 template <auto kConvert>
 struct ByElement;
@@ -266,6 +275,8 @@ Kernel findCast(DType from, DType to) {
 
 Kernel findUnpackInt4() { return kKernelOf<UnpackInt4, Plain<uint16_t>, Resized<uint8_t, uint16_t>>; }
 
+Kernel findUnpackBits() { return kKernelOf<UnpackBits, Plain<uint64_t>, Resized<uint8_t, uint64_t>>; }
+
 Kernel findStickyFloat() { return kByElement<element::stickyFloat>; }
 
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE
@@ -279,6 +290,8 @@ Kernel copyKernel(int size) { return FOOTHILL_DISPATCH(findCopy)(size); }
 Kernel castKernel(DType from, DType to) { return FOOTHILL_DISPATCH(findCast)(from, to); }
 
 Kernel unpackInt4Kernel() { return FOOTHILL_DISPATCH(findUnpackInt4)(); }
+
+Kernel unpackBitsKernel() { return FOOTHILL_DISPATCH(findUnpackBits)(); }
 
 Kernel stickyFloatKernel() { return FOOTHILL_DISPATCH(findStickyFloat)(); }
 

@@ -13,6 +13,8 @@ Kernel castKernel(DType from, DType to);
 
 // From each byte, two: its signed 4-bit fields, low one first.
 Kernel unpackInt4Kernel();
+// A byte to eight of BOOL, as one element.
+Kernel unpackBitsKernel();
 
 // F64 to F32, rounded to odd.
 Kernel stickyFloatKernel();

@@ -48,6 +48,11 @@ HWY_INLINE V powerOfTwo(V shifted) {
   return bitsAs<float>(hn::ShiftLeft<23>(bitsAs<uint32_t>(shifted)));
 }
 
+inline constexpr float kLog2OfE = 1.44269504F;
+// The first part of ln 2 is so short that its product with n is exact.
+inline constexpr float kLn2High = 0x1.62e4p-1F;
+inline constexpr float kLn2Low = 1.42860677e-6F;
+
 // x = n ln 2 + rest, with |rest| <= ln 2 / 2.
 template <class V>
 struct ExpArgument {
@@ -57,10 +62,9 @@ struct ExpArgument {
 
 template <class V>
 HWY_INLINE ExpArgument<V> reducedForExp(V x) {
-  const V shifted = hn::MulAdd(x, splatLike(x, 1.44269504F), splatLike(x, kExponentShifter));
+  const V shifted = hn::MulAdd(x, splatLike(x, kLog2OfE), splatLike(x, kExponentShifter));
   const V n = hn::Sub(shifted, splatLike(x, kExponentShifter));
-  // The first part of ln 2 is so short that its product is exact.
-  return {shifted, hn::MulAdd(n, splatLike(x, -1.42860677e-6F), hn::MulAdd(n, splatLike(x, -0x1.62e4p-1F), x))};
+  return {shifted, hn::MulAdd(n, splatLike(x, -kLn2Low), hn::MulAdd(n, splatLike(x, -kLn2High), x))};
 }
 
 // e^x - 1 for |x| <= ln 2 / 2. The polynomials of this file are minimax fits of the relative error.

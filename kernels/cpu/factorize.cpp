@@ -1,4 +1,5 @@
 #include "kernels/cpu/factorize.h"
+#include "kernels/cpu/scan.h"
 
 #define EIGEN_MPL2_ONLY
 #define EIGEN_NO_DEBUG
@@ -9,6 +10,24 @@
 #include <Eigen/LU>
 #include <Eigen/QR>
 #include <Eigen/SVD>
+
+#if EIGEN_WORLD_VERSION == 3 && EIGEN_MAJOR_VERSION == 4
+// Eigen's own takes two scalar divisions for each term, and so half of an SVD's time. Deflated terms have a weight of
+// 0.
+template <>
+double Eigen::BDCSVD<Eigen::MatrixXd>::secularEq(double mu, const ArrayRef& col0, const ArrayRef& diag,
+                                                 const IndicesRef& perm, const ArrayRef& diagShifted, double shift) {
+  const Index count = perm.size() == 0 ? 0 : perm(perm.size() - 1) + 1;
+  const auto gaps = diagShifted - mu;
+  const auto totals = diag + shift + mu;
+  double sum = (col0.square() / (gaps * totals)).head(count).sum();
+  if (std::isfinite(sum)) return 1 + sum;
+  sum = 1;
+  for (Index term = 0; term < perm.size(); ++term)
+    sum += col0(perm(term)) / gaps(perm(term)) * (col0(perm(term)) / totals(perm(term)));
+  return sum;
+}
+#endif
 
 namespace foothill::kernels::cpu {
 namespace {
@@ -24,7 +43,9 @@ Grid gridOf(const MatrixXd& a) {
 
 MatrixXd loaded(const Doubles& from) {
   MatrixXd a(from.rows, from.columns);
-  copyGrid(gridOf(a), from.grid, from.rows, from.columns, sizeof(double));
+  const auto turned = [](const Grid& grid) { return Grid{grid.data, grid.columnStep, grid.rowStep}; };
+  (from.grid.columnStep == sizeof(double) ? transposeGrid : copyGrid)(turned(gridOf(a)), turned(from.grid),
+                                                                      from.columns, from.rows, sizeof(double));
   return a;
 }
 
@@ -34,7 +55,10 @@ MatrixXd lowerTriangleOf(const Doubles& from) {
   return a;
 }
 
-void store(const MatrixXd& a, const Doubles& to) { copyGrid(to.grid, gridOf(a), to.rows, to.columns, sizeof(double)); }
+void store(const MatrixXd& a, const Doubles& to) {
+  (to.grid.columnStep == sizeof(double) ? transposeGrid : copyGrid)(to.grid, gridOf(a), to.rows, to.columns,
+                                                                    sizeof(double));
+}
 
 // Whether it is finite, and its squares are far from the ends of the range.
 bool isTame(const MatrixXd& a) {
@@ -112,8 +136,9 @@ bool findSvd(Operands inputs, Operands outputs, Attributes /*attributes*/) {
   const MatrixXd a = loaded(inputs[0]);
   if (!isTame(a)) return false;
   const bool complete = outputs[0].columns > a.cols();
-  const Eigen::BDCSVD<MatrixXd> factors(a,
-                                        (complete ? Eigen::ComputeFullU : Eigen::ComputeThinU) | Eigen::ComputeThinV);
+  Eigen::BDCSVD<MatrixXd> factors;
+  factors.setSwitchSize(8);  // its Jacobi method is slow on larger blocks
+  factors.compute(a, (complete ? Eigen::ComputeFullU : Eigen::ComputeThinU) | Eigen::ComputeThinV);
   if (factors.info() != Eigen::Success || !reproduce(a, factors.matrixU(), factors.singularValues(), factors.matrixV()))
     return false;
   store(factors.matrixU(), outputs[0]);

@@ -1,15 +1,25 @@
 #include "kernels/cpu/move.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
-namespace foothill::kernels::cpu {
+#include "kernels/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/move.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-// What every x86-64 and Arm processor moves at once.
-constexpr int64_t kPieceBytes = 16;
+// What every x86-64 and Arm processor moves at once, and what this one does.
+constexpr int64_t kLeastPiece = 16;
+constexpr int64_t kWidestPiece = std::max<int64_t>(kLeastPiece, hwy::HWY_NAMESPACE::MaxLanes(HWY_FULL(uint8_t)()));
 // Up to this many bytes, a loop over the pieces beats a call.
-constexpr int64_t kLoopUpToBytes = 256;
+constexpr int64_t kLoopUpToBytes = 16 * kWidestPiece;
 
 template <size_t kSize>
 void copyElements(const Grid to, const Grid from, int64_t rows, int64_t columns) {
@@ -25,33 +35,36 @@ void copyElements(const Grid to, const Grid from, int64_t rows, int64_t columns)
 
 // A piece of elements that lie kStep apart: 1, -1, 0 or 2. It reads nothing before the first or past the last.
 template <class T, int kStep, size_t... kLane>
-[[gnu::always_inline]] inline void copyPiece(std::byte* to, const std::byte* from,
-                                             std::index_sequence<kLane...> /*lanes*/) {
-  using Piece [[gnu::vector_size(kPieceBytes)]] = T;
+HWY_INLINE void copyPiece(std::byte* to, const std::byte* from, std::index_sequence<kLane...> /*lanes*/) {
   constexpr int64_t kLast = sizeof...(kLane) - 1;
   constexpr int64_t kSize = sizeof(T);
+  using Piece [[gnu::vector_size(sizeof...(kLane) * sizeof(T))]] = T;
   Piece piece{};
   if constexpr (kStep == 0) {
     T element;
     std::memcpy(&element, from, kSize);
     piece += element;
   } else {
-    std::memcpy(&piece, from - (kStep < 0 ? kLast * kSize : 0), kPieceBytes);
+    std::memcpy(&piece, from - (kStep < 0 ? kLast * kSize : 0), sizeof piece);
   }
   if constexpr (kStep == -1) piece = __builtin_shufflevector(piece, piece, (kLast - kLane)...);
   if constexpr (kStep == 2) {
     Piece later;
-    std::memcpy(&later, from + kLast * kSize, kPieceBytes);
+    std::memcpy(&later, from + kLast * kSize, sizeof later);
     piece = __builtin_shufflevector(piece, later, (2 * kLane + (2 * kLane > kLast ? 1 : 0))...);
   }
-  std::memcpy(to, &piece, kPieceBytes);
+  std::memcpy(to, &piece, sizeof piece);
 }
 
-// To consecutive elements, in rows of a piece or more. A row's last piece overlaps the one before it.
-template <class T, int kStep>
+// To consecutive elements, in the widest pieces that a row holds. Its last piece overlaps the one before it. Few
+// processors shuffle bytes across a wide vector.
+template <class T, int kStep, int64_t kBytes = sizeof(T) == 1 && kStep != 0 && kStep != 1 ? kLeastPiece : kWidestPiece>
 void copyPieces(const Grid to, const Grid from, int64_t rows, int64_t columns) {
-  constexpr auto kLanes = std::make_index_sequence<kPieceBytes / sizeof(T)>();
-  const int64_t last = columns * int64_t{sizeof(T)} - kPieceBytes;
+  constexpr auto kLanes = std::make_index_sequence<kBytes / sizeof(T)>();
+  const int64_t last = columns * int64_t{sizeof(T)} - kBytes;
+  if constexpr (kBytes > kLeastPiece) {
+    if (last < 0) return copyPieces<T, kStep, kBytes / 2>(to, from, rows, columns);
+  }
   for (int64_t row = 0; row < rows; ++row) {
     prefetchLaterRow(to, row, rows, columns);
     prefetchLaterRow(from, row, rows, columns);
@@ -59,36 +72,25 @@ void copyPieces(const Grid to, const Grid from, int64_t rows, int64_t columns) {
     const std::byte* source = from.data + row * from.rowStep;
     T repeated;
     if constexpr (kStep == 0) source = static_cast<const std::byte*>(std::memcpy(&repeated, source, sizeof(T)));
-#pragma GCC unroll 4
-    for (int64_t at = 0; at < last; at += kPieceBytes) copyPiece<T, kStep>(target + at, source + at * kStep, kLanes);
+#pragma GCC unroll 2
+    for (int64_t at = 0; at < last; at += kBytes) copyPiece<T, kStep>(target + at, source + at * kStep, kLanes);
     copyPiece<T, kStep>(target + last, source + last * kStep, kLanes);
-  }
-}
-
-// Eight repeats of a byte, as a mask's bits need them.
-void spreadBytes(const Grid to, const Grid from, int64_t rows) {
-  for (int64_t row = 0; row < rows; ++row) {
-    const uint64_t bytes = std::to_integer<uint64_t>(from.data[row * from.rowStep]) * 0x0101010101010101;
-    std::memcpy(to.data + row * to.rowStep, &bytes, sizeof bytes);
   }
 }
 
 template <class T>
 void copyGridOf(const Grid& to, const Grid& from, int64_t rows, int64_t columns) {
   constexpr int64_t kSize = sizeof(T);
-  if (to.columnStep == kSize && columns * kSize >= kPieceBytes) {
+  if (to.columnStep == kSize && columns * kSize >= kLeastPiece) {
     if (from.columnStep == kSize) return copyPieces<T, 1>(to, from, rows, columns);
     if (from.columnStep == 0) return copyPieces<T, 0>(to, from, rows, columns);
     if (from.columnStep == -kSize) return copyPieces<T, -1>(to, from, rows, columns);
     if (from.columnStep == 2 * kSize) return copyPieces<T, 2>(to, from, rows, columns);
   }
-  if (kSize == 1 && columns == 8 && to.columnStep == 1 && from.columnStep == 0) return spreadBytes(to, from, rows);
   copyElements<kSize>(to, from, rows, columns);
 }
 
-}  // namespace
-
-void copyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
+void copyAnyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
   if (to.columnStep == size && from.columnStep == size && columns * size > kLoopUpToBytes) {
     for (int64_t row = 0; row < rows; ++row) {
       prefetchLaterRow(to, row, rows, columns);
@@ -111,4 +113,16 @@ void copyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, i
   }
 }
 
+}  // namespace
+}  // namespace foothill::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::kernels::cpu {
+
+void copyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {
+  FOOTHILL_DISPATCH(copyAnyGrid)(to, from, rows, columns, size);
+}
+
 }  // namespace foothill::kernels::cpu
+#endif

@@ -32,4 +32,9 @@ inline void prefetchLaterRow(const Grid& grid, int64_t row, int64_t rows, int64_
 // Copies elements of `size` bytes in row-major order.
 void copyGrid(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size);
 
+inline void fillFloats(float* to, int64_t count, float value) {
+  copyGrid({reinterpret_cast<std::byte*>(to), 0, sizeof value}, {reinterpret_cast<std::byte*>(&value), 0, 0}, 1, count,
+           sizeof value);
+}
+
 }  // namespace foothill::kernels::cpu

@@ -63,15 +63,27 @@ void transposeInBlocks(const Grid& to, const Grid& from, int64_t rows, int64_t c
 
 #else
 
-// A square of 16 bytes a side. Each round of interleaving moves one bit of the row number into the column number.
-template <class T>
+// 16 bytes from each of as many lines as the vector has blocks.
+template <class D>
+HWY_INLINE hn::Vec<D> loadBlocks(D d, const std::byte* from, int64_t step) {
+  constexpr int64_t kBlocks = hn::MaxLanes(D()) * sizeof(hn::TFromD<D>) / 16;
+  if constexpr (kBlocks == 1) {
+    return hn::LoadU(d, reinterpret_cast<const hn::TFromD<D>*>(from));
+  } else {
+    return hn::Combine(d, loadBlocks(hn::Half<D>(), from + kBlocks / 2 * step, step),
+                       loadBlocks(hn::Half<D>(), from, step));
+  }
+}
+
+// Squares of 16 bytes a side, one in each block of the vectors. Each round of interleaving moves one bit of the row
+// number into the column number.
+template <class T, int kSquares>
 HWY_INLINE void transposeSquare(std::byte* to, int64_t toStep, const std::byte* from, int64_t fromStep) {
-  const hn::Full128<T> d;
   constexpr int kSide = 16 / sizeof(T);
+  const hn::CappedTag<T, kSide * kSquares> d;
   hn::Vec<decltype(d)> lines[kSide];
 #pragma GCC unroll 16
-  for (int line = 0; line < kSide; ++line)
-    lines[line] = hn::LoadU(d, reinterpret_cast<const T*>(from + line * fromStep));
+  for (int line = 0; line < kSide; ++line) lines[line] = loadBlocks(d, from + line * fromStep, kSide * fromStep);
 #pragma GCC unroll 4
   for (int round = 1; round < kSide; round *= 2) {
     hn::Vec<decltype(d)> mixed[kSide];
@@ -87,33 +99,38 @@ HWY_INLINE void transposeSquare(std::byte* to, int64_t toStep, const std::byte* 
   for (int line = 0; line < kSide; ++line) hn::StoreU(lines[line], d, reinterpret_cast<T*>(to + line * toStep));
 }
 
-template <class T>
+// A step reads at most 16 columns, since more would crowd one set of the cache.
+template <class T, int kSquares = std::min<int>(sizeof(T), hn::MaxLanes(hn::ScalableTag<uint8_t>()) / 16)>
 void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t columns) {
   constexpr int64_t kSize = sizeof(T);
-  constexpr int64_t kSide = 16 / kSize;
+  constexpr int64_t kSide = 16 / kSize, kWidth = kSide * kSquares;
   // The hardware does not foresee the jump to the next columns. Each square prefetches its share of them.
   constexpr int64_t kSquaresPerLine = kCacheLine / 16;
-  constexpr int64_t kShare = (kSide + kSquaresPerLine - 1) / kSquaresPerLine;
+  constexpr int64_t kShare = (kWidth + kSquaresPerLine - 1) / kSquaresPerLine;
   const int64_t wholeRows = rows / kSide * kSide;
-  const int64_t wholeColumns = columns / kSide * kSide;
-  for (int64_t column = 0; column < wholeColumns; column += kSide) {
+  const int64_t wholeColumns = columns / kWidth * kWidth;
+  for (int64_t column = 0; column < wholeColumns; column += kWidth) {
     const std::byte* source = from.data + column * from.columnStep;
     const std::byte* ahead =
         source + (column + kTransposedColumnsAhead < wholeColumns ? kTransposedColumnsAhead * from.columnStep : 0);
     for (int64_t row = 0, square = 0; row < wholeRows; row += kSide, ++square) {
       for (int64_t line = 0; line < kShare; ++line) {
-        prefetchToSecondLevel(ahead + ((square * kShare + line) & (kSide - 1)) * from.columnStep + row * kSize);
+        prefetchToSecondLevel(ahead + ((square * kShare + line) & (kWidth - 1)) * from.columnStep + row * kSize);
       }
-      transposeSquare<T>(to.data + row * to.rowStep + column * kSize, to.rowStep, source + row * kSize,
-                         from.columnStep);
+      transposeSquare<T, kSquares>(to.data + row * to.rowStep + column * kSize, to.rowStep, source + row * kSize,
+                                   from.columnStep);
     }
   }
   const auto copyRest = [&](int64_t row, int64_t column, int64_t rowCount, int64_t columnCount) {
     if (rowCount > 0 && columnCount > 0)
       copyGrid(to.from(row, column), from.from(row, column), rowCount, columnCount, kSize);
   };
-  copyRest(0, wholeColumns, wholeRows, columns - wholeColumns);
   copyRest(wholeRows, 0, rows - wholeRows, columns);
+  if constexpr (kSquares > 1) {
+    transposeSquares<T, 1>(to.from(0, wholeColumns), from.from(0, wholeColumns), wholeRows, columns - wholeColumns);
+  } else {
+    copyRest(0, wholeColumns, wholeRows, columns - wholeColumns);
+  }
 }
 
 void transposeInBlocks(const Grid& to, const Grid& from, int64_t rows, int64_t columns, int size) {

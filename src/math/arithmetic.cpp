@@ -20,6 +20,7 @@ Value abs(Value x) {
 }
 
 Value sign(Value x) {
+  if (isFloating(x.dtype())) return where(x > 0, 1, where(x < 0, -1, x.graph->constant(0, x.dtype())));
   if (!isComplex(x.dtype())) return cast(x > 0, x.dtype()) - cast(x < 0, x.dtype());
   const Value size = abs(x);
   return where(equal(size, 0), 0, makeComplex(realPart(x) / size, imaginaryPart(x) / size));

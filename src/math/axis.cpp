@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "ir/layout.h"
+#include "math/indexed.h"
 #include "math/pointwise.h"
 
 namespace foothill {
@@ -78,6 +79,35 @@ Ranked topK(Value x, int axis, int64_t k, bool descending) {
                                      : composite<2>(FOOTHILL_OP_TOP_K, {x}, {{x.dtype(), shape}, {DType::kI64, shape}},
                                                     {axis, descending}, formula);
   return {values, indices};
+}
+
+Ranked sortedAt(Value x, int axis, Value ranks) {
+  const Shape shape = spliced(x.shape(), axis, Shape{1});
+  const Value each = broadcastTo(ranks, shape);
+  const auto formula = [&] {
+    const Ranked all = sort(x, axis, false);
+    return std::array{gather(all.values, axis, each), gather(all.indices, axis, each)};
+  };
+  const auto [values, indices] =
+      x.count() == 0 || x.dtype() == DType::kBool
+          ? formula()
+          : composite<2>(FOOTHILL_OP_SORTED_AT, {x, each}, {{x.dtype(), shape}, {DType::kI64, shape}}, {axis}, formula);
+  return {values, indices};
+}
+
+Ranked runningExtreme(FoothillReduction which, Value x, int axis) {
+  const Value terms = cast(x, scanningType(x.dtype()));
+  const auto formula = [&] {
+    const Value leading = scan(which, terms, axis);
+    const Value places = where(equal(terms, leading) | isNaN(terms), iotaAlong(*x.graph, x.shape(), axis), 0);
+    return std::array{leading, scan(FOOTHILL_REDUCTION_MAX, places, axis)};
+  };
+  const auto [values, indices] =
+      x.count() <= 1 || terms.dtype() == DType::kU64
+          ? formula()
+          : composite<2>(FOOTHILL_OP_RUNNING_EXTREME, {terms}, {{terms.dtype(), x.shape()}, {DType::kI64, x.shape()}},
+                         {which, axis}, formula);
+  return {cast(values, x.dtype()), indices};
 }
 
 Value scan(FoothillReduction reduction, Value x, int axis) {

@@ -31,6 +31,12 @@ Ranked sort(Value x, int axis, bool descending);
 Ranked topK(Value x, int axis, int64_t k, bool descending);
 Value scan(FoothillReduction reduction, Value x, int axis);
 
+// These two take a rank of 1 or more, and an axis that is not negative.
+// The element that a rising sort puts at each line's rank. The ranks are I64, lie within the axis and may broadcast.
+Ranked sortedAt(Value x, int axis, Value ranks);
+// Among equals the latest place counts, as in PyTorch.
+Ranked runningExtreme(FoothillReduction which, Value x, int axis);
+
 struct Compacted {
   Value places;  // I64, as many as the mask has elements
   Value count;   // I64, of rank 0

@@ -1,5 +1,7 @@
 #include "math/norm_gradient.h"
 
+#include <algorithm>
+
 #include "ir/layout.h"
 #include "math/norms.h"
 #include "math/pointwise.h"
@@ -42,6 +44,24 @@ NormGradients normGradients(Value grad, const NormalisedSets& sets, WeightsBy we
   };
   const auto [ofInput, ofWeight, ofBias] =
       dtype == DType::kF32 && x.count() > 0 && x.extent(3) > 1 ? byNode() : formula();
+  return {ofInput, ofWeight, ofBias};
+}
+
+NormGradients sumNormGradients(Value grad, const NormalisedSets& sets, Value addend, Value more, DType result) {
+  const Value x = sets.x;
+  const auto formula = [&] {
+    const NormalisedSets ofSum{wide(x) + wide(addend), sets.scale, sets.mean, sets.weight};
+    const NormGradients found = normGradients(grad, ofSum, WeightsBy::kColumns, ofSum.x.dtype());
+    return std::array{cast(more ? found.ofInput + wide(more) : found.ofInput, result), found.ofWeight, found.ofBias};
+  };
+  const auto fits = [&](Value each) { return !each || each.dtype() == result; };
+  const Shape sums{1, 1, 1, x.extent(3)};
+  const auto [ofInput, ofWeight, ofBias] =
+      std::ranges::all_of(std::array{grad, x, addend, more}, fits) && kSingleOrHalf.contains(result) && x.count() > 0 &&
+              x.extent(3) > 1
+          ? composite<3>(FOOTHILL_OP_SUM_NORM_GRADIENT, {grad, x, sets.scale, sets.weight, sets.mean, addend, more},
+                         {{result, x.shape()}, {DType::kF32, sums}, {DType::kF32, sums}}, {}, formula)
+          : formula();
   return {ofInput, ofWeight, ofBias};
 }
 

@@ -26,5 +26,7 @@ struct NormGradients {
 
 // `grad` has the shape of x. `ofInput` has the dtype `result`.
 NormGradients normGradients(Value grad, const NormalisedSets& sets, WeightsBy weights, DType result);
+// For centred sets of x + addend, with a weight for each column. `more`, which may be absent, is added to `ofInput`.
+NormGradients sumNormGradients(Value grad, const NormalisedSets& sets, Value addend, Value more, DType result);
 
 }  // namespace foothill

@@ -70,6 +70,16 @@ Value softmax(Value x, int axis) { return softmaxOrLog(x, axis, false); }
 
 Value logSoftmax(Value x, int axis) { return softmaxOrLog(x, axis, true); }
 
+Value softmaxGradient(Value grad, Value y, int axis, bool logarithm) {
+  const auto formula = [&] {
+    const Value g = wide(grad), result = cast(y, g.dtype());
+    return cast(logarithm ? g - exp(result) * sum(g, axis) : result * (g - sum(g * result, axis)), grad.dtype());
+  };
+  if (y.rank() == 0 || fromEnd(axis, y.rank()) != y.rank() - 1 || !isFusable(y) || grad.dtype() != y.dtype())
+    return formula();
+  return composite(FOOTHILL_OP_SOFTMAX_GRADIENT, {grad, y}, {y.dtype(), y.shape()}, {logarithm}, formula);
+}
+
 Value logSumExp(Value x, Axes axes) {
   const Value greatest = amax(wide(x), axes);
   const Value shift = where(isFinite(greatest), greatest, 0);

@@ -9,6 +9,8 @@ namespace foothill {
 // A line that is all -inf gives NaN.
 Value softmax(Value x, int axis);
 Value logSoftmax(Value x, int axis);
+// From the result y of either. It has the dtype of `grad`.
+Value softmaxGradient(Value grad, Value y, int axis, bool logarithm);
 // log(sum(exp(x))), without overflow. It is -inf for no terms.
 Value logSumExp(Value x, Axes axes);
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "ir/layout.h"
 #include "math/axis.h"
+#include "math/indexed.h"
 #include "math/pointwise.h"
 
 namespace foothill {
@@ -56,12 +57,39 @@ class Fractions {
 // 1, 2, 4 and so on, as U8.
 Value bitsOfAByte(Graph& g) { return cast(1 << iota(g, kBitsPerByte, DType::kI32), DType::kU8); }
 
+// Step i puts at the end the number that last took the same place. If none did, that place still holds what its own
+// step put there, and such links are followed in leaps that double.
+Value shuffleByFormula(Value picks) {
+  Graph& g = *picks.graph;
+  const int64_t count = picks.count();
+  const Value steps = iota(g, count), none = full(g, picks.shape(), -1, DType::kI64);
+  const Ranked byPlace = sort(picks, 0, false);
+  const auto before = [](Value x) { return padAlong(x, 0, 1, -1); };
+  const Value follows = equal(byPlace.values, before(byPlace.values)) & (steps > 0);
+  const Value earlier =
+      scatter(none, 0, byPlace.indices, where(follows, before(byPlace.indices), -1), FOOTHILL_REDUCE_REPLACE);
+  const Value moved = where(equal(picks, steps), steps, earlier);
+  Value link = where(moved < 0, picks, steps);
+  for (auto rest = static_cast<uint64_t>(count); rest > 0; rest /= 2) link = gather(link, 0, link);
+  const Value last = scatter(none, 0, picks, steps, FOOTHILL_REDUCE_MAX);
+  return where(last < 0, gather(moved, 0, link), last);
+}
+
 }  // namespace
 
 Value randomWords(const Seed& seed, Dims shape) { return Fractions(seed, shape, DType::kF64, 1).longWord(0); }
 
 Value uniform(const Seed& seed, Dims shape, DType dtype) {
   return Fractions(seed, shape, dtype, 1).draw(0, significandDigits(dtype));
+}
+
+// By Fisher and Yates's method.
+Value permutation(const Seed& seed, int64_t count) {
+  const Value steps = iota(*seed.seed.graph, count);
+  if (count <= 1) return steps;
+  const Value picks = cast(uniform(seed, steps.shape(), DType::kF64) * (cast(steps, DType::kF64) + 1), DType::kI64);
+  return composite(FOOTHILL_OP_SHUFFLE, {picks}, {DType::kI64, picks.shape()}, {},
+                   [&] { return shuffleByFormula(picks); });
 }
 
 // By the Box-Muller transform.
@@ -95,8 +123,10 @@ Value packMask(Value bits) {
 }
 
 Value unpackMask(Value bytes, Dims shape) {
-  const Value bits = notEqual(unsqueeze(flatten(bytes), 1) & bitsOfAByte(*bytes.graph), 0);
-  return reshape(slice(flatten(bits), 0, 0, elementCount(shape)), shape);
+  const auto formula = [&] { return flatten(notEqual(unsqueeze(flatten(bytes), 1) & bitsOfAByte(*bytes.graph), 0)); };
+  const Value bits = composite(FOOTHILL_OP_UNPACK_BITS, {flatten(bytes)},
+                               {DType::kBool, Shape{bytes.count() * kBitsPerByte}}, {}, formula);
+  return reshape(slice(bits, 0, 0, elementCount(shape)), shape);
 }
 
 }  // namespace foothill

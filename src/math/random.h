@@ -25,6 +25,8 @@ constexpr int significandDigits(DType dtype) {
 Value randomWords(const Seed& seed, Dims shape);
 // In [0, 1), as widened(dtype), with no more digits than the floating `dtype` holds.
 Value uniform(const Seed& seed, Dims shape, DType dtype);
+// I64 of rank 1.
+Value permutation(const Seed& seed, int64_t count);
 // F32 or F64, with mean 0 and deviation 1.
 Value normal(const Seed& seed, Dims shape, DType dtype);
 // F32 or F64, of rate 1, and never 0.

@@ -1,6 +1,7 @@
 #include "math/weighted_sums.h"
 
 #include "ir/layout.h"
+#include "math/axis.h"
 #include "math/indexed.h"
 #include "math/pointwise.h"
 
@@ -29,6 +30,27 @@ Value weightedSums(Value x, int axis, const Entries& entries, int64_t extent, DT
   };
   return composite(FOOTHILL_OP_WEIGHTED_SUMS, {x, narrow(entries.from), narrow(entries.to), entries.weights},
                    {result, shape}, {axis}, formula);
+}
+
+Value bagOfEach(Value starts, int64_t count) {
+  const Value begun = sumInto(count + 1, 0, starts, full(*starts.graph, starts.shape(), 1, DType::kI64));
+  return scan(FOOTHILL_REDUCTION_SUM, slice(begun, 0, 0, count), 0) - 1;
+}
+
+BagSums bagSums(Value x, Value from, Value bounds, Value weights, DType result) {
+  const int64_t bags = bounds.count() - 1;
+  const auto formula = [&] {
+    const Value owners = bagOfEach(bounds, from.count());
+    const Entries entries{unsqueeze(from, 0), unsqueeze(where(owners < bags, owners, -1), 0),
+                          weights ? unsqueeze(weights, 0) : weights};
+    return std::array{weightedSums(x, 0, entries, bags, result), minimum(owners, bags - 1)};
+  };
+  const auto [sums, owners] =
+      !kSingleOrHalf.contains(x.dtype()) || x.count() == 0 || from.count() == 0 || bags == 0
+          ? formula()
+          : composite<2>(FOOTHILL_OP_BAG_SUMS, {x, from, bounds, weights},
+                         {{result, Shape{bags, x.extent(1)}}, {DType::kI64, from.shape()}}, {}, formula);
+  return {sums, owners};
 }
 
 }  // namespace foothill

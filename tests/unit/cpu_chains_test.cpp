@@ -33,6 +33,9 @@ void buildFormula(Job& job, unsigned seed) {
                              cast(notEqual(a, b) & (a < c), dtype) - b,
                              pointwise(FOOTHILL_OP_AXPY, {b, c, a}),
                              pointwise(FOOTHILL_OP_ADDCMUL, {c, a, b, 0.5}),
+                             where(a <= 0.3, 0.7, where(b > 0.2, a * c, 1)),
+                             where(equal(floor(b * 4), floor(a * 4)), b, where(notEqual(a, c), -a, c)),
+                             a * sqrt(abs(cast(values[1], dtype)) + 2) - trunc(b * 5),
                              ceil(a * 7) - a,
                              sqrt(abs(a)) + floor(b)};
     values.push_back(clamp(pick(choices), -9, 9));
@@ -41,7 +44,7 @@ void buildFormula(Job& job, unsigned seed) {
 }
 
 TEST(CpuChains, GiveTheBytesOfTheReference) {
-  for (unsigned seed = 0; seed < 72; ++seed) {
+  for (unsigned seed = 0; seed < 120; ++seed) {
     Job fast;
     Job plain;
     buildFormula(fast, seed);

@@ -3,9 +3,11 @@
 #include <gtest/gtest.h>
 
 #include "backends/cpu/backend.h"
+#include "backends/cpu/loop/machine.h"
 #include "backends/reference/backend.h"
 #include "ir/layout.h"
 #include "math/pointwise.h"
+#include "math/random.h"
 #include "tests/unit/job.h"
 
 namespace foothill {
@@ -22,6 +24,9 @@ void expectPath(const std::string& path, void (*build)(Job&)) {
   EXPECT_EQ(plain.runOn(backends::referenceBackend()), "reference");
   EXPECT_TRUE(fast.holdsTheSameAs(plain)) << path;
 }
+
+// `rows` make a result of just over 8 MiB, and this many make one that is streamed on this machine.
+int64_t streamed(int64_t rows) { return rows * (backends::cpu::machine().streamingFromBytes >> 23) | 1; }
 
 TEST(CpuPaths, ElementwiseInTheCache) {
   expectPath("one tile", [](Job& j) {
@@ -50,8 +55,8 @@ TEST(CpuPaths, ElementwiseInTheCache) {
 
 TEST(CpuPaths, ChainsAndCopies) {
   expectPath("rows, streaming", [](Job& j) {
-    const Value x = j.g.contiguous(j.tensor(kF16, {701, 3001}));
-    j.g.store(where(x > 0.25, x, x * 0.1), j.tensor(kF32, {701, 3001}, {3003, 1}, 1));
+    const Value x = j.g.contiguous(j.tensor(kF16, {streamed(701), 3001}));
+    j.g.store(where(x > 0.25, x, x * 0.1), j.tensor(kF32, {streamed(701), 3001}, {3003, 1}, 1));
   });
   expectPath("copied blocks", [](Job& j) {
     j.g.store(flip(j.g.contiguous(j.tensor(kU8, {9, 77})), 1), j.tensor(kU8, {9, 77}));
@@ -67,19 +72,20 @@ TEST(CpuPaths, ChainsAndCopies) {
   });
 }
 
-// The widest elements reach 8 MiB soonest. Odd extents leave the rows ragged.
+// The widest elements reach that size soonest. Odd extents leave the rows ragged.
 TEST(CpuPaths, ElementwiseAroundTheCache) {
   expectPath("rows, streaming", [](Job& j) {
-    j.multiply(j.tensor(kC128, {701, 1}), j.tensor(kC128, {751}), j.tensor(kC128, {701, 751}));
+    j.multiply(j.tensor(kC128, {streamed(701), 1}), j.tensor(kC128, {751}), j.tensor(kC128, {streamed(701), 751}));
   });
   expectPath("tiles, streaming", [](Job& j) {
-    j.multiply(j.tensor(kC64, {701, 1}), j.tensor(kF32, {751}), j.tensor(kC128, {701, 751}));
+    j.multiply(j.tensor(kC64, {streamed(701), 1}), j.tensor(kF32, {751}), j.tensor(kC128, {streamed(701), 751}));
   });
   expectPath("joined rows, streaming", [](Job& j) {
-    j.multiply(j.tensor(kC128, {175001, 1}), j.tensor(kC128, {3}), j.tensor(kC128, {175001, 3}));
+    j.multiply(j.tensor(kC128, {streamed(175001), 1}), j.tensor(kC128, {3}), j.tensor(kC128, {streamed(175001), 3}));
   });
   expectPath("transposed panels, streaming", [](Job& j) {
-    j.multiply(j.tensor(kF32, {701, 751}, {1, 701}), j.tensor(kC128, {}), j.tensor(kC128, {701, 751}));
+    j.multiply(j.tensor(kF32, {streamed(701), 751}, {1, streamed(701)}), j.tensor(kC128, {}),
+               j.tensor(kC128, {streamed(701), 751}));
   });
 }
 
@@ -108,7 +114,7 @@ TEST(CpuPaths, ScatterElements) {
   expectPath("scatter packed strips", [](Job& j) {
     j.scatter(j.tensor(kF16, {7, 90}), 1, j.index({7, 61}, 90), kAdd);
   });
-  expectPath("scatter compacted", [](Job& j) { j.scatter(j.tensor(kBF16, {7, 900}), 1, j.index({7, 61}, 20), kAdd); });
+  expectPath("scatter compacted", [](Job& j) { j.scatter(j.tensor(kBF16, {7, 9000}), 1, j.index({7, 61}, 20), kAdd); });
   expectPath("scatter compacted", [](Job& j) {
     j.scatter(j.tensor(kI32, {9, 7}), 0, j.index({61, 7}, 9), FOOTHILL_REDUCE_MEAN);
   });
@@ -119,15 +125,27 @@ TEST(CpuPaths, ScatterElements) {
     j.scatter(j.tensor(kF16, {30, 2100}), 0, j.index({40, 2100}, 30, {1, 0}), kAdd);
   });
   expectPath("scatter rows, streaming", [](Job& j) {
-    j.scatter(j.tensor(kC128, {701, 751}), 0, j.index({701, 751}, 701, {1, 0}), FOOTHILL_REDUCE_REPLACE);
+    j.scatter(j.tensor(kC128, {streamed(701), 751}), 0, j.index({streamed(701), 751}, streamed(701), {1, 0}),
+              FOOTHILL_REDUCE_REPLACE);
   });
+}
+
+TEST(CpuPaths, AShuffleIsItsFormula) {
+  for (const int64_t count : {2, 3, 1000}) {
+    Job fast;
+    Job plain(NodeKinds().set(FOOTHILL_OP_SHUFFLE));
+    for (Job* j : {&fast, &plain}) j->g.store(permutation({j->g, 7, count}, count), j->tensor(kI64, {count}));
+    EXPECT_EQ(fast.runOn(backends::cpuBackend()), "shuffle");
+    EXPECT_EQ(plain.runOn(backends::referenceBackend()), "reference");
+    EXPECT_TRUE(fast.holdsTheSameAs(plain)) << count;
+  }
 }
 
 TEST(CpuPaths, GatherElements) {
   expectPath("gather elements", [](Job& j) { j.gather(j.tensor(kF16, {7, 90}), 1, j.index({7, 61}, 90)); });
   expectPath("gather rows", [](Job& j) { j.gather(j.tensor(kF32, {30, 45}), 0, j.index({70, 45}, 30, {1, 0})); });
   expectPath("gather rows, streaming", [](Job& j) {
-    j.gather(j.tensor(kC128, {30, 751}), 0, j.index({701, 751}, 30, {1, 0}));
+    j.gather(j.tensor(kC128, {30, 751}), 0, j.index({streamed(701), 751}, 30, {1, 0}));
   });
 }
 
@@ -137,7 +155,7 @@ TEST(CpuPaths, ScatterRanges) {
   expectPath("scatter range rows", [](Job& j) { j.scatterRanges(j.tensor(kF16, {24, 9, 128}), {24, 1, 128}); });
   expectPath("scatter ranges", [](Job& j) { j.scatterRanges(j.tensor(kF16, {3, 90, 33}), {3, 40, 33}); });
   expectPath("scatter ranges, streaming", [](Job& j) {
-    j.scatterRanges(j.tensor(kC128, {3, 240, 751}), {3, 234, 751});
+    j.scatterRanges(j.tensor(kC128, {3, streamed(240), 751}), {3, streamed(234), 751});
   });
 }
 

@@ -16,8 +16,10 @@ namespace foothill {
 // A graph with the memory of its tensors.
 class Job {
  public:
+  explicit Job(const NodeKinds& expanded = {}) : g(arena, "test", Chip::kAny, expanded) {}
+
   Arena arena;
-  Graph g{arena, "test", Chip::kAny};
+  Graph g;
 
   // Dense unless strides are given. Its bytes are such that every floating type holds ordinary numbers.
   const Operand& tensor(DType dtype, const Shape& shape, const Shape& strides = {}, int64_t offset = 0) {

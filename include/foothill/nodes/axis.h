@@ -40,7 +40,18 @@
    * two axes. Without a mean, neither it nor avg(v) is subtracted. dw and db are the sums of grad * u and of grad, \
    * either as [1, 1, 1, L] with a weight of that shape, or as [A, B, P, 1] with one of rank 4 that broadcasts to it. \
    * L is above 1. */ \
-  X(106, NORM_GRADIENT, NormGradient, ACCUMULATED, (grad, x, scale, weight), (mean), ())
+  X(106, NORM_GRADIENT, NormGradient, ACCUMULATED, (grad, x, scale, weight), (mean), ()) \
+  /* NormGradient of x + addend, which is not rounded, with `more` added to dx. Those two are like x. */ \
+  X(113, SUM_NORM_GRADIENT, SumNormGradient, ACCUMULATED, (grad, x, scale, weight, mean, addend), (more), ()) \
+  /* (grad, y: of one dtype and shape): y * (grad - sum(grad * y)), or for a logarithm grad - exp(y) * sum(grad), with \
+   * sums along the last axis. */ \
+  X(114, SOFTMAX_GRADIENT, SoftmaxGradient, ACCUMULATED, (grad, y), (), (logarithm)) \
+  /* (x: as for Sort; ranks: I64, with an extent of 1 on axis) -> (values, indices: I64): what a rising Sort has at \
+   * those ranks, which lie within the axis. */ \
+  X(115, SORTED_AT, SortedAt, EXACT, (x, ranks), (), (axis)) \
+  /* (x: F32, F64 or I64; FoothillReduction, axis) -> (values, indices: I64): the Scan of a maximum or minimum, and the \
+   * last place so far whose element is NaN or equals its value. */ \
+  X(116, RUNNING_EXTREME, RunningExtreme, EXACT, (x), (), (reduction, axis))
 
 /* Floating sums and products are of the class Accumulated, and all else is Exact. With u the unit roundoff of the
  * dtype, a sum of n terms is within (300 + log2 n) u of the sum of their magnitudes: short runs are added in order,

@@ -19,6 +19,13 @@
    * for. Those of each element lie together, or if byAxis is 1 those of each axis, and there is room for all. */ \
   X(107, NONZERO, Nonzero, EXACT, (mask), (), (byAxis, extents)) \
   /* the elements of x at the places where the mask is true. */ \
-  X(108, MASKED_SELECT, MaskedSelect, EXACT, (x, mask), (), ())
+  X(108, MASKED_SELECT, MaskedSelect, EXACT, (x, mask), (), ()) \
+  /* (x: F16, BF16 or F32 [R, C]; from: I64 [E]; bounds: I64 [B + 1], which never fall and lie from 0 to E; weights: \
+   * F32 [E]) -> (sums: any of those three [B, C], bags: I64 [E]): row b is the sum of weights[e] times row from[e] of x, \
+   * for e from bounds[b] up to bounds[b + 1]. bags[e] is the last b below B with bounds[b] <= e, or -1. Nothing is \
+   * empty. */ \
+  X(117, BAG_SUMS, BagSums, ACCUMULATED, (x, from, bounds), (weights), ()) \
+  /* (x: U8 of rank 1): the bits of each byte, lowest first, as BOOL. */ \
+  X(118, UNPACK_BITS, UnpackBits, EXACT, (x), (), ())
 
 #endif

@@ -11,6 +11,9 @@
 #define FOOTHILL_RANDOM_COMPOSITES(X) \
   /* (seed, offset: I64 of rank 0; limit: 0 to 2^24): U8 of rank 1, in a multiple of 16 bytes. Bit i, lowest first, is \
    * whether the upper 24 bits of element i of RandomBits are below the limit. */ \
-  X(93, RANDOM_MASK, RandomMask, EXACT, (seed, offset), (), (limit))
+  X(93, RANDOM_MASK, RandomMask, EXACT, (seed, offset), (), (limit)) \
+  /* (picks: I64 of rank 1, not empty, with picks[i] from 0 to i): the list that grows as each i in turn takes place \
+   * picks[i], and what stood there moves to the end. */ \
+  X(121, SHUFFLE, Shuffle, EXACT, (picks), (), ())
 
 #endif

@@ -18,6 +18,8 @@ using namespace elements;
 
 // A longer sum in F32 would lose too much.
 constexpr int64_t kTermsInOrder = 256;
+// The rows of a bag lie anywhere in its table.
+constexpr int64_t kTermsAhead = 24;
 
 void filterSpots(const LaneFilter& filter, std::span<const Reach> taps, const float* start) {
   // As many as a 3 x 3 filter's gradient has, and enough to hide the latency of a sum.
@@ -109,18 +111,32 @@ void softmaxOfAllLanes(const LaneRows& lines, bool logarithm) {
   }
 }
 
-template <class Source, int kVectors, class D>
+template <bool kListed>
+HWY_INLINE int64_t rowOfTerm(const RowSums& job, int64_t term) {
+  return kListed ? job.terms[term].row : job.from[term];
+}
+
+template <bool kListed>
+HWY_INLINE float weightOfTerm(const RowSums& job, int64_t term) {
+  return kListed ? job.terms[term].weight : job.weights != nullptr ? job.weights[term] : 1;
+}
+
+template <class Source, bool kListed, int kVectors, class D>
 HWY_INLINE void sumColumns(D d, const RowSums& job, int64_t row, int64_t column) {
   constexpr int64_t kWidth = hn::MaxLanes(D());
   hn::Vec<D> totals[kVectors];
   FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) totals[v] = hn::Zero(d);
-  const WeightedRow* term = job.terms + job.ends.data()[row - 1];
-  for (const WeightedRow* const end = job.terms + job.ends[row]; term < end;) {
+  for (int64_t term = job.ends.data()[row - 1], end = job.ends[row]; term < end;) {
     hn::Vec<D> sums[kVectors];
     FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[v] = hn::Zero(d);
-    for (const WeightedRow* const stop = term + std::min(kTermsInOrder, end - term); term < stop; ++term) {
-      const auto weight = hn::Set(d, term->weight);
-      const int64_t first = term->row * job.rows.rowStride + column;
+    for (const int64_t stop = std::min(term + kTermsInOrder, end); term < stop; ++term) {
+      const auto weight = hn::Set(d, weightOfTerm<kListed>(job, term));
+      const int64_t first = rowOfTerm<kListed>(job, term) * job.rows.rowStride + column;
+      if (!kListed && term + kTermsAhead < job.count) {
+        const int64_t later = job.from[term + kTermsAhead] * job.rows.rowStride + column;
+        for (int64_t at = 0; at < kVectors * kWidth; at += Source::kPerLine)
+          prefetchLine(Source::at(job.rows.data, later + at));
+      }
       FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
         sums[v] = hn::MulAdd(weight, Source::load(d, job.rows.data, first + v * kWidth), sums[v]);
       }
@@ -135,18 +151,19 @@ HWY_INLINE void sumColumns(D d, const RowSums& job, int64_t row, int64_t column)
 }
 
 // The lines share the reading of each term. The last stands in for any past the end.
-template <class Source>
+template <class Source, bool kListed>
 HWY_INLINE void sumLines(const RowSums& job, int64_t first) {
   int64_t columns[kSummedLines];
   for (int i = 0; i < kSummedLines; ++i) columns[i] = std::min(first + i, job.columns - 1);
-  const WeightedRow* term = job.terms + job.ends.data()[-1];
+  int64_t term = job.ends.data()[-1];
   for (int64_t row = 0; row < std::ssize(job.ends); ++row) {
     double sums[kSummedLines] = {};
-    for (const WeightedRow* const end = job.terms + job.ends[row]; term < end; ++term) {
+    for (const int64_t end = job.ends[row]; term < end; ++term) {
       FOOTHILL_UNROLLED for (int i = 0; i < kSummedLines; ++i) {
-        sums[i] += term->weight *
-                   hn::GetLane(Source::load(OneFloat(), job.rows.data,
-                                            term->row * job.rows.rowStride + columns[i] * job.rows.columnStride));
+        sums[i] += weightOfTerm<kListed>(job, term) *
+                   hn::GetLane(Source::load(
+                       OneFloat(), job.rows.data,
+                       rowOfTerm<kListed>(job, term) * job.rows.rowStride + columns[i] * job.rows.columnStride));
       }
     }
     withFloats(job.sums.dtype, [&](auto target) HWY_ATTR {
@@ -158,24 +175,29 @@ HWY_INLINE void sumLines(const RowSums& job, int64_t first) {
   }
 }
 
-template <class Source>
+template <class Source, bool kListed>
 [[gnu::flatten]] void sumRowsOf(const RowSums job) {
   const auto rows = std::ssize(job.ends);
   if (job.columns < kLanes || job.rows.columnStride != 1 || job.sums.columnStride != 1) {
-    for (int64_t column = 0; column < job.columns; column += kSummedLines) sumLines<Source>(job, column);
+    for (int64_t column = 0; column < job.columns; column += kSummedLines) sumLines<Source, kListed>(job, column);
     return;
   }
   for (int64_t row = 0; row < rows; ++row) {
     int64_t column = 0;
-    for (; column + 4 * kLanes <= job.columns; column += 4 * kLanes) sumColumns<Source, 4>(Floats(), job, row, column);
+    for (; column + 4 * kLanes <= job.columns; column += 4 * kLanes)
+      sumColumns<Source, kListed, 4>(Floats(), job, row, column);
+    for (; column + 2 * kLanes <= job.columns; column += 2 * kLanes)
+      sumColumns<Source, kListed, 2>(Floats(), job, row, column);
     for (; column < job.columns; column += kLanes) {
-      sumColumns<Source, 1>(Floats(), job, row, std::min(column, job.columns - kLanes));
+      sumColumns<Source, kListed, 1>(Floats(), job, row, std::min(column, job.columns - kLanes));
     }
   }
 }
 
 void sumAnyRows(const RowSums& job) {
-  withFloats(job.rows.dtype, [&](auto source) HWY_ATTR { sumRowsOf<decltype(source)>(job); });
+  withFloats(job.rows.dtype, [&](auto source) HWY_ATTR {
+    job.terms != nullptr ? sumRowsOf<decltype(source), true>(job) : sumRowsOf<decltype(source), false>(job);
+  });
 }
 
 }  // namespace

@@ -65,6 +65,10 @@ struct RowSums {
   int64_t columns;
   const WeightedRow* terms;
   std::span<const int64_t> ends;  // ends[-1] is read too
+  // Where `terms` is null, they are these `count` rows and weights. The weights may be null for ones.
+  const int64_t* from = nullptr;
+  const float* weights = nullptr;
+  int64_t count = 0;
 };
 void sumRows(const RowSums& job);
 

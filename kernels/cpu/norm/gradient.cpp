@@ -16,13 +16,15 @@ using namespace elements;
 
 static_assert(kLanes <= kShortestGradientLine);
 
-template <class Format>
+template <class Format, bool kOfSum>
 HWY_INLINE Vector unitAt(const GradientLine& line, int64_t at) {
   const Floats d;
-  return hn::Mul(hn::Sub(Format::load(d, line.x, at), hn::Set(d, line.mean)), hn::Set(d, line.scale));
+  Vector x = Format::load(d, line.x, at);
+  if constexpr (kOfSum) x = hn::Add(x, Format::load(d, line.addend, at));
+  return hn::Mul(hn::Sub(x, hn::Set(d, line.mean)), hn::Set(d, line.scale));
 }
 
-template <class Format, bool kWeighted>
+template <class Format, bool kOfSum, bool kWeighted>
 GradientMeans measureLine(const GradientLine line, float* sums) {
   constexpr int64_t kRun = 256 * kLanes;
   const Floats d;
@@ -30,7 +32,7 @@ GradientMeans measureLine(const GradientLine line, float* sums) {
   Vector differences = hn::Zero(d);
   // `kept` zeroes the lanes that were counted already.
   const auto add = [&](int64_t at, Vector& total, Vector& unitTotal, auto kept) HWY_ATTR {
-    const Vector grad = Format::load(d, line.grad, at), unit = kept(unitAt<Format>(line, at));
+    const Vector grad = Format::load(d, line.grad, at), unit = kept(unitAt<Format, kOfSum>(line, at));
     const Vector weighted = kWeighted ? hn::Mul(grad, hn::LoadU(d, line.weights + at)) : grad;
     differences = hn::Or(differences, hn::Xor(weighted, hn::Set(d, first)));
     total = hn::Add(total, kept(weighted));
@@ -46,8 +48,12 @@ GradientMeans measureLine(const GradientLine line, float* sums) {
     const int64_t stop = std::min(line.length, at + kRun);
     Vector a = hn::Zero(d), b = a, unitA = a, unitB = a;
     for (; at + 2 * kLanes <= stop; at += 2 * kLanes) {
-      prefetchLine(Format::at(line.grad, at) + kFoldAheadBytes);
-      prefetchLine(Format::at(line.x, at) + kFoldAheadBytes);
+      for (int64_t ahead = at; ahead < at + 2 * kLanes; ahead += Format::kPerLine) {
+        prefetchLine(Format::at(line.grad, ahead) + kFoldAheadBytes);
+        prefetchLine(Format::at(line.x, ahead) + kFoldAheadBytes);
+        if constexpr (kOfSum) prefetchLine(Format::at(line.addend, ahead) + kFoldAheadBytes);
+        if (kOfSum && line.more != nullptr) prefetchLine(Format::at(line.more, ahead));
+      }
       add(at, a, unitA, all);
       add(at + kLanes, b, unitB, all);
     }
@@ -65,27 +71,33 @@ GradientMeans measureLine(const GradientLine line, float* sums) {
   return {equal ? first : means.ofWeighted / length, means.ofWeightedUnit / length};
 }
 
-template <class Format>
+template <class Format, bool kOfSum>
 GradientMeans measure(const GradientLine& line, float* sums) {
-  return line.weights != nullptr ? measureLine<Format, true>(line, sums) : measureLine<Format, false>(line, sums);
+  return line.weights != nullptr ? measureLine<Format, kOfSum, true>(line, sums)
+                                 : measureLine<Format, kOfSum, false>(line, sums);
 }
 
-template <class Format>
+template <class Format, bool kOfSum>
 void finish(const GradientLine& given, float factor, float slope, float level, std::byte* out) {
   const Floats d;
   const GradientLine line = given;
   for (int64_t next = 0; next < line.length; next += kLanes) {
     const int64_t at = std::min(next, line.length - kLanes);
     const Vector weight = line.weights != nullptr ? hn::LoadU(d, line.weights + at) : hn::Set(d, factor);
-    const Vector along = hn::MulAdd(unitAt<Format>(line, at), hn::Set(d, slope), hn::Set(d, level));
-    Format::store(hn::Mul(hn::Sub(hn::Mul(Format::load(d, line.grad, at), weight), along), hn::Set(d, line.scale)), out,
-                  at);
+    const Vector along = hn::MulAdd(unitAt<Format, kOfSum>(line, at), hn::Set(d, slope), hn::Set(d, level));
+    Vector result = hn::Mul(hn::Sub(hn::Mul(Format::load(d, line.grad, at), weight), along), hn::Set(d, line.scale));
+    if (kOfSum && line.more != nullptr) result = hn::Add(result, Format::load(d, line.more, at));
+    Format::store(result, out, at);
   }
 }
 
-GradientKernels findGradient(DType dtype) {
+GradientKernels findGradient(DType dtype, bool ofSum) {
   GradientKernels kernels{};
-  withFloats(dtype, [&](auto format) HWY_ATTR { kernels = {measure<decltype(format)>, finish<decltype(format)>}; });
+  withFloats(dtype, [&](auto format) HWY_ATTR {
+    using Format = decltype(format);
+    kernels = {ofSum ? measure<Format, true> : measure<Format, false>,
+               ofSum ? finish<Format, true> : finish<Format, false>};
+  });
   return kernels;
 }
 
@@ -96,7 +108,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foothill::kernels::cpu {
 
-GradientKernels gradientKernels(DType dtype) { return FOOTHILL_DISPATCH(findGradient)(dtype); }
+GradientKernels gradientKernels(DType dtype, bool ofSum) { return FOOTHILL_DISPATCH(findGradient)(dtype, ofSum); }
 
 }  // namespace foothill::kernels::cpu
 #endif

@@ -18,6 +18,9 @@ struct GradientLine {
   int64_t length;
   float mean;
   float scale;
+  // If they are not null, these are added to x and to the result. Only the kernels for sums read them.
+  const std::byte* addend = nullptr;
+  const std::byte* more = nullptr;
 };
 
 // Equal terms give exactly their value as the mean.
@@ -32,6 +35,6 @@ struct GradientKernels {
   // out = (weighted - (unit * slope + level)) * scale, where `factor` stands for absent weights.
   void (*finish)(const GradientLine& line, float factor, float slope, float level, std::byte* out);
 };
-GradientKernels gradientKernels(DType dtype);
+GradientKernels gradientKernels(DType dtype, bool ofSum);
 
 }  // namespace foothill::kernels::cpu

@@ -157,6 +157,14 @@ struct Fmod : Arithmetic<2, true> {
       if (V quotient = a; divideAsDoubles(a, b, quotient)) {
         return hn::Sub(a, bitsAs<int64_t>(product(bitsAs<uint64_t>(quotient), bitsAs<uint64_t>(b))));
       }
+    } else if constexpr (std::is_same_v<LaneOf<V>, uint64_t>) {
+      // Long division, of the upper 50 bits and then the rest.
+      const hn::DFromV<V> d;
+      if (V quotient = a; hn::AllTrue(d, hn::Eq(hn::ShiftRight<36>(b), hn::Zero(d))) &&
+                          divideAsDoubles(hn::ShiftRight<14>(a), b, quotient)) {
+        const V rest = hn::Sub(a, hn::ShiftLeft<14>(product(quotient, b)));
+        if (divideAsDoubles(rest, b, quotient)) return hn::Sub(rest, product(quotient, b));
+      }
     } else if constexpr (std::is_floating_point_v<LaneOf<V>>) {
       // A small quotient is too high by at most 1, and what it leaves has few digits, so no step rounds.
       const V x = hn::Abs(a), y = hn::Abs(b), quotient = hn::Div(x, y);

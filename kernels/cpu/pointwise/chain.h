@@ -34,12 +34,24 @@ namespace foothill::kernels::cpu {
   X(ABS, Abs, 1, 1)               \
   X(SQRT, Sqrt, 1, 1)             \
   X(FLOOR, Floor, 1, 1)           \
+  X(TRUNC, Trunc, 1, 1)           \
   X(EXP, Exp, 1, 1)               \
   X(SIGMOID, Sigmoid, 1, 1)       \
   X(SILU, Silu, 1, 1)             \
   X(NORMAL_CDF, NormalCdf, 1, 1)
 
+// A Select together with the comparison that makes its condition. The inputs are its two choices, and then the two
+// sides.
+#define FOOTHILL_CHAINED_CHOICES(X)      \
+  X(LESS, ChooseIfLess, 4, 2)            \
+  X(LESS_EQUAL, ChooseIfLessEqual, 4, 2) \
+  X(EQUAL, ChooseIfEqual, 4, 2)          \
+  X(NOT_EQUAL, ChooseIfNotEqual, 4, 2)
+
 inline constexpr DTypeSet kChainedTypes = kSingleOrHalf | DTypeSet{DType::kBool};
+
+// A row runs quickest if it is a multiple of this many elements.
+inline constexpr int64_t kLongestChainBlock = 256;
 
 struct Link {
   enum Action : uint8_t {
@@ -49,8 +61,9 @@ struct Link {
     kWiden,   // operand 0 to operand 1, past the registers
     kRound,
     kCount,  // 1 for true and 0 for false
+    kSquare,
 #define FOOTHILL_ACTION(upper, functor, ...) k##functor,
-    FOOTHILL_CHAINED_NODES(FOOTHILL_ACTION)
+    FOOTHILL_CHAINED_NODES(FOOTHILL_ACTION) FOOTHILL_CHAINED_CHOICES(FOOTHILL_ACTION)
 #undef FOOTHILL_ACTION
   };
 
@@ -73,7 +86,7 @@ struct Port {
 };
 
 struct Chain {
-  static constexpr int kMaxPlaces = 40;
+  static constexpr int kMaxPlaces = 24;
 
   const Link* links;
   std::span<const Port> ports;  // the last is the one that kFinish writes

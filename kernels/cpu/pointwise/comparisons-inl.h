@@ -92,7 +92,12 @@ struct Extreme : Arithmetic<2, true> {
     if constexpr (std::is_integral_v<LaneOf<V>>) {
       return kGreater ? hn::Max(a, b) : hn::Min(a, b);
     } else {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+      // These give their second operand unless the first wins.
+      return chosen(hn::IsNaN(b), b, kGreater ? hn::Max(b, a) : hn::Min(b, a));
+#else
       return chosen(hn::Or(kGreater ? hn::Lt(a, b) : hn::Lt(b, a), hn::IsNaN(b)), b, a);
+#endif
     }
   }
 };

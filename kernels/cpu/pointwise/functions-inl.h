@@ -21,7 +21,7 @@ FOOTHILL_SLEEF_UNARY(SleefExp, exp, 10);
 FOOTHILL_SLEEF_UNARY(SleefTanh, tanh, 10);
 FOOTHILL_SLEEF_UNARY(SleefLog1p, log1p, 10);
 FOOTHILL_SLEEF_UNARY(SleefLgamma, lgamma, 10);
-FOOTHILL_SLEEF_UNARY(Expm1, expm1, 10);
+FOOTHILL_SLEEF_UNARY(SleefExpm1, expm1, 10);
 FOOTHILL_SLEEF_UNARY(Log, log, 10);
 FOOTHILL_SLEEF_UNARY(Log2, log2, 10);
 FOOTHILL_SLEEF_UNARY(Log10, log10, 10);
@@ -31,7 +31,7 @@ FOOTHILL_SLEEF_UNARY(Tan, tan, 10);
 FOOTHILL_SLEEF_UNARY(Asin, asin, 10);
 FOOTHILL_SLEEF_UNARY(Acos, acos, 10);
 FOOTHILL_SLEEF_UNARY(Atan, atan, 10);
-FOOTHILL_SLEEF_UNARY(Erf, erf, 10);
+FOOTHILL_SLEEF_UNARY(SleefErf, erf, 10);
 FOOTHILL_SLEEF_UNARY(Erfc, erfc, 15);
 FOOTHILL_SLEEF_BINARY(Pow, pow, 10);
 FOOTHILL_SLEEF_BINARY(Atan2, atan2, 10);
@@ -79,6 +79,55 @@ struct Tanh : Arithmetic<1> {
       const V scale = powerOfTwo(argument.shifted);
       const V expm1 = hn::MulAdd(expm1OfReduced(argument.rest), scale, hn::Sub(scale, splatLike(x, 1)));
       return hn::CopySignToAbs(hn::Div(expm1, hn::Add(expm1, splatLike(x, 2))), x);
+    }
+  }
+};
+
+// The next two stay within 1 ulp only with fused multiply-adds.
+template <class V>
+inline constexpr bool kIsFusedSingle = HWY_NATIVE_FMA&& std::is_same_v<LaneOf<V>, float>;
+
+struct Expm1 : SleefExpm1 {
+  template <class V>
+  static HWY_INLINE V apply(V given) {
+    if constexpr (!kIsFusedSingle<V>) {
+      return SleefExpm1::apply(given);
+    } else {
+      // Half the result is (s - 1/2) + s (high + low + ...), where s = 2^(n - 1) does not overflow.
+      const V x = atMost(atLeast(given, -20), 89), half = splatLike(x, 0.5F);
+      const V shifted = hn::MulAdd(x, splatLike(x, kLog2OfE), splatLike(x, kExponentShifter - 1));
+      const V n = hn::Sub(shifted, splatLike(x, kExponentShifter - 1)), s = powerOfTwo(shifted);
+      const V high = hn::MulAdd(n, splatLike(x, -kLn2High), x), low = hn::Mul(n, splatLike(x, -kLn2Low));
+      const V rest = hn::Add(high, low), whole = hn::Sub(s, half), sum = hn::MulAdd(s, high, whole);
+      const V lostFromWhole =
+          chosen(hn::Gt(s, splatLike(x, 1)), hn::Sub(hn::Sub(s, whole), half), hn::Sub(s, hn::Add(whole, half)));
+      const V lost = hn::Add(hn::MulAdd(s, high, hn::Sub(whole, sum)), lostFromWhole);
+      const V curve =
+          polynomial(rest, 0.000197612913F, 0.00139323284F, 0.00833354611F, 0.0416664928F, 0.166666657F, 0.5F);
+      const V halved = hn::Add(sum, hn::MulAdd(s, hn::MulAdd(hn::Mul(rest, rest), curve, low), lost));
+      return chosen(hn::Lt(hn::Abs(x), splatLike(x, 0x1p-25F)), x, hn::Add(halved, halved));
+    }
+  }
+};
+
+struct Erf : SleefErf {
+  template <class V>
+  static HWY_INLINE V apply(V x) {
+    if constexpr (!kIsFusedSingle<V>) {
+      return SleefErf::apply(x);
+    } else {
+      // Minimax fits to erf(x) / x - 1 near 0, and to log(erfc(x)) / x + 1 further out.
+      const V size = atMost(hn::Abs(x), 4);
+      const V near = polynomial(hn::Mul(size, size), 8.00027192e-05F, -0.000805038377F, 0.00519243814F, -0.026855737F,
+                                0.112836257F, -0.376126289F, 0.128379166F);
+      const V far = polynomial(size, -1.21493467e-05F, 0.000331975054F, -0.00367967272F, 0.0238406006F, -0.106327854F,
+                               -0.635096431F, -0.128661975F);
+      const ExpArgument<V> tail = reducedForExp(hn::MulSub(size, far, size));
+      const V scale = powerOfTwo(tail.shifted);
+      return hn::CopySignToAbs(chosen(hn::Ge(size, splatLike(x, 0.9375F)),
+                                      hn::NegMulAdd(scale, expm1OfReduced(tail.rest), hn::Sub(splatLike(x, 1), scale)),
+                                      hn::MulAdd(size, near, size)),
+                               x);
     }
   }
 };

@@ -13,33 +13,52 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::kernels::cpu::HWY_NAMESPACE {
 
-// Loops of a fixed length over a word of each counter, which the compiler turns into this target's vectors.
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Each word of a counter has the lower half of a 64-bit lane, whose upper half is never read.
 HWY_INLINE void philoxBatch(uint32_t (&batch)[kPhiloxBatch], int64_t begin, uint64_t seed, uint64_t offset) {
-  constexpr int kCounters = kPhiloxBatch / 4;
-  uint32_t state[4][kCounters];
-  for (int lane = 0; lane < kCounters; ++lane) {
-    state[0][lane] = static_cast<uint32_t>(begin / 4) + lane;
-    state[1][lane] = static_cast<uint32_t>(begin / 4 >> 32);
-    state[2][lane] = static_cast<uint32_t>(offset);
-    state[3][lane] = static_cast<uint32_t>(offset >> 32);
-  }
-  auto lowKey = static_cast<uint32_t>(seed);
-  auto highKey = static_cast<uint32_t>(seed >> 32);
-  for (int round = 0; round < 10; ++round, lowKey += 0x9E3779B9, highKey += 0xBB67AE85) {
-    for (int lane = 0; lane < kCounters; ++lane) {
-      const uint64_t first = uint64_t{0xD2511F53} * state[0][lane];
-      const uint64_t second = uint64_t{0xCD9E8D57} * state[2][lane];
-      state[0][lane] = static_cast<uint32_t>(second >> 32) ^ state[1][lane] ^ lowKey;
-      state[2][lane] = static_cast<uint32_t>(first >> 32) ^ state[3][lane] ^ highKey;
-      state[1][lane] = static_cast<uint32_t>(second);
-      state[3][lane] = static_cast<uint32_t>(first);
+  const hn::ScalableTag<uint64_t> d;
+  using Words = hn::Vec<decltype(d)>;
+  constexpr int kLanes = hn::MaxLanes(d), kTogether = kLanes > 4 ? 4 : 2;
+  const auto times = [d](Words words, uint32_t factor) HWY_ATTR {
+#if HWY_TARGET == HWY_SCALAR
+    return hn::Set(d, (hn::GetLane(words) & 0xFFFFFFFF) * factor);
+#else
+    const hn::Repartition<uint32_t, hn::ScalableTag<uint64_t>> halves;
+    return hn::BitCast(d, hn::MulEven(hn::BitCast(halves, words), hn::Set(halves, factor)));
+#endif
+  };
+  for (int first = 0; first < kPhiloxBatch / 4; first += kTogether * kLanes) {
+    Words state[kTogether][4];
+#pragma GCC unroll 4
+    for (int group = 0; group < kTogether; ++group) {
+      state[group][0] = hn::Add(hn::Iota(d, 0), hn::Set(d, begin / 4 + first + group * kLanes));
+      state[group][1] = hn::Set(d, begin / 4 >> 32);
+      state[group][2] = hn::Set(d, offset);
+      state[group][3] = hn::Set(d, offset >> 32);
     }
-  }
-  for (int lane = 0; lane < kCounters; ++lane) {
-    batch[size_t{4} * lane] = state[0][lane];
-    batch[size_t{4} * lane + 1] = state[1][lane];
-    batch[size_t{4} * lane + 2] = state[2][lane];
-    batch[size_t{4} * lane + 3] = state[3][lane];
+    Words lowKey = hn::Set(d, seed), highKey = hn::Set(d, seed >> 32);
+    for (int round = 0; round < 10; ++round) {
+#pragma GCC unroll 4
+      for (auto& words : state) {
+        const Words low = times(words[0], 0xD2511F53), high = times(words[2], 0xCD9E8D57);
+        words[0] = hn::Xor3(hn::ShiftRight<32>(high), words[1], lowKey);
+        words[2] = hn::Xor3(hn::ShiftRight<32>(low), words[3], highKey);
+        words[1] = high;
+        words[3] = low;
+      }
+      lowKey = hn::Add(lowKey, hn::Set(d, 0x9E3779B9));
+      highKey = hn::Add(highKey, hn::Set(d, 0xBB67AE85));
+    }
+#pragma GCC unroll 4
+    for (int group = 0; group < kTogether; ++group) {
+      const auto pair = [&](int word) HWY_ATTR {
+        return hn::OrAnd(hn::ShiftLeft<32>(state[group][word + 1]), state[group][word], hn::Set(d, 0xFFFFFFFF));
+      };
+      HWY_ALIGN uint64_t pairs[2 * kLanes];
+      hn::StoreInterleaved2(pair(0), pair(2), d, pairs);
+      std::memcpy(batch + 4 * (first + group * kLanes), pairs, sizeof pairs);
+    }
   }
 }
 

@@ -41,11 +41,16 @@ struct Multiplying {
 
 template <bool kGreatest>
 struct Extreme {
+  static constexpr bool kIsGreatest = kGreatest;
+  template <class T>
+  static HWY_INLINE bool beats(T a, T b) {
+    return kGreatest ? b < a : a < b;
+  }
   template <class T>
   static HWY_INLINE T one(T a, T b) {
     if constexpr (std::is_integral_v<T>) return kGreatest ? std::max(a, b) : std::min(a, b);
     // The lead seldom changes.
-    if (HWY_LIKELY(kGreatest ? b < a : a < b)) return a;
+    if (HWY_LIKELY(beats(a, b))) return a;
     const hn::CappedTag<T, 1> d;
     return hn::GetLane(lanes(hn::Set(d, a), hn::Set(d, b)));
   }
@@ -113,10 +118,35 @@ HWY_INLINE T foldRow(const std::byte* row, int64_t count) {
   return total;
 }
 
+// The machine's own instruction is right unless there is a NaN, or the result is a zero. Returns 0 for both.
+template <bool kGreatest, class T>
+HWY_INLINE T quickExtreme(const std::byte* row, int64_t count) {
+  constexpr int64_t kLanes = kLanesOf<T>;
+  const hn::ScalableTag<T> d;
+  const auto better = [](auto a, auto b) HWY_ATTR { return kGreatest ? hn::Max(a, b) : hn::Min(a, b); };
+  auto a = vectorAt<T>(row, 0), b = a, total = hn::Zero(d);
+  for (int64_t next = 0; next < count; next += 2 * kLanes) {
+    const int64_t at = std::min(next, count - 2 * kLanes);
+    prefetchLine(row + at * int64_t{sizeof(T)} + kFoldAheadBytes);
+    prefetchLine(row + (at + kLanes) * int64_t{sizeof(T)} + kFoldAheadBytes);
+    const auto first = vectorAt<T>(row, at), second = vectorAt<T>(row, at + kLanes);
+    a = better(a, first);
+    b = better(b, second);
+    total = hn::Add(total, hn::Add(first, second));  // keeps a NaN
+  }
+  if (!hn::AllFalse(d, hn::IsNaN(total))) return 0;
+  return hn::GetLane(kGreatest ? hn::MaxOfLanes(d, better(a, b)) : hn::MinOfLanes(d, better(a, b)));
+}
+
 template <class Op, class T>
 void foldEachRow(const FoldTile& tile, std::byte* results, bool fresh) {
   for (int64_t row = 0; row < tile.rows; ++row) {
-    const T total = foldRow<Op, T>(tile.data + row * tile.rowStep, tile.columns);
+    const std::byte* const line = tile.data + row * tile.rowStep;
+    T total{};
+    if constexpr (std::is_floating_point_v<T> && requires { Op::beats(total, total); }) {
+      if (tile.columns >= 2 * kLanesOf<T>) total = quickExtreme<Op::kIsGreatest, T>(line, tile.columns);
+    }
+    if (total == T{}) total = foldRow<Op, T>(line, tile.columns);
     setElement(results, row, fresh ? total : Op::one(elementAt<T>(results, row), total));
   }
 }
@@ -164,7 +194,22 @@ template <class Op, class T, class Total>
 void foldRunning(const std::byte* in, std::byte* out, int64_t count) {
   Total total = elementAt<T>(in, 0);
   setElement(out, 0, static_cast<T>(total));
-  for (int64_t at = 1; at < count; ++at) {
+  int64_t at = 1;
+  if constexpr (std::is_same_v<T, float> && std::is_same_v<Total, double> && HWY_TARGET != HWY_SCALAR) {
+    // Conversions are what takes the time, so they are done in vectors.
+    const hn::ScalableTag<double> wide;
+    const hn::Rebind<float, decltype(wide)> narrow;
+    constexpr int64_t kRun = 64;
+    for (HWY_ALIGN double run[kRun]; at + kRun <= count; at += kRun) {
+      for (int64_t i = 0; i < kRun; i += kLanesOf<double>)
+        hn::Store(hn::PromoteTo(wide, vectorAt<float, decltype(narrow)>(in, at + i)), wide, run + i);
+#pragma GCC unroll 8
+      for (double& each : run) each = total = Op::one(total, each);
+      for (int64_t i = 0; i < kRun; i += kLanesOf<double>)
+        setVector(out, at + i, hn::DemoteTo(narrow, hn::Load(wide, run + i)));
+    }
+  }
+  for (; at < count; ++at) {
     total = Op::one(total, Total(elementAt<T>(in, at)));
     setElement(out, at, static_cast<T>(total));
   }
@@ -177,6 +222,27 @@ constexpr FoldKernels kFold{&foldEachRow<Op, T>,
                             sizeof(T),
                             static_cast<int>(foldLanes<T>() > 0 ? kFoldUnroll * foldLanes<T>() : 1),
                             &foldRunning<Op, T, Total>};
+
+template <class Op, class T>
+void foldLeading(const std::byte* in, std::byte* out, std::byte* places, int64_t count) {
+  T lead = elementAt<T>(in, 0);
+  for (int64_t at = 0, place = 0; at < count; ++at) {
+    const T x = elementAt<T>(in, at);
+    if (HWY_UNLIKELY(!Op::beats(lead, x))) {
+      lead = Op::one(lead, x);
+      if (x == lead || std::isnan(x)) place = at;
+    }
+    setElement(out, at, lead);
+    setElement(places, at, place);
+  }
+}
+
+template <class Op, class T>
+constexpr FoldKernels withLeading() {
+  FoldKernels kernels = kFold<Op, T>;
+  kernels.leading = &foldLeading<Op, T>;
+  return kernels;
+}
 
 template <class Op>
 FoldKernels arithmeticFold(DType dtype) {
@@ -203,13 +269,13 @@ template <class Op>
 FoldKernels extremeFold(DType dtype) {
   switch (dtype) {
     case DType::kF32:
-      return kFold<Op, float>;
+      return withLeading<Op, float>();
     case DType::kF64:
-      return kFold<Op, double>;
+      return withLeading<Op, double>();
     case DType::kI32:
       return kFold<Op, int32_t>;
     case DType::kI64:
-      return kFold<Op, int64_t>;
+      return withLeading<Op, int64_t>();
     case DType::kU64:
       return kFold<Op, uint64_t>;
     default:

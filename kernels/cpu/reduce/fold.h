@@ -32,6 +32,8 @@ struct FoldKernels {
   void (*running)(const std::byte* in, std::byte* out, int64_t count) = nullptr;
   // Turns partial results into a line for each of the node's outputs. Null if they are that already.
   void (*finish)(std::byte* results, int64_t count) = nullptr;
+  // Of a maximum or minimum: as `running`, with the I64 places of the node RunningExtreme.
+  void (*leading)(const std::byte* in, std::byte* out, std::byte* places, int64_t count) = nullptr;
 };
 
 // Null for a dtype that Reduce does not take.

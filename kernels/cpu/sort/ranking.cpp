@@ -7,6 +7,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/sort/ranking.cpp"
 #include <hwy/foreach_target.h>
+#include <numeric>
 
 #include "kernels/cpu/reduce/elements-inl.h"
 
@@ -42,6 +43,14 @@ class LineKeys {
     }
     while (place < length_ && at(place) >= bound) ++place;
     return place;
+  }
+
+  HWY_INLINE void writeAll(Key* keys) const {
+    int64_t place = 0;
+    for (; place + kLanesOf<Key> <= length_; place += kLanesOf<Key>) {
+      hn::Store(keysOf(vectorAt<Key>(line_, place)), hn::ScalableTag<Key>(), keys + place);
+    }
+    for (; place < length_; ++place) keys[place] = at(place);
   }
 
  private:
@@ -97,26 +106,86 @@ HWY_INLINE void selectEntries(const Ranking& ranking, const LineKeys<Key>& keys,
   keepLeastEntries(entries, count, ranking.kept, true);
 }
 
+// So few are kept in order as they come.
+template <class Key>
+HWY_INLINE void selectFewEntries(const Ranking& ranking, const LineKeys<Key>& keys, RankEntry* entries) {
+  const auto insert = [&](int64_t end, int64_t place) HWY_ATTR {
+    const RankEntry entry{keys.at(place), place};
+    for (; end > 0 && entry.key < entries[end - 1].key; --end) entries[end] = entries[end - 1];
+    entries[end] = entry;
+  };
+  const int64_t last = ranking.kept - 1;
+  int64_t place = 0;
+  for (; place <= last; ++place) insert(place, place);
+  for (; (place = keys.nextBelow(static_cast<Key>(entries[last].key), place)) < ranking.length; ++place) {
+    insert(last, place);
+  }
+}
+
+// Halves the range of keys that holds the rank, until one element or one key is left in it.
+template <class Key>
+int64_t findRank(const Ranking& ranking, const std::byte* line, int64_t rank, std::byte* room) {
+  const hn::ScalableTag<Key> d;
+  auto* const keys = reinterpret_cast<Key*>(room);
+  const int64_t padded = (ranking.length + kLanesOf<Key> - 1) & -kLanesOf<Key>;
+  LineKeys<Key>(ranking, line).writeAll(keys);
+  std::fill(keys + ranking.length, keys + padded, std::numeric_limits<Key>::max());
+  Key low = std::numeric_limits<Key>::min(), high = std::numeric_limits<Key>::max();
+  int64_t before = 0;
+  for (int64_t through = ranking.length; low < high && through - before > 1;) {
+    const Key middle = std::midpoint(high, low);
+    int64_t below = 0;
+    for (int64_t at = 0; at < padded; at += kLanesOf<Key>) {
+      below += static_cast<int64_t>(hn::CountTrue(d, hn::Lt(hn::Load(d, keys + at), hn::Set(d, middle))));
+    }
+    if (below <= rank) {
+      low = middle;
+      before = below;
+    } else {
+      high = static_cast<Key>(middle - 1);
+      through = below;
+    }
+  }
+  for (int64_t at = 0;; at += kLanesOf<Key>) {
+    const auto some = hn::Load(d, keys + at);
+    if (hn::AllTrue(d, hn::Or(hn::Lt(some, hn::Set(d, low)), hn::Gt(some, hn::Set(d, high))))) continue;
+    for (int64_t place = at; place < at + kLanesOf<Key>; ++place) {
+      if (keys[place] >= low && keys[place] <= high && before++ == rank) return place;
+    }
+  }
+}
+
 template <class Key>
 void rankLine(const Ranking& ranking, const std::byte* line, std::byte* values, std::byte* indices,
               RankEntry* entries) {
+  constexpr int64_t kFewKept = 16;
   const LineKeys<Key> keys(ranking, line);
   const RankEntry* ordered = entries;
   if (ranking.kept == 1) {
     entries[0] = leastEntry(keys, ranking.length);
+  } else if (ranking.selects() && ranking.kept <= kFewKept) {
+    selectFewEntries(ranking, keys, entries);
   } else if (ranking.selects()) {
     selectEntries(ranking, keys, entries);
   } else {
     for (int64_t place = 0; place < ranking.length; ++place) entries[place] = {keys.at(place), place};
-    ordered = sortEntries(entries, ranking.length, sizeof(Key));
+    ordered = sortEntries(entries, ranking.length);
   }
   for (int64_t rank = 0; rank < ranking.kept; ++rank) {
-    setElement(values, rank, elementAt<Key>(line, ordered[rank].place));
+    // An integer follows from its key, which saves a visit to a random place.
+    setElement(values, rank,
+               ranking.infinity == 0 ? static_cast<Key>(ordered[rank].key ^ ranking.flip)
+                                     : elementAt<Key>(line, ordered[rank].place));
     setElement(indices, rank, ordered[rank].place);
   }
 }
 
 }  // namespace
+
+int64_t findRankBySize(const Ranking& ranking, const std::byte* line, int size, int64_t rank, std::byte* room) {
+  if (size <= 2) return (size == 1 ? findRank<int8_t> : findRank<int16_t>)(ranking, line, rank, room);
+  return (size == 4 ? findRank<int32_t> : findRank<int64_t>)(ranking, line, rank, room);
+}
 
 decltype(Ranking::kernel) findRanking(int size) {
   if (size <= 2) return size == 1 ? &rankLine<int8_t> : &rankLine<int16_t>;
@@ -155,6 +224,10 @@ Ranking::Ranking(DType dtype, bool descending, bool nanFirst, int64_t length, in
       nanFirst(nanFirst),
       kernel(FOOTHILL_DISPATCH(findRanking)(sizeOf(dtype))) {
   if (dtype == DType::kU8 || kLargeUnsigned.contains(dtype)) flip ^= INT64_MIN >> (64 - 8 * sizeOf(dtype));
+}
+
+int64_t Ranking::placeOfRank(const std::byte* line, int size, int64_t rank, std::byte* room) const {
+  return FOOTHILL_DISPATCH(findRankBySize)(*this, line, size, rank, room);
 }
 
 int64_t Ranking::entryCount() const { return 2 * (selects() ? kept : length); }

@@ -24,6 +24,8 @@ struct Ranking {
   void run(const std::byte* line, std::byte* values, std::byte* indices, RankEntry* entries) const {
     kernel(*this, line, values, indices, entries);
   }
+  // Where the element stands that would get this rank. `room` is aligned to a cache line, and one longer than the line.
+  int64_t placeOfRank(const std::byte* line, int size, int64_t rank, std::byte* room) const;
   // Whether it is quicker to pass over most elements than to sort them all.
   bool selects() const { return kept <= length / 8 || kept == 1; }
 
@@ -35,9 +37,9 @@ struct Ranking {
   void (*kernel)(const Ranking&, const std::byte* line, std::byte* values, std::byte* indices, RankEntry* entries);
 };
 
-// Sorts entries that are in the order of their places, and whose keys fit `keyBytes`. There is room for as many again
-// behind them. Returns where the result lies.
-const RankEntry* sortEntries(RankEntry* entries, int64_t count, int keyBytes);
+// Sorts entries that are in the order of their places. There is room for as many again behind them. Returns where the
+// result lies.
+const RankEntry* sortEntries(RankEntry* entries, int64_t count);
 
 // Moves the least `kept` entries to the front, in order if `ordered`, and in any case with the greatest of them last.
 void keepLeastEntries(RankEntry* entries, int64_t count, int64_t kept, bool ordered);

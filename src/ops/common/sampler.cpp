@@ -51,6 +51,7 @@ Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : 
       slopes_[axis] = where(past < 0, -slope, slope);
       near = broughtInside(near, extents[axis], method).at;
     } else if (const Coordinate inner = broughtInside(at, extents[axis], method); method.interpolation == kLinear) {
+      linear_[axis] = flatten(inner.at, 1);
       near = floor(inner.at) + offsets(2);
       weights_[axis] = 1 - abs(inner.at - near);
       slopes_[axis] = (2 * offsets(2) - 1) * inner.slope;
@@ -87,9 +88,20 @@ Value Sampler::points() const { return iota(*places_.graph, places_.extent(-1), 
 
 // A coordinate that is NaN lies nowhere, and its weight makes the sample NaN.
 Value Sampler::sample(Value images) const {
-  const Value factors = listed(weights());
-  const Value to = where(listed(inside_) | isNaN(factors), listed(points()), -1);
-  return weightedSums(flatten(images, 2), 2, {listed(places_), to, factors}, places_.extent(-1), images.dtype());
+  const int64_t count = places_.extent(-1);
+  const auto formula = [&] {
+    const Value factors = listed(weights());
+    const Value to = where(listed(inside_) | isNaN(factors), listed(points()), -1);
+    return weightedSums(flatten(images, 2), 2, {listed(places_), to, factors}, count, images.dtype());
+  };
+  // With many channels, sharing each neighbour's entry among them is quicker.
+  constexpr int64_t kMostChannels = 8, kLongestSide = 1 << 23;
+  const bool byPoints = extents_.size() == 2 && linear_[0] && images.dtype() == DType::kF32 &&
+                        places_.dtype() == DType::kI32 && images.extent(1) <= kMostChannels &&
+                        std::max(extents_[0], extents_[1]) <= kLongestSide && images.count() > 0 && count > 0;
+  if (!byPoints) return formula();
+  return composite(FOOTHILL_OP_BILINEAR_SAMPLES, {images, linear_[0], linear_[1]},
+                   {DType::kF32, Shape{images.extent(0), images.extent(1), count}}, {}, formula);
 }
 
 Value Sampler::imageGradient(Value grad) const {

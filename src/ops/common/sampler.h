@@ -44,6 +44,7 @@ class Sampler {
   Value inside_;
   Value weights_[Window::kMaxAxes];
   Value slopes_[Window::kMaxAxes];  // absent for kNearest
+  Value linear_[Window::kMaxAxes];  // for kLinear, the coordinates as [N, P], after padding
 };
 
 }  // namespace foothill::ops

@@ -11,13 +11,11 @@ namespace {
 
 enum BagMode : int64_t { kBagSum = 0, kBagMean = 1 };  // any other is the maximum
 
-// For each of `count` entries, the last bag that starts at or before it. An offset below the one before it is a fault.
-Value bagOfEach(Value offsets, int64_t count) {
+// An offset below the one before it is a fault, and so is one past the `count` entries.
+Value checkedOffsets(Value offsets, int64_t count) {
   const int64_t places = extentSum("indices", count, 1);
   const Value previous = padAlong(offsets, 0, 1, -1);
-  const Value checked = previous + checkedIndex(offsets - previous, places);
-  const Value starts = sumInto(places, 0, checked, full(*offsets.graph, offsets.shape(), 1, DType::kI64));
-  return scan(FOOTHILL_REDUCTION_SUM, slice(starts, 0, 0, count), 0) - 1;
+  return checkedIndex(previous + checkedIndex(offsets - previous, places), places);
 }
 
 // The entries of each bag. Those that belong to none go to a spare bag after the last.
@@ -69,21 +67,35 @@ void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, boo
   const Value starts =
       indices.rank() == 2 ? iota(g, indices.shape()[0]) * indices.shape()[1] : flatten(g.load(offsets, DType::kI64));
   const int64_t count = starts.count() - (includeLastOffset ? 1 : 0);
-  const Value bagOf = bagOfEach(starts, index.count());
-  const Value skipped = paddingIdx < 0 ? bagOf < 0 : (bagOf < 0) | equal(index, paddingIdx);
-  const Bags bags{count, where(skipped, count, bagOf)};
-  const Value sizes = bags.withoutSpare(bags.combined(full(g, index.shape(), 1, DType::kI64), 0, FOOTHILL_REDUCE_ADD));
-
+  const Value checked = checkedOffsets(starts, index.count());
   Value weights;
   if (perSampleWeights && !(perSampleWeights.empty() && !indices.empty())) {
     require::within("mode, with perSampleWeights,", mode, kBagSum, kBagSum);
     require::sameDType(perSampleWeights, weight);
     require::countIs(perSampleWeights, indices.count());
-    weights = unsqueeze(flatten(g.loadWide(perSampleWeights)), 0);
+    weights = flatten(g.loadWide(perSampleWeights));
   }
-  if (mode == kBagSum || mode == kBagMean) {
-    const Entries entries{unsqueeze(index, 0), unsqueeze(where(bags.owners < count, bags.owners, -1), 0), weights};
-    const Value sums = weightedSums(table, 0, entries, count, widened(table.dtype()));
+  const bool sumsUp = mode == kBagSum || mode == kBagMean;
+  const DType summed = mode == kBagSum ? table.dtype() : widened(table.dtype());
+  Value sums, sizes, bagOf;
+  Bags bags{count, {}};
+  if (sumsUp && paddingIdx < 0) {
+    const Value bounds =
+        includeLastOffset ? checked : concat({checked, full(g, Shape{1}, index.count(), DType::kI64)}, 0);
+    const BagSums found = bagSums(table, index, bounds, weights, summed);
+    sums = found.sums;
+    sizes = slice(bounds, 0, 1, count) - slice(bounds, 0, 0, count);
+    bagOf = found.bagOfEach;
+  } else {
+    const Value last = bagOfEach(checked, index.count());
+    bags.owners = where(paddingIdx < 0 ? last < 0 : (last < 0) | equal(index, paddingIdx), count, last);
+    const Entries entries{unsqueeze(index, 0), unsqueeze(where(bags.owners < count, bags.owners, -1), 0),
+                          weights ? unsqueeze(weights, 0) : weights};
+    sums = weightedSums(table, 0, entries, count, summed);
+    sizes = bags.withoutSpare(bags.combined(full(g, index.shape(), 1, DType::kI64), 0, FOOTHILL_REDUCE_ADD));
+    bagOf = minimum(last, count - 1);
+  }
+  if (sumsUp) {
     storeElements(g, mode == kBagSum ? sums : sums / settled(unsqueeze(maximum(sizes, 1), 1), sums.dtype()), output);
     g.store(g.constant(0, maxIndices.dtype()), maxIndices);
   } else {
@@ -92,7 +104,7 @@ void aclnnEmbeddingBag(Graph& g, Input weight, Input indices, Input offsets, boo
     storeElements(g, where(unsqueeze(sizes, 1) > 0, bags.withoutSpare(maxima), 0), output);
     storeElements(g, indicesOfMaxima(bags, index, rows, maxima), maxIndices);
   }
-  if (!offset2bag.empty()) storeElements(g, minimum(bagOf, count - 1), offset2bag);
+  if (!offset2bag.empty()) storeElements(g, bagOf, offset2bag);
   storePerBag(g, sizes, starts.count(), bagSize);
 }
 

@@ -29,7 +29,7 @@ Value loadSum(Graph& g, Input x1, Input x2) {
 }
 
 Value lineGradient(Input dy, Value x, int axisCount, OptionalInput mean, Input rstd, OptionalInput gamma,
-                   OptionalOutput dgamma, OptionalOutput dbeta) {
+                   OptionalOutput dgamma, OptionalOutput dbeta, const Residual& residual) {
   Graph& g = *x.graph;
   const int first = x.rank() - axisCount;
   const int64_t lines = elementCount(x.shape().part(0, first)), length = elementCount(x.shape().part(first, x.rank()));
@@ -38,7 +38,11 @@ Value lineGradient(Input dy, Value x, int axisCount, OptionalInput mean, Input r
   const NormalisedSets sets{reshape(x, shape), loadShaped(g, rstd, statistics, dtype),
                             loadShaped(g, mean, statistics, dtype),
                             loadShaped(g, gamma, Shape{1, 1, 1, length}, dtype)};
-  const NormGradients found = normGradients(reshape(g.load(dy), shape), sets, WeightsBy::kColumns, x.dtype());
+  const Value grad = reshape(g.load(dy), shape);
+  const auto [addend, more, result] = residual;
+  const NormGradients found =
+      addend ? sumNormGradients(grad, sets, reshape(addend, shape), more ? reshape(more, shape) : more, result)
+             : normGradients(grad, sets, WeightsBy::kColumns, x.dtype());
   storeShaped(found.ofWeight, dgamma);
   storeShaped(found.ofBias, dbeta);
   return reshape(found.ofInput, x.shape());

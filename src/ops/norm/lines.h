@@ -17,8 +17,15 @@ Value loadFactors(Graph& g, OptionalInput factors, Dims shape);
 // Of two tensors of one shape, not rounded to F16 or BF16.
 Value loadSum(Graph& g, Input x1, Input x2);
 
+// For a layerNorm of x + addend. `more` is a gradient of that sum, and may be absent.
+struct Residual {
+  Value addend;
+  Value more;
+  DType result;
+};
+
 // The gradient of x, in its dtype, in layerNorm, or without a mean in rmsNorm. Stores those of the factors.
 Value lineGradient(Input dy, Value x, int axisCount, OptionalInput mean, Input rstd, OptionalInput gamma,
-                   OptionalOutput dgamma, OptionalOutput dbeta);
+                   OptionalOutput dgamma, OptionalOutput dbeta, const Residual& residual = {});
 
 }  // namespace foothill::ops

@@ -58,8 +58,9 @@ void aclnnAddLayerNormGrad(Graph& g, Input dy, Input x1, Input x2, Input rstd, I
                            OptionalInput dsum, Output dxOut, Output dgammaOut, Output dbetaOut) {
   for (const Operand* each : {&dy, &dsum, &dxOut}) requireShapeKept(x1, *each);
   const int axisCount = gammaAxisCount(x1, gamma);
-  const Value dx = lineGradient(dy, loadSum(g, x1, x2), axisCount, mean, rstd, gamma, dgammaOut, dbetaOut);
-  g.store(dsum ? dx + g.loadWide(dsum) : dx, dxOut);
+  require::sameShape(x2, x1);
+  const Residual residual{g.load(x2), dsum ? g.load(dsum) : Value(), dxOut.dtype()};
+  g.store(lineGradient(dy, g.load(x1), axisCount, mean, rstd, gamma, dgammaOut, dbetaOut, residual), dxOut);
 }
 
 extern constexpr Rules aclnnDeepNormRules{kAccumulated, {rule::like(kOfResidual), rule::sameDType("x gx yOut")}};

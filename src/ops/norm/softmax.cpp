@@ -13,19 +13,13 @@ void storeSoftmax(Graph& g, Value (*function)(Value, int), Input self, int64_t d
   g.store(function(x, require::axisOf(self, "dim", dim)), out);
 }
 
-struct SoftmaxGradient {
-  SoftmaxGradient(Graph& g, Input gradOutput, Input output, int64_t dim, Output out) {
-    require::sameShape(output, gradOutput);
-    require::sameShape(out, gradOutput);
-    axis = require::axisOf(output, "dim", dim);
-    grad = g.loadWide(gradOutput);
-    y = g.load(output, grad.dtype());
-  }
-
-  int axis;
-  Value grad;
-  Value y;
-};
+void storeSoftmaxGradient(Graph& g, Input gradOutput, Input output, int64_t dim, bool logarithm, Output out) {
+  require::sameShape(output, gradOutput);
+  require::sameShape(out, gradOutput);
+  const bool alike = gradOutput.dtype() == out.dtype() && output.dtype() == out.dtype();
+  const Value grad = alike ? g.load(gradOutput) : g.loadWide(gradOutput);
+  g.store(softmaxGradient(grad, g.load(output, grad.dtype()), require::axisOf(output, "dim", dim), logarithm), out);
+}
 
 }  // namespace
 
@@ -37,14 +31,12 @@ void aclnnLogSoftmax(Graph& g, Input self, int64_t dim, Output out) { storeSoftm
 
 extern constexpr Rules aclnnSoftmaxBackwardRules = kSoftmaxGradient;
 void aclnnSoftmaxBackward(Graph& g, Input gradOutput, Input output, int64_t dim, Output out) {
-  const auto [axis, grad, y] = SoftmaxGradient(g, gradOutput, output, dim, out);
-  g.store(y * (grad - sum(grad * y, axis)), out);
+  storeSoftmaxGradient(g, gradOutput, output, dim, false, out);
 }
 
 extern constexpr Rules aclnnLogSoftmaxBackwardRules = kSoftmaxGradient;
 void aclnnLogSoftmaxBackward(Graph& g, Input gradOutput, Input output, int64_t dim, Output out) {
-  const auto [axis, grad, y] = SoftmaxGradient(g, gradOutput, output, dim, out);
-  g.store(grad - exp(y) * sum(grad, axis), out);
+  storeSoftmaxGradient(g, gradOutput, output, dim, true, out);
 }
 
 }  // namespace foothill::ops

@@ -55,9 +55,9 @@ extern constexpr Rules aclnnGluBackwardRules = kGlu;
 void aclnnGluBackward(Graph& g, Input gradOut, Input self, int64_t dim, Output out) {
   const int axis = halvedAxis(self, dim, gradOut);
   const auto [gate, linear] = loadHalves(g, self, axis, false);
-  const Value share = sigmoid(gate);
-  const Value ofLinear = g.loadWide(gradOut) * share;
-  storeHalves(g, {ofLinear * linear * (1 - share), ofLinear}, self, axis, false, out);
+  // Each half has a sigmoid of its own, which costs less than storing it.
+  const Value grad = g.loadWide(gradOut), share = sigmoid(gate);
+  storeHalves(g, {grad * share * linear * (1 - share), grad * sigmoid(gate)}, self, axis, false, out);
 }
 
 extern constexpr Rules aclnnSwiGluRules{kFunction, {rule::like(kSwiGlu), rule::notEmpty("x").on(k910B)}};

@@ -21,7 +21,7 @@ Value isAtMost(Value x, ScalarInput threshold) {
 Value sixfoldHardsigmoid(Value x) { return clamp(x + 3, 0, 6); }
 
 Value shrunk(Value x, double limit, double amount) {
-  return where(abs(x) <= limit, 0, where(x > 0, x - amount, x + amount));
+  return where(x < -limit, x + amount, where(x <= limit, 0, x - amount));
 }
 
 void storeShrinkGradient(Graph& g, Input gradOutput, Input self, double limit, Output gradInput) {
@@ -117,7 +117,7 @@ void aclnnPreluBackward(Graph& g, Input gradOutput, Input self, Input weight, Ou
 extern constexpr Rules aclnnHardtanhBackwardRules = kPiecewise;
 void aclnnHardtanhBackward(Graph& g, Input gradOutput, Input self, ScalarInput min, ScalarInput max, Output out) {
   const auto [grad, x] = operands(g, gradOutput, self, out);
-  g.store(where((x <= min.real()) | (x >= max.real()), 0, grad), out);
+  g.store(where(x <= min.real(), 0, where(x >= max.real(), 0, grad)), out);
 }
 
 extern constexpr Rules aclnnHardsigmoidRules{

@@ -58,7 +58,7 @@ void aclnnRandperm(Graph& g, int64_t n, int64_t seed, int64_t offset, Output out
            wholeNumbersOf(out.dtype()).most);
   }
   require::shapeIs(out, Shape{n});
-  g.store(sort(cast(randomWords({g, seed, offset}, out.shape()), DType::kI64), 0, false).indices, out);
+  g.store(permutation({g, seed, offset}, n), out);
 }
 
 }  // namespace foothill::ops

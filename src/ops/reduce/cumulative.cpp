@@ -16,12 +16,9 @@ int cumulativeAxis(Input self, int64_t dim, Output out) {
 void storeRunningExtreme(Graph& g, FoothillReduction which, Input self, int64_t dim, Output values, Output indices) {
   require::sameShape(indices, self);
   const int axis = cumulativeAxis(self, dim, values);
-  const Value x = atLeastRank1(g.load(self));
-  const Value leading = scan(which, x, axis);
-  // Among equals the latest place counts, as in PyTorch.
-  const Value places = where(equal(x, leading) | isNaN(x), iotaAlong(g, x.shape(), axis), 0);
-  g.store(reshape(leading, self.shape()), values);
-  g.store(reshape(scan(FOOTHILL_REDUCTION_MAX, places, axis), self.shape()), indices);
+  const Ranked leading = runningExtreme(which, atLeastRank1(g.load(self)), axis);
+  g.store(reshape(leading.values, self.shape()), values);
+  g.store(reshape(leading.indices, self.shape()), indices);
 }
 
 }  // namespace

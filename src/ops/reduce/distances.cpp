@@ -67,6 +67,20 @@ struct RowPairs {
   Value differences;  // [batch, row of x1, row of x2, column]
 };
 
+// As [batch, row of x1, row of x2], and perhaps a last axis of 1.
+Value distancesByDifferences(const RowPairs& pairs, double p) {
+  constexpr int64_t kFewestRows = 8;
+  const Value terms = pairs.differences;
+  if ((p != 1 && p != 2) || terms.dtype() != DType::kF32 || terms.count() == 0 || terms.extent(2) < kFewestRows ||
+      terms.extent(3) == 1) {
+    return vectorNorm(terms, p, Axes::only(3));
+  }
+  const Value sums =
+      composite(FOOTHILL_OP_DISTANCES, {pairs.left, pairs.right}, {DType::kF32, Shape(terms.shape().part(0, 3))},
+                {static_cast<int64_t>(p)}, [&] { return flatten(sum(p == 1 ? abs(terms) : square(terms), 3), 2); });
+  return p == 1 ? sums : sqrt(sums);
+}
+
 Value distancesByProduct(const RowPairs& pairs) {
   const Value a = cast(pairs.left, DType::kF64), b = cast(pairs.right, DType::kF64);
   const Value sizes = sum(a * a, 2) + transpose(sum(b * b, 2));
@@ -95,7 +109,7 @@ void storePairDistances(Graph& g, Input self, double p, Output out) {
   const int64_t count = (elementCount(square) - rows) / 2;
   require::shapeIs(out, Shape{count});
   const Value above = slice(compact(iotaAlong(g, square, 0) < iotaAlong(g, square, 1)).places, 0, 0, count);
-  g.store(gather(flatten(vectorNorm(pairs.differences, p, Axes::only(3))), 0, above), out);
+  g.store(gather(flatten(distancesByDifferences(pairs, p)), 0, above), out);
 }
 
 }  // namespace
@@ -137,7 +151,7 @@ void aclnnCdist(Graph& g, Input x1, Input x2, float p, int64_t compute_mode, Out
   constexpr int64_t kNeverByProduct = 2;
   const Value distances = pairs.suitsProducts(p) && compute_mode != kNeverByProduct
                               ? distancesByProduct(pairs)
-                              : vectorNorm(pairs.differences, distanceOrder(p), Axes::only(3));
+                              : distancesByDifferences(pairs, distanceOrder(p));
   g.store(reshape(distances, out.shape()), out);
 }
 

@@ -1,3 +1,4 @@
+#include "math/indexed.h"
 #include "ops/common/elements.h"
 
 namespace foothill::ops {
@@ -36,8 +37,17 @@ void aclnnOneHot(Graph& g, Input self, int numClasses, Input onValue, Input offV
 
   const int along = fromEnd(static_cast<int>(axis), self.rank() + 1);
   const Value classes = unsqueeze(g.load(self, DType::kI64), along);
-  const Value named = equal(classes, iotaAlong(g, withExtent(classes.shape(), along, numClasses), along));
-  storeElements(g, where(named, firstElementOf(g, onValue), firstElementOf(g, offValue)), out);
+  const Shape shape = withExtent(classes.shape(), along, numClasses);
+  const Value on = firstElementOf(g, onValue), off = firstElementOf(g, offValue);
+  constexpr int kScatteredFromClasses = 16;
+  if (numClasses < kScatteredFromClasses || self.empty()) {
+    return storeElements(g, where(equal(classes, iotaAlong(g, shape, along)), on, off), out);
+  }
+  const Value nearest = clamp(classes, 0, numClasses - 1);
+  storeElements(g,
+                scatter(broadcastTo(off, shape), along, nearest, where(equal(classes, nearest), on, off),
+                        FOOTHILL_REDUCE_REPLACE),
+                out);
 }
 
 }  // namespace foothill::ops

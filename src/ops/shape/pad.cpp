@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "ir/overlap.h"
 #include "math/indexed.h"
 #include "ops/common/elements.h"
 #include "ops/common/packed.h"
@@ -94,9 +95,28 @@ Value bordered(Border kind, Value x, const Margins& margins) {
   return before >= 0 && after >= 0 ? x : slice(x, axis, std::max<int64_t>(0, -before), extent);
 }
 
+// Each side, edge and corner is a view of x, and is stored by itself.
+void storeBordered(Border kind, Value x, Input self, IntArray padding, int pair, Value target) {
+  if (pair == padding.count() / 2) return x.graph->store(x, target);
+  const auto [axis, before, after] = marginsOf(self, padding, pair);
+  const auto store = [&, axis = axis](Value part, int64_t first) {
+    storeBordered(kind, part, self, padding, pair + 1, slice(target, axis, first, part.extent(axis)));
+  };
+  store(x, before);
+  if (before > 0) store(beyond(kind, x, axis, before, true), 0);
+  if (after > 0) store(beyond(kind, x, axis, after, false), before + x.extent(axis));
+}
+
+bool cutsNothing(IntArray padding) {
+  return std::ranges::all_of(padding, [](int64_t count) { return count >= 0; });
+}
+
 void padWithBorder(Graph& g, Border border, Input self, IntArray padding, Output out) {
   Value x = elementsOf(g, self);
   require::shapeIs(out, checkBorder(border, self, padding));
+  if (cutsNothing(padding) && !mayOverlapItself(elementsTarget(g, out).data())) {
+    return storeBordered(border, x, self, padding, 0, elementsTarget(g, out));
+  }
   for (int pair = 0; pair < padding.count() / 2; ++pair) x = bordered(border, x, marginsOf(self, padding, pair));
   storeElements(g, x, out);
 }
@@ -110,7 +130,16 @@ void borderGradient(Graph& g, Border border, Input gradOutput, Input self, IntAr
   for (int pair = padding.count() / 2 - 1; pair >= 0; --pair) {
     const auto [axis, before, after] = marginsOf(self, padding, pair);
     const int64_t extent = self.shape()[axis];
-    grad = sumInto(extent, axis, bordered(border, iota(g, extent), {0, before, after}), grad);
+    const Value origins = bordered(border, iota(g, extent), {0, before, after});
+    if (!cutsNothing(padding)) {
+      grad = sumInto(extent, axis, origins, grad);
+      continue;
+    }
+    const auto borders = [&, before = before, after = after](Value x, int along) {
+      return concat({slice(x, along, 0, before), slice(x, along, before + extent, after)}, along);
+    };
+    grad = updateAlong(slice(grad, axis, before, extent), axis, borders(origins, 0), borders(grad, axis),
+                       FOOTHILL_REDUCE_ADD);
   }
   g.store(grad, gradInput);
 }

@@ -1,3 +1,4 @@
+#include "ir/overlap.h"
 #include "ops/common/elements.h"
 
 namespace foothill::ops {
@@ -5,11 +6,23 @@ namespace {
 
 constexpr DTypeSet kRollOn910B = (kCoreReals - DTypeSet{DType::kF64}) | DTypeSet{DType::kU32};
 
+// How many of the last elements come first.
+int64_t movedBy(int64_t shift, int64_t extent) {
+  return extent == 0 ? 0 : (shift % extent + (shift % extent < 0 ? extent : 0));
+}
+
 Value rolled(Value x, int axis, int64_t shift) {
-  const int64_t extent = x.extent(axis);
-  if (extent == 0 || shift % extent == 0) return x;
-  const int64_t moved = shift % extent + (shift < 0 ? extent : 0);
-  return concat({slice(x, axis, extent - moved, moved), slice(x, axis, 0, extent - moved)}, axis);
+  const int64_t extent = x.extent(axis), moved = movedBy(shift, extent);
+  return moved == 0 ? x : concat({slice(x, axis, extent - moved, moved), slice(x, axis, 0, extent - moved)}, axis);
+}
+
+// In one pass, a block at a time.
+void storeRolled(Value x, const Shape& moved, int axis, Value target) {
+  if (axis == x.rank()) return x.graph->store(x, target);
+  if (moved[axis] == 0) return storeRolled(x, moved, axis + 1, target);
+  const int64_t kept = x.extent(axis) - moved[axis];
+  storeRolled(slice(x, axis, 0, kept), moved, axis + 1, slice(target, axis, moved[axis], kept));
+  storeRolled(slice(x, axis, kept, moved[axis]), moved, axis + 1, slice(target, axis, 0, moved[axis]));
 }
 
 }  // namespace
@@ -49,9 +62,17 @@ void aclnnRoll(Graph& g, Input x, IntArray shifts, OptionalIntArray dims, Output
   if (dims.empty()) return storeElements(g, reshape(rolled(flatten(result), 0, shifts[0]), x.shape()), out);
 
   require::rankIn(x, 1);
+  require::sameShape(out, x);
+  Shape moved = noMargins(x.rank());
   for (int entry = 0; entry < dims.count(); ++entry) {
-    result = rolled(result, require::axisOf(x, "dims", dims[entry]), shifts[entry]);
+    const int axis = require::axisOf(x, "dims", dims[entry]);
+    const int64_t extent = x.shape()[axis];
+    moved[axis] = movedBy(moved[axis] - (extent - movedBy(shifts[entry], extent)), extent);
   }
+  constexpr int kMostAxesAtOnce = 3;
+  const Value target = elementsTarget(g, out);
+  if (dims.count() <= kMostAxesAtOnce && !mayOverlapItself(target.data())) return storeRolled(result, moved, 0, target);
+  for (int axis = 0; axis < x.rank(); ++axis) result = rolled(result, axis, moved[axis]);
   storeElements(g, result, out);
 }
 

@@ -25,6 +25,22 @@ Value repeatedBlocks(Value x, int axis, int firstRepeated, int64_t times) {
   return reshape(broadcastTo(reshape(x, Shape{blocks, 1, size}), Shape{blocks, times, size}), shape);
 }
 
+// One copy of a view that has an axis for each repetition. Absent if its rows would be short, or its axes too many.
+Value repeatedAtOnce(Value x, IntArray repeats) {
+  constexpr int64_t kLongRow = 32;
+  const auto repeated = std::ranges::count_if(repeats, [](int64_t times) { return times != 1; });
+  if (repeated < 2 || x.rank() + repeated > kMaxRank || x.count() == 0 || x.extent(-1) < kLongRow) return {};
+  Shape shape(x.shape());
+  for (int axis = x.rank() - 1; axis >= 0; --axis) {
+    if (repeats[axis] == 1) continue;
+    if (repeats[axis] < 1) return {};
+    shape[axis] = extentProduct("repeats", shape[axis], repeats[axis]);
+    x = unsqueeze(x, axis);
+    x = broadcastTo(x, withExtent(x.shape(), axis, repeats[axis]));
+  }
+  return reshape(x, shape);
+}
+
 void interleave(Graph& g, Value x, int axis, int64_t repeats, int64_t outputSize, Output out) {
   const int64_t extent = extentProduct("repeats", x.extent(axis), repeats);
   if (outputSize != extent && x.count() > 0) refuse("outputSize is {}, but the repeats come to {}", outputSize, extent);
@@ -75,6 +91,7 @@ void aclnnRepeat(Graph& g, Input self, IntArray repeats, Output out) {
     require::within("the number of repeated axes after the first", repeated, 0, 3);
   }
   while (x.rank() < repeats.count()) x = unsqueeze(x, 0);
+  if (const Value all = repeatedAtOnce(x, repeats)) return storeElements(g, all, out);
   // From the last axis on, each copy has longer rows and is at least twice the one before.
   for (int axis = x.rank() - 1; axis >= 0; --axis) {
     x = repeatedBlocks(x, axis, axis, repeats[axis]);

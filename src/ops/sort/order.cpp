@@ -18,12 +18,12 @@ enum class NaNs { kWin, kAreSkipped };
 
 // The lower of the two middle elements.
 Ranked median(Value x, int axis, NaNs nans) {
-  const Ranked sorted = sort(x, axis, false);
   const int64_t middle = (x.extent(axis) - 1) / 2;
-  if (!isFloating(x.dtype())) return {slice(sorted.values, axis, middle, 1), slice(sorted.indices, axis, middle, 1)};
-  const Value numbers = sum(cast(equal(x, x), DType::kI64), axis);
+  if (!isFloating(x.dtype())) return sortedAt(x, axis, x.graph->constant(middle, DType::kI64));
+  const Value numbers =
+      cast(sum(cast(equal(x, x), x.extent(axis) <= INT32_MAX ? DType::kI32 : DType::kI64), axis), DType::kI64);
   const Value place = nans == NaNs::kWin ? where(numbers < x.extent(axis), numbers, middle) : (numbers - 1) / 2;
-  return {gather(sorted.values, axis, place), gather(sorted.indices, axis, place)};
+  return sortedAt(x, axis, place);
 }
 
 void storeMedian(Graph& g, NaNs nans, Input self, Output out) {
@@ -81,9 +81,9 @@ void aclnnKthvalue(Graph& g, Input self, int64_t k, int64_t dim, bool keepdim, O
   over.requireTerms();
   const Value x = atLeastRank1(g.load(self));
   require::within("k", k, 1, x.extent(over.axis()));
-  const Ranked least = topK(x, over.axis(), k, false);
-  over.store(slice(least.values, over.axis(), k - 1, 1), valuesOut);
-  over.store(slice(least.indices, over.axis(), k - 1, 1), indicesOut);
+  const Ranked found = sortedAt(x, over.axis(), g.constant(k - 1, DType::kI64));
+  over.store(found.values, valuesOut);
+  over.store(found.indices, indicesOut);
 }
 
 extern constexpr Rules aclnnMedianRules = kMedian;

@@ -24,7 +24,8 @@ TEST(Random, FollowsPhilox) {
   expectRow(OP(InplaceRandomTensor), {bools({1}), 0, 2, i64({0}), i64({0}), 0});
   expectRow(OP(InplaceRandomWithoutFromTo), {i32({0x6169c58d}), 0, 0});
   expectRow(OP(InplaceRandomWithoutFromToTensor), {u8({0x8d}), i64({0}), i64({0}), 0});
-  expectRow(OP(Randperm), {2, 0, 0, i32({1, 0})}, "as I64, e169c58d9b00dbd8 is below 6627e8d5bc57ac4c");
+  expectRow(OP(Randperm), {4, 0, 0, i32({0, 1, 3, 2})},
+            "0.40, 0.88, 0.74 and 0.61 of 1 to 4 places pick 0, 1, 2 and 2");
 }
 
 // sqrt(-2 log(0.39905)) cos(2 pi 0.88052) is 0.99114.

@@ -196,3 +196,28 @@ exempt(
     "GroupNormSiluV2 GroupNormSwish GroupNormSwishGrad SyncBatchNormGatherStats",
     "PyTorch has no such fusions. The rows work out each formula in F64, and each gradient by differences.",
 )
+
+# Lines of whole vectors, with a tail, and longer than one run of a sum.
+LONG_LINES = {"shapes": ((3, 16), (2, 3, 67), (2, 4201)), "bound": near(32)}
+case(
+    "SoftmaxBackward",
+    lambda t: (t(), t(low=0, high=0.1), -1),
+    lambda grad, y, dim: aten._softmax_backward_data(grad, y, dim, F64),
+    **LONG_LINES,
+)
+case(
+    "LogSoftmaxBackward",
+    lambda t: (t(), t(low=-5, high=-2), -1),
+    lambda grad, y, dim: aten._log_softmax_backward_data(grad, y, dim, F64),
+    **LONG_LINES,
+)
+# The channels lie side by side.
+case(
+    "BatchNormBackward",
+    lambda t: (t(), t(), *(per_channel(t) for _ in range(5)), True, EPSILON, [True] * 3),
+    aten.native_batch_norm_backward,
+    shapes=((16, 16), (301, 37)),
+    large=(5000, 100),
+    out=lambda t: then_f32(t, 2),
+    bound=near(32),
+)

@@ -239,3 +239,21 @@ case(
     order=ORDERS,
     bound=near(),
 )
+
+# Several panels of x2, and more terms than are added in order.
+case(
+    "Cdist",
+    lambda t: (t((t.shape[0], t.shape[1], t.shape[3])), t((t.pick(1, 2), *t.shape[2:])), t.order, 2),
+    cdist,
+    **PAIRS | {"shapes": ((2, 7, 70, 300), (2, 515, 9, 3)), "order": (1.0, 2.0)},
+)
+# Long rows, whose extreme may be NaN or a zero of either sign.
+case(
+    "Amax",
+    lambda t: (t(low=-9, high=t.top, step=1), [-1], False),
+    torch.amax,
+    shapes=((9, 67),),
+    top=(0.5, 9),
+    edges=True,
+    bound=within(1e-300),
+)

@@ -211,3 +211,22 @@ case(
     padding=(-1, 3),
     bound=ulps(1, floor=1),
 )
+
+
+def wide_bag_args(t):
+    table, indices, offsets, *rest = bag_args(t)
+    return quarters(t, (len(table), t.width)), indices, offsets, *rest
+
+
+case(
+    "EmbeddingBag",
+    wide_bag_args,
+    bag,
+    shapes=((900,),),
+    large=None,
+    width=(3, 32, 115),
+    mode=(0, 1),
+    last=(False, True),
+    padding=(-1,),
+    bound=ulps(1, floor=1),
+)

@@ -241,3 +241,12 @@ case(
 )
 
 exempt("HansEncode HansDecode", "PyTorch has no such operator. The conformance rows check each byte.")
+
+case("Roll", lambda t: (t(), [2, -71, 9], [t.dim() for _ in range(3)]), torch.roll, shapes=BOXES, **MOVED)
+case("Repeat", lambda t: (t(), [2, t.pick(1, 3), 1, 2]), torch.Tensor.repeat, shapes=((3, 4, 67), (1, 32)), **MOVED)
+case(
+    "OneHot",
+    lambda t: (t.index(24, dtype=t.pick(I32, I64)) - 2, 20, t((1,)), t((1,)), t.pick(-1, 0)),
+    lambda x, _, on, off, axis: torch.where(x[..., None] == torch.arange(20), on, off).movedim(-1, axis),
+    **MOVED,
+)

@@ -33,3 +33,14 @@ case(
     bound=near(),
     size=(32, 53),
 )
+
+# Enough rows to share vectors, and some left over.
+case(
+    "aclRfft1D",
+    lambda t: (t(), t.n, -1, 1),
+    lambda x, n, dim, _: torch.view_as_real(torch.fft.rfft(x, n, dim)),
+    shapes=((19, 420),),
+    large=None,
+    bound=near(),
+    n=(2, 256, 315, 420, 5000),
+)

@@ -143,3 +143,24 @@ case(
     **SLICES,
 )
 case("UniqueConsecutive", lambda t: (repeating(t), True, True, t.pick(1000, t.dim())), unique_consecutive, **SLICES)
+
+# Long enough for wide digits, with keys that tie in pairs and in runs.
+case(
+    "Sort",
+    lambda t: (t(low=-t.reach, high=t.reach) * 2**20 + t(low=0, high=3), True, -1, t.pick(False, True)),
+    lambda x, _, *rest: stable_sort(x, *rest),
+    dtypes=(I64, F32, F64),
+    shapes=((2, 9001),),
+    large=None,
+    reach=(40, 2**13, 2**40),
+    bound=EXACT,
+)
+case(
+    "Kthvalue",
+    lambda t: (ranked(t), t.pick(1, 150, 301), -1, False),
+    lambda x, k, dim, _: tuple(each.select(dim, k - 1) for each in stable_sort(x, dim, False)),
+    dtypes=(*FLOATS, F64, U8, I8, I16, I32, I64),
+    shapes=((5, 301),),
+    edges=True,
+    bound=EXACT,
+)

@@ -12,6 +12,8 @@ struct Lookahead {
   int64_t cached;     // beside ordinary stores
   // Several beside ordinary stores go to the second level instead, which leaves the first free. 0 if they do not.
   int64_t secondLevel;
+  // A chain loads in bursts, which some hardware follows too late even from the cache.
+  bool forChains;
 };
 
 struct Processor {
@@ -24,6 +26,8 @@ struct Machine {
   explicit Machine(const Processor& processor);
 
   Lookahead lookahead;
+  // A smaller result is likely to be read again from the cache, and is written faster through it.
+  int64_t streamingFromBytes;
   // What stays in the second-level cache while other data streams past, such as a product's packed block.
   int64_t residentBytes;
   // A transposed panel, which shares that room with the lines that it is made from.

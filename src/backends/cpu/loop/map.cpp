@@ -23,6 +23,14 @@ Origins originsOf(const Program& program) {
   return origins;
 }
 
+struct PortSlots {
+  explicit PortSlots(const Chain& chain) {
+    for (const Port port : chain.ports) (port.isResult ? results : inputs) |= uint64_t{1} << port.slot;
+  }
+  uint64_t inputs = 0;
+  uint64_t results = 0;
+};
+
 }  // namespace
 
 MapWorker::MapWorker(const Program& program, const Tiling& tiling)
@@ -44,16 +52,30 @@ MapWorker::MapWorker(const Program& program, const Tiling& tiling)
     panels_ = std::make_unique_for_overwrite<std::byte[]>(static_cast<size_t>(panelBytes + kCacheLine));
 
   const auto instructions = program.instructions();
-  for (size_t index = 0; index < instructions.size(); ++index) {
+  for (size_t index = 0, nextLoop = 0; index < instructions.size(); ++index) {
     const Program::Instruction& instruction = instructions[index];
     if (index + 1 < instructions.size() && !instruction.staysInChain) {
       slots_[Program::slotOfResult(index)] = takeTile(instruction.kernel.outSize);
     }
     repeated_[index] = 0;
     for (int input = 0; input < instruction.kernel.inputCount; ++input) {
-      const int slot = instruction.inputs[input];
-      if (slot < kMaxOperands && tiling.access[slot] == Access::kRepeated) repeated_[index] |= 1 << input;
+      repeated_[index] |= (repeatedSlots_ >> instruction.inputs[input] & 1) << input;
     }
+    if (index == nextLoop) {
+      nextLoop += instruction.span;
+      if (nextLoop < instructions.size()) noteRepeatedResults(index);
+    }
+  }
+}
+
+// What is computed from repeated operands alone is needed only once in a tile.
+void MapWorker::noteRepeatedResults(size_t index) {
+  const Program::Instruction& instruction = program_.instructions()[index];
+  if (instruction.chain != nullptr) {
+    const PortSlots ports(*instruction.chain);
+    if ((ports.inputs & ~repeatedSlots_) == 0) repeatedSlots_ |= ports.results;
+  } else if (repeated_[index] == (1 << instruction.kernel.inputCount) - 1) {
+    repeatedSlots_ |= uint64_t{1} << Program::slotOfResult(index);
   }
 }
 
@@ -138,11 +160,10 @@ uint64_t MapWorker::loadSources(int64_t row, int64_t column, int64_t rows, int64
 }
 
 void MapWorker::runChained(const Chain& chain, int64_t count, bool isLast, uint64_t& changed) {
-  uint64_t inputs = 0;
-  uint64_t results = 0;
-  for (const Port port : chain.ports) (port.isResult ? results : inputs) |= uint64_t{1} << port.slot;
-  if (!isLast && (changed & inputs) == 0) return;
-  changed |= results;
+  const PortSlots ports(chain);
+  if (!isLast && (changed & ports.inputs) == 0) return;
+  changed |= ports.results;
+  if ((repeatedSlots_ & ports.results) != 0) count = std::min(count, kCacheLine);
   runChain(chain, {slots_, repeatedSlots_, count, tiling_.ahead, views_, isLast && tiling_.streaming});
 }
 
@@ -176,6 +197,9 @@ void MapWorker::runTile(int64_t row, int64_t column, int64_t rows, int64_t colum
       run.outAhead = tiling_.ahead[Program::kTarget];
     } else if (stale != 0) {
       run.out = slots_[Program::slotOfResult(index)];
+      if ((repeatedSlots_ >> Program::slotOfResult(index) & 1) != 0) {
+        run.count = std::min<int64_t>(run.count, instruction.kernel.lanes);
+      }
       changed |= uint64_t{1} << Program::slotOfResult(index);
     } else {
       continue;

@@ -20,6 +20,7 @@ class MapWorker {
   void runBlocks(const Origins& origins, int64_t begin, int64_t end);
 
  private:
+  void noteRepeatedResults(size_t index);
   void fillPanels(int64_t rows, int64_t columns);
   void runBlock(int64_t rows, int64_t columns);
   int64_t firstTileColumns(int64_t row) const;

@@ -21,13 +21,14 @@ bool hasChain(const Program& program) {
 
 int64_t tileCapacity(const Program& program, bool runsChains) {
   int64_t bytes = 0;
-  for (const View& view : program.views()) bytes += view.size();
+  for (const View& view : program.views()) bytes += view.shape.size() > 0 || bytes == 0 ? view.size() : 0;
   for (const Program::Instruction& instruction : program.instructions()) {
     if (!runsChains || !instruction.staysInChain) bytes += instruction.kernel.outSize;
   }
   const int64_t padding = kCacheLine * (viewCountOf(program) + static_cast<int64_t>(program.instructions().size()));
   const int64_t fitting = std::min(kTileElements, (Tiling::kScratchBytes - padding) / bytes);
-  return fitting < kCacheLine ? fitting : fitting / kCacheLine * kCacheLine;
+  const int64_t unit = fitting >= kLongestChainBlock ? kLongestChainBlock : fitting >= kCacheLine ? kCacheLine : 1;
+  return fitting / unit * unit;
 }
 
 Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : blocks(nest) {
@@ -47,9 +48,11 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   chooseRows(program);
   chooseTiles(program);
   chooseBlocks(program);
-  // In place, the line is in the cache already.
-  streaming = !inPlace && access[Program::kTarget] == Access::kDirect &&
-              saturatedProduct(elements, target.size()) >= kStreamingFromBytes;
+  // In place, the line is in the cache already, and so are those at the ends of short, ragged rows.
+  const bool hasShortRuns =
+      tileRows == 1 && columns.extent * target.size() <= kUnstreamedRowBytes && !hasWholeLines(program);
+  streaming = !inPlace && !hasShortRuns && access[Program::kTarget] == Access::kDirect &&
+              saturatedProduct(elements, target.size()) >= machine().streamingFromBytes;
   copiesBlocks = program.onlyCopies() && !streaming && transposed == 0 &&
                  (usesScratch || (rows.extent > 1 && columns.extent * target.size() <= kCopiedRowBytes));
   choosePrefetching(program);
@@ -85,19 +88,25 @@ Tiling::Access Tiling::accessOf(const Program& program, int view, bool wholeRows
   return step == 0 ? Access::kRepeated : Access::kPacked;
 }
 
+bool Tiling::hasWholeLines(const Program& program) const {
+  return (columns.extent * program.views()[Program::kTarget].size() | rows.steps[Program::kTarget]) % kCacheLine == 0;
+}
+
 void Tiling::chooseTiles(const Program& program) {
   const int64_t capacity = tileCapacity(program, true);
   int64_t copiedBytes = 0;
   for (int view = 0; view < viewCountOf(program); ++view) {
     // An operand that is the same in every row is packed only once.
     if (rows.steps[view] == 0 || accessOf(program, view, true) == accessOf(program, view, false)) continue;
-    copiedBytes += columns.steps[view] == 0 ? kScratchBytes : program.views()[view].size();
+    copiedBytes += program.views()[view].size();
   }
-  const int64_t shortRow = hasChain(program) && columns.extent != kShortChainedRow / 2 ? kShortChainedRow : kShortRow;
+  const bool isAwkward = !program.isOneLoop() || !hasWholeLines(program);
+  const int64_t shortBytes = hasChain(program) ? kShortChainedRowBytes
+                             : isAwkward       ? kShortAwkwardRowBytes
+                                               : kShortRowBytes;
   const bool wholeRows =
       rows.extent > 1 && columns.extent <= capacity / 2 &&
-      (columns.extent < shortRow || (copiedBytes * columns.extent <= kShortRowBytes && transposed == 0));
-
+      (columns.extent < kShortRow || (copiedBytes * columns.extent <= shortBytes && transposed == 0));
   usesScratch = !program.isOneLoop();
   for (int view = 0; view < viewCountOf(program); ++view) {
     access[view] = accessOf(program, view, wholeRows);
@@ -108,7 +117,8 @@ void Tiling::chooseTiles(const Program& program) {
   // Whole cache lines leave the kernels no ragged ends.
   const int64_t period = kCacheLine / std::gcd(kCacheLine, columns.extent);
   // A small job would spend more on filling large tiles with the operands that repeat than it saved.
-  tileRows = std::clamp(rows.extent * columns.extent / 8, capacity / 2, capacity) / columns.extent;
+  tileRows = (hasChain(program) ? capacity : std::clamp(rows.extent * columns.extent / 8, capacity / 2, capacity)) /
+             columns.extent;
   if (tileRows >= period) tileRows -= tileRows % period;
   tileRows = std::min(tileRows, rows.extent);
 }
@@ -141,8 +151,9 @@ void Tiling::prefetchStreams(const Program& program) {
 void Tiling::choosePrefetching(const Program& program) {
   const bool beyondCache = trafficBytes >= kBeyondCacheBytes;
   if (!beyondCache && !streaming) {
-    // A chain loads in bursts, which the hardware follows too late even from the cache.
-    if (trafficBytes >= kParallelFromBytes && hasChain(program)) prefetchStreams(program);
+    const bool skips = rows.extent > 1 && tileRows == 1;
+    if (trafficBytes >= kParallelFromBytes && hasChain(program) && (skips || machine().lookahead.forChains))
+      prefetchStreams(program);
     return;
   }
   int streams = 0;

@@ -55,6 +55,7 @@ struct Tiling {
   void chooseTiles(const Program& program);
   void chooseBlocks(const Program& program);
   void choosePrefetching(const Program& program);
+  bool hasWholeLines(const Program& program) const;
   bool isStream(int view) const;
   int64_t aheadOf(int view, int64_t usual) const;
   Access accessOf(const Program& program, int view, bool wholeRows) const;

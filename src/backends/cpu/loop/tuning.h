@@ -10,8 +10,6 @@ namespace foothill::backends::cpu {
 
 // ---- Pointwise work
 
-// A smaller result is likely to be read again from the cache, and is written faster through it.
-inline constexpr int64_t kStreamingFromBytes = int64_t{8} << 20;
 // Work that moves this much is prefetched even if it does not stream; machine.h says how far.
 inline constexpr int64_t kBeyondCacheBytes = int64_t{32} << 20;
 
@@ -19,7 +17,9 @@ inline constexpr int64_t kTileElements = 1024;
 // Less would not repay the linking of a chain.
 inline constexpr int64_t kChainedFromElements = 256;
 // Up to this many bytes, the rows of a plain copy are moved without a kernel.
-inline constexpr int64_t kCopiedRowBytes = 2048;
+inline constexpr int64_t kCopiedRowBytes = 8192;
+// Up to this many, too much of a ragged row lies in its first and last line for streaming to pay.
+inline constexpr int64_t kUnstreamedRowBytes = 2048;
 inline constexpr int64_t kBlockElements = 64 << 10;
 // Up to this many elements, packing an operand whole costs less than ordering and merging its loops.
 inline constexpr int64_t kPackWholeElements = 256;
@@ -27,10 +27,11 @@ inline constexpr int64_t kPackWholeElements = 256;
 inline constexpr int kWorthStoringCost = 4;
 // Below this many elements, a call for each row costs more than packing several rows together.
 inline constexpr int64_t kShortRow = 64;
-// The same for a chain, whose last block of each row would be mostly padding.
-inline constexpr int64_t kShortChainedRow = 256;
-// So it does for longer rows that can be packed with copies of this many bytes in all.
+// So it does for longer rows that can be packed with copies of this many bytes in all. A row costs more if it is ragged
+// or takes several kernels, and most in a chain.
 inline constexpr int64_t kShortRowBytes = 256;
+inline constexpr int64_t kShortAwkwardRowBytes = 1536;
+inline constexpr int64_t kShortChainedRowBytes = 2048;
 // Up to this many updates, preparing the loop driver would cost more than it saves.
 inline constexpr int64_t kRangeRowsElements = 64 << 10;
 // So it would for any number of ranges of a few rows and at most this many bytes.
@@ -50,6 +51,10 @@ inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
 inline constexpr int64_t kWithinRowAheadBytes = 256;
 // An element that is reached by its own index takes as long as this many bytes in a row.
 inline constexpr int64_t kBytesPerScatteredElement = 32;
+// Numbering an element that is named takes as long as widening and narrowing this many.
+inline constexpr int64_t kPackedPerCompacted = 48;
+// Rows that are combined need this many elements to repay a kernel's call.
+inline constexpr int64_t kCombinedRowFromElements = 24;
 // The part of a destination that a scatter keeps packed. Narrower strips are slower even where only they fit the
 // second-level cache.
 inline constexpr int64_t kStripBytes = 512 << 10;

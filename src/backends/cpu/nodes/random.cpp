@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "backends/cpu/loop/dense.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/nodes/traits.h"
 #include "kernels/cpu/random/philox.h"
@@ -38,9 +39,25 @@ const char* randomMask(const Job& job) {
   });
 }
 
+const char* shuffle(const Job& job) {
+  constexpr int64_t kPicksAhead = 32;
+  const auto picks = Dense<int64_t>::reading(job.inputs[node::Shuffle::picks]),
+             list = Dense<int64_t>::writing(job.outputs[0]);
+  const int64_t* const pick = picks.data();
+  int64_t* const places = list.data();
+  for (int64_t step = 0, count = job.outputs[0].shape[0]; step < count; ++step) {
+    __builtin_prefetch(places + pick[std::min(step + kPicksAhead, count - 1)], 1);
+    places[step] = step;
+    std::swap(places[step], places[pick[step]]);
+  }
+  list.finish();
+  return "shuffle";
+}
+
 }  // namespace
 
 const NodeTraits traits::kRandomBits{.run = randomBits};
+const NodeTraits traits::kShuffle{.run = shuffle};
 const NodeTraits traits::kRandomMask{.run = randomMask};
 
 }  // namespace foothill::backends::cpu

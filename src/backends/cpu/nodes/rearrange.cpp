@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/cpu/loop/machine.h"
 #include "backends/cpu/loop/map.h"
 #include "backends/cpu/loop/ordered_copy.h"
 #include "backends/cpu/loop/threads.h"
@@ -37,7 +38,7 @@ bool joinRuns(const Job& job) {
   const View& whole = job.outputs[0];
   const int64_t bytes = saturatedProduct(elementCount(whole.shape), whole.size());
   const int64_t rows = elementCount(whole.shape.part(0, job.axis(node::Concat::axis)));
-  if (bytes == 0 || bytes >= kStreamingFromBytes) return false;
+  if (bytes == 0 || bytes >= machine().streamingFromBytes) return false;
   const int64_t usualRun = bytes / rows / std::ssize(job.inputs);
   const auto isDense = [&](const View& view) {
     return view.dtype == whole.dtype && isContiguous(view.shape, view.strides);
@@ -102,6 +103,18 @@ const char* iota(const Job& job) {
   return "iota";
 }
 
+const char* mapOnce(const Kernel& kernel, const View& target, const View& source) {
+  ProgramBuilder program(target);
+  const int slot = program.read(source);
+  program.apply(kernel, {&slot, 1});
+  return runProgram(program);
+}
+
+const char* unpackBits(const Job& job) {
+  const View& bytes = job.inputs[0];
+  return mapOnce(unpackBitsKernel(), {job.outputs[0].data, DType::kU64, bytes.shape, denseStrides(bytes.shape)}, bytes);
+}
+
 // Seen as bytes, the source has the shape of the target seen as pairs.
 const char* unpackInt4(const Job& job) {
   const View& target = job.outputs[0];
@@ -114,12 +127,7 @@ const char* unpackInt4(const Job& job) {
     strides.push(source.strides[axis] * source.size());
   }
   const Shape pairStrides = denseStrides(shape, source.size());
-  const auto unpack = [](const View& pairs, const View& bytes) {
-    ProgramBuilder program(pairs);
-    const int slot = program.read(bytes);
-    program.apply(unpackInt4Kernel(), {&slot, 1});
-    return runProgram(program);
-  };
+  const auto unpack = [](const View& pairs, const View& bytes) { return mapOnce(unpackInt4Kernel(), pairs, bytes); };
   if (const int last = shape.size() - 1; last >= 0 && strides[last] == source.size()) {
     shape[last] *= source.size();
     strides[last] = 1;
@@ -143,6 +151,7 @@ const NodeTraits traits::kReshape{.run = reshape};
 const NodeTraits traits::kConcat{.run = concatenate, .writesAnyView = true};
 const NodeTraits traits::kPad{.run = pad, .writesAnyView = true};
 const NodeTraits traits::kIota{.run = iota};
+const NodeTraits traits::kUnpackBits{.run = unpackBits};
 const NodeTraits traits::kUnpackInt4{.run = unpackInt4};
 
 }  // namespace foothill::backends::cpu

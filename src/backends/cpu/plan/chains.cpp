@@ -12,17 +12,27 @@ struct ChainedNode {
   int positions;
 };
 
-std::optional<ChainedNode> chainedNode(int32_t op) {
-  switch (op) {
 #define FOOTHILL_CASE(upper, functor, inputs, positions) \
   case FOOTHILL_OP_##upper:                              \
     return ChainedNode{Link::k##functor, positions};
+
+std::optional<ChainedNode> chainedNode(int32_t op) {
+  switch (op) {
     FOOTHILL_CHAINED_NODES(FOOTHILL_CASE)
-#undef FOOTHILL_CASE
     default:
       return std::nullopt;
   }
 }
+
+std::optional<ChainedNode> choiceBy(int32_t comparison) {
+  switch (comparison) {
+    FOOTHILL_CHAINED_CHOICES(FOOTHILL_CASE)
+    default:
+      return std::nullopt;
+  }
+}
+
+#undef FOOTHILL_CASE
 
 struct MeantProgram {
   std::span<const uint8_t> inputsOf(int index) const {
@@ -64,6 +74,16 @@ class ChainWriter {
     portOfSlot_.fill(kNowhere);
     singlesOfSlot_.fill(kNowhere);
     for (int index = begin; index < end; ++index) {
+      terms_[index] = {chainedNode(program.meanings[index].op), {}, program.inputsOf(index).size()};
+      std::ranges::copy(program.inputsOf(index), terms_[index].slots);
+      if (const uint8_t* slots = terms_[index].slots;
+          program.meanings[index].op == FOOTHILL_OP_MUL && slots[0] == slots[1]) {
+        terms_[index] = {ChainedNode{Link::kSquare, 1}, {slots[0]}, 1};
+      }
+      if (program.meanings[index].op == FOOTHILL_OP_SELECT) absorbComparison(begin, index);
+    }
+    for (int index = begin; index < end; ++index) {
+      if (terms_[index].count == 0) continue;
       compute(index);
       deliver(index);
     }
@@ -77,6 +97,32 @@ class ChainWriter {
 
  private:
   static constexpr int kNowhere = -1;
+
+  // What an instruction becomes. A cast has no node, and one that another has absorbed has no inputs.
+  struct Term {
+    std::span<const uint8_t> inputs() const { return {slots, count}; }
+
+    std::optional<ChainedNode> node;
+    uint8_t slots[kMaxRowInputs];
+    size_t count;
+  };
+
+  void absorbComparison(int begin, int select) {
+    const auto inputs = program_.inputsOf(select);
+    const int condition = inputs[0], maker = condition - kMaxOperands;
+    if (maker < begin || program_.isReadIn(condition, maker, select) ||
+        program_.isReadIn(condition, select + 1, program_.size()))
+      return;
+    if (const auto choice = choiceBy(program_.meanings[maker].op)) {
+      terms_[select] = {choice, {inputs[1], inputs[2], terms_[maker].slots[0], terms_[maker].slots[1]}, 4};
+      terms_[maker].count = 0;
+    }
+  }
+
+  bool isUsedAfter(int slot, int index) const {
+    return std::any_of(terms_ + index + 1, terms_ + end_,
+                       [&](const Term& term) { return std::ranges::count(term.inputs(), slot) > 0; });
+  }
 
   void emit(uint8_t code, int first = 0, int second = 0, int third = 0) {
     links_.push_back({code, {static_cast<uint8_t>(first), static_cast<uint8_t>(second), static_cast<uint8_t>(third)}});
@@ -107,13 +153,13 @@ class ChainWriter {
   }
 
   void compute(int index) {
-    const auto inputs = program_.inputsOf(index);
-    const std::optional<ChainedNode> node = chainedNode(program_.meanings[index].op);
+    const auto inputs = terms_[index].inputs();
+    const std::optional<ChainedNode> node = terms_[index].node;
     const auto holdable = inputs.first(node ? node->positions : 1);
     const auto found = std::ranges::find(holdable, held_);
     const int position = found != holdable.end() ? static_cast<int>(found - holdable.begin()) : 0;
     const bool usedUp = std::ranges::count(inputs, held_) == (found != holdable.end() ? 1 : 0);
-    if (held_ != kNowhere && (!usedUp || program_.isReadIn(held_, index + 1, end_))) {
+    if (held_ != kNowhere && (!usedUp || isUsedAfter(held_, index))) {
       emit(Link::codeOf(Link::kStore, DType::kF32), singlesOfSlot_[held_] = placeCount_++);
     }
 
@@ -155,6 +201,7 @@ class ChainWriter {
   int placeCount_ = 0;
   std::array<int, Program::kMaxSlots> portOfSlot_;
   std::array<int, Program::kMaxSlots> singlesOfSlot_;
+  Term terms_[Program::kMaxInstructions];
   std::vector<Port> ports_;
   std::vector<Link> links_;
 };

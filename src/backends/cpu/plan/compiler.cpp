@@ -256,6 +256,15 @@ class Compiler {
     for (int position = 0; position < node.inputCount; ++position) {
       inputs[position] = compileValue(node.inputs[position], draft);
     }
+    // A row kernel is quickest if the input that repeats is its last.
+    const auto repeatsInRows = [&](int32_t value) {
+      const FoothillValue& each = graph_.values[value];
+      return each.rank == 0 || shapeOf(each)[each.rank - 1] == 1;
+    };
+    if ((node.op == FOOTHILL_OP_MUL || node.op == FOOTHILL_OP_ADD) && repeatsInRows(node.inputs[0]) &&
+        !repeatsInRows(node.inputs[1])) {
+      std::swap(inputs[0], inputs[1]);
+    }
     return draft.builder.apply(kernel, {inputs, static_cast<size_t>(node.inputCount)}, traitsOf(node.op).cost);
   }
 

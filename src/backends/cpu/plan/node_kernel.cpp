@@ -20,7 +20,9 @@ constexpr int costOfExact(FoothillOp op) {
   const bool runsLaneByLane = op == FOOTHILL_OP_INTEGER_POW || op == FOOTHILL_OP_GCD;
   return runsLaneByLane ? 100 : op == FOOTHILL_OP_FMOD ? 12 : 1;
 }
-constexpr bool isInline(FoothillOp op) { return op == FOOTHILL_OP_EXP || op == FOOTHILL_OP_TANH; }
+constexpr bool isInline(FoothillOp op) {
+  return op == FOOTHILL_OP_EXP || op == FOOTHILL_OP_TANH || op == FOOTHILL_OP_EXPM1 || op == FOOTHILL_OP_ERF;
+}
 
 }  // namespace
 

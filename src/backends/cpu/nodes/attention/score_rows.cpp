@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/cpu/move.h"
 #include "kernels/cpu/random/philox.h"
 
 namespace foothill::backends::cpu {
@@ -25,8 +26,8 @@ KeyRange ScoreRows::inBlock(int64_t row, int64_t rows) const {
 KeyRange ScoreRows::writeMask(int64_t row, float* mask) {
   const KeyRange seen = inBlock(row, 1);
   const int64_t first = block_.begin + seen.begin;
-  std::fill(mask, mask + seen.begin, kHiddenScore);
-  std::fill(mask + seen.end, mask + blockKeys_, kHiddenScore);
+  fillFloats(mask, seen.begin, kHiddenScore);
+  fillFloats(mask + seen.end, blockKeys_ - seen.end, kHiddenScore);
   if (seen.empty()) return seen;
   if (p_.bias != nullptr) {
     widenMatrix(scoresOf(*p_.bias, row).from(0, first), 1, seen.count(), {mask + seen.begin, 0});

@@ -1,4 +1,7 @@
 #include "backends/cpu/loop/threads.h"
+
+#include <cstring>
+#include "backends/cpu/loop/machine.h"
 #include "backends/cpu/nodes/indexed/index_check.h"
 #include "backends/cpu/nodes/indexed/operands.h"
 #include "backends/cpu/nodes/traits.h"
@@ -17,6 +20,10 @@ void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copier
   for (int64_t row = 0; row < loops.rows; ++row) {
     if (row + kFarRowsFactor * ahead < loops.rows) prefetchFarRow(picked(row + kFarRowsFactor * ahead), rowBytes);
     const std::byte* const source = picked(row);
+    if (rowBytes < kCacheLine) {
+      std::memcpy(loops.values.from(row, 0).data, source, static_cast<size_t>(rowBytes));
+      continue;
+    }
     const std::byte* const later = picked(std::min(row + ahead, loops.rows - 1));
     runRow(copier, {.out = loops.values.from(row, 0).data,
                     .in = {source},
@@ -50,7 +57,7 @@ const char* gatherChecked(const IndexedOperands& operands) {
   nest.insert(0, inPieces(inner, columns));
 
   const bool byRows = operands.isRow(inner) && inner.steps[IndexedOperands::kValues] == target.size();
-  const bool streaming = byRows && operands.trafficBytes() / 2 >= kStreamingFromBytes;
+  const bool streaming = byRows && operands.trafficBytes() / 2 >= machine().streamingFromBytes;
   const Kernel copier = copyKernel(target.size());
   const IndexedKernel gather = gatherKernel(target.size(), index.dtype);
   forRanges(nest.count(), operands.trafficBytes(), [&](int64_t begin, int64_t end) {

@@ -26,7 +26,9 @@ const char* scatterChecked(const IndexedOperands& operands, FoothillReduce reduc
   const int64_t updateStep = job.across.steps[ScatterJob::kValues];
   const bool byRows =
       reduce <= FOOTHILL_REDUCE_MUL && job.isRow(job.across) && (updateStep == 0 || updateStep == job.table.size());
-  return byRows ? scatterRows(job) : scatterStrips(job);
+  const bool isShort =
+      reduce != FOOTHILL_REDUCE_REPLACE && !job.widens() && job.across.extent < kCombinedRowFromElements;
+  return byRows && !isShort ? scatterRows(job) : scatterStrips(job);
 }
 
 const NodeTraits traits::kScatterElements{.run = scatterElements, .writesAnyView = true, .inPlaceInput = 0};

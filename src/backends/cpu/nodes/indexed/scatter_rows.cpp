@@ -1,6 +1,7 @@
 #include <numeric>
 #include <vector>
 
+#include "backends/cpu/loop/machine.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/nodes/indexed/scatter_job.h"
 #include "backends/cpu/nodes/indexed/slot_map.h"
@@ -153,9 +154,10 @@ const char* scatterRows(const ScatterJob& job) {
   // Where the other loops give the threads too little to share, each owns some of the rows.
   const int threads = threadsFor(job.trafficBytes());
   const int64_t parts = job.rest.count() >= 4 * threads ? 1 : threads;
-  const bool streaming = job.reduce == FOOTHILL_REDUCE_REPLACE &&
-                         std::min(job.trafficBytes() / 2, saturatedProduct(elementCount(job.table.shape),
-                                                                           job.table.size())) >= kStreamingFromBytes;
+  const bool streaming =
+      job.reduce == FOOTHILL_REDUCE_REPLACE &&
+      std::min(job.trafficBytes() / 2, saturatedProduct(elementCount(job.table.shape), job.table.size())) >=
+          machine().streamingFromBytes;
   forRanges(job.rest.count() * parts, job.trafficBytes(), [&](int64_t begin, int64_t end) {
     RowScatter scatter(job, streaming);
     for (int64_t unit = begin; unit < end; ++unit) scatter.run(Cursor(job.rest, unit / parts), unit % parts, parts);

@@ -42,7 +42,8 @@ StripPlan::StripPlan(const ScatterJob& job)
   // A table with long rows maps a strip onto few cache sets and many pages.
   const bool spread =
       !byLines && saturatedProduct(job.extent, std::abs(job.indexedStep)) > kStripBytes && job.across.extent > 16;
-  if (job.reduce == FOOTHILL_REDUCE_MEAN || (job.widens() && !dense)) {
+  if (job.reduce == FOOTHILL_REDUCE_MEAN ||
+      (job.widens() && (job.hasGaps || job.extent / kPackedPerCompacted > job.along.extent))) {
     method = StripMethod::kCompact;
   } else if (job.widens() || (spread && dense)) {
     method = StripMethod::kPacked;

@@ -42,7 +42,8 @@ const char* runFactorization(const Job& job) {
   const Dims batch = shape.part(0, shape.size() - 2);
   const int64_t bytes = saturatedProduct(elementCount(shape), kBytesPerStep * shape[batch.size()]);
   const Dims given = job.inputs[0].shape;
-  const bool byEigen = (!kFactorizesWithAvx2 || activeIsa() >= Isa::kAvx2) && job.outputs[0].dtype == DType::kF64 &&
+  static const bool kMayRunEigen = !kFactorizesWithAvx2 || activeIsa() >= Isa::kAvx2;  // asking takes microseconds
+  const bool byEigen = kMayRunEigen && job.outputs[0].dtype == DType::kF64 &&
                        std::min(given[given.size() - 2], given[given.size() - 1]) >= kEigenFromSide;
   forRanges(elementCount(batch), bytes, [&](int64_t begin, int64_t end) {
     for (int64_t item = begin; item < end; ++item) {

@@ -8,6 +8,7 @@
 #include "backends/cpu/loop/dense.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/nodes/matmul/float_buffer.h"
+#include "backends/cpu/nodes/norm/across.h"
 #include "backends/cpu/nodes/traits.h"
 
 namespace foothill::backends::cpu {
@@ -15,12 +16,19 @@ namespace {
 
 using GradientNode = node::NormGradient;
 
+// SumNormGradient begins with the same inputs, and then has these. Null if the job lacks it.
+const View* ofSumNode(const Job& job, int position) {
+  return position < std::ssize(job.inputs) ? &job.inputs[position] : nullptr;
+}
+const View* addendOf(const Job& job) { return ofSumNode(job, node::SumNormGradient::addend); }
+const View* moreOf(const Job& job) { return ofSumNode(job, node::SumNormGradient::addend + 1); }
+
 class GradientRun {
  public:
   explicit GradientRun(const Job& job)
       : job_(job),
         shape_(job.inputs[GradientNode::x].shape),
-        kernels_(gradientKernels(job.outputs[0].dtype)),
+        kernels_(gradientKernels(job.outputs[0].dtype, addendOf(job) != nullptr)),
         mean_(job.optional(GradientNode::mean)),
         weight_(job.inputs[GradientNode::weight]) {}
 
@@ -82,13 +90,16 @@ class GradientRun {
     const int64_t a = set / shape_[1], b = set % shape_[1], parts = shape_[2], length = shape_[3];
     const float mean = mean_ != nullptr ? singleAt(*mean_, a, b, 0) : 0;
     const float scale = singleAt(job_.inputs[GradientNode::scale], a, b, 0);
+    const View *const addend = addendOf(job_), *const more = moreOf(job_);
     const auto lineOf = [&](int64_t part) {
       return GradientLine{at(job_.inputs[GradientNode::grad], a, b, part),
                           at(job_.inputs[GradientNode::x], a, b, part),
                           weights,
                           length,
                           mean,
-                          scale};
+                          scale,
+                          addend != nullptr ? at(*addend, a, b, part) : nullptr,
+                          more != nullptr ? at(*more, a, b, part) : nullptr};
     };
     const auto factorOf = [&](int64_t part) { return weights != nullptr ? 1 : singleAt(weight_, a, b, part); };
     double level = 0;
@@ -119,24 +130,30 @@ class GradientRun {
 };
 
 bool hasLongLines(const Job& job) {
-  const View& x = job.inputs[GradientNode::x];
-  return x.shape[3] >= kShortestGradientLine && x.strides[3] == 1 && job.inputs[GradientNode::grad].strides[3] == 1 &&
-         job.outputs[0].strides[3] == 1;
+  const View* const lines[] = {&job.inputs[GradientNode::x], &job.inputs[GradientNode::grad], &job.outputs[0],
+                               addendOf(job), moreOf(job)};
+  return lines[0]->shape[3] >= kShortestGradientLine &&
+         std::ranges::all_of(lines, [](const View* view) { return view == nullptr || view->strides[3] == 1; });
 }
 
-}  // namespace
-
-const NodeTraits traits::kNormGradient{
+constexpr NodeTraits kGradientOfNorm{
     .run =
         [](const Job& job) {
+          if (hasSetsAcross(job)) return gradientAcross(job);
           return GradientRun::sumsColumns(job) ? GradientRun(job).byColumns() : GradientRun(job).byParts();
         },
-    .accepts = hasLongLines,
+    .accepts = [](const Job& job) { return hasLongLines(job) || hasSetsAcross(job); },
     .scratchBytes = [](const Job& job) -> uint64_t {
+      if (hasSetsAcross(job)) return scratchAcross(job);
       const Dims shape = job.outputs[0].shape;
       return GradientRun::sumsColumns(job) ? GradientRun::pieces(shape) * 2 * shape[3] * sizeof(float) : 0;
     },
     .writesAnyView = true,
 };
+
+}  // namespace
+
+const NodeTraits traits::kNormGradient = kGradientOfNorm;
+const NodeTraits traits::kSumNormGradient = kGradientOfNorm;
 
 }  // namespace foothill::backends::cpu

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "backends/cpu/loop/machine.h"
 #include "backends/cpu/loop/map.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
@@ -21,7 +22,7 @@ const char* forNormLines(const Job& job, const LineWork& work, const Normalise& 
   const View& y = job.outputs[0];
   // In place or packed, the line is in the cache already.
   const bool streaming =
-      x.data != y.data && y.strides[work.axis] == 1 && elementCount(y.shape) * y.size() >= kStreamingFromBytes;
+      x.data != y.data && y.strides[work.axis] == 1 && elementCount(y.shape) * y.size() >= machine().streamingFromBytes;
   return forLines(x, job.outputs, work, [&](const Lines& lines) {
     for (int64_t index = 0; index < lines.count; ++index) {
       const std::byte* next = lines.at(0, std::min(index + 1, lines.count - 1));

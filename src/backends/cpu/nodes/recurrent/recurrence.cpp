@@ -5,6 +5,8 @@
 
 #include "backends/cpu/loop/dense.h"
 #include "backends/cpu/loop/threads.h"
+#include "backends/cpu/loop/tuning.h"
+#include "backends/cpu/nodes/matmul/product.h"
 #include "backends/cpu/nodes/traits.h"
 #include "kernels/cpu/elementwise.h"
 
@@ -97,16 +99,58 @@ class CellKernels {
   Kernel tanh_ = elementwiseKernel(FOOTHILL_OP_TANH, DType::kF32);
 };
 
-// out = rows weight + bias, for dense rows and out.
-void multiplyRows(int64_t count, float* rows, const View& weight, const View* bias, float* out) {
-  const Shape rowsShape{count, weight.shape[0]}, rowsStrides = denseStrides(rowsShape);
-  const Shape outShape{count, weight.shape[1]}, outStrides = denseStrides(outShape);
-  const View inputs[] = {{reinterpret_cast<std::byte*>(rows), DType::kF32, rowsShape, rowsStrides},
-                         weight,
-                         bias != nullptr ? *bias : weight};
-  const View result{reinterpret_cast<std::byte*>(out), DType::kF32, outShape, outStrides};
-  traits::kMatmul.run({{{inputs, bias != nullptr ? 3U : 2U}, {&result, 1}, {}}, {}, nullptr});
-}
+// The product of each step. Where that repays it, the weight is packed once for all.
+class StepProduct {
+ public:
+  StepProduct(const View& weight, int64_t rows, int64_t steps)
+      : weight_(weight),
+        rows_(rows),
+        depth_(weight.shape[0]),
+        columns_(weight.shape[1]),
+        packed_(rows > 2 && steps > 2 ? depth_ * evenPiece(columns_, 1, tileColumns()) : 0) {
+    for (int64_t first = 0; packed_.data() != nullptr && first < depth_; first += kPackedDepth) {
+      packPanels({matrixOf(weight)}, {first, 0, blockAt(first).depth, columns_}, blockAt(first));
+    }
+  }
+
+  // out = rows weight + bias, for dense rows and out.
+  void run(float* rows, const View* bias, float* out) const {
+    const Shape outShape{rows_, columns_}, outStrides = denseStrides(outShape);
+    const View result{reinterpret_cast<std::byte*>(out), DType::kF32, outShape, outStrides};
+    if (packed_.data() == nullptr) {
+      const Shape rowsShape{rows_, depth_}, rowsStrides = denseStrides(rowsShape);
+      const View inputs[] = {{reinterpret_cast<std::byte*>(rows), DType::kF32, rowsShape, rowsStrides},
+                             weight_,
+                             bias != nullptr ? *bias : weight_};
+      traits::kMatmul.run({{{inputs, bias != nullptr ? 3U : 2U}, {&result, 1}, {}}, {}, nullptr});
+      return;
+    }
+    const int64_t width = tileColumns();
+    forRanges(divideUp(columns_, width), rows_ * depth_ * columns_ / kMultiplyAddsPerByte,
+              [&](int64_t begin, int64_t end) {
+                const int64_t column = begin * width, columns = std::min(end * width, columns_) - column;
+                const FloatRows sums{out + column, columns_};
+                if (bias != nullptr) widenMatrix(matrixOf(*bias).from(0, column), rows_, columns, sums);
+                for (int64_t first = 0; first < depth_; first += kPackedDepth) {
+                  const Panels block = blockAt(first).from(0, column);
+                  multiplyTiles(
+                      {{rows + first, depth_}, block, sums, rows_, columns, block.depth, first > 0 || bias != nullptr});
+                }
+              });
+  }
+
+ private:
+  Panels blockAt(int64_t first) const {
+    return {packed_.data() + first * evenPiece(columns_, 1, tileColumns()), std::min(kPackedDepth, depth_ - first),
+            tileColumns()};
+  }
+
+  const View& weight_;
+  int64_t rows_;
+  int64_t depth_;
+  int64_t columns_;
+  FloatBuffer packed_;
+};
 
 const char* runRecurrence(const Job& job) {
   using Node = node::Recurrence;
@@ -129,6 +173,7 @@ const char* runRecurrence(const Job& job) {
   std::vector<float> product(static_cast<size_t>(elementCount(productShape)));
   const View productView{reinterpret_cast<std::byte*>(product.data()), DType::kF32, productShape, productStrides};
   const CellKernels kernels(width);
+  const StepProduct byWeight(weight, batch, steps);
 
   float* hBefore = firstH.data();
   const float* cBefore = firstC ? firstC->data() : nullptr;
@@ -144,11 +189,11 @@ const char* runRecurrence(const Job& job) {
                      firstC ? &c[(first + member) * width] : nullptr};
     };
     const CellRow all = rowOf(0);
-    if (!isGradient) multiplyRows(batch, hBefore, weight, job.optional(Node::bias), product.data());
+    if (!isGradient) byWeight.run(hBefore, job.optional(Node::bias), product.data());
     forRanges(batch, batch * gateWidth * kBytesPerGate, [&](int64_t begin, int64_t end) {
       for (int64_t member = begin; member < end; ++member) kernels.run(cell, rowOf(member));
     });
-    if (isGradient) multiplyRows(batch, all.gates, weight, &productView, all.h);
+    if (isGradient) byWeight.run(all.gates, &productView, all.h);
     for (int64_t member = 0; active && member < batch; ++member) {
       if ((*active)[first + member] != 0) continue;
       const CellRow row = rowOf(member);

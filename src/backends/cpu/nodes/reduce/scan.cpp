@@ -15,8 +15,21 @@ const char* runScan(const Job& job) {
   });
 }
 
+const char* runRunningExtreme(const Job& job) {
+  using Node = node::RunningExtreme;
+  const View& x = job.inputs[Node::x];
+  const auto leading = foldKernels(static_cast<FoothillReduction>(job.attributes[Node::reduction]), x.dtype).leading;
+  const int axis = job.axis(Node::axis);
+  return forLines(x, job.outputs, {.axis = axis, .costPerElement = 32}, [&](const Lines& lines) {
+    for (int64_t line = 0; line < lines.count; ++line) {
+      leading(lines.at(0, line), lines.at(1, line), lines.at(2, line), x.shape[axis]);
+    }
+  });
+}
+
 }  // namespace
 
+const NodeTraits traits::kRunningExtreme{.run = runRunningExtreme, .writesAnyView = true};
 const NodeTraits traits::kScan{.run = runScan, .writesAnyView = true, .inPlaceInput = 0};
 
 }  // namespace foothill::backends::cpu

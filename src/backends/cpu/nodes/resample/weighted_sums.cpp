@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <vector>
 
 #include "backends/cpu/loop/nest.h"
 #include "backends/cpu/loop/threads.h"
@@ -17,6 +18,40 @@ namespace {
 
 using Node = node::WeightedSums;
 
+// One set of entries, where they lie.
+class GivenEntries {
+ public:
+  GivenEntries(const Job& job, int64_t set)
+      : from_(job.inputs[Node::from], set),
+        to_(job.inputs[Node::to], set),
+        weights_(job.optional(Node::weights) != nullptr ? Column(*job.optional(Node::weights), set) : Column(&kOne)) {}
+
+  int32_t from(int64_t entry) const { return from_.at<int32_t>(entry); }
+  int32_t to(int64_t entry) const { return to_.at<int32_t>(entry); }
+  float weight(int64_t entry) const { return weights_.at<float>(entry); }
+
+ private:
+  static constexpr float kOne = 1;
+
+  struct Column {
+    Column(const View& view, int64_t set)
+        : first(view.data + set * view.strides[0] * view.size()), step(view.strides[1] * view.size()) {}
+    explicit Column(const float* same) : first(reinterpret_cast<const std::byte*>(same)), step(0) {}
+    template <class T>
+    T at(int64_t entry) const {
+      T value;
+      std::memcpy(&value, first + entry * step, sizeof value);
+      return value;
+    }
+    const std::byte* first;
+    int64_t step;
+  };
+
+  Column from_;
+  Column to_;
+  Column weights_;
+};
+
 struct SortedEntries {
   static uint64_t bytes(const Job& job) {
     const int64_t results = job.outputs[0].shape[job.axis(Node::axis)];
@@ -26,27 +61,15 @@ struct SortedEntries {
 
   SortedEntries(const Job& job, int64_t set) {
     const int64_t results = job.outputs[0].shape[job.axis(Node::axis)], count = job.inputs[Node::from].shape[1];
-    const auto reader = [&]<class T>(const View& view, T /*type*/) {
-      return [first = view.data + set * view.strides[0] * view.size(),
-              step = view.strides[1] * view.size()](int64_t entry) {
-        T value;
-        std::memcpy(&value, first + entry * step, sizeof value);
-        return value;
-      };
-    };
-    float one = 1;
-    static constexpr int64_t kStill[2] = {};
-    const View ones{reinterpret_cast<std::byte*>(&one), DType::kF32, {}, {kStill, 2}};
-    const auto from = reader(job.inputs[Node::from], int32_t{}), to = reader(job.inputs[Node::to], int32_t{});
-    const auto weight = reader(job.optional(Node::weights) != nullptr ? *job.optional(Node::weights) : ones, float{});
-
+    const GivenEntries given(job, set);
     // Counting leaves next[i] at the start of result i, and placing moves it to the end. Result -1 comes first.
     int64_t* const next = reinterpret_cast<int64_t*>(job.scratch) + 1;
     auto* const sorted = reinterpret_cast<WeightedRow*>(next + results + 2);
     std::fill_n(next - 1, results + 2, 0);
-    for (int64_t entry = 0; entry < count; ++entry) ++next[to(entry) + 1];
+    for (int64_t entry = 0; entry < count; ++entry) ++next[given.to(entry) + 1];
     std::partial_sum(next, next + results, next);
-    for (int64_t entry = 0; entry < count; ++entry) sorted[next[to(entry)]++] = {from(entry), weight(entry)};
+    for (int64_t entry = 0; entry < count; ++entry)
+      sorted[next[given.to(entry)]++] = {given.from(entry), given.weight(entry)};
     terms = sorted;
     ends = {next, static_cast<size_t>(results)};
   }
@@ -64,6 +87,13 @@ class SetOfSums {
     nest_.orderBy(0);
     const bool areRows = nest_.rank() > 0 && nest_[0].steps[0] == y.size() && nest_[0].steps[1] == x.size();
     int level = 0;
+    if (areRows && nest_[0].extent < laneCount() && x.strides[axis] == nest_[0].extent &&
+        y.strides[axis] == nest_[0].extent && nest_.rank() > 1 && nest_[1].extent >= kLanesFromLines) {
+      width_ = nest_.take(0).extent;
+      across_ = nest_.take(0);
+      way_ = kLanes;
+      return;
+    }
     if (!areRows || nest_[0].extent < laneCount()) {
       for (int other = 1; other < nest_.rank(); ++other)
         level = nest_[other].extent > nest_[level].extent ? other : level;
@@ -77,7 +107,7 @@ class SetOfSums {
   }
 
   const char* run() {
-    const int64_t lines = nest_.count() * across_.extent, results = std::ssize(entries_.ends);
+    const int64_t lines = nest_.count() * across_.extent * width_, results = std::ssize(entries_.ends);
     const int64_t bytes = saturatedProduct(lines, (entries_.ends.back() + results) * (way_ == kLines ? 16 : 4));
     const int64_t linesOfTask = way_ == kRows ? evenPiece(across_.extent, divideUp(across_.extent, kSummedColumns), 1)
                                 : way_ == kLanes ? laneCount()
@@ -86,7 +116,7 @@ class SetOfSums {
     const int64_t tasksOfLines = divideUp(results, resultsOfTask);
     nest_.insert(0, inPieces(across_, linesOfTask));
     forRanges(nest_.count() * tasksOfLines, bytes, [&](int64_t begin, int64_t end) {
-      const FloatBuffer lanes(way_ == kLanes ? (x_.shape[axis_] + results) * laneCount() : 0);
+      const FloatBuffer lanes(way_ == kLanes ? (x_.shape[axis_] + results) * width_ * laneCount() : 0);
       Cursor cursor(nest_, begin / tasksOfLines);
       for (int64_t task = begin; task < end; ++task) {
         const int64_t first = task % tasksOfLines * resultsOfTask,
@@ -107,11 +137,13 @@ class SetOfSums {
 
  private:
   void sumInLanes(const Matrix& rows, const Matrix& sums, int64_t count, float* memory) const {
-    const int64_t lanes = laneCount(), extent = x_.shape[axis_], results = std::ssize(entries_.ends);
-    const FloatRows in{memory, lanes}, out{in[extent], lanes};
-    intoLanes({rows.data, rows.dtype, count, rows.columnStride, 0, rows.rowStride}, {in.data, 1, extent, extent});
-    sumRows({in.matrix(), out.matrix(), lanes, entries_.terms, entries_.ends});
-    outOfLanes({out.data, 1, results, results}, {sums.data, sums.dtype, count, sums.columnStride, 0, sums.rowStride});
+    const int64_t lanes = laneCount(), taken = x_.shape[axis_] * width_, given = std::ssize(entries_.ends) * width_;
+    const FloatRows in{memory, width_ * lanes}, out{memory + taken * lanes, width_ * lanes};
+    intoLanes({rows.data, rows.dtype, count, rows.columnStride, 0, rows.rowStride / width_},
+              {in.data, 1, taken, taken});
+    sumRows({in.matrix(), out.matrix(), width_ * lanes, entries_.terms, entries_.ends});
+    outOfLanes({out.data, 1, given, given},
+               {sums.data, sums.dtype, count, sums.columnStride, 0, sums.rowStride / width_});
   }
 
   const SortedEntries& entries_;
@@ -120,8 +152,33 @@ class SetOfSums {
   int axis_;
   Nest nest_;
   Axis across_;
+  int64_t width_ = 1;  // of short rows that stay together in a lane
   enum { kRows, kLanes, kLines } way_ = kLines;
 };
+
+// For so few lines in each set that sorting would take longer than the sums, which are then kept in F64.
+const char* scatterLines(const Job& job, int64_t linesOfSet) {
+  const View &x = job.inputs[Node::x], &y = job.outputs[0];
+  const int axis = job.axis(Node::axis);
+  const int64_t entries = job.inputs[Node::from].shape[1], extent = x.shape[axis], results = y.shape[axis];
+  Nest lines(y.shape, std::array{y, x});
+  lines.take(lines.levelOf(axis));
+  forRanges(lines.count(), saturatedProduct(lines.count(), 32 * entries), [&](int64_t begin, int64_t end) {
+    const FloatBuffer singles(std::max(extent, results));
+    std::vector<double> totals(results + 1);
+    for (Cursor line(lines, begin); begin < end; ++begin, line.advance()) {
+      const GivenEntries given(job, begin / linesOfSet);
+      widenMatrix({x.data + line.offset(1), x.dtype, 0, x.strides[axis]}, 1, extent, {singles.data(), 0});
+      std::ranges::fill(totals, 0);
+      for (int64_t entry = 0; entry < entries; ++entry) {
+        totals[given.to(entry) + 1] += given.weight(entry) * singles.data()[given.from(entry)];
+      }
+      std::copy(totals.begin() + 1, totals.end(), singles.data());
+      narrowMatrix({singles.data(), 0}, 1, results, {y.data + line.offset(0), y.dtype, 0, y.strides[axis]});
+    }
+  });
+  return "scattered sums";
+}
 
 const char* runWeightedSums(const Job& job) {
   const int axis = job.axis(Node::axis);
@@ -129,6 +186,9 @@ const char* runWeightedSums(const Job& job) {
   View x = job.inputs[Node::x], y = job.outputs[0];
   checkIndices(job.inputs[Node::from], IndexRange::into(x.shape[axis], false));
   checkIndices(job.inputs[Node::to], {-1, y.shape[axis] - 1});
+  const int64_t linesOfSet = elementCount(y.shape) / y.shape[axis] / sets;
+  if (linesOfSet < kLanesFromLines && x.shape[axis] <= job.inputs[Node::from].shape[1])
+    return scatterLines(job, linesOfSet);
   Shape ofX(x.shape), ofY(y.shape);
   if (sets > 1) ofX[0] = ofY[0] = 1;
   x.shape = ofX;
