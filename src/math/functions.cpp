@@ -27,6 +27,32 @@ Value logToBase(FoothillOp op, double logOfBase, Value x) {
   return makeComplex(realPart(natural) / logOfBase, imaginaryPart(natural) / logOfBase);
 }
 
+// A composite that F32 has, and F16 and BF16 through it.
+Value inSingles(FoothillOp op, Value x, Value (*definition)(Value)) {
+  const Value y = wide(x);
+  const auto formula = [&] { return definition(y); };
+  return cast(y.dtype() == DType::kF32 ? composite(op, {y}, {y.dtype(), y.shape()}, {}, formula) : formula(),
+              x.dtype());
+}
+
+// Winitzki's approximation has two or three digits, and each step of Halley's method triples them.
+Value erfinvByFormula(Value x) {
+  constexpr double kShape = 0.147;
+  const Value size = abs(wide(x));
+  const Value isSmall = size < 0.5;
+  const Value complement = 1 - size;
+  const Value logarithm = where(isSmall, log1p(-square(size)), log(complement * (1 + size)));
+  const Value middle = 2 / (std::numbers::pi * kShape) + 0.5 * logarithm;
+  const Value spread = logarithm / -kShape;
+  Value root = sqrt(spread / (sqrt(square(middle) + spread) + middle));
+  for (int step = x.dtype() == DType::kF64 ? 3 : 2; step > 0; --step) {
+    const Value error = where(isSmall, erf(root) - size, complement - erfc(root));
+    const Value newton = error * exp(square(root)) * (0.5 / std::numbers::inv_sqrtpi);
+    root = root - newton / (1 + root * newton);
+  }
+  return cast(copySign(where(equal(size, 1), std::numeric_limits<double>::infinity(), root), x), x.dtype());
+}
+
 }  // namespace
 
 Value rsqrt(Value x) { return cast(1 / sqrt(wide(x)), x.dtype()); }
@@ -92,23 +118,11 @@ Value atanh(Value x) {
   return cast(copySign(0.5 * log1p(2 * size / (1 - size)), x), x.dtype());
 }
 
-// Winitzki's approximation has two or three digits, and each step of Halley's method triples them.
-Value erfinv(Value x) {
-  constexpr double kShape = 0.147;
-  const Value size = abs(wide(x));
-  const Value isSmall = size < 0.5;
-  const Value complement = 1 - size;
-  const Value logarithm = where(isSmall, log1p(-square(size)), log(complement * (1 + size)));
-  const Value middle = 2 / (std::numbers::pi * kShape) + 0.5 * logarithm;
-  const Value spread = logarithm / -kShape;
-  Value root = sqrt(spread / (sqrt(square(middle) + spread) + middle));
-  for (int step = x.dtype() == DType::kF64 ? 3 : 2; step > 0; --step) {
-    const Value error = where(isSmall, erf(root) - size, complement - erfc(root));
-    const Value newton = error * exp(square(root)) * (0.5 / std::numbers::inv_sqrtpi);
-    root = root - newton / (1 + root * newton);
-  }
-  return cast(copySign(where(equal(size, 1), std::numeric_limits<double>::infinity(), root), x), x.dtype());
+Value exp2(Value x) {
+  return inSingles(FOOTHILL_OP_EXP2, x, [](Value y) { return pow(2, y); });
 }
+
+Value erfinv(Value x) { return inSingles(FOOTHILL_OP_ERFINV, x, erfinvByFormula); }
 
 // The asymptotic series from 10 up, which the recurrence and for a negative x the reflection formula lead to.
 Value digamma(Value x) {
@@ -132,11 +146,7 @@ Value digamma(Value x) {
 }
 
 Value atan(Value x) {
-  const Value y = wide(x);
-  const auto formula = [&] { return atan2(y, 1); };
-  return cast(
-      y.dtype() == DType::kF32 ? composite(FOOTHILL_OP_ATAN, {y}, {y.dtype(), y.shape()}, {}, formula) : formula(),
-      x.dtype());
+  return inSingles(FOOTHILL_OP_ATAN, x, [](Value y) { return atan2(y, 1); });
 }
 
 Value hypot(Value a, Value b) {

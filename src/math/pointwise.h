@@ -108,7 +108,7 @@ Value sigmoid(Value x);
 
 // ---- Functions of floating numbers
 
-inline Value exp2(Value x) { return pow(2, x); }
+Value exp2(Value x);
 inline Value expm1(Value x) { return pointwise(FOOTHILL_OP_EXPM1, {x}); }
 inline Value log1p(Value x) { return pointwise(FOOTHILL_OP_LOG1P, {x}); }
 inline Value asin(Value x) { return pointwise(FOOTHILL_OP_ASIN, {x}); }

@@ -73,6 +73,9 @@
   X(81, GELU, Gelu, FUNCTION, (x), (), ()) \
   X(82, GELU_TANH, GeluTanh, FUNCTION, (x), (), ()) \
   /* Atan2 of x and 1, for F32 alone. */ \
-  X(112, ATAN, Atan, FUNCTION, (x), (), ())
+  X(112, ATAN, Atan, FUNCTION, (x), (), ()) \
+  /* Likewise Pow of 2 and x; and within 4 ulps, the inverse of Erf. */ \
+  X(122, EXP2, Exp2, FUNCTION, (x), (), ()) \
+  X(123, ERFINV, Erfinv, FUNCTION, (x), (), ())
 
 #endif

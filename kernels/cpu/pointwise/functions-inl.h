@@ -22,6 +22,7 @@ FOOTHILL_SLEEF_UNARY(SleefTanh, tanh, 10);
 FOOTHILL_SLEEF_UNARY(SleefLog1p, log1p, 10);
 FOOTHILL_SLEEF_UNARY(SleefLgamma, lgamma, 10);
 FOOTHILL_SLEEF_UNARY(SleefExpm1, expm1, 10);
+FOOTHILL_SLEEF_UNARY(Exp2, exp2, 10);
 FOOTHILL_SLEEF_UNARY(Log, log, 10);
 FOOTHILL_SLEEF_UNARY(Log2, log2, 10);
 FOOTHILL_SLEEF_UNARY(Log10, log10, 10);
@@ -129,6 +130,22 @@ struct Erf : SleefErf {
                                       hn::MulAdd(size, near, size)),
                                x);
     }
+  }
+};
+
+// Minimax fits to the result over x, in the logarithm of 1 - x^2 and in its root.
+struct Erfinv : Arithmetic<1> {
+  static constexpr DTypeSet kTypes{DType::kF32};
+  template <class V>
+  static HWY_INLINE V apply(V x) {
+    const V one = splatLike(x, 1), w = hn::Neg(Log::apply(hn::Mul(hn::Sub(one, x), hn::Add(one, x))));
+    const V middle =
+        polynomial(hn::Sub(w, splatLike(x, 2.5F)), -8.24703772e-09F, 2.81375545e-08F, 4.6007392e-07F, -3.52303914e-06F,
+                   -4.94393134e-06F, 0.000218574947F, -0.00125275517F, -0.0041776658F, 0.24664028F, 1.50140941F);
+    const V tail = polynomial(hn::Sub(hn::Sqrt(w), splatLike(x, 3)), 0.000117518473F, -0.000309178198F,
+                              -6.20813298e-05F, 0.00148474833F, -0.00359269395F, 0.00568720978F, -0.00763886655F,
+                              0.00944516622F, 1.00167513F, 2.83297682F);
+    return hn::Mul(x, chosen(hn::Lt(w, splatLike(x, 5)), middle, tail));
   }
 };
 

@@ -27,6 +27,16 @@ class Contest {
     keysOfNaNs_ = {};
   }
 
+  // The padding has the last place, so that it wins no tie with -inf.
+  void narrowInWindows(int axis, const Slide& slide) {
+    narrow(
+        [&](Value all) {
+          return windowsAlong(all, axis, slide,
+                              isFloating(all.dtype()) ? lowestOf(all.dtype()) : Scalar::ofInteger(last_));
+        },
+        axis);
+  }
+
   Maxima winners() const { return {values_, maximum(keys_, ~keys_)}; }
 
  private:
@@ -49,12 +59,7 @@ Maxima contestInWindows(Value x, const Window& window, DType placeType) {
     Contest contest(x, placesIn(x, extents, placeType), last);
     for (int i = 0; i < window.axes; ++i) {
       const int axis = x.rank() - window.axes + i;
-      contest.narrow(
-          [&](Value all) {
-            return windowsAlong(all, axis, window[i],
-                                isFloating(all.dtype()) ? lowestOf(all.dtype()) : Scalar::ofInteger(last));
-          },
-          axis);
+      contest.narrowInWindows(axis, window[i]);
     }
     return contest.winners();
   }
@@ -78,6 +83,24 @@ Maxima contestInBins(Value x, Dims extents, Dims counts, DType placeType) {
   return contest.winners();
 }
 
+// The maxima of each plane, and then the greatest of those along the depth.
+Maxima maximaOfVolumes(Value x, const Window& window, DType placeType) {
+  const int depth = x.rank() - 3;
+  Window flat{2, {}};
+  flat[0] = window[1];
+  flat[1] = window[2];
+  const Maxima planes = windowMaxima(x, flat, placeType);
+  const int64_t area = window[1].extent * window[2].extent;
+  const Value starts = withUnitAxes(iota(*x.graph, window[0].extent, placeType) * area, 2);
+  // One long row for each plane suits the loops better than many short ones.
+  Contest contest(flatten(planes.values, depth + 1), flatten(planes.places + starts, depth + 1),
+                  window[0].extent * area - 1);
+  contest.narrowInWindows(depth, window[0]);
+  const Maxima found = contest.winners();
+  const Shape shape = joined(x.shape().part(0, depth), window.shape({}, &Slide::count));
+  return {reshape(found.values, shape), reshape(found.places, shape)};
+}
+
 }  // namespace
 
 Scalar lowestOf(DType dtype) {
@@ -93,10 +116,13 @@ Maxima windowMaxima(Value x, const Window& window, DType placeType) {
     return window[0].size == 0 ? contestInBins(images, extents, counts, dtype)
                                : contestInWindows(images, window, dtype);
   };
-  if (window.axes != 2 || !kSingleOrHalf.contains(x.dtype()) || x.count() == 0 || isEmpty(counts) ||
-      elementCount(extents) > INT32_MAX) {
-    return contest(x, placeType);
+  const bool suitsNode =
+      kSingleOrHalf.contains(x.dtype()) && x.count() > 0 && !isEmpty(counts) && elementCount(extents) <= INT32_MAX;
+  // Dilation could leave a plane's window without elements, and so without a place of its own.
+  if (suitsNode && window.axes == 3 && window[0].size > 0 && window[1].dilation == 1 && window[2].dilation == 1) {
+    return maximaOfVolumes(x, window, placeType);
   }
+  if (!suitsNode || window.axes != 2) return contest(x, placeType);
   const Value planes = flatten(x, 0, -3);
   const Shape shape = joined(Shape{planes.extent(0)}, counts), result = joined(x.shape().part(0, x.rank() - 2), counts);
   const Slide &down = window[0], &across = window[1];

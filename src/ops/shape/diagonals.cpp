@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "math/axis.h"
+#include "math/indexed.h"
 #include "ops/common/elements.h"
 #include "ops/common/scalars.h"
 
@@ -56,7 +57,9 @@ extern constexpr Rules aclnnEyeRules{
 void aclnnEye(Graph& g, int64_t n, int64_t m, Output out) {
   require::shapeIs(out, Shape{n, m});
   if (out.empty()) return;
-  g.store(maskOf(g, Part::kOn, 0, n, m), out);
+  const Value places = unsqueeze(iota(g, std::min(n, m)), 1);
+  g.store(scatter(full(g, out.shape(), 0, out.dtype()), 1, places, g.constant(1, out.dtype()), FOOTHILL_REDUCE_REPLACE),
+          out);
 }
 
 extern constexpr Rules aclnnDiagFlatRules = kDiagonal;

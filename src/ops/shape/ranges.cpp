@@ -46,7 +46,7 @@ void storeSequence(Graph& g, ScalarInput start, ScalarInput end, ScalarInput ste
 }
 
 // The last element is `end` exactly, since the second half counts back from it.
-Value evenlySpaced(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, Output out) {
+Value evenlySpaced(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, Output out, DType result) {
   require::realUnlessComplex(start, out);
   require::realUnlessComplex(end, out);
   require::countIs(out, steps);
@@ -59,8 +59,10 @@ Value evenlySpaced(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, 
   const Value first = bound(start), last = bound(end);
   if (steps <= 1) return first;
   const Value step = (last - first) / (steps - 1);
-  const Value place = reshape(iota(g, steps), out.shape());
-  return where(place < steps / 2, first + step * cast(place, work), last - step * cast(steps - 1 - place, work));
+  const Value places = iota(g, steps - steps / 2, steps <= INT32_MAX ? DType::kI32 : DType::kI64);
+  const Value early = first + step * cast(slice(places, 0, 0, steps / 2), work);
+  const Value late = last - step * cast(places.count() - 1 - places, work);
+  return reshape(concat({cast(early, result), cast(late, result)}, 0), out.shape());
 }
 
 }  // namespace
@@ -81,7 +83,7 @@ extern constexpr Rules aclnnLinspaceRules{
      rule::dtypes("out", {.any = kSteppedReals | kComplex, .chips = kSteppedReals - kLargeUnsigned}),
      rule::range("steps", 0)}};
 void aclnnLinspace(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, Output out) {
-  g.store(evenlySpaced(g, start, end, steps, out), out);
+  g.store(evenlySpaced(g, start, end, steps, out, out.dtype()), out);
 }
 
 extern constexpr Rules aclnnLogSpaceRules{
@@ -89,7 +91,7 @@ extern constexpr Rules aclnnLogSpaceRules{
     {rule::dtypes("start end", kReals), rule::dtypes("result", {.any = kSteppedReals, .chips = kSingleOrHalf}),
      rule::range("steps", 0)}};
 void aclnnLogSpace(Graph& g, ScalarInput start, ScalarInput end, int64_t steps, double base, Output result) {
-  g.store(pow(base, evenlySpaced(g, start, end, steps, result)), result);
+  g.store(pow(base, evenlySpaced(g, start, end, steps, result, DType::kF64)), result);
 }
 
 }  // namespace foothill::ops

@@ -145,7 +145,10 @@ case("Complex", dtypes=(F32, F64), bound=EXACT)
 case("Polar", dtypes=(F32, F64), edges=False)
 case("Sign", lambda t: (t(),), torch.sgn, dtypes=COMPLEX, bound=ulps(3), **ROW)
 
-# These two are our own in F32, so they are tried densely over their whole range.
+# These are our own in F32, so they are tried densely over their whole range.
 DENSELY = {"dtypes": (F32,), "shapes": ((200_000,),), "large": None, "bound": ulps(1)}
 case("Erf", lambda t: (t(low=-t.reach, high=t.reach),), torch.erf, reach=(1e-39, 1e-3, 1, 4.5), **DENSELY)
 case("Expm1", lambda t: (t(low=-t.reach, high=t.reach),), torch.expm1, reach=(1e-39, 1e-6, 0.4, 2, 20, 90), **DENSELY)
+case(
+    "Erfinv", lambda t: (t(low=-t.reach, high=t.reach),), torch.erfinv, reach=(1e-3, 1), **DENSELY | {"bound": ulps(4)}
+)
