@@ -89,7 +89,8 @@ foreach(library IN LISTS EXPORTED)
   if(forwarders)
     write_source(${library}.c "#include \"entry_points.h\"\n\n${forwarders}")
   else()
-    write_source(${library}.c "typedef int NothingIsExported;\n")
+    # PyTorch's unwinder warns of a library that has no code at all.
+    write_source(${library}.c "__attribute__((used)) static void nothingIsExported(void) {}\n")
   endif()
 endforeach()
 

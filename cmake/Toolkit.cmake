@@ -12,6 +12,15 @@ foreach(library IN ITEMS ge_runner graph acl_tdt_channel)
   foothill_add_shared_library(foothill_empty_${library} ${library} ${generated}/empty.c)
   list(APPEND FOOTHILL_UNLINKED foothill_empty_${library})
 endforeach()
+# Its profilers open these by name. The functions that it seeks in the first are all optional.
+foothill_add_shared_library(foothill_empty_msprofiler msprofiler ${generated}/empty.c)
+list(APPEND FOOTHILL_UNLINKED foothill_empty_msprofiler)
+foreach(library IN ITEMS mspti ascend_hal)
+  foothill_add_shared_library(foothill_${library} ${library} ${generated}/${library}.c)
+  target_include_directories(foothill_${library} PRIVATE $<TARGET_PROPERTY:Foothill::ascendcl,INCLUDE_DIRECTORIES>)
+  target_link_libraries(foothill_${library} PRIVATE foothill)
+  list(APPEND FOOTHILL_UNLINKED foothill_${library})
+endforeach()
 # It also refuses to start unless these folders exist.
 set(FOOTHILL_EMPTY_FOLDERS opp runtime compiler)
 

@@ -3,7 +3,7 @@
 
 set(generated ${PROJECT_BINARY_DIR}/forwarders)
 # Each gives the file of forwarders of that name: the folders of src/abi, the operators' libraries, and nothing at all.
-set(exported ascendcl acl_op_compiler nnopbase hccl opapi_math opapi_nn opapi_transformer opapi_cv empty)
+set(exported ascendcl acl_op_compiler nnopbase hccl mspti ascend_hal opapi_math opapi_nn opapi_transformer opapi_cv empty)
 list(TRANSFORM exported REPLACE ".+" "${generated}/\\0.c" OUTPUT_VARIABLE forwarders)
 file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/ops/*.cpp ${PROJECT_SOURCE_DIR}/src/ops/*.h)
 file(GLOB_RECURSE api_files CONFIGURE_DEPENDS

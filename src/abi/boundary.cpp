@@ -3,6 +3,9 @@
 #include "base/recent_errors.h"
 #include "base/settings.h"
 #include "check/checker.h"
+#include "check/client_warnings.h"
+#include "check/journal.h"
+#include "runtime/state/chip_refusals.h"
 #include "runtime/state/mistake.h"
 #include "runtime/state/routine_failure.h"
 #include "runtime/state/this_thread.h"
@@ -29,6 +32,11 @@ void prepareLibrary() {
     return;  // A bad setting is reported by the calls that need the settings. The next call tries again.
   }
   if (settings().check != CheckMode::kOff) runtime::observer = &check::checker();
+  if (!settings().journalPath.empty()) {
+    check::journal::open();
+    check::watchClientsWarnings();
+    runtime::refusalListener = check::journal::noteRefusal;
+  }
   libraryIsPrepared = true;
 }
 

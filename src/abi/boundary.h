@@ -13,7 +13,7 @@ struct FallbackStatuses {
 };
 
 inline constinit std::atomic<bool> libraryIsPrepared = false;
-// Sets the fork handlers and the observer.
+// Sets the fork handlers, the observer and the journal.
 void prepareLibrary();
 
 // Inside a catch block: shows a Mistake to the observer, records the failure and returns its status.

@@ -8,11 +8,9 @@
 #include "base/settings.h"
 
 namespace foothill {
+namespace {
 
-bool logs(LogLevel level) noexcept { return level >= logSettings().level; }
-
-void writeLog(LogLevel level, std::string_view text) noexcept {
-  if (!logs(level)) return;
+void writeLine(LogLevel level, std::string_view text) noexcept {
   constexpr spdlog::level::level_enum kLevels[] = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
                                                    spdlog::level::err};
   try {
@@ -22,6 +20,18 @@ void writeLog(LogLevel level, std::string_view text) noexcept {
   } catch (const std::exception&) {
     return;  // Out of memory or a closed stream: the status still reaches the caller.
   }
+}
+
+}  // namespace
+
+bool logs(LogLevel level) noexcept { return level >= logSettings().level; }
+
+void writeLog(LogLevel level, std::string_view text) noexcept {
+  if (logs(level)) writeLine(level, text);
+}
+
+void writeNotice(std::string_view text) noexcept {
+  if (logs(LogLevel::kError)) writeLine(LogLevel::kInfo, text);
 }
 
 }  // namespace foothill

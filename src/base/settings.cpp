@@ -150,6 +150,7 @@ Settings readSettings() {
   readChoice("FOOTHILL_CHECK", kCheckChoices, result.check);
   readChip(result);
   result.tracePath = variable("FOOTHILL_TRACE");
+  result.journalPath = variable("FOOTHILL_JOURNAL");
   // Programs set this for the vendor, so a value that does not fit is passed over.
   if (const std::optional<int> limit = countIn(variable("ACLNN_CACHE_LIMIT"), 10'000'000, 0))
     result.cacheLimit = *limit;

@@ -30,6 +30,7 @@ struct Settings {
   Chip chip = Chip::kAny;
   std::string socName = "Ascend950PR_9599";
   std::string tracePath;
+  std::string journalPath;
   size_t cacheLimit = 1024;  // ACLNN_CACHE_LIMIT
 };
 

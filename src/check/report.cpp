@@ -9,6 +9,7 @@
 
 #include "base/immortal.h"
 #include "base/settings.h"
+#include "check/journal.h"
 #include "check/suppressions.h"
 
 namespace foothill::check {
@@ -106,10 +107,13 @@ bool report(MistakeKind kind, Site site, const std::string& text, const std::vec
     if (call.site != nullptr) whole += format("  {} {}\n{}", call.deed, call.site->call, stackOf(*call.site));
   }
   show(whole);
+  journal::noteMistake(*site, title, whole);
   // Other threads may be anywhere, so no destructor is run.
   if (settings().check == CheckMode::kStop) _exit(kExitStatus);
   return true;
 }
+
+void forgetMistakesShown() { immortal<Reports>().mistakesShown.clear(); }
 
 bool isNews(Warning kind) { return !immortal<Reports>().warningsShown.contains(kind); }
 

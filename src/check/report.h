@@ -37,6 +37,7 @@ void prepareReports();
 // Ends the process, unless the mode is `warn`. Then each kind is reported once for each stack. Returns false, with
 // nothing done, if the user has suppressed the finding.
 bool report(MistakeKind kind, Site site, const std::string& text, const std::vector<Earlier>& earlier = {});
+void forgetMistakesShown();
 
 // Whether `warn` would show one of this kind: each is shown only once.
 bool isNews(Warning kind);

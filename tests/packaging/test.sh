@@ -63,9 +63,9 @@ case_exports() {
 
   # The compiler says what the headers declare, so a prototype that the forwarder generator missed shows here.
   (cd "$toolkit/include" && printf '#include <%s>\n' acl*/*.h hccl/*.h) >all.c
-  "$CC" -E -P -I"$toolkit/include" all.c | grep -oE '\b([aA]cl|Hccl|Msprof|rt[A-Z]|foothill)\w+\(' | tr -d '(' |
+  "$CC" -E -P -I"$toolkit/include" all.c | grep -oE '\b([aA]cl|Hccl|Msprof|mspti|hal[A-Z]|rt[A-Z]|foothill)\w+\(' | tr -d '(' |
     grep -vx HcclCommConfigInit | sort -u >declared
-  diff declared <(exports "$lib"/lib{ascendcl,acl_op_compiler,nnopbase,opapi,hccl}.so) ||
+  diff declared <(exports "$lib"/lib{ascendcl,acl_op_compiler,nnopbase,opapi,hccl,mspti,ascend_hal}.so) ||
     fail "declared (<) and exported (>) differ"
 }
 
@@ -95,7 +95,7 @@ EOF
 case_torch_npu_layout() {
   local name
   for name in opp runtime compiler; do [[ -d $toolkit/$name ]] || fail "there is no folder $name"; done
-  for name in hccl hcomm ge_runner graph acl_tdt_channel; do
+  for name in hccl hcomm ge_runner graph acl_tdt_channel mspti msprofiler ascend_hal; do
     expect "SONAME" "$(dynamic_entries SONAME "$lib/lib$name.so")" "lib$name.so"
   done
   dynamic_entries NEEDED "$lib/libacl_op_compiler.so" | grep -x libascendcl.so

@@ -5,6 +5,7 @@
 #include "abi/acl_op_compiler/older_operators.h"
 #include "abi/ascendcl/entry.h"
 #include "base/shape.h"
+#include "check/journal.h"
 
 using namespace foothill;
 using namespace foothill::abi;
@@ -71,6 +72,7 @@ void runOlderOperator(const OlderArguments& given) {
     fail(ACL_ERROR_API_NOT_SUPPORT, "the attribute {} is not supported", quoted(name));
   }
   known->run(call);
+  check::journal::noteOperator(known->name);
   for (size_t place = 0; known->resizes && place < call.resultShapes.size(); ++place) {
     findDescription(given.outputs.descriptions[place])->dims = call.resultShapes[place];
   }

@@ -141,7 +141,7 @@ void Parameters::noteOverlaps() {
 
 Graph* Parameters::graphToBuild() {
   noteOverlaps();
-  runtime::PlannedCall::Ref planned = runtime::findPlanned(key_);
+  runtime::PlannedCall::Ref planned = isTrial_ ? nullptr : runtime::findPlanned(key_);
   isNew_ = planned == nullptr;
   if (isNew_) planned.reset(new runtime::PlannedCall(call_, chip_, offers_.expanded()));
   executor_.adopt(std::move(planned));

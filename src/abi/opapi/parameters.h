@@ -41,6 +41,9 @@ class Parameters {
     takesLongest_ = true;
     key_.add(std::bit_cast<uint64_t>(call_));
   }
+  // For a graph that is built only to see whether its definition refuses. It is neither planned nor taken from the
+  // cache.
+  void onlyTry() { isTrial_ = true; }
   // After the last parameter. Null if an equal call was planned lately, and the executor has that one.
   Graph* graphToBuild();
   Errand& errand();
@@ -61,6 +64,7 @@ class Parameters {
   bool isNew_ = false;
   bool hasLists_ = false;
   bool takesLongest_ = false;
+  bool isTrial_ = false;
   Ranks ranks_;
   std::vector<Collective> collectives_;
   runtime::CallKey key_;

@@ -6,6 +6,8 @@
 #include "abi/opapi/resize.h"
 #include "base/float_mode.h"
 #include "base/settings.h"
+#include "check/journal.h"
+#include "runtime/state/chip_refusals.h"
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/late_refusals.h"
 #include "runtime/streams/submit.h"
@@ -42,13 +44,49 @@ aclnnStatus reportRefusal(const char* call) noexcept {
   });
 }
 
+inline void requireOperatorOf(Chip chip, const Operator& entry) {
+  if (includes(entry.signature.rules->lackedBy, chip)) refuse("this chip has no {} operator", entry.family.name);
+}
+
+// Empty if the definition accepts the call under that profile.
+std::string refusalBy(Chip chip, const Operator& entry, FunctionRef<void(Parameters&)> define) {
+  try {
+    requireOperatorOf(chip, entry);
+    Offers offers;
+    runtime::Executor built(&entry.family);
+    Parameters parameters(built, entry.name, chip, offers);
+    parameters.onlyTry();
+    define(parameters);
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+// For the porting report. What the default profile refuses in the same words is not laid to a chip.
+[[gnu::cold]] void tryOnEachChip(const Operator& entry, FunctionRef<void(Parameters&)> define) {
+  if (!libraryIsPrepared) prepareLibrary();
+  const StandardFloatMode mode;
+  const std::string own = refusalBy(Chip::kAny, entry, define);
+  bool runs = own.empty();
+  if (!runs) check::journal::noteRefusal(entry.name, Chip::kAny, own);
+  for (const Chip chip : runtime::kProfiledChips) {
+    const std::string why = refusalBy(chip, entry, define);
+    if (!why.empty() && why != own) check::journal::noteRefusal(entry.name, chip, why);
+    if (chip == settings().chip) runs = why.empty();
+  }
+  if (runs) check::journal::noteOperator(entry.name);
+}
+
 }  // namespace
 
 aclnnStatus Operator::prepare(uint64_t* workspaceSize, aclOpExecutor** executor,
                               FunctionRef<void(Parameters&)> define) const noexcept {
   try {
-    const Chip chip = settings().chip;
-    if (includes(signature.rules->lackedBy, chip)) refuse("this chip has no {} operator", family.name);
+    const Settings& chosen = settings();
+    if (!chosen.journalPath.empty()) tryOnEachChip(*this, define);
+    const Chip chip = chosen.chip;
+    requireOperatorOf(chip, *this);
     requireNonNull("workspaceSize", workspaceSize);
     requireNonNull("executor", executor);
     const StandardFloatMode mode;

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "backends/report.h"
+#include "backends/trace/step_paths.h"
 #include "backends/trace/trace_file.h"
 #include "backends/trace/traffic.h"
 #include "base/float_mode.h"
@@ -78,6 +79,7 @@ FoothillStatus traced(FoothillQueue queue, const char* name, FoothillReport* rep
     return work(nullptr);
   }
   Track& track = *chosen;
+  StepPaths steps;
   const auto start = TraceClock::now();
   const FoothillStatus status = work(track.innerQueue);
   const auto duration = TraceClock::now() - start;
@@ -86,7 +88,7 @@ FoothillStatus traced(FoothillQueue queue, const char* name, FoothillReport* rep
   try {
     const StandardFloatMode noTraps;
     Json args = details();
-    if (report->path != nullptr) args["path"] = report->path;
+    if (report->path != nullptr) args["path"] = steps.text(report->path);
     if (status != FOOTHILL_OK) args["error"] = messageOf(*report);
     nameTrack(track);
     writeEvent(track, {{"ph", "X"},

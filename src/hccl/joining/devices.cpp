@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/settings.h"
 #include "runtime/device/device.h"
+#include "runtime/state/chip_refusals.h"
 
 namespace foothill::hccl {
 
@@ -22,7 +22,7 @@ void compareDevices(Membership& membership, const Call& call, const std::string&
       "first, and see FOOTHILL_DEVICE_COUNT",
       nameRanks(ranks), shared->substr(0, shared->find(' ')));
   runtime::tell(&runtime::Observer::provedWrong, call.origin, runtime::MistakeKind::kSharedDevice, text);
-  if (settings().chip != Chip::kAny) throw Error(HCCL_E_PARA, text);
+  if (runtime::chosenChipRefuses(runtime::everyChip, [&] { return std::string(text); })) throw Error(HCCL_E_PARA, text);
 }
 
 }  // namespace foothill::hccl

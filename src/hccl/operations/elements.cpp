@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
-#include "base/settings.h"
 #include "kernels/cpu/elementwise.h"
+#include "runtime/state/chip_refusals.h"
 
 namespace foothill::hccl {
 namespace {
@@ -70,10 +70,16 @@ const TypeRow* rowOf(HcclDataType code) {
 }
 
 bool chipReduces(Chip chip, HcclReduceOp op, HcclDataType code) {
-  if (chip == Chip::kAny) return true;
   if (code == HCCL_DATA_TYPE_UINT8 || code == HCCL_DATA_TYPE_UINT16 || code == HCCL_DATA_TYPE_UINT32) return false;
   if (code == HCCL_DATA_TYPE_UINT64 || code == HCCL_DATA_TYPE_FP64) return chip == Chip::k950;
   return op != HCCL_REDUCE_PROD || (code != HCCL_DATA_TYPE_INT16 && code != HCCL_DATA_TYPE_BFP16);
+}
+
+template <class Lacks, class Describe>
+void requireOfChip(Lacks lacks, Describe given) {
+  if (runtime::chosenChipRefuses(lacks, [&] { return given() + ", which this chip does not support"; })) {
+    fail(HCCL_E_NOT_SUPPORT, "{}, which {} does not support", given(), settings().socName);
+  }
 }
 
 Combine arithmeticOf(FoothillOp op, DType dtype) {
@@ -91,10 +97,9 @@ ElementType elementType(const char* parameter, HcclDataType code) {
   const TypeRow* row = rowOf(code);
   if (row == std::end(kTypeRows))
     fail(HCCL_E_NOT_SUPPORT, "{} is {}, but must be an HcclDataType", parameter, static_cast<int>(code));
-  const Chip chip = settings().chip;
-  if ((chip != Chip::kAny && code == HCCL_DATA_TYPE_INT128) || (chip == Chip::k910B && code >= HCCL_DATA_TYPE_HIF8)) {
-    fail(HCCL_E_NOT_SUPPORT, "{} is {}, which {} does not support", parameter, row->type.name, settings().socName);
-  }
+  requireOfChip(
+      [&](Chip chip) { return code == HCCL_DATA_TYPE_INT128 || (chip == Chip::k910B && code >= HCCL_DATA_TYPE_HIF8); },
+      [&] { return format("{} is {}", parameter, row->type.name); });
   return row->type;
 }
 
@@ -105,10 +110,8 @@ Reduction reductionOf(HcclReduceOp op, const ElementType& type) {
   const TypeRow& row = *rowOf(type.code);
   if (row.arithmetic == DType::kUndefined)
     fail(HCCL_E_NOT_SUPPORT, "dataType is {}, which can be moved but not reduced", type.name);
-  if (!chipReduces(settings().chip, op, type.code)) {
-    fail(HCCL_E_NOT_SUPPORT, "op is {} and dataType is {}, which {} does not support", kNames[op], type.name,
-         settings().socName);
-  }
+  requireOfChip([&](Chip chip) { return !chipReduces(chip, op, type.code); },
+                [&] { return format("op is {} and dataType is {}", kNames[op], type.name); });
   if (op == HCCL_REDUCE_MAX || op == HCCL_REDUCE_MIN)
     return {kNames[op], op == HCCL_REDUCE_MAX ? row.maximum : row.minimum};
   return {kNames[op], arithmeticOf(op == HCCL_REDUCE_SUM ? FOOTHILL_OP_ADD : FOOTHILL_OP_MUL, row.arithmetic)};

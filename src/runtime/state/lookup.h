@@ -3,7 +3,7 @@
 #include <acl/acl_base.h>
 
 #include "base/error.h"
-#include "base/settings.h"
+#include "runtime/state/chip_refusals.h"
 
 namespace foothill::runtime {
 
@@ -11,10 +11,10 @@ inline void requireGiven(const char* name, const void* pointer) {
   if (pointer == nullptr) fail(ACL_ERROR_INVALID_PARAM, "{} is null, but must not be", name);
 }
 
-// For what a chip refuses, but the default profile accepts.
 template <class... Args>
 void refuseOnChip(aclError status, FormatString<Args...> pattern, const Args&... arguments) {
-  if (settings().chip != Chip::kAny) fail(status, "{} (on {})", format(pattern, arguments...), settings().socName);
+  const auto why = [&] { return format(pattern, arguments...); };
+  if (chosenChipRefuses(everyChip, why)) fail(status, "{} (on {})", why(), settings().socName);
 }
 
 // The live object behind the argument `name`, which should be a handle of `kind`, such as "a stream".

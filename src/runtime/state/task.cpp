@@ -3,13 +3,39 @@
 #include <cstring>
 
 #include "backends/select.h"
+#include "backends/trace/step_paths.h"
 #include "runtime/state/block.h"
 
 namespace foothill::runtime {
+namespace {
+
+FoothillStatus runRecorded(const char* call, const recording::Label& label, const Launch& launch, FoothillQueue queue,
+                           FoothillReport* report) noexcept {
+  backends::StepPaths steps;
+  const auto start = backends::Activity::Clock::now();
+  const FoothillStatus status = launch.run(queue, report);
+  recording::note(call, label, start, [&] { return steps.text(report->path); });
+  return status;
+}
+
+}  // namespace
+
+void Task::record(const recording::Label& given) {
+  label = given;
+  auto* const exchange = std::get_if<Exchange>(&work);
+  if (exchange == nullptr || !exchange->run) return;
+  exchange->run = [name = call, given, run = std::move(exchange->run)] {
+    const auto start = backends::Activity::Clock::now();
+    run();
+    recording::note(name, given, start, [] { return std::string(); });
+  };
+}
 
 FoothillStatus Task::runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept {
   const FoothillBackend& backend = backends::active();
-  if (const auto* launch = as<Launch>()) return launch->run(queue, report);
+  if (const auto* launch = as<Launch>()) {
+    return label ? runRecorded(call, *label, *launch, queue, report) : launch->run(queue, report);
+  }
   const auto* copy = as<FoothillCopy>();
   if (copy != nullptr && copy->kind != kCopyWithinHost) return backend.copy(backend.self, queue, copy, report);
   const auto* fill = as<Fill>();

@@ -10,6 +10,7 @@
 
 #include "runtime/calls/executor.h"
 #include "runtime/state/lock.h"
+#include "runtime/state/recording.h"
 
 namespace foothill::runtime {
 
@@ -110,9 +111,10 @@ struct Task {
   std::variant<Launch, FoothillCopy, Fill, WordWrite, Record, Wait, HostFunction, Callback, Exchange> work;
   Leases leases = {};
   std::vector<std::pair<FoothillAddress, FoothillAddress>> inReservations = {};  // the spans that must be mapped
-  uint64_t position = 0;                    // among the tasks of its stream, from 1
-  std::shared_ptr<Revision> revision = {};  // for a captured task that may be replaced
-  std::shared_ptr<Decision> onlyIf = {};    // for one in a branch, or after an errand
+  uint64_t position = 0;                       // among the tasks of its stream, from 1
+  std::shared_ptr<Revision> revision = {};     // for a captured task that may be replaced
+  std::shared_ptr<Decision> onlyIf = {};       // for one in a branch, or after an errand
+  std::optional<recording::Label> label = {};  // for one whose time a profiler wants
 
   template <class Work>
   const Work* as() const {
@@ -127,6 +129,9 @@ struct Task {
   bool holdsUpForHost() const {
     return as<HostFunction>() != nullptr || (as<Callback>() != nullptr && as<Callback>()->blocks);
   }
+
+  // Has the time of an operator or a collective noted when it runs.
+  void record(const recording::Label& given);
 
   // The backend's share of the task. Any task that the host can observe first waits for the backend's queue.
   FoothillStatus runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept;

@@ -16,6 +16,7 @@ struct Context {
   int streamsOfModels = 0;  // under a chip profile, each captured graph takes one of the device's streams
   bool stopsOnFailure = false;
   std::optional<Fault> stoppedBy;
+  mutable bool stopWasReturned = false;  // to a thread of the program's
 };
 
 using ContextTable = HandleTable<Context, 16>;

@@ -90,4 +90,16 @@ void repeatIfUnread() {
   raiseKept(Lock().state().lateRefusals);
 }
 
+bool reachesProgram() {
+  const Role role = roleOfThisThread();
+  return role == Role::kProgram || role == Role::kAutograd;
+}
+
+void forget(const Lock& lock) {
+  State::LateRefusals& kept = lock.state().lateRefusals;
+  kept.heardByAny = kept.heardByAutograd = kept.count;
+  thisThread.refusalIsUnread = false;
+  thisThread.lastError = 0;
+}
+
 }  // namespace foothill::runtime::late

@@ -4,6 +4,8 @@
 
 #include <atomic>
 
+#include "runtime/state/lock.h"
+
 // torch_npu hands work over from a queue thread of its own. Once a call fails there, the wheel raises one error and
 // then drops all later work without a word. So on that thread a refusal is kept and the call succeeds, and the threads
 // that wait for results hear of it instead.
@@ -28,5 +30,10 @@ void hear();
 // For a blocking copy. The wheel makes one even after its synchronise has failed, and puts only this failure's text in
 // the error that it raises.
 void repeatIfUnread();
+
+// Whether a failure of this thread's call is an error that the program sees.
+bool reachesProgram();
+// The refusals so far count as heard by every thread.
+void forget(const Lock& lock);
 
 }  // namespace foothill::runtime::late

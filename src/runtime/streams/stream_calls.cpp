@@ -11,6 +11,7 @@
 #include "runtime/streams/callbacks.h"
 #include "runtime/streams/capture.h"
 #include "runtime/streams/errands.h"
+#include "runtime/streams/late_refusals.h"
 #include "runtime/streams/submit.h"
 #include "runtime/streams/workers.h"
 
@@ -110,7 +111,18 @@ StreamRef ownStream(Lock& lock, aclrtStream stream) {
 }
 
 void requireNotStopped(const Context& context) {
-  if (context.stoppedBy) context.stoppedBy->raise();
+  if (!context.stoppedBy) return;
+  if (late::reachesProgram()) context.stopWasReturned = true;
+  context.stoppedBy->raise();
+}
+
+void resumeStoppedContexts(const Lock& lock) {
+  contexts.forEachOpen([&](const ContextRef& context) {
+    if (!std::exchange(context->stopWasReturned, false)) return;
+    context->stoppedBy.reset();
+    forEachStreamOf(context, [&](const StreamRef& stream) { stream->refreshState(lock); });
+    late::forget(lock);
+  });
 }
 
 void requireRunsWork(const Stream& stream) {
@@ -138,6 +150,7 @@ void dispatch(Lock& lock, Stream& stream, Task task) {
     stream.capture()->store(lock, stream, std::move(task));
   } else {
     requireRunsWork(stream);
+    if (recording::isOn()) task.record({stream.context->device, stream.id, recording::currentCause});
     stream.enqueue(lock, std::move(task));
   }
 }
@@ -146,7 +159,8 @@ void submit(aclrtStream stream, const Launch& launch) {
   const Busy busy;
   if (busy.wasSet()) fail(kStatusRuntime, "{}", kInterrupted);
   const StreamRef own = ownStreamQuickly(stream);
-  if (!own || launch.executor->planned().errand() != nullptr || !own->tryRun(launch)) submitUnderLock(stream, launch);
+  const bool isPlain = own && launch.executor->planned().errand() == nullptr && !recording::isOn();
+  if (!isPlain || !own->tryRun(launch)) submitUnderLock(stream, launch);
   noteProgress();
 }
 

@@ -31,6 +31,8 @@ bool isStreamDone(aclrtStream stream);
 // Waits for the mark, and then throws the fault of the work before it, if there is one. False on timeout.
 bool awaitMark(Lock& lock, const Mark& mark, Deadline deadline);
 void requireNotStopped(const Context& context);
+// Those whose fault the program has been told of.
+void resumeStoppedContexts(const Lock& lock);
 void requireRunsWork(const Stream& stream);
 void requireRoomForStream(const Lock& lock, int32_t device);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "backends/trace/step_paths.h"
 #include "ir/workspace.h"
 
 namespace foothill::backends::cpu {
@@ -14,6 +15,12 @@ struct PassingArena {
   alignas(16) std::byte room[4096];
   Arena arena{room};
 };
+
+[[gnu::noinline]] const char* runWatched(const Compiled& compiled, const Memory& memory) {
+  const char* path = nullptr;
+  for (const Step& step : compiled.steps) StepPaths::current()->add(path = step.run(memory, compiled.scratchOffset));
+  return path;
+}
 
 }  // namespace
 
@@ -31,8 +38,9 @@ const char* Plan::run(const FoothillLaunch& launch) const {
   return runSteps(launch.addresses, launch.workspace);
 }
 
-const char* Plan::runSteps(const FoothillAddress* addresses, FoothillAddress workspace) const {
+inline const char* Plan::runSteps(const FoothillAddress* addresses, FoothillAddress workspace) const {
   const Memory memory{addresses, alignedWorkspace(workspace)};
+  if (compiled_.steps.size() > 1 && StepPaths::current() != nullptr) return runWatched(compiled_, memory);
   const char* path = nullptr;
   for (const Step& step : compiled_.steps) path = step.run(memory, compiled_.scratchOffset);
   return path;
