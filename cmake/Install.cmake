@@ -6,13 +6,16 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/aclnnop/ DESTINATION include/aclnnop/level2)  # as in CANN 8
 install(TARGETS ${FOOTHILL_LIBRARIES} foothill_backend_api EXPORT Foothill LIBRARY DESTINATION lib64)
 install(TARGETS ${FOOTHILL_UNLINKED} LIBRARY DESTINATION lib64 RUNTIME DESTINATION bin)
+# A wheel keeps no folder that is empty.
+file(CONFIGURE OUTPUT placeholder CONTENT "Clients of the toolkit need this folder to exist.\n")
 foreach(folder IN LISTS FOOTHILL_EMPTY_FOLDERS)
-  install(DIRECTORY DESTINATION ${folder})
+  install(FILES ${PROJECT_BINARY_DIR}/placeholder DESTINATION ${folder})
 endforeach()
 install(FILES ${templates}/set_env.sh DESTINATION .)
 install(FILES ${templates}/setenv.bash DESTINATION bin)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE DESTINATION share/doc/foothill)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/foothill PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/foothill PATTERN CMakeLists.txt EXCLUDE
+  PATTERN __pycache__ EXCLUDE)
 
 configure_file(${templates}/foothill.pc.in foothill.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/foothill.pc DESTINATION lib64/pkgconfig)

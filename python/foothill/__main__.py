@@ -1,0 +1,5 @@
+import sys
+
+from foothill.command import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The pytest plugin. pytest loads it wherever Foothill is installed."""
