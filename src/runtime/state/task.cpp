@@ -18,17 +18,22 @@ FoothillStatus runRecorded(const char* call, const recording::Label& label, cons
   return status;
 }
 
+template <class... Parameters>
+void addTiming(std::function<void(Parameters...)>& work, const char* call, const recording::Label& label) {
+  work = [call, label, run = std::move(work)](Parameters... arguments) {
+    const auto start = backends::Activity::Clock::now();
+    run(arguments...);
+    recording::note(call, label, start, [] { return std::string(); });
+  };
+}
+
 }  // namespace
 
 void Task::record(const recording::Label& given) {
   label = given;
-  auto* const exchange = std::get_if<Exchange>(&work);
-  if (exchange == nullptr || !exchange->run) return;
-  exchange->run = [name = call, given, run = std::move(exchange->run)] {
-    const auto start = backends::Activity::Clock::now();
-    run();
-    recording::note(name, given, start, [] { return std::string(); });
-  };
+  if (auto* exchange = std::get_if<Exchange>(&work); exchange != nullptr && exchange->run) {
+    addTiming(exchange->run, call, given);
+  }
 }
 
 FoothillStatus Task::runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept {
