@@ -3,13 +3,44 @@
 #include <cstring>
 
 #include "backends/select.h"
+#include "backends/trace/step_paths.h"
 #include "runtime/state/block.h"
 
 namespace foothill::runtime {
+namespace {
+
+FoothillStatus runRecorded(const char* call, const recording::Label& label, const Launch& launch, FoothillQueue queue,
+                           FoothillReport* report) noexcept {
+  backends::StepPaths steps;
+  const auto start = backends::Activity::Clock::now();
+  const FoothillStatus status = launch.run(queue, report);
+  recording::note(call, label, start, [&] { return steps.text(report->path); });
+  return status;
+}
+
+template <class... Parameters>
+void addTiming(std::function<void(Parameters...)>& work, const char* call, const recording::Label& label) {
+  work = [call, label, run = std::move(work)](Parameters... arguments) {
+    const auto start = backends::Activity::Clock::now();
+    run(arguments...);
+    recording::note(call, label, start, [] { return std::string(); });
+  };
+}
+
+}  // namespace
+
+void Task::record(const recording::Label& given) {
+  label = given;
+  if (auto* exchange = std::get_if<Exchange>(&work); exchange != nullptr && exchange->run) {
+    addTiming(exchange->run, call, given);
+  }
+}
 
 FoothillStatus Task::runOnBackend(FoothillQueue queue, FoothillReport* report) const noexcept {
   const FoothillBackend& backend = backends::active();
-  if (const auto* launch = as<Launch>()) return launch->run(queue, report);
+  if (const auto* launch = as<Launch>()) {
+    return label ? runRecorded(call, *label, *launch, queue, report) : launch->run(queue, report);
+  }
   const auto* copy = as<FoothillCopy>();
   if (copy != nullptr && copy->kind != kCopyWithinHost) return backend.copy(backend.self, queue, copy, report);
   const auto* fill = as<Fill>();
