@@ -166,6 +166,14 @@ def test_two_devices():
     assert len({str(torch.npu.get_device_properties(device).uuid) for device in (0, 1)}) == 2
 
 
+def test_a_queue_waits_for_an_event_that_the_other_has_destroyed():
+    for _ in range(300):
+        x = torch.arange(4.0, device="npu:0", requires_grad=True)
+        y = (x * 2).to("npu:1").square()
+        y.sum().backward()
+        assert (y.tolist(), x.grad.tolist()) == ([0, 4, 16, 36], [0, 8, 16, 24])
+
+
 def test_the_wheel_asks_a_910b_for_the_tanh_form_of_gelu():
     x = torch.tensor([-2.7], device="npu")
     is_910b = "910" in torch.npu.get_device_name()

@@ -56,8 +56,6 @@ def run_apart(item: pytest.Item, count: int) -> list[pytest.TestReport]:
         written.touch()
         order = {"test": item.nodeid, "file": str(item.path), "count": count, "reports": str(written)}
         environment = {**os.environ, "FOOTHILL_DEVICE_COUNT": str(count), ERRAND_VARIABLE: json.dumps(order)}
-        # torch_npu has a queue for each device, and one may destroy an event before another has waited for it.
-        environment.setdefault("TASK_QUEUE_ENABLE", "0")
         environment.pop("ASCEND_RT_VISIBLE_DEVICES", None)
         environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         command = [sys.executable, "-m", "pytest", *config.invocation_params.args, f"--basetemp={scratch}/tmp"]

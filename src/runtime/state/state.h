@@ -86,6 +86,7 @@ struct State {
 
   std::vector<Capture*> captures;
   std::list<DueCallback> dueCallbacks;
+  std::list<aclrtEvent> lingeringEvents;  // destroyed by torch_npu's queues, oldest first
   Workers workers;
   LateRefusals lateRefusals;
 };

@@ -8,6 +8,7 @@
 #include "runtime/state/state.h"
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/capture.h"
+#include "runtime/streams/late_refusals.h"
 #include "runtime/streams/shared_event.h"
 #include "runtime/streams/stream_calls.h"
 #include "runtime/streams/workers.h"
@@ -203,6 +204,17 @@ Clock::time_point timeOf(Lock& lock, const char* name, aclrtEvent handle) {
   return event->record->time;
 }
 
+// torch_npu has a queue for each device, and one destroys an event while another still holds a wait for it. So such an
+// event lasts for more calls than a queue holds.
+void linger(const Lock& lock, aclrtEvent event) {
+  constexpr size_t kLingering = 16384;
+  std::list<aclrtEvent>& lingering = lock.state().lingeringEvents;
+  lingering.push_back(event);
+  if (lingering.size() <= kLingering) return;
+  if (const EventTable::Ref oldest = events.find(lingering.front())) oldest.close();
+  lingering.pop_front();
+}
+
 }  // namespace
 
 aclrtEvent createEvent(EventKind kind, uint32_t flags) {
@@ -217,6 +229,7 @@ aclrtEvent createEvent(EventKind kind, uint32_t flags) {
 void destroyEvent(aclrtEvent event) {
   const Lock lock;
   const EventTable::Ref found = findLive(events, "an event", "event", event);
+  if (found->record && found->promises.empty() && !found->shared && late::isQueueThread()) return linger(lock, event);
   found.close();
   // No record can come now, so the waits for one are let through.
   for (const Event::Promise& promise : found->promises) reachMark(lock, *promise.mark);

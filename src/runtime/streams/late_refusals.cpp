@@ -58,6 +58,8 @@ aclError keepOnQueueThread(aclError status) noexcept {
   return 0;
 }
 
+bool isQueueThread() { return roleOfThisThread() == Role::kQueue; }
+
 void noteErrorTextRead() noexcept {
   thisThread.refusalIsUnread = false;
   if (!Busy::isSet() && roleOfThisThread() == Role::kQueue) setGivenUp(true);

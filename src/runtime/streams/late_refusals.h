@@ -31,6 +31,7 @@ void hear();
 // the error that it raises.
 void repeatIfUnread();
 
+bool isQueueThread();
 // Whether a failure of this thread's call is an error that the program sees.
 bool reachesProgram();
 // The refusals so far count as heard by every thread.
