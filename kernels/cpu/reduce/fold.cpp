@@ -10,6 +10,7 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/reduce/fold.cpp"
 #include <hwy/foreach_target.h>
 
+#include "kernels/cpu/matmul/elements-inl.h"
 #include "kernels/cpu/reduce/elements-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -88,33 +89,52 @@ HWY_INLINE LaneOf<V> foldLanesOf(V v) {
   }
 }
 
-template <class Op, class T>
+// How terms are read: as they are, or widened to F32.
+template <class T>
+struct OwnTerms {
+  static constexpr int64_t kSize = sizeof(T);
+  static HWY_INLINE T one(const std::byte* line, int64_t place) { return elementAt<T>(line, place); }
+  static HWY_INLINE auto vector(const std::byte* line, int64_t place) { return vectorAt<T>(line, place); }
+};
+
+template <class Format>
+struct HalfTerms {
+  static constexpr int64_t kSize = 2;
+  static HWY_INLINE float one(const std::byte* line, int64_t place) {
+    return hn::GetLane(Format::load(elements::OneFloat(), line, place));
+  }
+  static HWY_INLINE auto vector(const std::byte* line, int64_t place) {
+    return Format::load(elements::Floats(), line, place);
+  }
+};
+
+template <class Op, class T, class Terms>
 HWY_INLINE T foldRow(const std::byte* row, int64_t count) {
   constexpr int64_t kLanes = foldLanes<T>();
-  T total = elementAt<T>(row, 0);
+  T total = Terms::one(row, 0);
   int64_t at = 1;
   if constexpr (kLanes > 0) {
     if (count >= kLanes) {
-      auto a = vectorAt<T>(row, 0);
+      auto a = Terms::vector(row, 0);
       at = kLanes;
       if (count >= kFoldUnroll * kLanes) {
-        auto b = vectorAt<T>(row, kLanes);
-        auto c = vectorAt<T>(row, 2 * kLanes);
-        auto d = vectorAt<T>(row, 3 * kLanes);
+        auto b = Terms::vector(row, kLanes);
+        auto c = Terms::vector(row, 2 * kLanes);
+        auto d = Terms::vector(row, 3 * kLanes);
         for (at = kFoldUnroll * kLanes; at + kFoldUnroll * kLanes <= count; at += kFoldUnroll * kLanes) {
-          prefetchFourVectors(row + at * int64_t{sizeof(T)} + kFoldAheadBytes, kLanes * sizeof(T));
-          a = Op::lanes(a, vectorAt<T>(row, at));
-          b = Op::lanes(b, vectorAt<T>(row, at + kLanes));
-          c = Op::lanes(c, vectorAt<T>(row, at + 2 * kLanes));
-          d = Op::lanes(d, vectorAt<T>(row, at + 3 * kLanes));
+          prefetchFourVectors(row + at * Terms::kSize + kFoldAheadBytes, kLanes * Terms::kSize);
+          a = Op::lanes(a, Terms::vector(row, at));
+          b = Op::lanes(b, Terms::vector(row, at + kLanes));
+          c = Op::lanes(c, Terms::vector(row, at + 2 * kLanes));
+          d = Op::lanes(d, Terms::vector(row, at + 3 * kLanes));
         }
         a = Op::lanes(Op::lanes(a, b), Op::lanes(c, d));
       }
-      for (; at + kLanes <= count; at += kLanes) a = Op::lanes(a, vectorAt<T>(row, at));
+      for (; at + kLanes <= count; at += kLanes) a = Op::lanes(a, Terms::vector(row, at));
       total = foldLanesOf<Op>(a);
     }
   }
-  for (; at < count; ++at) total = Op::one(total, elementAt<T>(row, at));
+  for (; at < count; ++at) total = Op::one(total, Terms::one(row, at));
   return total;
 }
 
@@ -138,7 +158,7 @@ HWY_INLINE T quickExtreme(const std::byte* row, int64_t count) {
   return hn::GetLane(kGreatest ? hn::MaxOfLanes(d, better(a, b)) : hn::MinOfLanes(d, better(a, b)));
 }
 
-template <class Op, class T>
+template <class Op, class T, class Terms = OwnTerms<T>>
 void foldEachRow(const FoldTile& tile, std::byte* results, bool fresh) {
   for (int64_t row = 0; row < tile.rows; ++row) {
     const std::byte* const line = tile.data + row * tile.rowStep;
@@ -146,47 +166,41 @@ void foldEachRow(const FoldTile& tile, std::byte* results, bool fresh) {
     if constexpr (std::is_floating_point_v<T> && requires { Op::beats(total, total); }) {
       if (tile.columns >= 2 * kLanesOf<T>) total = quickExtreme<Op::kIsGreatest, T>(line, tile.columns);
     }
-    if (total == T{}) total = foldRow<Op, T>(line, tile.columns);
+    if (total == T{}) total = foldRow<Op, T, Terms>(line, tile.columns);
     setElement(results, row, fresh ? total : Op::one(elementAt<T>(results, row), total));
   }
 }
 
-// results = first, combined with kRows rows.
-template <class Op, class T, int64_t kRows>
-HWY_INLINE void foldRowsInto(std::byte* results, const std::byte* first, const std::byte* rows, int64_t step,
-                             int64_t columns) {
+// Combines kRows rows with the results, or if kFresh puts them in their place.
+template <class Op, class T, class Terms, int64_t kRows, bool kFresh>
+HWY_INLINE void foldRowsInto(std::byte* results, const std::byte* rows, int64_t step, int64_t columns) {
   constexpr int64_t kLanes = foldLanes<T>();
   int64_t at = 0;
   if constexpr (kLanes > 0) {
     for (; at + kLanes <= columns; at += kLanes) {
-      auto v = vectorAt<T>(rows, at);
+      auto v = Terms::vector(rows, at);
 #pragma GCC unroll 4
-      for (int64_t row = 1; row < kRows; ++row) v = Op::lanes(v, vectorAt<T>(rows + row * step, at));
-      setVector(results, at, Op::lanes(vectorAt<T>(first, at), v));
+      for (int64_t row = 1; row < kRows; ++row) v = Op::lanes(v, Terms::vector(rows + row * step, at));
+      setVector(results, at, kFresh ? v : Op::lanes(vectorAt<T>(results, at), v));
     }
   }
   for (; at < columns; ++at) {
-    T total = elementAt<T>(first, at);
-    for (int64_t row = 0; row < kRows; ++row) total = Op::one(total, elementAt<T>(rows + row * step, at));
+    T total = kFresh ? Terms::one(rows, at) : elementAt<T>(results, at);
+    for (int64_t row = kFresh ? 1 : 0; row < kRows; ++row) total = Op::one(total, Terms::one(rows + row * step, at));
     setElement(results, at, total);
   }
 }
 
-template <class Op, class T>
+template <class Op, class T, class Terms = OwnTerms<T>>
 void foldEachColumn(const FoldTile& tile, std::byte* results, bool fresh) {
   const auto [data, step, rows, columns] = tile;
-  const std::byte* first = fresh ? data : results;
-  int64_t row = fresh ? 1 : 0;
-  if (fresh && rows >= kFoldUnroll) {
-    foldRowsInto<Op, T, kFoldUnroll - 1>(results, first, data + step, step, columns);
-    row = kFoldUnroll;
-    first = results;
+  int64_t row = !fresh ? 0 : rows >= kFoldUnroll ? kFoldUnroll : 1;
+  if (row == kFoldUnroll) foldRowsInto<Op, T, Terms, kFoldUnroll, true>(results, data, step, columns);
+  if (row == 1) foldRowsInto<Op, T, Terms, 1, true>(results, data, step, columns);
+  for (; row + kFoldUnroll <= rows; row += kFoldUnroll) {
+    foldRowsInto<Op, T, Terms, kFoldUnroll, false>(results, data + row * step, step, columns);
   }
-  for (; row + kFoldUnroll <= rows; row += kFoldUnroll, first = results) {
-    foldRowsInto<Op, T, kFoldUnroll>(results, first, data + row * step, step, columns);
-  }
-  for (; row < rows; ++row, first = results) foldRowsInto<Op, T, 1>(results, first, data + row * step, step, columns);
-  if (first != results) std::memcpy(results, first, static_cast<size_t>(columns) * sizeof(T));
+  for (; row < rows; ++row) foldRowsInto<Op, T, Terms, 1, false>(results, data + row * step, step, columns);
 }
 
 // A running sum cannot be added in pairs, so it is kept in a wider type.
@@ -244,6 +258,15 @@ constexpr FoldKernels withLeading() {
   return kernels;
 }
 
+template <class Format>
+FoldKernels sumOfHalves() {
+  FoldKernels kernels = kFold<Summing, float, double>;
+  kernels.eachRow = &foldEachRow<Summing, float, HalfTerms<Format>>;
+  kernels.eachColumn = &foldEachColumn<Summing, float, HalfTerms<Format>>;
+  kernels.running = nullptr;
+  return kernels;
+}
+
 template <class Op>
 FoldKernels arithmeticFold(DType dtype) {
   switch (dtype) {
@@ -286,6 +309,9 @@ FoldKernels extremeFold(DType dtype) {
 }  // namespace
 
 FoldKernels findFold(FoothillReduction reduction, DType dtype) {
+  if (reduction == FOOTHILL_REDUCTION_SUM && isHalf(dtype)) {
+    return dtype == DType::kF16 ? sumOfHalves<elements::Halves>() : sumOfHalves<elements::BrainHalves>();
+  }
   if (reduction == FOOTHILL_REDUCTION_SUM) return arithmeticFold<Summing>(dtype);
   if (reduction == FOOTHILL_REDUCTION_PRODUCT) return arithmeticFold<Multiplying>(dtype);
   return reduction == FOOTHILL_REDUCTION_MAX ? extremeFold<Extreme<true>>(dtype) : extremeFold<Extreme<false>>(dtype);

@@ -36,7 +36,7 @@ struct FoldKernels {
   void (*leading)(const std::byte* in, std::byte* out, std::byte* places, int64_t count) = nullptr;
 };
 
-// Null for a dtype that Reduce does not take.
+// Null for a dtype that Reduce does not take, but a sum also takes F16 and BF16, into F32.
 FoldKernels foldKernels(FoothillReduction reduction, DType dtype);
 
 }  // namespace foothill::kernels::cpu

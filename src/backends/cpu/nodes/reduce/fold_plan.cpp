@@ -44,13 +44,14 @@ Nest nestOverTerms(const Job& job) {
 
 }  // namespace
 
-FoldPlan::FoldPlan(const Job& job, const FoldKernels& kernels, Axes axes)
+FoldPlan::FoldPlan(const Job& job, const FoldKernels& kernels, Axes axes, const FoldKernels& ofSource)
     : kernels(kernels),
       size(job.inputs[0].size()),
       groups(nestOverTerms(job)),
       tiles(groups),
       costBytes(saturatedProduct(groups.count(), size + job.program.cost())) {
   chooseAxes(job, axes);
+  if (ofSource.eachRow != nullptr) readDirectly(ofSource, job.program.views()[1].size());
   chooseLengths();
 }
 
@@ -71,6 +72,13 @@ void FoldPlan::chooseAxes(const Job& job, Axes axes) {
     alongRows = std::abs(folded.steps[leading]) < std::abs(kept.steps[leading]);
   }
   direct = job.program.onlyCopies() && (alongRows ? folded : kept).steps[1] == size;
+}
+
+void FoldPlan::readDirectly(const FoldKernels& ofSource, int sourceSize) {
+  if ((alongRows ? folded : kept).steps[1] != sourceSize) return;
+  kernels = ofSource;
+  size = sourceSize;
+  direct = true;
 }
 
 void FoldPlan::chooseLengths() {

@@ -11,7 +11,8 @@ namespace foothill::backends::cpu {
 //
 // Operand 0 of the nests is the first output, and the others are the program's sources.
 struct FoldPlan {
-  FoldPlan(const Job& job, const FoldKernels& kernels, Axes axes);
+  // `ofSource`, if given, do the work of the job's program too, on its only source.
+  FoldPlan(const Job& job, const FoldKernels& kernels, Axes axes, const FoldKernels& ofSource = {});
 
   // The partial results of all pieces.
   int64_t scratchBytes() const { return pieces > 1 ? groups.count() * pieces * keptLength * kernels.partialBytes : 0; }
@@ -33,6 +34,7 @@ struct FoldPlan {
 
  private:
   void chooseAxes(const Job& job, Axes axes);
+  void readDirectly(const FoldKernels& ofSource, int sourceSize);
   void chooseLengths();
 };
 

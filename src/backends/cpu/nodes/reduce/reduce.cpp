@@ -5,6 +5,7 @@
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
 #include "backends/cpu/nodes/reduce/fold_plan.h"
+#include "kernels/cpu/convert.h"
 #include "kernels/cpu/reduce/moments.h"
 
 namespace foothill::backends::cpu {
@@ -161,8 +162,14 @@ const char* runFold(const Job& job, const FoldPlan& plan) {
 
 FoldPlan planReduce(const Job& job) {
   const auto reduction = static_cast<FoothillReduction>(job.attributes[node::Reduce::reduction]);
-  return {
-      job, foldKernels(reduction, job.outputs[0].dtype), {static_cast<uint32_t>(job.attributes[node::Reduce::axes])}};
+  const DType source = job.program.views()[1].dtype;
+  const auto instructions = job.program.instructions();
+  const bool onlyWidens = isHalf(source) && instructions.size() == 1 &&
+                          instructions[0].kernel.vectors == castKernel(source, DType::kF32).vectors;
+  return {job,
+          foldKernels(reduction, job.outputs[0].dtype),
+          {static_cast<uint32_t>(job.attributes[node::Reduce::axes])},
+          onlyWidens ? foldKernels(reduction, source) : FoldKernels()};
 }
 
 FoldPlan planMoments(const Job& job) {
