@@ -157,7 +157,10 @@ class ChainWriter {
     const std::optional<ChainedNode> node = terms_[index].node;
     const auto holdable = inputs.first(node ? node->positions : 1);
     const auto found = std::ranges::find(holdable, held_);
-    const int position = found != holdable.end() ? static_cast<int>(found - holdable.begin()) : 0;
+    // A constant is better left in memory, since it takes one load there.
+    const auto varies = [&](int slot) { return slot >= kMaxOperands || program_.views[slot].shape.size() > 0; };
+    const auto best = found != holdable.end() ? found : std::ranges::find_if(holdable, varies);
+    const int position = best != holdable.end() ? static_cast<int>(best - holdable.begin()) : 0;
     const bool usedUp = std::ranges::count(inputs, held_) == (found != holdable.end() ? 1 : 0);
     if (held_ != kNowhere && (!usedUp || isUsedAfter(held_, index))) {
       emit(Link::codeOf(Link::kStore, DType::kF32), singlesOfSlot_[held_] = placeCount_++);

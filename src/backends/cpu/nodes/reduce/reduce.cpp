@@ -1,6 +1,7 @@
 #include <bit>
 #include <cstring>
 
+#include "backends/cpu/loop/machine.h"
 #include "backends/cpu/loop/map.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tuning.h"
@@ -19,7 +20,7 @@ class TileProducer {
         columns_(columns.extent),
         tiling_(program, nestOf(program, rows, columns), 1),
         worker_(program, tiling_) {
-    tiling_.prefetchStreams(program);
+    if (machine().lookahead.forChains || !program.isOneLoop()) tiling_.prefetchStreams(program);
   }
 
   bool makes(const Axis& rows, const Axis& columns) const { return rows.extent == rows_ && columns.extent == columns_; }
