@@ -21,57 +21,75 @@ Tensor matrix(Job& job, aclDataType dtype, const Shape& shape, Layout layout, do
   return tensor;
 }
 
-// [m, k] times [k, n].
-Case product(aclDataType dtype, int64_t m, int64_t k, int64_t n, Layout left = kDense, Layout right = kDense) {
+// [m, k] times [k, n]. A fourth size comes first, and is a batch.
+Case product(aclDataType dtype, const Shape& sizes, Layout left = kDense, Layout right = kDense) {
   const std::string turned =
       std::string(left == kDense ? "" : ", left transposed") + (right == kDense ? "" : ", right transposed");
+  const bool batched = sizes.size() == 4;
+  const int64_t m = sizes[batched], k = sizes[batched + 1], n = sizes[batched + 2];
+  const char* name = batched ? "BatchMatMul" : "Mm";
   const auto build = [=](Job& job) {
-    const Tensor a = matrix(job, dtype, {m, k}, left);
-    const Tensor b = matrix(job, dtype, {k, n}, right);
-    job.call("Mm", {a, b, job.output(dtype, {m, n}), kKeepDType});
+    const auto side = [&](int64_t rows, int64_t columns, Layout layout) {
+      if (!batched) return matrix(job, dtype, {rows, columns}, layout);
+      Tensor tensor = matrix(job, dtype, {sizes[0], rows, columns}, kDense);
+      if (layout == kTransposed) tensor.view.strides = {rows * columns, 1, rows};
+      return tensor;
+    };
+    const Tensor a = side(m, k, left);
+    const Tensor b = side(k, n, right);
+    job.call(name, {a, b, job.output(dtype, batched ? Shape{sizes[0], m, n} : Shape{m, n}), kKeepDType});
     // PyTorch's 16-bit sums of a row are rounded along the way.
     job.yardsticks.tolerance = dtype == kF32 ? kSumTolerance : 0.05;
-    if (m == 1) return;
-    job.yardsticks.operations = 2.0 * static_cast<double>(m * k * n);
+    if (m > 1) job.yardsticks.operations = 2.0 * static_cast<double>(elementCount(sizes));
+    if (m == 1 && dtype != kBF16) return;
     job.yardsticks.oneDnn = [=](int threads) {
       return onednn::products(a.view, b.view, dtype == kBF16 ? kBF16 : kF32, threads);
     };
   };
-  return {nameWith("Mm", {m, k, n}, dtype) + turned, build};
-}
-
-Group products() {
-  std::vector<Case> cases;
-  for (const int64_t side : {256, 512, 1024, 2048}) cases.push_back(product(kF32, side, side, side));
-  cases.insert(cases.end(),
-               {product(kF32, 1024, 1024, 1024, kTransposed), product(kF32, 1024, 1024, 1024, kDense, kTransposed),
-                product(kF32, 512, 768, 3072, kDense, kTransposed), product(kF32, 512, 3072, 768),
-                product(kF32, 32, 576, 1536, kDense, kTransposed), product(kF16, 1024, 1024, 1024),
-                product(kBF16, 1024, 1024, 1024)});
-  return {"products", "Matrix products, [m,k,n]; oneDNN multiplies F32 where ours is F16", std::move(cases)};
+  return {nameWith(name, sizes, dtype) + turned, build};
 }
 
 // As llama.cpp stores weights: transposed, with an F16 scale for each 32.
-Case quantisedRow(aclDataType dtype, int64_t k, int64_t n) {
+Case quantised(aclDataType dtype, int64_t m, int64_t k, int64_t n) {
   const auto build = [=](Job& job) {
     constexpr int64_t kGroup = 32;
     Tensor weights = job.random(kI8, {dtype == kI8 ? k * n : k * n / 2}, -128, 128);
     weights.dtype = dtype;
     weights.view = arrange({k, n}, kTransposed);
     const Tensor scales = matrix(job, kF16, {k / kGroup, n}, kTransposed, dtype == kI8 ? 0.01 : 0.1);
-    job.call("WeightQuantBatchMatmulV2", {matrix(job, kF16, {1, k}, kDense), weights, scales, nullptr, nullptr, nullptr,
-                                          nullptr, kGroup, job.output(kF16, {1, n})});
+    job.call("WeightQuantBatchMatmulV2", {matrix(job, kF16, {m, k}, kDense), weights, scales, nullptr, nullptr, nullptr,
+                                          nullptr, kGroup, job.output(kF16, {m, n})});
     job.yardsticks = {.tolerance = 0.02, .timesPyTorch = false};
+    if (m > 1) job.yardsticks.operations = 2.0 * static_cast<double>(m * k * n);
   };
-  return {nameWith("WeightQuantBatchMatmulV2", {1, k, n}) + (dtype == kI8 ? " I8" : " INT4"), build};
+  return {nameWith("WeightQuantBatchMatmulV2", {m, k, n}) + (dtype == kI8 ? " I8" : " INT4"), build};
+}
+
+Group products() {
+  std::vector<Case> cases;
+  for (const int64_t side : {256, 512, 2048}) cases.push_back(product(kF32, {side, side, side}));
+  for (const aclDataType dtype : {kF32, kBF16}) {
+    const Shape cube{1024, 1024, 1024};
+    cases.insert(cases.end(),
+                 {product(dtype, cube), product(dtype, cube, kTransposed), product(dtype, cube, kDense, kTransposed),
+                  product(dtype, {512, 768, 3072}, kDense, kTransposed), product(dtype, {512, 3072, 768}),
+                  product(dtype, {32, 576, 1536}), product(dtype, {32, 576, 1536}, kDense, kTransposed),
+                  product(dtype, {6, 576, 1536}), product(dtype, {6, 576, 1536}, kDense, kTransposed),
+                  product(dtype, {48, 128, 64, 128}, kDense, kTransposed), product(dtype, {48, 128, 128, 64}),
+                  product(dtype, {256, 32, 32, 32})});
+  }
+  cases.insert(cases.end(), {product(kF16, {1024, 1024, 1024}), quantised(ACL_INT4, 4, 576, 1536),
+                             quantised(ACL_INT4, 512, 576, 1536), quantised(kI8, 512, 576, 1536)});
+  return {"products", "Matrix products, [m,k,n] or [batch,m,k,n]; the limit is F32's, and oneDNN's F16 is F32",
+          std::move(cases)};
 }
 
 Group rows() {
   std::vector<Case> cases;
   for (const auto& [k, n] : {std::pair{576, 1536}, std::pair{4096, 8192}}) {
     cases.insert(cases.end(),
-                 {product(kF32, 1, k, n), product(kF32, 1, k, n, kDense, kTransposed),
-                  product(kF16, 1, k, n, kDense, kTransposed), quantisedRow(kI8, k, n), quantisedRow(ACL_INT4, k, n)});
+                 {product(kF32, {1, k, n}), product(kF32, {1, k, n}, kDense, kTransposed),
+                  product(kF16, {1, k, n}, kDense, kTransposed), product(kBF16, {1, k, n}), product(kBF16, {1, k, n}, kDense, kTransposed), quantised(kI8, 1, k, n), quantised(ACL_INT4, 1, k, n)});
   }
   return {"rows", "One row times a matrix, [m,k,n]", std::move(cases)};
 }

@@ -22,12 +22,13 @@ std::vector<std::function<void()>> products(const test::View& left, const test::
     std::fill_n(static_cast<uint8_t*>(memory.get_data_handle()), memory.get_desc().get_size(), 0x3C);
     return memory;
   };
-  const int64_t m = left.shape[0];
-  const int64_t k = left.shape[1];
-  const int64_t n = right.shape[1];
+  const bool batched = left.shape.size() == 3;
+  const int64_t m = left.shape[batched];
+  const int64_t k = left.shape.back();
+  const int64_t n = right.shape.back();
   const dnnl::memory a = matrix(left);
   const dnnl::memory b = matrix(right);
-  const dnnl::memory c = matrix({{m, n}, {n, 1}});
+  const dnnl::memory c = batched ? matrix({{left.shape[0], m, n}, {m * n, n, 1}}) : matrix({{m, n}, {n, 1}});
 
   std::vector<std::function<void()>> ways;
   // Empty where the processor lacks the dtype.
@@ -38,7 +39,7 @@ std::vector<std::function<void()>> products(const test::View& left, const test::
       stream.wait();
     });
   }
-  if (dtype != test::kF32) return ways;
+  if (dtype != test::kF32 || batched) return ways;
   ways.emplace_back([=] {
     const auto floats = [](const dnnl::memory& memory) { return static_cast<float*>(memory.get_data_handle()); };
     const auto order = [](const test::View& view) { return view.strides[1] == 1 ? 'N' : 'T'; };

@@ -131,6 +131,13 @@ HWY_INLINE auto sumOfBlocks(V v) {
     return sumOfBlocks(hn::Add(hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
   }
 }
+
+// The sum of each vector's lanes.
+template <class V>
+HWY_INLINE auto sumsOfLanes(V (&v)[4]) {
+  transposeSquares(v);
+  return sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3])));
+}
 #endif
 
 // With four vectors of sums for each, three rows fill 16 registers.
@@ -160,8 +167,7 @@ struct Quarters {
 #if HWY_TARGET == HWY_SCALAR
     for (int i = 0; i < 4; ++i) totals[i] = hn::GetLane(v[i]);
 #else
-    transposeSquares(v);
-    hn::StoreU(sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3]))), hn::FixedTag<T, 4>(), totals);
+    hn::StoreU(sumsOfLanes(v), hn::FixedTag<T, 4>(), totals);
 #endif
     FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
       if (i * length + place < columns) sums[i * length + place] += totals[i];
@@ -174,10 +180,8 @@ struct Quarters {
 
 // The bytes that are read from a quarter: `length` > 0 of each column, which are `pitch` apart.
 struct Stream {
-  static constexpr int64_t kAhead = kWeightLinesAhead * kCacheLine;
-
-  Stream(int64_t length, int64_t pitch)
-      : pitch(pitch), gap(pitch - length), ahead(kAhead + kAhead / length * gap), gapFrom(length - kAhead % length) {}
+  Stream(int64_t length, int64_t pitch, int64_t reach = kWeightLinesAhead * kCacheLine)
+      : pitch(pitch), gap(pitch - length), ahead(reach + reach / length * gap), gapFrom(length - reach % length) {}
 
   // The offset to prefetch while this one of a column is read.
   int64_t aheadOf(int64_t offset) const { return offset + ahead + (offset < gapFrom ? 0 : gap); }

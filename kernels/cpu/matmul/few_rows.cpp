@@ -158,7 +158,7 @@ void addAnyRows(const FewRows& p) {
     withFloats(w.codes.dtype, [&](auto source) HWY_ATTR { addDots<decltype(source)>(p); });
   } else if (w.codes.columnStride == 1 && !w.offset) {
     withAny(w.codes.dtype, [&](auto source) HWY_ATTR { addCombinations<decltype(source)>(p); });
-  } else if (!w.scale || !addQuantizedDots(p)) {
+  } else {
     addBySquares(p);
   }
 }

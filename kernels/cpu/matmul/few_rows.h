@@ -19,7 +19,4 @@ struct FewRows {
 // sums += x weights.
 void addFewRows(const FewRows& product);
 
-// The same for I8 or I4 codes that lie along the depth. Returns false, with nothing done, if their groups do not suit.
-bool addQuantizedDots(const FewRows& product);
-
 }  // namespace foothill::kernels::cpu

@@ -43,29 +43,6 @@ void packLeftBytes(const Matrix& a, int64_t rows, int64_t depth, WordRows to) {
   }
 }
 
-#if HWY_TARGET != HWY_SCALAR
-// Sixteen bytes from every fourth row, one row to each 128-bit block.
-template <class D>
-HWY_INLINE hn::Vec<D> everyFourthRow(D d, ByteRows rows) {
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::LoadU(d, reinterpret_cast<const uint32_t*>(rows.data));
-  } else {
-    const hn::Half<D> half;
-    return hn::Combine(d, everyFourthRow(half, rows.from(hn::MaxLanes(half), 0)), everyFourthRow(half, rows));
-  }
-}
-#endif
-
-// From kLanes columns that each lie along the depth, their first four quads.
-HWY_INLINE void quadsDown(ByteRows columns, Words (&quads)[4]) {
-#if HWY_TARGET == HWY_SCALAR
-  FOOTHILL_UNROLLED for (int64_t i = 0; i < 4; ++i) quads[i] = loadQuads(columns.data + 4 * i);
-#else
-  FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) quads[i] = everyFourthRow(WordLanes(), columns.from(i, 0));
-  transposeSquares(quads);
-#endif
-}
-
 template <class Dots>
 void packRightBytes(const Matrix b, int64_t depth, int64_t columns, uint32_t* panels) {
   const int64_t quads = paddedDepth(depth) / 4;

@@ -41,6 +41,44 @@ struct SingleProducts : WholeWords {
   static HWY_INLINE Words add(Words sum, Words left, Words right) { return hn::Add(sum, product(left, right)); }
 };
 
+// For words that each hold two 16-bit integers.
+struct PortablePairDots : WholeWords {
+  static HWY_INLINE Words multiply(Words left, Words right) {
+#if HWY_TARGET == HWY_SCALAR
+    const auto half = [&](int bit) HWY_ATTR {
+      return static_cast<uint32_t>(static_cast<int16_t>(hn::GetLane(left) >> bit) *
+                                   static_cast<int16_t>(hn::GetLane(right) >> bit));
+    };
+    return hn::Set(WordLanes(), half(0) + half(16));
+#else
+    const hn::Repartition<int16_t, WordLanes> pairs;
+    const hn::RebindToSigned<WordLanes> sums;
+    auto second = hn::Zero(sums);
+    const auto first =
+        hn::ReorderWidenMulAccumulate(sums, hn::BitCast(pairs, left), hn::BitCast(pairs, right), hn::Zero(sums), second);
+    return bitsAs<uint32_t>(hn::RearrangeToOddPlusEven(first, second));
+#endif
+  }
+  static HWY_INLINE Words add(Words sum, Words left, Words right) { return hn::Add(sum, multiply(left, right)); }
+};
+
+// Signed code number `part` of each half of a word, as such a pair.
+template <int kBits>
+HWY_INLINE Words pairsOfCodes(Words codes, int part) {
+  const int above = 16 - kBits * (part + 1);
+#if HWY_TARGET == HWY_SCALAR
+  const auto half = [&](int bit) HWY_ATTR {
+    return uint32_t{static_cast<uint16_t>(static_cast<int16_t>(hn::GetLane(codes) >> bit << above) >> (16 - kBits))};
+  };
+  return hn::Set(WordLanes(), half(0) | half(16) << 16);
+#else
+  const auto halves = hn::BitCast(hn::Repartition<int16_t, WordLanes>(), codes);
+  return hn::BitCast(WordLanes(), hn::ShiftRight<16 - kBits>(above == 0 ? halves : hn::ShiftLeftSame(halves, above)));
+#endif
+}
+
+HWY_INLINE Vector asFloats(Words sums) { return hn::ConvertTo(Floats(), bitsAs<int32_t>(sums)); }
+
 #if HWY_TARGET == HWY_SCALAR
 struct PortableDots : WholeWords {
   static HWY_INLINE Words add(Words sum, Words left, Words right) {
@@ -52,34 +90,26 @@ struct PortableDots : WholeWords {
   }
 };
 #else
-// The even and the odd bytes of a quad are each a pair of 16-bit integers.
-struct PortableDots : WholeWords {
-  using Pairs = hn::Repartition<int16_t, WordLanes>;
+// The even and the odd bytes of a quad are each a pair.
+struct PortableDots : PortablePairDots {
   static constexpr int kParts = 2;
 
-  static HWY_INLINE Words left(Words quads, int part) {
-    const auto pairs = hn::BitCast(Pairs(), quads);
-    return hn::BitCast(WordLanes(), hn::ShiftRight<8>(part == 0 ? hn::ShiftLeft<8>(pairs) : pairs));
-  }
+  static HWY_INLINE Words left(Words quads, int part) { return pairsOfCodes<8>(quads, part); }
   static HWY_INLINE Words right(Words quads, int part) { return left(quads, part); }
-  static HWY_INLINE Words add(Words sum, Words left, Words right) {
-    const auto a = hn::BitCast(Pairs(), left);
-    const auto b = hn::BitCast(Pairs(), right);
-    auto total = bitsAs<int32_t>(sum);
 #if HWY_TARGET == HWY_NEON
-    // Highway's function leaves a pair's products in different lanes here.
-    total.raw = vpadalq_s16(total.raw, hn::Mul(a, b).raw);
-#else
-    auto unused = total;
-    total = hn::ReorderWidenMulAccumulate(hn::RebindToSigned<WordLanes>(), a, b, total, unused);
-#endif
+  // The product of two bytes fits its own lane.
+  static HWY_INLINE Words add(Words sum, Words left, Words right) {
+    const hn::Repartition<int16_t, WordLanes> pairs;
+    auto total = bitsAs<int32_t>(sum);
+    total.raw = vpadalq_s16(total.raw, hn::Mul(hn::BitCast(pairs, left), hn::BitCast(pairs, right)).raw);
     return bitsAs<uint32_t>(total);
   }
+#endif
 };
 #endif
 
 // Highway 1.0.3 has no dot product of bytes, and later ones tie it to targets for which every kernel would be compiled
-// again. So the one instruction is written out, and hasByteDots() guards it.
+// again. So the instructions are written out, and hasByteDots() guards them.
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
 // The instruction takes one side as unsigned.
 struct ByteDots : WholeWords {
@@ -97,7 +127,21 @@ struct ByteDots : WholeWords {
     return Words{total};
   }
 };
+
+struct PairDots : PortablePairDots {
+  static HWY_INLINE Words add(Words sum, Words left, Words right) {
+    auto total = sum.raw;
+#if HWY_TARGET == HWY_AVX3
+    asm("vpdpwssd %2, %1, %0" : "+v"(total) : "v"(right.raw), "v"(left.raw));
+#else
+    asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(total) : "x"(right.raw), "x"(left.raw));
+#endif
+    return Words{total};
+  }
+};
 #elif HWY_TARGET == HWY_NEON
+using PairDots = PortablePairDots;
+
 struct ByteDots : WholeWords {
   static HWY_INLINE Words add(Words sum, Words left, Words right) {
     auto total = sum.raw;
@@ -107,6 +151,7 @@ struct ByteDots : WholeWords {
 };
 #else
 using ByteDots = PortableDots;
+using PairDots = PortablePairDots;
 #endif
 
 // Calls visit with the arithmetic for bytes.
@@ -115,6 +160,14 @@ HWY_INLINE void withDots(const Visit& visit) {
   static const bool kHasByteDots = hasByteDots();
   if (kHasByteDots) return visit(ByteDots());
   visit(PortableDots());
+}
+
+// The same for pairs.
+template <class Visit>
+HWY_INLINE void withPairDots(const Visit& visit) {
+  static const bool kHasByteDots = hasByteDots();
+  if (kHasByteDots) return visit(PairDots());
+  visit(PortablePairDots());
 }
 
 // Calls visit with a number of the signed integer type that is as wide as `dtype`.
@@ -214,6 +267,29 @@ HWY_INLINE void quadsAcross(ByteRows rows, Words (&quads)[4]) {
   quads[1] = hn::BitCast(d, hn::InterleaveUpper(pairs, low01, low23));
   quads[2] = hn::BitCast(d, hn::InterleaveLower(pairs, high01, high23));
   quads[3] = hn::BitCast(d, hn::InterleaveUpper(pairs, high01, high23));
+#endif
+}
+
+#if HWY_TARGET != HWY_SCALAR
+// Sixteen bytes from every fourth row, one row to each 128-bit block.
+template <class D>
+HWY_INLINE hn::Vec<D> everyFourthRow(D d, ByteRows rows) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return hn::LoadU(d, reinterpret_cast<const uint32_t*>(rows.data));
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, everyFourthRow(half, rows.from(hn::MaxLanes(half), 0)), everyFourthRow(half, rows));
+  }
+}
+#endif
+
+// From kLanes columns that each lie along the depth, their first four quads.
+HWY_INLINE void quadsDown(ByteRows columns, Words (&quads)[4]) {
+#if HWY_TARGET == HWY_SCALAR
+  FOOTHILL_UNROLLED for (int64_t i = 0; i < 4; ++i) quads[i] = loadQuads(columns.data + 4 * i);
+#else
+  FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) quads[i] = everyFourthRow(WordLanes(), columns.from(i, 0));
+  transposeSquares(quads);
 #endif
 }
 

@@ -1,5 +1,6 @@
 #include <ATen/ops/_foreach_add.h>
 #include <ATen/ops/_softmax.h>
+#include <ATen/ops/bmm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/convolution.h>
 #include <ATen/ops/gelu.h>
@@ -66,6 +67,7 @@ Equivalents layerEquivalents() {
   using O = Operands;
   return {
       {"Mm", [](O& o) { at::mm_out(o.t[2], o.t[0], o.t[1]); }},
+      {"BatchMatMul", [](O& o) { at::bmm_out(o.t[2], o.t[0], o.t[1]); }},
       {"ReduceSum", [](O& o) { at::sum_out(o.t[4], o.t[0], o.ints[1], o.s[2].toBool()); }},
       {"Var", [](O& o) { at::var_out(o.t[4], o.t[0], o.ints[1], o.s[2].toBool(), o.s[3].toBool()); }},
       {"Softmax", [](O& o) { at::_softmax_out(o.t[2], o.t[0], o.s[1].toLong(), false); }},

@@ -4,16 +4,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "backends/cpu/loop/threads.h"
-#include "backends/cpu/loop/tuning.h"
-#include "backends/cpu/nodes/matmul/product.h"
+#include "backends/cpu/nodes/matmul/tasks.h"
 
 namespace foothill::backends::cpu {
 namespace {
-
-// Strips begin at multiples of this, so that a column meets the same code however they are cut.
-constexpr int64_t kStripUnit = 64;
-static_assert(kStripUnit % kIntegerColumnUnit == 0);
 
 void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
   alignas(kCacheLine) float leftValues[kFewRowsElements];
@@ -48,23 +42,6 @@ void multiplyByteStrip(const ProductSize& size, const ProductOperands& operands,
   multiplyFewWordRows({operands.a.dtype, x.rows(), sums, size.rows, columns, size.depth},
                       operands.b.codes.from(0, column));
   storeSums(sums, size.rows, columns, operands.scaling().from(0, column), operands.c.from(0, column));
-}
-
-// Each weight comes from memory, and further rows use it from the cache, which `cost` counts in bytes.
-void forStrips(const ProductSize& size, OperandsOf operandsOf, int64_t cost, int64_t mostColumns,
-               decltype(multiplyStrip) multiplyOne) {
-  const int64_t bytes = saturatedProduct(size.multiplyAdds() / size.rows, cost);
-  const int64_t threads = threadsFor(bytes);
-  const int64_t widest = mostColumns / kStripUnit * kStripUnit;
-  const int64_t unit = size.count >= 2 * threads ? 1 : threads;
-  const int64_t width = evenPiece(size.columns, evenPiece(divideUp(size.columns, widest), 1, unit), kStripUnit);
-  const int64_t strips = divideUp(size.columns, width);
-  forRanges(size.count * strips, bytes, [&](int64_t begin, int64_t end) {
-    for (int64_t task = begin; task < end; ++task) {
-      const int64_t column = task % strips * width;
-      multiplyOne(size, operandsOf(task / strips), column, std::min(width, size.columns - column));
-    }
-  });
 }
 
 }  // namespace

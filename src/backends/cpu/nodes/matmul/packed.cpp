@@ -1,44 +1,13 @@
-// A task is a rectangle of one result. For each slab of the depth it packs a block of the right side into the
-// second-level cache, and runs all of its rows past that.
+// For each slab of the depth, a task packs a block of the right side into the second-level cache, and runs all of its
+// rows past that.
 #include <algorithm>
 
-#include "backends/cpu/loop/machine.h"
-#include "backends/cpu/loop/threads.h"
-#include "backends/cpu/loop/tuning.h"
-#include "backends/cpu/nodes/matmul/float_buffer.h"
-#include "backends/cpu/nodes/matmul/product.h"
+#include "backends/cpu/nodes/matmul/tasks.h"
 #include "kernels/cpu/matmul/wide_tiles.h"
 #include "kernels/cpu/scan.h"
 
 namespace foothill::backends::cpu {
 namespace {
-
-struct PackedBlocking {
-  PackedBlocking(const ProductSize& size, int threads)
-      : depth(std::min(size.depth, evenPiece(size.depth, divideUp(size.depth, kPackedDepth), 16))) {
-    const int64_t resident = machine().residentBytes / int64_t{sizeof(float)};
-    const int64_t widest = std::max(width, resident / std::max(depth, kPackedDepth / 2) / width * width);
-    int64_t down = divideUp(size.rows, kMostRowsOfTask);
-    int64_t across = divideUp(size.columns, widest);
-    // Cuts further until the threads have equal shares, or so many tasks that one more hardly counts.
-    for (;; ++(rows > columns ? down : across)) {
-      rows = evenPiece(size.rows, down, kTileRows);
-      columns = evenPiece(size.columns, across, width);
-      rowTasks = divideUp(size.rows, rows);
-      columnTasks = divideUp(size.columns, columns);
-      const int64_t tasks = size.count * rowTasks * columnTasks;
-      const bool smallest = std::max(rows, columns) <= std::max(width, kWidenedRows);
-      if (tasks % threads == 0 || tasks >= int64_t{8} * threads || smallest) break;
-    }
-  }
-
-  int64_t width = tileColumns();
-  int64_t depth;
-  int64_t rows = 0;
-  int64_t columns = 0;
-  int64_t rowTasks = 0;
-  int64_t columnTasks = 0;
-};
 
 class PackedWorker {
  public:
@@ -194,23 +163,6 @@ class PackedWideWorker {
   AlignedBuffer<uint64_t> left_;
   AlignedBuffer<uint64_t> sums_;
 };
-
-// Each thread makes a worker for its tasks.
-template <class MakeWorker>
-void forPackedTasks(const ProductSize& size, OperandsOf operandsOf, const MakeWorker& makeWorker) {
-  const int64_t bytes = size.multiplyAdds() / kMultiplyAddsPerByte;
-  const PackedBlocking blocking(size, threadsFor(bytes));
-  const int64_t tasksOfItem = blocking.rowTasks * blocking.columnTasks;
-  forRanges(size.count * tasksOfItem, bytes, [&](int64_t begin, int64_t end) {
-    auto worker = makeWorker(blocking);
-    for (int64_t task = begin; task < end; ++task) {
-      const int64_t item = task / tasksOfItem;
-      const int64_t place = task % tasksOfItem;
-      worker.run(item, operandsOf(item), place / blocking.columnTasks * blocking.rows,
-                 place % blocking.columnTasks * blocking.columns);
-    }
-  });
-}
 
 }  // namespace
 

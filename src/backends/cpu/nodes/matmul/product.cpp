@@ -40,6 +40,10 @@ const char* multiply(ProductSize size, OperandsOf operandsOf) {
   const ProductOperands first = operandsOf(0);
   const DType dtype = first.a.dtype;
 
+  if (first.b.scale && size.count == 1) {
+    if (const char* path = multiplyInFixedPoint(size, first)) return path;
+  }
+
   // The kernels run along the rows of the result, and want few rows rather than few columns.
   const bool few = std::min(size.rows, size.columns) <= kFewRows;
   const bool columnMajor = first.c.rowStride == 1 && first.c.columnStride != 1;

@@ -53,6 +53,10 @@ void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pa
 // For at most kFewRows rows.
 void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf);
 
+// For quantised weights, in integers. Returns null, perhaps with c written, if that does not suit the operands or their
+// values, and else the name of its loops.
+const char* multiplyInFixedPoint(const ProductSize& size, const ProductOperands& operands);
+
 // For two or more products of F16, BF16 or F32 that are evenly spaced and have no bias.
 void multiplyTiny(const ProductSize& size, OperandsOf operandsOf);
 
