@@ -13,8 +13,9 @@ inline constexpr int64_t kCacheLine = 64;
 inline constexpr int64_t kFoldAheadBytes = 2048;
 // Each of the few long streams in which a product reads its weights.
 inline constexpr int64_t kWeightLinesAhead = 8;
-// The jumps to the next columns, in packing a product's operand and in transposing.
-inline constexpr int64_t kPackedColumnsAhead = 8;
+// The jumps to the next columns or rows, in packing a product's operand and in transposing.
+inline constexpr int64_t kPackedColumnsAhead = 16;
+inline constexpr int64_t kPackedRowsAhead = 16;
 inline constexpr int64_t kTransposedColumnsAhead = 16;
 // Rows of up to this many bytes that lie far apart.
 inline constexpr int64_t kShortRowsAhead = 12;

@@ -38,4 +38,14 @@ bool hasByteDots() {
 #endif
 }
 
+// Intel's recent processors have the instruction too, but run it slower than two fused multiply-adds. Arm's rounds to
+// odd.
+bool hasBFloatDots() {
+#if HWY_ARCH_X86
+  return activeIsa() == Isa::kAvx512 && __builtin_cpu_supports("avx512bf16") && __builtin_cpu_is("amd");
+#else
+  return false;
+#endif
+}
+
 }  // namespace foothill::kernels::cpu

@@ -37,6 +37,8 @@ Isa activeIsa();
 // Whether its kernels may use the dot products of bytes that some processors add to it. A cap below avx512 rules them
 // out.
 bool hasByteDots();
+// Whether they may use dot products of BF16, and gain by it.
+bool hasBFloatDots();
 
 }  // namespace foothill::kernels::cpu
 

@@ -74,12 +74,14 @@ Group products() {
                  {product(dtype, cube), product(dtype, cube, kTransposed), product(dtype, cube, kDense, kTransposed),
                   product(dtype, {512, 768, 3072}, kDense, kTransposed), product(dtype, {512, 3072, 768}),
                   product(dtype, {32, 576, 1536}), product(dtype, {32, 576, 1536}, kDense, kTransposed),
+                  product(dtype, {16, 4096, 4096}), product(dtype, {16, 4096, 4096}, kDense, kTransposed),
                   product(dtype, {6, 576, 1536}), product(dtype, {6, 576, 1536}, kDense, kTransposed),
                   product(dtype, {48, 128, 64, 128}, kDense, kTransposed), product(dtype, {48, 128, 128, 64}),
                   product(dtype, {256, 32, 32, 32})});
   }
-  cases.insert(cases.end(), {product(kF16, {1024, 1024, 1024}), quantised(ACL_INT4, 4, 576, 1536),
-                             quantised(ACL_INT4, 512, 576, 1536), quantised(kI8, 512, 576, 1536)});
+  cases.insert(cases.end(),
+               {product(kF16, {1024, 1024, 1024}), product(kF16, {16, 4096, 4096}), quantised(ACL_INT4, 4, 576, 1536),
+                quantised(ACL_INT4, 512, 576, 1536), quantised(kI8, 512, 576, 1536)});
   return {"products", "Matrix products, [m,k,n] or [batch,m,k,n]; the limit is F32's, and oneDNN's F16 is F32",
           std::move(cases)};
 }
@@ -87,9 +89,10 @@ Group products() {
 Group rows() {
   std::vector<Case> cases;
   for (const auto& [k, n] : {std::pair{576, 1536}, std::pair{4096, 8192}}) {
-    cases.insert(cases.end(),
-                 {product(kF32, {1, k, n}), product(kF32, {1, k, n}, kDense, kTransposed),
-                  product(kF16, {1, k, n}, kDense, kTransposed), product(kBF16, {1, k, n}), product(kBF16, {1, k, n}, kDense, kTransposed), quantised(kI8, 1, k, n), quantised(ACL_INT4, 1, k, n)});
+    cases.insert(cases.end(), {product(kF32, {1, k, n}), product(kF32, {1, k, n}, kDense, kTransposed),
+                               product(kF16, {1, k, n}, kDense, kTransposed), product(kBF16, {1, k, n}),
+                               product(kBF16, {1, k, n}, kDense, kTransposed), quantised(kI8, 1, k, n),
+                               quantised(ACL_INT4, 1, k, n)});
   }
   return {"rows", "One row times a matrix, [m,k,n]", std::move(cases)};
 }

@@ -122,6 +122,32 @@ HWY_INLINE void transposeSquares(V (&v)[4]) {
   v[3] = hn::BitCast(d, hn::InterleaveUpper(pairs, high01, high23));
 }
 
+// Transposes a square of 4, 8 or 16 vectors.
+template <class V, size_t kSide>
+HWY_INLINE void transposeVectors(V (&v)[kSide]) {
+  [[maybe_unused]] const hn::DFromV<V> d;
+  FOOTHILL_UNROLLED for (size_t first = 0; first < kSide; first += 4) {
+    V four[4] = {v[first], v[first + 1], v[first + 2], v[first + 3]};
+    transposeSquares(four);
+    FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) v[first + i] = four[i];
+  }
+  if constexpr (kSide > 4) {
+    FOOTHILL_UNROLLED for (size_t i = 0; i < kSide / 2; ++i) {
+      const V lower = hn::ConcatLowerLower(d, v[i + kSide / 2], v[i]);
+      v[i + kSide / 2] = hn::ConcatUpperUpper(d, v[i + kSide / 2], v[i]);
+      v[i] = lower;
+    }
+  }
+  if constexpr (kSide > 8) {
+    FOOTHILL_UNROLLED for (size_t pair = 0; pair < 8; ++pair) {
+      const size_t i = pair + (pair & 4);
+      const V even = hn::OddEvenBlocks(hn::SwapAdjacentBlocks(v[i + 4]), v[i]);
+      v[i + 4] = hn::OddEvenBlocks(v[i + 4], hn::SwapAdjacentBlocks(v[i]));
+      v[i] = even;
+    }
+  }
+}
+
 template <class V>
 HWY_INLINE auto sumOfBlocks(V v) {
   if constexpr (hn::MaxLanes(hn::DFromV<V>()) == 4) {
@@ -139,6 +165,29 @@ HWY_INLINE auto sumsOfLanes(V (&v)[4]) {
   return sumOfBlocks(hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3])));
 }
 #endif
+
+// to[row][column] = load(tag, column, row), which gives a vector of rows. The last squares overlap those before them.
+// False, with nothing done, if not even the smallest fits.
+template <class D, class Load>
+HWY_INLINE bool transposeInto([[maybe_unused]] D d, int64_t rows, int64_t columns, FloatRows to, const Load& load) {
+  constexpr int64_t kSide = hn::MaxLanes(D());
+  if constexpr (kSide < 4) {
+    return false;
+  } else {
+    if (rows < kSide || columns < kSide) return transposeInto(hn::Half<D>(), rows, columns, to, load);
+    for (int64_t nextColumn = 0; nextColumn < columns; nextColumn += kSide) {
+      const int64_t column = std::min(nextColumn, columns - kSide);
+      for (int64_t nextRow = 0; nextRow < rows; nextRow += kSide) {
+        const int64_t row = std::min(nextRow, rows - kSide);
+        hn::Vec<D> v[kSide];
+        FOOTHILL_UNROLLED for (int i = 0; i < kSide; ++i) v[i] = load(d, column + i, row);
+        transposeVectors(v);
+        FOOTHILL_UNROLLED for (int i = 0; i < kSide; ++i) hn::StoreU(v[i], d, to[row + i] + column);
+      }
+    }
+    return true;
+  }
+}
 
 // With four vectors of sums for each, three rows fill 16 registers.
 inline constexpr int kRowsAtOnce = 3;

@@ -57,7 +57,8 @@ template <class Source>
 void addDots(const FewRows& p) {
   const Matrix w = p.weights.codes.from(p.block.row, p.block.column);
   const Quarters quarters(p.block.columns);
-  const Stream stream(std::max<int64_t>(p.block.depth, 1) * sizeOf(w.dtype), w.columnStride * sizeOf(w.dtype));
+  const Stream stream(std::max<int64_t>(p.block.depth, 1) * sizeOf(w.dtype), w.columnStride * sizeOf(w.dtype),
+                      p.aheadBytes);
   for (int64_t place = 0; place < quarters.length; ++place) {
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {
       addFourDots<Source, decltype(count)::value>(p.x.from(row, 0), w, p.block.depth, quarters, stream, place,
@@ -75,13 +76,14 @@ struct Combination {
   int64_t columns;
   const float* scales;  // for each column, or null
   FloatRows sums;
+  int64_t aheadLines;
 };
 
 template <class Source, int kRows, int kVectors, class D>
 HWY_INLINE void combineColumns(D d, const Combination& c, int64_t column) {
   constexpr int64_t kWidth = hn::MaxLanes(D());
   // Near the end of these rows, the next ones are prefetched.
-  const int64_t reach = std::min(kWeightLinesAhead * Source::kPerLine, c.columns);
+  const int64_t reach = std::min(c.aheadLines * Source::kPerLine, c.columns);
   const int64_t ahead = column + reach + (column + reach < c.columns ? 0 : c.depth * c.w.rowStride - c.columns);
   hn::Vec<D> sums[kRows][kVectors];
   FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
@@ -130,7 +132,8 @@ void addCombinations(const FewRows& p) {
     depth = std::min(rowsAtOnce, groupEnd - k);
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {
       combine<Source, decltype(count)::value>({p.x.from(row, k), w.codes.from(p.block.row + k, p.block.column), depth,
-                                               p.block.columns, w.scale ? scales : nullptr, p.sums.from(row, 0)});
+                                               p.block.columns, w.scale ? scales : nullptr, p.sums.from(row, 0),
+                                               p.aheadBytes / kCacheLine});
     });
   }
 }

@@ -91,7 +91,8 @@ struct FixedDots {
       const int64_t firstWord = index * kPieceWords % kRunWords;
       Piece* const first = pieces + count;
       first->offset = index * kVectorBytes;
-      first->ahead = inOrder ? kTogether * first->offset + to.aheadBytes + 2 * bytesOf(depth) : stream.aheadOf(first->offset);
+      first->ahead =
+          inOrder ? kTogether * first->offset + to.aheadBytes + 2 * bytesOf(depth) : stream.aheadOf(first->offset);
       int64_t used = 1;
       auto next = remainder;
       for (int64_t run = firstRun; run < std::min(runs, firstRun + kRunsOfPiece); ++run) {
@@ -144,7 +145,8 @@ struct FixedDots {
 
   // load(column, offset) gives a vector of codes.
   template <class Dots, class Load>
-  static HWY_INLINE void multiplyTogether(std::span<const Piece> x, ByteRows codes, FloatRows scales, float* vectors, int64_t prefetchStep, const Load& load) {
+  static HWY_INLINE void multiplyTogether(std::span<const Piece> x, ByteRows codes, FloatRows scales, float* vectors,
+                                          int64_t prefetchStep, const Load& load) {
     Vector dots[kTogether];
     FOOTHILL_UNROLLED for (int i = 0; i < kTogether; ++i) dots[i] = hn::Zero(Floats());
     for (const Piece& piece : x) {
@@ -159,8 +161,7 @@ struct FixedDots {
   }
 
   template <class Dots>
-  static HWY_NOINLINE void add(const DotRow& row, const Weights& w, const WeightBlock& block,
-                               float* sums) {
+  static HWY_NOINLINE void add(const DotRow& row, const Weights& w, const WeightBlock& block, float* sums) {
     const std::span x(reinterpret_cast<const Piece*>(row.lines.data()), row.lines.size() / kLinesOfPiece);
     const ByteRows all{w.codes.from(0, block.column).data, bytesOf(w.codes.columnStride)};
     const int64_t length = bytesOf(block.depth);
@@ -170,7 +171,9 @@ struct FixedDots {
     const ByteRows storedRows{stored.data, stored.rowStride * sizeOf(stored.dtype)};
     // What lies past a column's end meets zeros, but near the last column it may not be there to read.
     const int64_t overrun = -length & (kVectorBytes - 1);
-    const int64_t safe = overrun == 0 ? block.columns : all.stride > 0 ? block.columns - 1 - (overrun - 1) / all.stride : 0;
+    const int64_t safe = overrun == 0     ? block.columns
+                         : all.stride > 0 ? block.columns - 1 - (overrun - 1) / all.stride
+                                          : 0;
     HWY_ALIGN float scaleValues[kTogether * kMaxDotGroups + kLanes];
     HWY_ALIGN float vectors[kColumnsAtOnce * kLanes];
     const FloatRows scales{scaleValues, groups};

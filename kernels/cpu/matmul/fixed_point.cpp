@@ -76,7 +76,8 @@ void pairUp([[maybe_unused]] DType codes, uint32_t* words, int64_t count) {
                                                            {0x09080100, 0x0B0A0302, 0x0D0C0504, 0x0F0E0706}};
   const WordLanes d;
   const Words shuffle = hn::LoadDup128(d, kShuffles[codes == DType::kI4]);
-  for (int64_t i = 0; i < count; i += kLanes) hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, words + i), shuffle), d, words + i);
+  for (int64_t i = 0; i < count; i += kLanes)
+    hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, words + i), shuffle), d, words + i);
 #endif
 }
 
@@ -88,8 +89,8 @@ HWY_INLINE bool roundRun(Vector (&x)[kRunVectors], float tolerance, uint32_t* wo
   // The least peak keeps the step and its reciprocal normal.
   auto peak = hn::Set(integers, 15 * kDoubling);
   FOOTHILL_UNROLLED for (int i = 0; i < kRunVectors; ++i) peak = hn::Max(peak, magnitudeBits(x[i]));
-  const auto stepBits = hn::Sub(hn::And(hn::MaxOfLanes(integers, peak), hn::Set(integers, kInfinity)),
-                                hn::Set(integers, 14 * kDoubling));
+  const auto stepBits =
+      hn::Sub(hn::And(hn::MaxOfLanes(integers, peak), hn::Set(integers, kInfinity)), hn::Set(integers, 14 * kDoubling));
   const Vector steps = bitsAs<float>(stepBits);
   const Vector reciprocal = bitsAs<float>(hn::Sub(hn::Set(integers, 254 * kDoubling), stepBits));
   step = hn::GetLane(steps);

@@ -5,8 +5,8 @@
 
 #include "kernels/cpu/matmul/integers.h"
 
-// The inner loops of a product with I8 or I4 codes whose left side is in 16-bit fixed point. The depth is cut into runs.
-// A run of a row has its own step, a power of two, and its dot product with the codes is an exact integer.
+// The inner loops of a product with I8 or I4 codes whose left side is in 16-bit fixed point. The depth is cut into
+// runs. A run of a row has its own step, a power of two, and its dot product with the codes is an exact integer.
 namespace foothill::kernels::cpu {
 
 // Groups of weights are made of whole runs.

@@ -101,7 +101,8 @@ HWY_NOINLINE void addRuns(WordRows a, FloatRows steps, const uint32_t* b, int64_
     Words sums[kRows][kTileVectors];
     const auto step = [&](int64_t k, bool begins) HWY_ATTR {
       Words right[kTileVectors];
-      FOOTHILL_UNROLLED for (int v = 0; v < kTileVectors; ++v) right[v] = hn::Load(d, b + k * kTileColumns + v * kLanes);
+      FOOTHILL_UNROLLED for (int v = 0; v < kTileVectors; ++v) right[v] =
+          hn::Load(d, b + k * kTileColumns + v * kLanes);
       FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
         const Words left = hn::Set(d, a[row][k]);
         FOOTHILL_UNROLLED for (int v = 0; v < kTileVectors; ++v) {

@@ -110,7 +110,7 @@ void multiplyAllWordTiles(const IntegerProduct& p, const uint32_t* panels, bool 
   for (int64_t row = 0; row < p.rows; row += kTileRows) {
     const auto tile = tiles[std::min(kTileRows, p.rows - row) - 1];
     for (int64_t column = 0; column < p.columns; column += kTileColumns) {
-      tile(p.a.from(row, 0), panels + column * depth, depth, p.sums.from(row, column), adds);
+      tile(p.a.from(row, 0), {panels + column * depth, kTileColumns}, depth, p.sums.from(row, column), adds);
     }
   }
 }

@@ -15,9 +15,9 @@ namespace {
 using namespace elements;
 
 template <class Source>
-void widenOneByOne(Matrix from, int64_t firstRow, int64_t rows, int64_t firstColumn, int64_t columns, FloatRows to) {
-  for (int64_t row = firstRow; row < rows; ++row) {
-    for (int64_t column = firstColumn; column < columns; ++column) {
+void widenOneByOne(Matrix from, int64_t rows, int64_t columns, FloatRows to) {
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t column = 0; column < columns; ++column) {
       const int64_t index = row * from.rowStride + column * from.columnStride;
       to[row][column] = hn::GetLane(Source::load(OneFloat(), from.data, index));
     }
@@ -37,40 +37,13 @@ void widenAlongRows(Matrix from, int64_t rows, int64_t columns, FloatRows to) {
   }
 }
 
-// Reads four columns at a time, and returns how many rows and columns it has covered.
 template <class Source>
-std::pair<int64_t, int64_t> widenAlongColumns([[maybe_unused]] Matrix from, [[maybe_unused]] int64_t rows,
-                                              [[maybe_unused]] int64_t columns, [[maybe_unused]] FloatRows to) {
-#if HWY_TARGET == HWY_SCALAR
-  return {0, 0};
-#else
-  const hn::CappedTag<float, 8> d;
-  const hn::FixedTag<float, 4> four;
-  constexpr int64_t kRows = hn::MaxLanes(decltype(d)());
-  rows -= rows % kRows;
-  columns -= columns % 4;
-  for (int64_t column = 0; column < columns; column += 4) {
-    const std::byte* source[4];
-    FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) source[i] = Source::at(from.data, (column + i) * from.columnStride);
-    for (int64_t row = 0; row < rows; row += kRows) {
-      hn::Vec<decltype(d)> v[4];
-      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-        v[i] = Source::load(d, source[i], row);
-        __builtin_prefetch(Source::at(source[i], row + kPackedColumnsAhead * from.columnStride));
-      }
-      transposeSquares(v);
-      FOOTHILL_UNROLLED for (int i = 0; i < 4; ++i) {
-#if HWY_MAX_BYTES > 16
-        hn::StoreU(hn::LowerHalf(four, v[i]), four, to[row + i] + column);
-        hn::StoreU(hn::UpperHalf(four, v[i]), four, to[row + i + 4] + column);
-#else
-        hn::StoreU(v[i], four, to[row + i] + column);
-#endif
-      }
-    }
-  }
-  return {rows, columns};
-#endif
+bool widenAlongColumns(Matrix from, int64_t rows, int64_t columns, FloatRows to) {
+  return transposeInto(Floats(), rows, columns, to, [=](auto d, int64_t column, int64_t row) HWY_ATTR {
+    const std::byte* source = Source::at(from.data, column * from.columnStride);
+    __builtin_prefetch(Source::at(source, row + kPackedColumnsAhead * from.columnStride), 0, 2);
+    return Source::load(d, source, row);
+  });
 }
 
 template <class Source>
@@ -83,10 +56,8 @@ void widenFrom(const Matrix& from, int64_t rows, int64_t columns, FloatRows to) 
     }
     return;
   }
-  std::pair<int64_t, int64_t> done;
-  if (from.rowStride == 1) done = widenAlongColumns<Source>(from, rows, columns, to);
-  if (done.second < columns) widenOneByOne<Source>(from, 0, done.first, done.second, columns, to);
-  widenOneByOne<Source>(from, done.first, rows, 0, columns, to);
+  if (from.rowStride != 1 || !widenAlongColumns<Source>(from, rows, columns, to))
+    widenOneByOne<Source>(from, rows, columns, to);
 }
 
 void widenAny(const Matrix& matrix, int64_t rows, int64_t columns, FloatRows to) {

@@ -33,6 +33,7 @@ struct RowsOf {
 
   T* operator[](int64_t row) const { return data + row * stride; }
   RowsOf from(int64_t row, int64_t column) const { return {data + row * stride + column, stride}; }
+  RowsOf<const T> constant() const { return {data, stride}; }
   Matrix matrix() const {
     static_assert(std::is_same_v<T, float>);
     return {reinterpret_cast<std::byte*>(data), DType::kF32, stride, 1};

@@ -11,9 +11,9 @@ inline constexpr int64_t kTileRows = 6;
 int64_t tileColumns();
 
 // A packed block of a right side: panels of `width` = tileColumns() columns, one after another, each row-major and
-// `depth` rows long. Zeros fill up the last.
+// `depth` rows long. Zeros fill up the last. A single panel may be any rows of F32, whose stride is then the width.
 struct Panels {
-  float* data;  // aligned to 64
+  float* data;
   int64_t depth;
   int64_t width;
 
@@ -26,6 +26,9 @@ struct Panels {
 };
 
 void packPanels(const Weights& from, const WeightBlock& block, const Panels& to);
+// The same without the zeros. Tiles need none if the columns are a multiple of kWholeTileColumns.
+void widenIntoPanels(const Weights& from, const WeightBlock& block, const Panels& to);
+inline constexpr int64_t kWholeTileColumns = 16;
 
 struct TileProduct {
   FloatRows a;

@@ -39,7 +39,8 @@ void multiplyTilesOf(const WideTiles& p) {
   for (int64_t row = 0; row < p.rows; row += kTileRows) {
     const auto tile = kTiles<WideArithmetic<T>, kVectors>[std::min(kTileRows, p.rows - row) - 1];
     for (int64_t column = 0; column < p.columns; column += kColumns) {
-      tile(a.from(row, 0), reinterpret_cast<const T*>(p.panels) + column * p.depth, p.depth, c.from(row, column), true);
+      tile(a.from(row, 0), {reinterpret_cast<const T*>(p.panels) + column * p.depth, kColumns}, p.depth,
+           c.from(row, column), true);
     }
   }
 }

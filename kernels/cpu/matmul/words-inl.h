@@ -54,8 +54,8 @@ struct PortablePairDots : WholeWords {
     const hn::Repartition<int16_t, WordLanes> pairs;
     const hn::RebindToSigned<WordLanes> sums;
     auto second = hn::Zero(sums);
-    const auto first =
-        hn::ReorderWidenMulAccumulate(sums, hn::BitCast(pairs, left), hn::BitCast(pairs, right), hn::Zero(sums), second);
+    const auto first = hn::ReorderWidenMulAccumulate(sums, hn::BitCast(pairs, left), hn::BitCast(pairs, right),
+                                                     hn::Zero(sums), second);
     return bitsAs<uint32_t>(hn::RearrangeToOddPlusEven(first, second));
 #endif
   }

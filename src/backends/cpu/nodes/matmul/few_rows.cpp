@@ -2,19 +2,22 @@
 #include "kernels/cpu/matmul/few_rows.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "backends/cpu/nodes/matmul/tasks.h"
 
 namespace foothill::backends::cpu {
 namespace {
 
+// Four streams that each looked further would push each other out of the first-level cache.
+constexpr int64_t kMostWeightsAhead = 2048;
+
 void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
   alignas(kCacheLine) float leftValues[kFewRowsElements];
   alignas(kCacheLine) float totalValues[kFewRowsSums];
   alignas(kCacheLine) float sumValues[kFewRowsSums];
-  const auto fitting = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(kFewRowsElements / size.rows)));
-  const int64_t slab = std::min(kMaxFewRowsDepth, fitting);
+  const int64_t fitting = std::min(kMaxFewRowsDepth, kFewRowsElements / size.rows / kStripUnit * kStripUnit);
+  const int64_t slab = evenPiece(size.depth, divideUp(size.depth, fitting), kStripUnit);
+  const int64_t ahead = std::min(machine().lookahead.streaming, kMostWeightsAhead);
   const FloatRows totals{totalValues, columns};
   const int64_t count = size.rows * columns;
   if (operands.bias) {
@@ -28,7 +31,8 @@ void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int
     const FloatRows x{leftValues, slab};
     widenMatrix(operands.a.from(0, k), size.rows, depth, x);
     if (k > 0) std::fill_n(sumValues, count, 0.0F);
-    addFewRows({x, size.rows, operands.b, {k, column, depth, columns}, k > 0 ? FloatRows{sumValues, columns} : totals});
+    addFewRows(
+        {x, size.rows, operands.b, {k, column, depth, columns}, k > 0 ? FloatRows{sumValues, columns} : totals, ahead});
     if (k > 0) std::transform(totalValues, totalValues + count, sumValues, totalValues, std::plus());
   }
   narrowMatrix(totals, size.rows, columns, operands.c.from(0, column));

@@ -8,6 +8,9 @@
 namespace foothill::backends::cpu {
 namespace {
 
+// In place of kFewRows, where tiles need no widening.
+constexpr int64_t kFewRowsBesideQuickTiles = 4;
+
 // Its result is the transpose.
 ProductOperands withSidesSwapped(const ProductOperands& p) {
   return {p.b.codes.transposed(), {p.a.transposed()},         p.bias.transposed(),    p.c.transposed(),
@@ -21,8 +24,11 @@ const char* multiplyAsGiven(const ProductSize& size, OperandsOf operandsOf, DTyp
   }
   bool few = size.rows <= kFewRows;
   if (!isInteger(dtype)) {
-    few = few && (size.depth >= kFewRowsFromDepth || size.columns < kMaxWidenedColumns ||
-                  operandsOf(0).b.codes.columnStride == 1);
+    if (few && size.columns >= kMaxWidenedColumns) {
+      const ProductOperands first = operandsOf(0);
+      few = (size.depth >= kFewRowsFromDepth || first.b.codes.columnStride == 1) &&
+            (size.rows <= kFewRowsBesideQuickTiles || !tilesNeedNoWidening(first));
+    }
     few ? multiplyFewRows(size, operandsOf) : multiplyPacked(size, operandsOf);
     return few ? "few rows" : "packed";
   }

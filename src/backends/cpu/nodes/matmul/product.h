@@ -47,6 +47,8 @@ using PackBlock = FunctionRef<void(int64_t item, const WeightBlock& block, const
 const char* multiply(ProductSize size, OperandsOf operandsOf);
 
 void multiplyPacked(const ProductSize& size, OperandsOf operandsOf);
+// If so, they are worth it for fewer rows.
+bool tilesNeedNoWidening(const ProductOperands& operands);
 // For a right side that is no matrix in memory, such as the patches of an image. The operands' b is not read.
 void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pack);
 

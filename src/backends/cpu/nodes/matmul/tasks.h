@@ -10,7 +10,8 @@
 // How products are cut into tasks for the threads.
 namespace foothill::backends::cpu {
 
-// ---- Packed products: a task is a rectangle of one result. The depth counts in words of 32 bits.
+// ---- Packed products: a task is a rectangle of one result. For each slab of the depth, which counts in
+// words of 32 bits, it packs a block of the right side into the second-level cache and runs all of its rows past that.
 
 struct PackedBlocking {
   PackedBlocking(const ProductSize& size, int threads, int64_t deepest)
@@ -41,7 +42,8 @@ struct PackedBlocking {
 
 // Each thread makes a worker for its tasks.
 template <class MakeWorker>
-void forPackedTasks(const ProductSize& size, OperandsOf operandsOf, const MakeWorker& makeWorker, int64_t deepest = kPackedDepth) {
+void forPackedTasks(const ProductSize& size, OperandsOf operandsOf, const MakeWorker& makeWorker,
+                    int64_t deepest = kPackedDepth) {
   const int64_t bytes = size.multiplyAdds() / kMultiplyAddsPerByte;
   const PackedBlocking blocking(size, threadsFor(bytes), deepest);
   const int64_t tasksOfItem = blocking.rowTasks * blocking.columnTasks;

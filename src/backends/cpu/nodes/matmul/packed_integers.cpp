@@ -1,5 +1,4 @@
-// For each slab of the depth, a task packs a block of the right side into the second-level cache, and runs all of its
-// rows past that.
+// Packed products of integers, and of elements of 64 bits.
 #include <algorithm>
 
 #include "backends/cpu/nodes/matmul/tasks.h"
@@ -9,62 +8,6 @@
 namespace foothill::backends::cpu {
 namespace {
 
-class PackedWorker {
- public:
-  // Rows of a are a cache line longer than they need be, so that they fall in different sets of the cache.
-  PackedWorker(const ProductSize& size, const PackedBlocking& blocking, PackBlock pack)
-      : size_(size),
-        blocking_(blocking),
-        pack_(pack),
-        leftStride_(evenPiece(blocking.depth, 1, 16) + 16),
-        panels_(blocking.depth * blocking.columns),
-        left_(std::min(blocking.rows, kWidenedRows) * leftStride_) {}
-
-  void run(int64_t item, const ProductOperands& operands, int64_t row, int64_t column) {
-    const int64_t rows = std::min(blocking_.rows, size_.rows - row);
-    const int64_t columns = std::min(blocking_.columns, size_.columns - column);
-    const Matrix c = operands.c.from(row, column);
-    const FloatRows direct = asFloatRows(c);
-    const bool oneSlab = blocking_.depth == size_.depth;
-    if (direct.data == nullptr && sums_.data() == nullptr) {
-      sums_ = FloatBuffer((oneSlab ? kWidenedRows : blocking_.rows) * blocking_.columns);
-    }
-
-    for (int64_t k = 0; k < size_.depth; k += blocking_.depth) {
-      const int64_t depth = std::min(blocking_.depth, size_.depth - k);
-      const Panels panels{panels_.data(), depth, blocking_.width};
-      pack_(item, {k, column, depth, columns}, panels);
-      for (int64_t i = 0; i < rows; i += kWidenedRows) {
-        const int64_t count = std::min(kWidenedRows, rows - i);
-        const FloatRows sums = direct.data != nullptr
-                                   ? direct.from(i, 0)
-                                   : FloatRows{sums_.data(), blocking_.columns}.from(oneSlab ? 0 : i, 0);
-        if (k == 0 && operands.bias) widenMatrix(operands.bias.from(row + i, column), count, columns, sums);
-        const FloatRows a = leftRows(operands.a.from(row + i, k), count, depth);
-        multiplyTiles({a, panels, sums, count, columns, depth, k > 0 || operands.bias});
-        if (direct.data == nullptr && k + depth == size_.depth) narrowMatrix(sums, count, columns, c.from(i, 0));
-      }
-    }
-  }
-
- private:
-  FloatRows leftRows(const Matrix& a, int64_t rows, int64_t depth) const {
-    if (const FloatRows direct = asFloatRows(a); direct.data != nullptr) return direct;
-    const FloatRows widened{left_.data(), leftStride_};
-    widenMatrix(a, rows, depth, widened);
-    return widened;
-  }
-
-  const ProductSize& size_;
-  const PackedBlocking& blocking_;
-  PackBlock pack_;
-  int64_t leftStride_;
-  FloatBuffer panels_;
-  FloatBuffer left_;
-  FloatBuffer sums_{0};  // for a result that is not rows of F32
-};
-
-// The same for integers. The blocking counts the depth in words.
 class PackedIntegerWorker {
  public:
   PackedIntegerWorker(const ProductSize& size, const PackedBlocking& blocking, DType dtype)
@@ -105,7 +48,7 @@ class PackedIntegerWorker {
   AlignedBuffer<uint32_t> sums_;
 };
 
-// The same for elements of 64 bits, which are two words each and need no converting.
+// Elements of 64 bits are two words each and need no converting.
 class PackedWideWorker {
  public:
   PackedWideWorker(const ProductSize& size, const PackedBlocking& blocking)
@@ -175,16 +118,6 @@ void multiplyPackedIntegers(const ProductSize& size, OperandsOf operandsOf) {
   const DType dtype = operandsOf(0).a.dtype;
   forPackedTasks({size.count, size.rows, size.columns, wordsOfDepth(dtype, size.depth)}, operandsOf,
                  [&](const PackedBlocking& blocking) { return PackedIntegerWorker(size, blocking, dtype); });
-}
-
-void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pack) {
-  forPackedTasks(size, operandsOf, [&](const PackedBlocking& blocking) { return PackedWorker(size, blocking, pack); });
-}
-
-void multiplyPacked(const ProductSize& size, OperandsOf operandsOf) {
-  multiplyPacked(size, operandsOf, [&](int64_t item, const WeightBlock& block, const Panels& to) {
-    packPanels(operandsOf(item).b, block, to);
-  });
 }
 
 }  // namespace foothill::backends::cpu
