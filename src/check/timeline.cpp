@@ -6,6 +6,8 @@ namespace foothill::check {
 namespace {
 
 constexpr std::chrono::milliseconds kCallbackPatience{500};
+// So few are quicker to search than to choose among.
+constexpr size_t kFewLanes = 4;
 
 // A mark's notes are its clock, from when its Record is no longer held.
 const VectorClock* clockOf(const runtime::Mark& mark) { return static_cast<const VectorClock*>(mark.notes.get()); }
@@ -35,21 +37,35 @@ Timeline::Step Timeline::stepOf(std::optional<int32_t> stream, const runtime::Ta
   return step;
 }
 
+template <class Search>
+const Use* Timeline::searchLanes(const Access& access, Search search) {
+  if (const auto near = busyLanes_.size() > kFewLanes ? finder_.near(access, busyLanes_.size()) : std::nullopt) {
+    for (const int32_t stream : *near) {
+      if (const Use* use = search(stream, lanes_.at(stream))) return use;
+    }
+    return nullptr;
+  }
+  for (const auto& [stream, lane] : busyLanes_) {
+    if (const Use* use = search(stream, *lane)) return use;
+  }
+  return nullptr;
+}
+
 template <class Found>
 void Timeline::findConflict(const Step& step, const Uses::Filter& filter, Found found) {
   const auto own = step.stream ? lanes_.find(*step.stream) : lanes_.end();
   for (const Access& access : step.accesses) {
-    for (const auto& [stream, lane] : busyLanes_) {
-      if (stream == step.stream) continue;
+    const Use* use = searchLanes(access, [&](int32_t stream, const Lane& lane) {
       const uint64_t ordered = own != lanes_.end() ? positionIn(*own->second.after, stream) : 0;
-      if (const Use* use = lane->uses.conflictWith(access, ordered, filter)) return found(access, *use);
-    }
+      return stream == step.stream ? nullptr : lane.uses.conflictWith(access, ordered, filter);
+    });
+    if (use != nullptr) return found(access, *use);
   }
 }
 
 template <class Visit>
 void Timeline::forEachGateBefore(const Use& use, Visit visit) {
-  for (auto& [stream, lane] : busyLanes_) {
+  for (auto& [stream, lane] : gatedLanes_) {
     const uint64_t last = stream == use.stream ? use.position : positionIn(*use.after, stream);
     for (Gate& gate : lane->gates) {
       if (gate.position > last) break;
@@ -106,7 +122,10 @@ void Timeline::apply(Lane& lane, const Step& step) {
   }
   judge(step);
   for (const Access& access : step.accesses) lane.uses.add({access, step.site, stream, step.position, lane.after});
-  if (step.holdsUpForHost) lane.gates.push_back({step.position});
+  if (step.holdsUpForHost) {
+    gatedLanes_[stream] = &lane;
+    lane.gates.push_back({step.position});
+  }
   if (!step.records && !step.callsHost) return;
 
   auto now = std::make_shared<VectorClock>(*lane.after);
@@ -116,6 +135,7 @@ void Timeline::apply(Lane& lane, const Step& step) {
   if (step.records) {
     mergeInto(*now, *step.records);
     step.records->notes = std::move(now);
+    wakeHoldersOf(*step.records);
   }
 }
 
@@ -125,34 +145,51 @@ void Timeline::add(Step step) {
   Lane& lane = lanes_[*step.stream];
   lane.added = step.position;
   busyLanes_[*step.stream] = &lane;
+  for (const Access& access : step.accesses) finder_.add(access, *step.stream, step.position);
   if (lane.held.empty() && isReady(step)) {
     apply(lane, step);
     releaseHeld();
   } else {
     for (const Access& access : step.accesses) lane.heldUses.add({access, step.site, *step.stream, step.position});
+    if (lane.held.empty()) woken_.insert(*step.stream);
     lane.held.push_back(std::move(step));
     ++heldSteps_;
   }
 }
 
+void Timeline::wakeHoldersOf(const runtime::Mark& mark) noexcept {
+  if (const auto holders = holders_.extract(&mark)) woken_.merge(holders.mapped());
+}
+
+void Timeline::stopHolding(int32_t stream, const Lane& lane) {
+  const auto holders = lane.held.empty() ? holders_.end() : holders_.find(lane.held.front().awaits.get());
+  if (holders == holders_.end()) return;
+  holders->second.erase(stream);
+  if (holders->second.empty()) holders_.erase(holders);
+}
+
 void Timeline::releaseHeld() {
-  for (size_t before = 0; heldSteps_ != 0 && heldSteps_ != before;) {
-    before = heldSteps_;
-    for (auto& [stream, lane] : busyLanes_) {
-      // A wait that has ended without its mark has timed out.
-      while (!lane->held.empty() && (isReady(lane->held.front()) || lane->held.front().position <= lane->ended)) {
-        apply(*lane, lane->held.front());
-        lane->heldUses.forgetUpTo(lane->held.front().position);
-        lane->held.pop_front();
-        --heldSteps_;
-      }
+  while (!woken_.empty()) {
+    const int32_t stream = *woken_.begin();
+    Lane& lane = lanes_.at(stream);
+    stopHolding(stream, lane);
+    // A wait that has ended without its mark has timed out.
+    while (!lane.held.empty() && (isReady(lane.held.front()) || lane.held.front().position <= lane.ended)) {
+      apply(lane, lane.held.front());
+      lane.heldUses.forgetUpTo(lane.held.front().position);
+      lane.held.pop_front();
+      --heldSteps_;
     }
+    if (!lane.held.empty()) holders_[lane.held.front().awaits.get()].insert(stream);
+    woken_.erase(stream);
   }
 }
 
 void Timeline::retireIfIdle(int32_t stream) {
   const auto found = busyLanes_.find(stream);
-  if (found != busyLanes_.end() && found->second->isIdle()) busyLanes_.erase(found);
+  if (found == busyLanes_.end()) return;
+  if (found->second->gates.empty()) gatedLanes_.erase(stream);
+  if (found->second->isIdle()) busyLanes_.erase(found);
 }
 
 void Timeline::learn(const VectorClock& clock) {
@@ -168,6 +205,7 @@ void Timeline::learn(const VectorClock& clock) {
 void Timeline::ended(int32_t stream, uint64_t position) {
   const auto found = lanes_.find(stream);
   if (found != lanes_.end()) found->second.ended = position;
+  if (found != lanes_.end() && !found->second.held.empty()) woken_.insert(stream);
   releaseHeld();
   if (found == lanes_.end()) return;
   std::deque<Gate>& gates = found->second.gates;
@@ -184,6 +222,7 @@ void Timeline::followAllThatBegan(runtime::Mark& mark) {
     (*clock)[stream] = std::min(lane->ended + 1, applied);
   }
   mark.notes = std::move(clock);
+  wakeHoldersOf(mark);
 }
 
 void Timeline::witness(const runtime::Mark& mark) {
@@ -204,6 +243,9 @@ void Timeline::close(int32_t stream) {
   const auto found = lanes_.find(stream);
   if (found == lanes_.end()) return;
   heldSteps_ -= found->second.held.size();
+  stopHolding(stream, found->second);
+  woken_.erase(stream);
+  gatedLanes_.erase(stream);
   busyLanes_.erase(stream);
   lanes_.erase(found);
   onKnown_(stream, UINT64_MAX);
@@ -214,13 +256,12 @@ bool Timeline::isKnownOver(int32_t stream, uint64_t position) const {
   return found == lanes_.end() || found->second.known >= position;
 }
 
-const Use* Timeline::anyUseOf(const Footprint& bytes) const {
-  for (const auto& [stream, lane] : busyLanes_) {
-    for (const Uses* uses : {&lane->uses, &lane->heldUses}) {
-      if (const Use* use = uses->conflictWith({"", bytes.begin, bytes, true, false}, 0)) return use;
-    }
-  }
-  return nullptr;
+const Use* Timeline::anyUseOf(const Footprint& bytes) {
+  const Access access{"", bytes.begin, bytes, true, false};
+  return searchLanes(access, [&](int32_t /*stream*/, const Lane& lane) {
+    const Use* use = lane.uses.conflictWith(access, 0);
+    return use != nullptr ? use : lane.heldUses.conflictWith(access, 0);
+  });
 }
 
 const Timeline::Step* Timeline::obstacleTo(const runtime::Mark& mark) {
@@ -228,7 +269,7 @@ const Timeline::Step* Timeline::obstacleTo(const runtime::Mark& mark) {
   const runtime::Mark* wanted = &mark;
   const Step* obstacle = nullptr;
   // Streams that wait for each other would lead round in a circle.
-  for (size_t hops = 0; hops <= busyLanes_.size() && !isDecided(*wanted); ++hops) {
+  for (size_t hops = 0; heldSteps_ > 0 && hops <= busyLanes_.size() && !isDecided(*wanted); ++hops) {
     const auto holder = std::find_if(busyLanes_.begin(), busyLanes_.end(), [&](const auto& entry) {
       const std::deque<Step>& held = entry.second->held;
       return std::any_of(held.rbegin(), held.rend(), [&](const Step& step) { return step.records.get() == wanted; });
@@ -242,7 +283,7 @@ const Timeline::Step* Timeline::obstacleTo(const runtime::Mark& mark) {
 }
 
 bool Timeline::hasPendingCallback() const {
-  return std::any_of(busyLanes_.begin(), busyLanes_.end(), [](const auto& entry) {
+  return std::any_of(gatedLanes_.begin(), gatedLanes_.end(), [](const auto& entry) {
     return !entry.second->gates.empty() && entry.second->gates.back().position > entry.second->ended;
   });
 }

@@ -3,7 +3,9 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <set>
 
+#include "check/stream_finder.h"
 #include "check/uses.h"
 
 namespace foothill::check {
@@ -38,12 +40,14 @@ class Timeline {
   void ended(int32_t stream, uint64_t position);
   // Orders the waits for a mark that has no record after every task that has begun.
   void followAllThatBegan(runtime::Mark& mark);
+  // The steps that are held for a mark may go on, now that it has a record or is reached without one.
+  void wakeHoldersOf(const runtime::Mark& mark) noexcept;
   void witness(const runtime::Mark& mark);
   void close(int32_t stream);
 
   bool isKnownOver(int32_t stream, uint64_t position) const;
   // An unfinished use of these bytes, even one that cannot have started.
-  const Use* anyUseOf(const Footprint& bytes) const;
+  const Use* anyUseOf(const Footprint& bytes);
   // The wait for a record that nobody has enqueued, if one keeps the mark from being reached.
   const Step* obstacleTo(const runtime::Mark& mark);
   bool hasPendingCallback() const;
@@ -68,6 +72,9 @@ class Timeline {
     bool isIdle() const { return known >= added && held.empty() && gates.empty(); }
   };
 
+  // The first use that search(stream, lane) returns, among the lanes that may conflict with `access`.
+  template <class Search>
+  const Use* searchLanes(const Access& access, Search search);
   // Calls found(access, use) for the first conflict that passes the filter, if there is one.
   template <class Found>
   void findConflict(const Step& step, const Uses::Filter& filter, Found found);
@@ -76,6 +83,7 @@ class Timeline {
   void judge(const Step& step);
   void mergeInto(VectorClock& clock, const runtime::Mark& mark) const;
   void apply(Lane& lane, const Step& step);
+  void stopHolding(int32_t stream, const Lane& lane);
   void releaseHeld();
   void retireIfIdle(int32_t stream);
   void learn(const VectorClock& clock);
@@ -84,7 +92,12 @@ class Timeline {
   OnKnown onKnown_;
   std::map<int32_t, Lane> lanes_;
   std::map<int32_t, Lane*> busyLanes_;  // so that idle streams cost nothing
+  std::map<int32_t, Lane*> gatedLanes_;
+  StreamFinder finder_{[this](int32_t stream, uint64_t position) { return isKnownOver(stream, position); }};
   size_t heldSteps_ = 0;
+  // The streams whose first held step waits for each mark, and those that may now go on.
+  std::map<const runtime::Mark*, std::set<int32_t>> holders_;
+  std::set<int32_t> woken_;
 };
 
 }  // namespace foothill::check

@@ -188,6 +188,41 @@ TEST(Ordering, ARaceWithOneOfManyPositionsOfACache) {
   }
 }
 
+TEST(Ordering, AmongManyBusyStreams) {
+  // Each stream squares ten elements of its own in one allocation, and reads one tensor that all share.
+  const auto crowded =
+      [](const std::function<void(const Floats& all, const Floats& shared, const Lane& seventh)>& then) {
+        return [=] {
+          const Floats all(Values(240));
+          const Floats shared(Values(10));
+          const std::array<Lane, 24> lanes;
+          for (int64_t at = 0; at < 24; ++at) {
+            const auto own = createTensor({.shape = {10}, .offset = 10 * at, .storage = {240}, .data = all.data()});
+            const auto factor = createTensor({.shape = {10}, .data = shared.data()});
+            lanes[at].mul(factor.get(), own.get(), own.get());
+          }
+          then(all, shared, lanes[7]);
+        };
+      };
+  const auto fill = [](const Floats& floats, size_t first, size_t count, const Lane& lane) {
+    MUST(aclrtMemsetAsync(static_cast<char*>(floats.data()) + first, count, 0, count, lane));
+  };
+  expectNoFinding(crowded([&](auto& all, auto& /*shared*/, auto& lane) { fill(all, 280, 40, lane); }));
+  for (const size_t first : {0, 279, 320, 959}) {
+    expectFinding(kRace, {"aclnnMul"},
+                  crowded([&](auto& all, auto& /*shared*/, auto& lane) { fill(all, first, 1, lane); }));
+  }
+  expectFinding(kRace, {"aclnnMul reads"},
+                crowded([&](auto& /*all*/, auto& shared, auto& lane) { fill(shared, 39, 1, lane); }));
+  expectFinding(kUnsynchronised, {"aclnnMul writes"},
+                crowded([](auto& all, auto& /*shared*/, auto& /*lane*/) { static_cast<void>(all.read()); }));
+  expectFinding("freed while in use", {"aclnnMul"}, [] {
+    const std::array<Squaring, 24> jobs;
+    for (const Squaring& job : jobs) job.launch();
+    aclrtFree(jobs[11].in.data());
+  });
+}
+
 TEST(Ordering, TwoStreamsWithNoEventBetween) {
   expectFinding(kRace, {"as self on stream 3", "as out on stream 2", "conflicts with aclnnMul"}, [] {
     const Squaring first;

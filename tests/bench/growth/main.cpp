@@ -134,6 +134,17 @@ double otherStreams(int64_t count, bool waiting) {
   });
 }
 
+// All read one tensor, and each writes its own.
+double unsynchronisedStreams(int64_t count) {
+  const aclTensor* const shared = positionOf(deviceBytes(128), 1, 0);
+  const std::vector<Lane> lanes(count);
+  for (const Lane& lane : lanes) lane.square(shared, lane.own);
+  return nanosecondsPerStep(5000, [&](int64_t step) {
+    lanes[step % count].square(shared, lanes[step % count].own);
+    must(aclrtFree(deviceBytes(64)));
+  });
+}
+
 double foreachMembers(int64_t count) {
   const auto newList = [&] {
     std::vector<aclTensor*> members(count);
@@ -173,6 +184,8 @@ constexpr Case kCases[] = {
     {"queued calls", kPlain, 2000, queuedCalls},
     {"queued calls", kChecked, 2000, queuedCalls},
     {"waiting streams", kPlain, 40, [](int64_t n) { return otherStreams(n, true); }},
+    {"waiting streams", kChecked, 40, [](int64_t n) { return otherStreams(n, true); }},
+    {"unsynchronised streams", kChecked, 100, unsynchronisedStreams},
     {"idle streams", kChecked, 100, [](int64_t n) { return otherStreams(n, false); }},
     {"members of a foreach", kChecked, 200, foreachMembers},
     {"members of a foreach", "FOOTHILL_TRACE=growth_trace.json", 200, foreachMembers},
