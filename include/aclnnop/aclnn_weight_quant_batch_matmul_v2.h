@@ -1,7 +1,8 @@
 #pragma once
 #include "aclnn_util.h"
 
-// y = x ((weight + antiquantOffset) * antiquantScale) + bias, in F32, whereas a chip rounds each weight to 16 bits.
+// y = x ((weight + antiquantOffset) * antiquantScale) + bias, in F32 or in fixed point, whereas a chip
+// rounds each weight to 16 bits.
 // There is one scale for all, for each column, or [groups, N] for each antiquantGroupSize rows, a multiple of 32. An
 // I32 weight is [K, N / 8] or a transposed [K / 8, N]. With quantScale, y is INT8: that result * quantScale +
 // quantOffset. Storage shapes are not examined. A 910B takes a packed antiquantScale only for an INT8 weight

@@ -26,7 +26,8 @@
 #define FOOTHILL_PRODUCT_COMPOSITES(X) \
   /* (x: [M, K], codes: I8; pairs: FoothillPairs): \
    * x w + bias, where w[k, n] = (codes[k, n] + offset[k / group, n]) * scale[k / group, n] in F32. scale \
-   * and offset may have an extent of 1 on either axis. All but codes are any of F16, BF16 and F32. */ \
+   * and offset may have an extent of 1 on either axis. All but codes are any of F16, BF16 and F32. For a result of \
+   * 16 bits, each element of x may first move by 2^-11 of a magnitude that a quarter of its row's nonzero ones reach. */ \
   X(87, QUANT_MATMUL, QuantMatmul, ACCUMULATED, (x, codes, scale), (offset, bias), (group, pairs, present)) \
   /* (a: [..., M, K], b: [..., K, N], both I8; sumBias: I32): (a b + sumBias) * columnScale * rowScale + bias. The sum \
    * wraps in I32, and each later step is in F32. K is not 0. Leading axes broadcast, as do the optional inputs. The \

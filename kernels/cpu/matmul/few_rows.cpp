@@ -1,5 +1,6 @@
 #include "kernels/cpu/matmul/few_rows.h"
 
+#include "kernels/cpu/matmul/fixed_point.h"
 #include "kernels/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -116,6 +117,8 @@ HWY_NOINLINE void combine(Combination c) {
            [&](auto d, int64_t rest) HWY_ATTR { combineColumns<Source, kRows, 1>(d, c, column + rest); });
 }
 
+void addBySquares(const FewRows& p);
+
 template <class Source>
 void addCombinations(const FewRows& p) {
   const Weights& w = p.weights;
@@ -128,6 +131,12 @@ void addCombinations(const FewRows& p) {
       const int64_t group = (p.block.row + k) / w.group;
       groupEnd = std::min(p.block.depth, (group + 1) * w.group - p.block.row);
       widenMatrix(w.scale.from(group, p.block.column), 1, p.block.columns, {scales, 0});
+      // An infinite scale must meet each code, and not their sum.
+      if (!allFinite({scales, 0}, 1, p.block.columns)) {
+        depth = groupEnd - k;
+        addBySquares({p.x.from(0, k), p.rows, w, {p.block.row + k, p.block.column, depth, p.block.columns}, p.sums});
+        continue;
+      }
     }
     depth = std::min(rowsAtOnce, groupEnd - k);
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {

@@ -40,7 +40,8 @@ HWY_INLINE void addLanesOfEach(const float* vectors, int64_t count, float* sums)
 #endif
 }
 
-template <int kBits>
+// With kInBytes, the row is split into its high and low bytes, so that 4-bit codes need only become bytes.
+template <int kBits, class Dots, bool kInBytes = false>
 struct FixedDots {
   static constexpr int kParts = 16 / kBits;
   static constexpr int64_t kPieceWords = kParts * kLanes;
@@ -52,6 +53,7 @@ struct FixedDots {
   struct alignas(DotLine) Piece {
     uint32_t words[kParts][kLanes];
     float steps[kLanes];
+    float excess[kLanes];    // with kInBytes, takes off what comes of raising each code by 8
     int32_t groups[kLanes];  // counted from firstGroup
     int64_t firstGroup;
     int64_t offset;  // of the codes, in bytes
@@ -67,6 +69,27 @@ struct FixedDots {
         to.words[part][firstLane + lane] = words[lane * kParts + part];
       }
       to.steps[firstLane + lane] = step;
+    }
+  }
+
+  static HWY_INLINE void splitIntoBytes([[maybe_unused]] Piece& piece) {
+    if constexpr (kInBytes) {
+      const WordLanes d;
+      const Words lowBytes = hn::Set(d, 0x00FF00FF);
+      Words sum = hn::Zero(d), low[kParts], high[kParts];
+      FOOTHILL_UNROLLED for (int part = 0; part < kParts; ++part) {
+        const Words pairs = hn::Load(d, piece.words[part]);
+        sum = PortablePairDots::add(sum, pairs, hn::Set(d, 0xFFF8FFF8));
+        low[part] = hn::And(pairs, lowBytes);
+        // A low byte that counts as negative borrows from the high one.
+        const Words borrowed = hn::And(hn::ShiftRight<7>(pairs), hn::Set(d, 0x00010001));
+        high[part] = hn::And(hn::Add(hn::And(hn::ShiftRight<8>(pairs), lowBytes), borrowed), lowBytes);
+      }
+      FOOTHILL_UNROLLED for (int nibble = 0; nibble < 2; ++nibble) {
+        hn::Store(hn::Or(high[nibble], hn::ShiftLeft<8>(high[nibble + 2])), d, piece.words[nibble]);
+        hn::Store(hn::Or(low[nibble], hn::ShiftLeft<8>(low[nibble + 2])), d, piece.words[nibble + 2]);
+      }
+      hn::Store(hn::Mul(asFloats(sum), hn::Load(Floats(), piece.steps)), Floats(), piece.excess);
     }
   }
 
@@ -112,6 +135,7 @@ struct FixedDots {
       }
       count += used;
     }
+    for (int64_t index = 0; index < count; ++index) splitIntoBytes(pieces[index]);
     to.lines.resize(count * kLinesOfPiece);
   }
 
@@ -126,25 +150,33 @@ struct FixedDots {
   }
 
   // The columns take turns, so that no instruction waits for the one before it.
-  template <class Dots>
   static HWY_INLINE void addPiece(const Piece& piece, const Words (&codes)[kTogether], FloatRows scales,
                                   Vector (&dots)[kTogether]) {
+    const WordLanes d;
     Words sums[kTogether];
     FOOTHILL_UNROLLED for (int part = 0; part < kParts; ++part) {
-      const Words left = hn::Load(WordLanes(), piece.words[part]);
+      const Words left = hn::Load(d, piece.words[part]);
       FOOTHILL_UNROLLED for (int i = 0; i < kTogether; ++i) {
-        const Words right = pairsOfCodes<kBits>(codes[i], part);
-        sums[i] = part == 0 ? Dots::multiply(left, right) : Dots::add(sums[i], left, right);
+        if constexpr (kInBytes) {
+          const Words nibbles = part % 2 == 0 ? codes[i] : hn::ShiftRight<4>(codes[i]);
+          const Words right = hn::And(hn::Xor(nibbles, hn::Set(d, 0x08080808)), hn::Set(d, 0x0F0F0F0F));
+          sums[i] = Dots::add(part == 0 ? hn::Zero(d) : part == 2 ? hn::ShiftLeft<8>(sums[i]) : sums[i], left, right);
+        } else {
+          const Words right = pairsOfCodes<kBits>(codes[i], part);
+          sums[i] = part == 0 ? Dots::multiply(left, right) : Dots::add(sums[i], left, right);
+        }
       }
     }
     const Vector steps = hn::Load(Floats(), piece.steps);
     FOOTHILL_UNROLLED for (int i = 0; i < kTogether; ++i) {
-      dots[i] = hn::MulAdd(hn::Mul(asFloats(sums[i]), steps), scalesOf(piece, scales[i]), dots[i]);
+      const Vector sum = kInBytes ? hn::MulAdd(asFloats(sums[i]), steps, hn::Load(Floats(), piece.excess))
+                                  : hn::Mul(asFloats(sums[i]), steps);
+      dots[i] = hn::MulAdd(sum, scalesOf(piece, scales[i]), dots[i]);
     }
   }
 
   // load(column, offset) gives a vector of codes.
-  template <class Dots, class Load>
+  template <class Load>
   static HWY_INLINE void multiplyTogether(std::span<const Piece> x, ByteRows codes, FloatRows scales, float* vectors,
                                           int64_t prefetchStep, const Load& load) {
     Vector dots[kTogether];
@@ -155,12 +187,11 @@ struct FixedDots {
         __builtin_prefetch(codes.data + i * prefetchStep + piece.ahead);
         loaded[i] = load(i, piece.offset);
       }
-      addPiece<Dots>(piece, loaded, scales, dots);
+      addPiece(piece, loaded, scales, dots);
     }
     FOOTHILL_UNROLLED for (int i = 0; i < kTogether; ++i) hn::Store(dots[i], Floats(), vectors + i * kLanes);
   }
 
-  template <class Dots>
   static HWY_NOINLINE void add(const DotRow& row, const Weights& w, const WeightBlock& block, float* sums) {
     const std::span x(reinterpret_cast<const Piece*>(row.lines.data()), row.lines.size() / kLinesOfPiece);
     const ByteRows all{w.codes.from(0, block.column).data, bytesOf(w.codes.columnStride)};
@@ -191,7 +222,7 @@ struct FixedDots {
         const ByteRows codes = all.from(column, 0);
         prefetchLines(storedRows[column + 2 * atOnce], kTogether * scaleBytes);
         const auto multiply = [&](const auto& load) HWY_ATTR {
-          multiplyTogether<Dots>(x, codes, scales.from(place, 0), vectors + place * kLanes, prefetchStep, load);
+          multiplyTogether(x, codes, scales.from(place, 0), vectors + place * kLanes, prefetchStep, load);
         };
         if (column + kTogether <= safe) {
           multiply([&](int i, int64_t offset) HWY_ATTR { return loadQuads(codes[i] + offset); });
@@ -208,15 +239,22 @@ struct FixedDots {
   }
 };
 
+template <class Visit>
+HWY_INLINE void withFixedDots(DType codes, const Visit& visit) {
+  constexpr bool kBytesExist = !std::is_same_v<ByteDots, PortableDots>;
+  static const bool kHasByteDots = kBytesExist && hasByteDots();
+  if (codes == DType::kI8)
+    return kHasByteDots ? visit(FixedDots<8, PairDots>()) : visit(FixedDots<8, PortablePairDots>());
+  using Quickest = std::conditional_t<kBytesExist, FixedDots<4, ByteDots, true>, FixedDots<4, PortablePairDots>>;
+  kHasByteDots ? visit(Quickest()) : visit(FixedDots<4, PortablePairDots>());
+}
+
 void arrangeRow(const FixedRows& x, const Weights& w, int64_t depth, DotRow& to) {
-  (w.codes.dtype == DType::kI8 ? FixedDots<8>::arrange : FixedDots<4>::arrange)(x, w, depth, to);
+  withFixedDots(w.codes.dtype, [&](auto dots) HWY_ATTR { decltype(dots)::arrange(x, w, depth, to); });
 }
 
 void addDotsOfCodes(const DotRow& x, const Weights& w, const WeightBlock& block, float* sums) {
-  withPairDots([&](auto dots) HWY_ATTR {
-    using Dots = decltype(dots);
-    (w.codes.dtype == DType::kI8 ? FixedDots<8>::add<Dots> : FixedDots<4>::add<Dots>)(x, w, block, sums);
-  });
+  withFixedDots(w.codes.dtype, [&](auto dots) HWY_ATTR { decltype(dots)::add(x, w, block, sums); });
 }
 
 }  // namespace

@@ -56,8 +56,10 @@ HWY_INLINE int32_t peakOf(const float* x, int64_t count) {
 // The search begins at the largest tolerance that any run could need.
 HWY_INLINE float toleranceOf(const float* x, int64_t count, int32_t peak) {
   const int64_t nonzero = countFrom(x, count, 1);
-  for (int32_t bits = (peak & kInfinity) - 4 * kDoubling; bits > 0; bits -= kDoubling) {
-    if (4 * countFrom(x, count, bits) >= nonzero) return std::bit_cast<float>(bits) * 0x1p-11F;
+  // Among few elements, a quarter could all be outliers.
+  const int64_t enough = std::max((nonzero + 3) / 4, std::min<int64_t>(nonzero, 16));
+  for (int32_t bits = (peak & kInfinity) - 3 * kDoubling; bits > 0; bits -= kDoubling) {
+    if (countFrom(x, count, bits) >= enough) return std::bit_cast<float>(bits) * 0x1p-11F;
   }
   return 0;
 }
@@ -89,6 +91,8 @@ HWY_INLINE bool roundRun(Vector (&x)[kRunVectors], float tolerance, uint32_t* wo
   // The least peak keeps the step and its reciprocal normal.
   auto peak = hn::Set(integers, 15 * kDoubling);
   FOOTHILL_UNROLLED for (int i = 0; i < kRunVectors; ++i) peak = hn::Max(peak, magnitudeBits(x[i]));
+  // With a little room at the top, both bytes of an integer can be taken as signed.
+  peak = hn::Add(peak, hn::Set(integers, kDoubling >> 6));
   const auto stepBits =
       hn::Sub(hn::And(hn::MaxOfLanes(integers, peak), hn::Set(integers, kInfinity)), hn::Set(integers, 14 * kDoubling));
   const Vector steps = bitsAs<float>(stepBits);
@@ -99,7 +103,7 @@ HWY_INLINE bool roundRun(Vector (&x)[kRunVectors], float tolerance, uint32_t* wo
   const Vector rounder = hn::Set(d, 0x1.8p23F);
   Vector worst = hn::Zero(d);
   FOOTHILL_UNROLLED for (int i = 0; i < kRunVectors; ++i) {
-    const Vector whole = hn::Min(hn::MulAdd(x[i], reciprocal, rounder), hn::Set(d, 0x1.8p23F + INT16_MAX));
+    const Vector whole = hn::MulAdd(x[i], reciprocal, rounder);
     const auto rounded = hn::DemoteTo(halves, hn::Sub(bitsAs<int32_t>(whole), bitsAs<int32_t>(rounder)));
     HWY_ALIGN int16_t elements[kLanes];
     hn::Store(rounded, halves, elements);

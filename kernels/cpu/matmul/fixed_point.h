@@ -21,7 +21,8 @@ struct Remainder {
   int64_t run;
 };
 
-// A word holds the two elements whose codes have the same place in the two halves of a word of codes.
+// Integers stay within 127 * 256. A word holds the two whose codes have the same place in the halves of a word of
+// codes.
 struct FixedRows {
   WordRows words;
   FloatRows steps;
