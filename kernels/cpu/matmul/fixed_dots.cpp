@@ -241,12 +241,12 @@ struct FixedDots {
 
 template <class Visit>
 HWY_INLINE void withFixedDots(DType codes, const Visit& visit) {
-  constexpr bool kBytesExist = !std::is_same_v<ByteDots, PortableDots>;
-  static const bool kHasByteDots = kBytesExist && hasByteDots();
-  if (codes == DType::kI8)
-    return kHasByteDots ? visit(FixedDots<8, PairDots>()) : visit(FixedDots<8, PortablePairDots>());
-  using Quickest = std::conditional_t<kBytesExist, FixedDots<4, ByteDots, true>, FixedDots<4, PortablePairDots>>;
-  kHasByteDots ? visit(Quickest()) : visit(FixedDots<4, PortablePairDots>());
+  if constexpr (!std::is_same_v<ByteDots, PortableDots>) {
+    static const bool kHasByteDots = hasByteDots();
+    if (kHasByteDots)
+      return codes == DType::kI8 ? visit(FixedDots<8, PairDots>()) : visit(FixedDots<4, ByteDots, true>());
+  }
+  codes == DType::kI8 ? visit(FixedDots<8, PortablePairDots>()) : visit(FixedDots<4, PortablePairDots>());
 }
 
 void arrangeRow(const FixedRows& x, const Weights& w, int64_t depth, DotRow& to) {

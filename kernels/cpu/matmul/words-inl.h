@@ -59,7 +59,21 @@ struct PortablePairDots : WholeWords {
     return bitsAs<uint32_t>(hn::RearrangeToOddPlusEven(first, second));
 #endif
   }
-  static HWY_INLINE Words add(Words sum, Words left, Words right) { return hn::Add(sum, multiply(left, right)); }
+  static HWY_INLINE Words add(Words sum, Words left, Words right) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+    // A tile has one register to spare. Given the two apart, g++ multiplies far ahead and spills the sums.
+    auto total = sum.raw;
+    decltype(total) products;
+#if HWY_TARGET == HWY_AVX2
+    asm("vpmaddwd %3, %2, %1\nvpaddd %1, %0, %0" : "+x"(total), "=x"(products) : "x"(left.raw), "x"(right.raw));
+#else
+    asm("movdqa %2, %1\npmaddwd %3, %1\npaddd %1, %0" : "+x"(total), "=&x"(products) : "x"(left.raw), "x"(right.raw));
+#endif
+    return Words{total};
+#else
+    return hn::Add(sum, multiply(left, right));
+#endif
+  }
 };
 
 // Signed code number `part` of each half of a word, as such a pair.
