@@ -28,7 +28,8 @@ def written_out(x, weight, scale, offset, _scale, _offset, bias, group, *_):
     return x @ (weight * for_each_row(scale)) + (0 if bias is None else bias)
 
 
-QUANTISED = dict(dtypes=(F16, BF16), large=(4, 1024, 512), bound=near(32), bits=(4, 8))
+# Fixed point keeps 15 bits of evenly spread activations, and 256 epsilons are 2^-15.
+QUANTISED = dict(dtypes=(F16, BF16), large=(4, 1024, 512), bound=near(256), bits=(4, 8))
 QUANTISED |= dict(shapes=((1, 96, 70), (3, 75, 6), (10, 352, 18)), scales=("tensor", "channel", "group"))
 case("WeightQuantBatchMatmulV2", quantised_product, written_out, **QUANTISED)
 case("WeightQuantBatchMatmulV3", lambda t: (*quantised_product(t), 1), written_out, **QUANTISED | dict(dtypes=(F16,)))
