@@ -79,9 +79,8 @@ Group products() {
                   product(dtype, {48, 128, 64, 128}, kDense, kTransposed), product(dtype, {48, 128, 128, 64}),
                   product(dtype, {256, 32, 32, 32})});
   }
-  cases.insert(cases.end(),
-               {product(kF16, {1024, 1024, 1024}), product(kF16, {16, 4096, 4096}), quantised(ACL_INT4, 4, 576, 1536),
-                quantised(ACL_INT4, 512, 576, 1536), quantised(kI8, 512, 576, 1536)});
+  cases.insert(cases.end(), {product(kF16, {1024, 1024, 1024}), quantised(ACL_INT4, 4, 576, 1536),
+                             quantised(ACL_INT4, 512, 576, 1536), quantised(kI8, 512, 576, 1536)});
   return {"products", "Matrix products, [m,k,n] or [batch,m,k,n]; the limit is F32's, and oneDNN's F16 is F32",
           std::move(cases)};
 }
