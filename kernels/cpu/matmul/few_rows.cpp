@@ -1,5 +1,6 @@
 #include "kernels/cpu/matmul/few_rows.h"
 
+#include "kernels/cpu/matmul/fixed_point.h"
 #include "kernels/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -57,7 +58,8 @@ template <class Source>
 void addDots(const FewRows& p) {
   const Matrix w = p.weights.codes.from(p.block.row, p.block.column);
   const Quarters quarters(p.block.columns);
-  const Stream stream(std::max<int64_t>(p.block.depth, 1) * sizeOf(w.dtype), w.columnStride * sizeOf(w.dtype));
+  const Stream stream(std::max<int64_t>(p.block.depth, 1) * sizeOf(w.dtype), w.columnStride * sizeOf(w.dtype),
+                      p.aheadBytes);
   for (int64_t place = 0; place < quarters.length; ++place) {
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {
       addFourDots<Source, decltype(count)::value>(p.x.from(row, 0), w, p.block.depth, quarters, stream, place,
@@ -75,13 +77,14 @@ struct Combination {
   int64_t columns;
   const float* scales;  // for each column, or null
   FloatRows sums;
+  int64_t aheadLines;
 };
 
 template <class Source, int kRows, int kVectors, class D>
 HWY_INLINE void combineColumns(D d, const Combination& c, int64_t column) {
   constexpr int64_t kWidth = hn::MaxLanes(D());
   // Near the end of these rows, the next ones are prefetched.
-  const int64_t reach = std::min(kWeightLinesAhead * Source::kPerLine, c.columns);
+  const int64_t reach = std::min(c.aheadLines * Source::kPerLine, c.columns);
   const int64_t ahead = column + reach + (column + reach < c.columns ? 0 : c.depth * c.w.rowStride - c.columns);
   hn::Vec<D> sums[kRows][kVectors];
   FOOTHILL_UNROLLED for (int row = 0; row < kRows; ++row) {
@@ -114,6 +117,8 @@ HWY_NOINLINE void combine(Combination c) {
            [&](auto d, int64_t rest) HWY_ATTR { combineColumns<Source, kRows, 1>(d, c, column + rest); });
 }
 
+void addBySquares(const FewRows& p);
+
 template <class Source>
 void addCombinations(const FewRows& p) {
   const Weights& w = p.weights;
@@ -126,11 +131,18 @@ void addCombinations(const FewRows& p) {
       const int64_t group = (p.block.row + k) / w.group;
       groupEnd = std::min(p.block.depth, (group + 1) * w.group - p.block.row);
       widenMatrix(w.scale.from(group, p.block.column), 1, p.block.columns, {scales, 0});
+      // An infinite scale must meet each code, and not their sum.
+      if (!allFinite({scales, 0}, 1, p.block.columns)) {
+        depth = groupEnd - k;
+        addBySquares({p.x.from(0, k), p.rows, w, {p.block.row + k, p.block.column, depth, p.block.columns}, p.sums});
+        continue;
+      }
     }
     depth = std::min(rowsAtOnce, groupEnd - k);
     forRowGroups(p.rows, [&](auto count, int64_t row) HWY_ATTR {
       combine<Source, decltype(count)::value>({p.x.from(row, k), w.codes.from(p.block.row + k, p.block.column), depth,
-                                               p.block.columns, w.scale ? scales : nullptr, p.sums.from(row, 0)});
+                                               p.block.columns, w.scale ? scales : nullptr, p.sums.from(row, 0),
+                                               p.aheadBytes / kCacheLine});
     });
   }
 }
@@ -158,7 +170,7 @@ void addAnyRows(const FewRows& p) {
     withFloats(w.codes.dtype, [&](auto source) HWY_ATTR { addDots<decltype(source)>(p); });
   } else if (w.codes.columnStride == 1 && !w.offset) {
     withAny(w.codes.dtype, [&](auto source) HWY_ATTR { addCombinations<decltype(source)>(p); });
-  } else if (!w.scale || !addQuantizedDots(p)) {
+  } else {
     addBySquares(p);
   }
 }

@@ -2,25 +2,22 @@
 #include "kernels/cpu/matmul/few_rows.h"
 
 #include <algorithm>
-#include <bit>
 
-#include "backends/cpu/loop/threads.h"
-#include "backends/cpu/loop/tuning.h"
-#include "backends/cpu/nodes/matmul/product.h"
+#include "backends/cpu/nodes/matmul/tasks.h"
 
 namespace foothill::backends::cpu {
 namespace {
 
-// Strips begin at multiples of this, so that a column meets the same code however they are cut.
-constexpr int64_t kStripUnit = 64;
-static_assert(kStripUnit % kIntegerColumnUnit == 0);
+// Four streams that each looked further would push each other out of the first-level cache.
+constexpr int64_t kMostWeightsAhead = 2048;
 
 void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
   alignas(kCacheLine) float leftValues[kFewRowsElements];
   alignas(kCacheLine) float totalValues[kFewRowsSums];
   alignas(kCacheLine) float sumValues[kFewRowsSums];
-  const auto fitting = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(kFewRowsElements / size.rows)));
-  const int64_t slab = std::min(kMaxFewRowsDepth, fitting);
+  const int64_t fitting = std::min(kMaxFewRowsDepth, kFewRowsElements / size.rows / kStripUnit * kStripUnit);
+  const int64_t slab = evenPiece(size.depth, divideUp(size.depth, fitting), kStripUnit);
+  const int64_t ahead = std::min(machine().lookahead.streaming, kMostWeightsAhead);
   const FloatRows totals{totalValues, columns};
   const int64_t count = size.rows * columns;
   if (operands.bias) {
@@ -34,7 +31,8 @@ void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int
     const FloatRows x{leftValues, slab};
     widenMatrix(operands.a.from(0, k), size.rows, depth, x);
     if (k > 0) std::fill_n(sumValues, count, 0.0F);
-    addFewRows({x, size.rows, operands.b, {k, column, depth, columns}, k > 0 ? FloatRows{sumValues, columns} : totals});
+    addFewRows(
+        {x, size.rows, operands.b, {k, column, depth, columns}, k > 0 ? FloatRows{sumValues, columns} : totals, ahead});
     if (k > 0) std::transform(totalValues, totalValues + count, sumValues, totalValues, std::plus());
   }
   narrowMatrix(totals, size.rows, columns, operands.c.from(0, column));
@@ -48,23 +46,6 @@ void multiplyByteStrip(const ProductSize& size, const ProductOperands& operands,
   multiplyFewWordRows({operands.a.dtype, x.rows(), sums, size.rows, columns, size.depth},
                       operands.b.codes.from(0, column));
   storeSums(sums, size.rows, columns, operands.scaling().from(0, column), operands.c.from(0, column));
-}
-
-// Each weight comes from memory, and further rows use it from the cache, which `cost` counts in bytes.
-void forStrips(const ProductSize& size, OperandsOf operandsOf, int64_t cost, int64_t mostColumns,
-               decltype(multiplyStrip) multiplyOne) {
-  const int64_t bytes = saturatedProduct(size.multiplyAdds() / size.rows, cost);
-  const int64_t threads = threadsFor(bytes);
-  const int64_t widest = mostColumns / kStripUnit * kStripUnit;
-  const int64_t unit = size.count >= 2 * threads ? 1 : threads;
-  const int64_t width = evenPiece(size.columns, evenPiece(divideUp(size.columns, widest), 1, unit), kStripUnit);
-  const int64_t strips = divideUp(size.columns, width);
-  forRanges(size.count * strips, bytes, [&](int64_t begin, int64_t end) {
-    for (int64_t task = begin; task < end; ++task) {
-      const int64_t column = task % strips * width;
-      multiplyOne(size, operandsOf(task / strips), column, std::min(width, size.columns - column));
-    }
-  });
 }
 
 }  // namespace

@@ -8,6 +8,9 @@
 namespace foothill::backends::cpu {
 namespace {
 
+// In place of kFewRows, where tiles need no widening.
+constexpr int64_t kFewRowsBesideQuickTiles = 4;
+
 // Its result is the transpose.
 ProductOperands withSidesSwapped(const ProductOperands& p) {
   return {p.b.codes.transposed(), {p.a.transposed()},         p.bias.transposed(),    p.c.transposed(),
@@ -21,8 +24,11 @@ const char* multiplyAsGiven(const ProductSize& size, OperandsOf operandsOf, DTyp
   }
   bool few = size.rows <= kFewRows;
   if (!isInteger(dtype)) {
-    few = few && (size.depth >= kFewRowsFromDepth || size.columns < kMaxWidenedColumns ||
-                  operandsOf(0).b.codes.columnStride == 1);
+    if (few && size.columns >= kMaxWidenedColumns) {
+      const ProductOperands first = operandsOf(0);
+      few = (size.depth >= kFewRowsFromDepth || first.b.codes.columnStride == 1) &&
+            (size.rows <= kFewRowsBesideQuickTiles || !tilesNeedNoWidening(first));
+    }
     few ? multiplyFewRows(size, operandsOf) : multiplyPacked(size, operandsOf);
     return few ? "few rows" : "packed";
   }
@@ -39,6 +45,10 @@ const char* multiplyAsGiven(const ProductSize& size, OperandsOf operandsOf, DTyp
 const char* multiply(ProductSize size, OperandsOf operandsOf) {
   const ProductOperands first = operandsOf(0);
   const DType dtype = first.a.dtype;
+
+  if (first.b.scale && size.count == 1) {
+    if (const char* path = multiplyInFixedPoint(size, first)) return path;
+  }
 
   // The kernels run along the rows of the result, and want few rows rather than few columns.
   const bool few = std::min(size.rows, size.columns) <= kFewRows;

@@ -47,11 +47,17 @@ using PackBlock = FunctionRef<void(int64_t item, const WeightBlock& block, const
 const char* multiply(ProductSize size, OperandsOf operandsOf);
 
 void multiplyPacked(const ProductSize& size, OperandsOf operandsOf);
+// If so, they are worth it for fewer rows.
+bool tilesNeedNoWidening(const ProductOperands& operands);
 // For a right side that is no matrix in memory, such as the patches of an image. The operands' b is not read.
 void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pack);
 
 // For at most kFewRows rows.
 void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf);
+
+// For quantised weights, in integers. Returns null, perhaps with c written, if that does not suit the operands or their
+// values, and else the name of its loops.
+const char* multiplyInFixedPoint(const ProductSize& size, const ProductOperands& operands);
 
 // For two or more products of F16, BF16 or F32 that are evenly spaced and have no bias.
 void multiplyTiny(const ProductSize& size, OperandsOf operandsOf);
