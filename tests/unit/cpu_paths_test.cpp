@@ -114,7 +114,12 @@ TEST(CpuPaths, ScatterElements) {
   expectPath("scatter packed strips", [](Job& j) {
     j.scatter(j.tensor(kF16, {7, 90}), 1, j.index({7, 61}, 90), kAdd);
   });
-  expectPath("scatter compacted", [](Job& j) { j.scatter(j.tensor(kBF16, {7, 9000}), 1, j.index({7, 61}, 20), kAdd); });
+  expectPath("scatter shadowed lines", [](Job& j) {
+    j.scatter(j.tensor(kBF16, {17, 9000}), 1, j.index({17, 61}, 20), kAdd);
+  });
+  expectPath("scatter compacted", [](Job& j) {
+    j.scatter(j.tensor(kBF16, {2, 90000}), 1, j.index({2, 61}, 20), kAdd);
+  });
   expectPath("scatter compacted", [](Job& j) {
     j.scatter(j.tensor(kI32, {9, 7}), 0, j.index({61, 7}, 9), FOOTHILL_REDUCE_MEAN);
   });

@@ -38,8 +38,9 @@ GradientMeans measureLine(const GradientLine line, float* sums) {
     total = hn::Add(total, kept(weighted));
     unitTotal = hn::MulAdd(kept(weighted), unit, unitTotal);
     if constexpr (kWeighted) {
-      hn::StoreU(hn::MulAdd(kept(grad), unit, hn::LoadU(d, sums + at)), d, sums + at);
-      hn::StoreU(hn::Add(kept(grad), hn::LoadU(d, sums + line.length + at)), d, sums + line.length + at);
+      float *const ofUnit = sums + ((at + kLanes - 1) & -kLanes), *const ofGrad = ofUnit + sumsPitch(line.length);
+      hn::StoreU(hn::MulAdd(kept(grad), unit, hn::LoadU(d, ofUnit)), d, ofUnit);
+      hn::StoreU(hn::Add(kept(grad), hn::LoadU(d, ofGrad)), d, ofGrad);
     }
   };
   const auto all = [](Vector v) HWY_ATTR { return v; };
@@ -91,12 +92,18 @@ void finish(const GradientLine& given, float factor, float slope, float level, s
   }
 }
 
+// Stores that overlap would wait for each other, so a ragged line's last vector has a place of its own until now.
+void closeUp(float* sums, int64_t length) {
+  const int64_t rest = length % kLanes;
+  std::memmove(sums + length - rest, sums + length - rest + (kLanes - rest), rest * sizeof(float));
+}
+
 GradientKernels findGradient(DType dtype, bool ofSum) {
   GradientKernels kernels{};
   withFloats(dtype, [&](auto format) HWY_ATTR {
     using Format = decltype(format);
     kernels = {ofSum ? measure<Format, true> : measure<Format, false>,
-               ofSum ? finish<Format, true> : finish<Format, false>};
+               ofSum ? finish<Format, true> : finish<Format, false>, closeUp};
   });
   return kernels;
 }

@@ -29,11 +29,15 @@ struct GradientMeans {
   double ofWeightedUnit;
 };
 
+constexpr int64_t sumsPitch(int64_t length) { return (length + kShortestGradientLine - 1) & -kShortestGradientLine; }
+
 struct GradientKernels {
-  // With weights, it also adds grad * unit to the first `length` of `sums`, and grad to the next.
+  // With weights, it also adds grad * unit to one row of `sums`, and grad to the next.
   GradientMeans (*measure)(const GradientLine& line, float* sums);
   // out = (weighted - (unit * slope + level)) * scale, where `factor` stands for absent weights.
   void (*finish)(const GradientLine& line, float factor, float slope, float level, std::byte* out);
+  // Puts a row of those sums in the order of the columns.
+  void (*order)(float* sums, int64_t length);
 };
 GradientKernels gradientKernels(DType dtype, bool ofSum);
 

@@ -35,9 +35,14 @@ struct Widening {
     return Format::widen(vectorAt<Stored, Tag>(line, at));
   }
   static HWY_INLINE SingleVector loadEnd(const std::byte* line, int64_t at, int64_t count) {
+#if HWY_TARGET == HWY_AVX3  // only its masks keep a load or store from touching the other lanes
+    return Format::widen(hn::MaskedLoad(hn::FirstN(Tag(), static_cast<size_t>(count)), Tag(),
+                                        reinterpret_cast<const Stored*>(line) + at));
+#else
     HWY_ALIGN std::byte lanes[kSingles * kSize] = {};
     if (count > 0) std::memcpy(lanes, line + at * kSize, static_cast<size_t>(count * kSize));
     return load(lanes, 0);
+#endif
   }
 
   // Stores whole(at) for each whole vector, and then as much of end() as remains.
@@ -56,9 +61,14 @@ struct Widening {
 #pragma GCC unroll 2
     for (; at < wholeLength; at += kSingles) setVector(out, at, Format::narrow(whole(at)));
     if (at == line.length) return;
+#if HWY_TARGET == HWY_AVX3
+    hn::BlendedStore(Format::narrow(end()), hn::FirstN(Tag(), static_cast<size_t>(line.length - at)), Tag(),
+                     reinterpret_cast<Stored*>(out) + at);
+#else
     HWY_ALIGN std::byte lanes[kSingles * kSize];
     setVector(lanes, 0, Format::narrow(end()));
     std::memcpy(out + at * kSize, lanes, static_cast<size_t>((line.length - at) * kSize));
+#endif
   }
 };
 

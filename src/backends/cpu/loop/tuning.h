@@ -51,8 +51,9 @@ inline constexpr int64_t kIndexedRowsAheadBytes = 2048;
 inline constexpr int64_t kWithinRowAheadBytes = 256;
 // An element that is reached by its own index takes as long as this many bytes in a row.
 inline constexpr int64_t kBytesPerScatteredElement = 32;
-// Numbering an element that is named takes as long as widening and narrowing this many.
+// Numbering an element that is named takes as long as widening and narrowing this many, and so does shadowing one.
 inline constexpr int64_t kPackedPerCompacted = 48;
+inline constexpr int64_t kPackedPerShadowed = 16;
 // Rows that are combined need this many elements to repay a kernel's call.
 inline constexpr int64_t kCombinedRowFromElements = 24;
 // The part of a destination that a scatter keeps packed. Narrower strips are slower even where only they fit the

@@ -15,8 +15,9 @@ namespace {
 // A strip is the whole of the axis by some width across it.
 enum class StripMethod {
   kInPlace,
-  kPacked,   // the table's strip is copied to dense memory, widened if need be, and back
-  kCompact,  // only the elements that are named are
+  kPacked,    // the table's strip is copied to dense memory, widened if need be, and back
+  kCompact,   // only the elements that are named are
+  kShadowed,  // those too, but each to its own place in a strip of F32, which saves numbering them
 };
 
 struct StripPlan {
@@ -24,6 +25,7 @@ struct StripPlan {
 
   const char* path() const {
     if (method == StripMethod::kCompact) return "scatter compacted";
+    if (method == StripMethod::kShadowed) return "scatter shadowed lines";
     if (method == StripMethod::kPacked) return "scatter packed strips";
     return byLines ? "scatter lines" : "scatter strips";
   }
@@ -42,14 +44,19 @@ StripPlan::StripPlan(const ScatterJob& job)
   // A table with long rows maps a strip onto few cache sets and many pages.
   const bool spread =
       !byLines && saturatedProduct(job.extent, std::abs(job.indexedStep)) > kStripBytes && job.across.extent > 16;
-  if (job.reduce == FOOTHILL_REDUCE_MEAN ||
-      (job.widens() && (job.hasGaps || job.extent / kPackedPerCompacted > job.along.extent))) {
+  const bool mayShadow = byLines && job.extent <= kBlockElements;
+  const int64_t packedPerNamed = mayShadow ? kPackedPerShadowed : kPackedPerCompacted;
+  if (job.reduce == FOOTHILL_REDUCE_MEAN) {
     method = StripMethod::kCompact;
+  } else if (job.widens() && (job.hasGaps || job.extent / packedPerNamed > job.along.extent)) {
+    method = mayShadow ? StripMethod::kShadowed : StripMethod::kCompact;
   } else if (job.widens() || (spread && dense)) {
     method = StripMethod::kPacked;
   }
   const int64_t height = method == StripMethod::kPacked ? job.extent : job.along.extent;
-  if (byLines || method == StripMethod::kCompact) {
+  if (method == StripMethod::kShadowed) {
+    width = kBlockElements / std::max(job.extent, std::min(16 * height, kBlockElements));
+  } else if (byLines || method == StripMethod::kCompact) {
     width = std::max<int64_t>(1, (method == StripMethod::kInPlace ? kBlockElements : kBlockElements / 16) / height);
   } else {
     width = std::max<int64_t>(1, kStripBytes / sizeOf(workType) / height / 16) * 16;
@@ -97,6 +104,8 @@ class StripScatter {
         return combine(loops, job_.index.dtype);
       case StripMethod::kPacked:
         return runPacked(loops);
+      case StripMethod::kShadowed:
+        return runShadowed(loops);
       case StripMethod::kCompact:
         return runCompact(loops);
     }
@@ -139,6 +148,23 @@ class StripScatter {
     loops.indexedStep = std::exchange(plan_.byLines ? loops.table.columnStep : loops.table.rowStep, 0);
     combine(loops, job_.index.dtype);
     convertGrid(strip, dtype, packed, plan_.workType, rows, columns);
+  }
+
+  void runShadowed(const IndexedLoops& loops) {
+    const DType dtype = job_.table.dtype, indexType = job_.index.dtype;
+    IndexedLoops ofTable = loops, ofShadow = loops;
+    ofTable.values = named_.grid(loops.rows, loops.columns, dtype);
+    ofShadow.table = work_.grid(loops.rows, job_.extent, DType::kF32);
+    ofShadow.indexedStep = std::exchange(ofShadow.table.columnStep, 0);
+    IndexedLoops ofNamed = ofShadow;
+    ofNamed.values = widened_.grid(loops.rows, loops.columns, DType::kF32);
+    gatherKernel(sizeOf(dtype), indexType)(ofTable);
+    convertGrid(ofNamed.values, DType::kF32, ofTable.values, dtype, loops.rows, loops.columns);
+    scatterKernel(FOOTHILL_REDUCE_REPLACE, DType::kF32, indexType)(ofNamed);
+    combine(ofShadow, indexType);
+    gatherKernel(sizeOf(DType::kF32), indexType)(ofNamed);
+    convertGrid(ofTable.values, dtype, ofNamed.values, DType::kF32, loops.rows, loops.columns);
+    scatterKernel(FOOTHILL_REDUCE_REPLACE, dtype, indexType)(ofTable);
   }
 
   void runCompact(const IndexedLoops& loops) {
@@ -191,6 +217,7 @@ class StripScatter {
   const StripPlan& plan_;
   StripBuffer work_;
   StripBuffer named_;
+  StripBuffer widened_;
   StripBuffer updates_;
   SlotMap targets_;
   std::vector<int64_t> slots_;

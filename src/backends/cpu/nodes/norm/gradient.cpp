@@ -45,7 +45,7 @@ class GradientRun {
   }
 
   const char* byColumns() const {
-    const int64_t sets = shape_[0] * shape_[1], width = 2 * shape_[3], each = setsOfPiece(shape_);
+    const int64_t sets = shape_[0] * shape_[1], width = 2 * sumsPitch(shape_[3]), each = setsOfPiece(shape_);
     const auto weights = Dense<float>::reading(weight_);
     auto* const totals = reinterpret_cast<float*>(job_.scratch);
     const auto addTo = [&](float* total, const float* more) {
@@ -67,8 +67,9 @@ class GradientRun {
     for (int64_t piece = 1; piece < pieces(shape_); ++piece) addTo(totals, totals + piece * width);
     for (const int sum : {0, 1}) {
       const View& output = job_.outputs[1 + sum];
-      copy(output, {reinterpret_cast<std::byte*>(totals + sum * shape_[3]), DType::kF32, output.shape,
-                    denseStrides(output.shape)});
+      float* const row = totals + sum * sumsPitch(shape_[3]);
+      kernels_.order(row, shape_[3]);
+      copy(output, {reinterpret_cast<std::byte*>(row), DType::kF32, output.shape, denseStrides(output.shape)});
     }
     return "gradient of lines";
   }
@@ -146,7 +147,7 @@ constexpr NodeTraits kGradientOfNorm{
     .scratchBytes = [](const Job& job) -> uint64_t {
       if (hasSetsAcross(job)) return scratchAcross(job);
       const Dims shape = job.outputs[0].shape;
-      return GradientRun::sumsColumns(job) ? GradientRun::pieces(shape) * 2 * shape[3] * sizeof(float) : 0;
+      return GradientRun::sumsColumns(job) ? GradientRun::pieces(shape) * 2 * sumsPitch(shape[3]) * sizeof(float) : 0;
     },
     .writesAnyView = true,
 };
