@@ -25,7 +25,8 @@ HWY_INLINE Vector unitAt(const GradientLine& line, int64_t at) {
 }
 
 template <class Format, bool kOfSum, bool kWeighted>
-GradientMeans measureLine(const GradientLine line, float* sums) {
+GradientMeans measureLine(const GradientLine& given, float* sums) {
+  const GradientLine line = given;
   constexpr int64_t kRun = 256 * kLanes;
   const Floats d;
   const float first = hn::GetLane(Format::load(OneFloat(), line.grad, 0)) * (kWeighted ? line.weights[0] : 1);

@@ -115,8 +115,11 @@ class GradientRun {
         if (weights == nullptr) std::memcpy(at(job_.outputs[1 + sum], a, b, part), &total, sizeof total);
       }
     }
-    level = mean_ != nullptr ? level / static_cast<double>(parts) : 0;
-    slope /= static_cast<double>(parts);
+    if (mean_ == nullptr) level = 0;
+    if (parts > 1) {
+      level /= static_cast<double>(parts);
+      slope /= static_cast<double>(parts);
+    }
     for (int64_t part = parts - 1; part >= 0; --part) {
       kernels_.finish(lineOf(part), factorOf(part), static_cast<float>(slope), static_cast<float>(level),
                       at(job_.outputs[0], a, b, part));
