@@ -104,6 +104,12 @@ template <class T, int kSquares = std::min<int>(sizeof(T), hn::MaxLanes(hn::Scal
 void transposeSquares(const Grid to, const Grid from, int64_t rows, int64_t columns) {
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = 16 / kSize, kWidth = kSide * kSquares;
+  if constexpr (kWidth > 4 && kSquares > 1) {
+    // From memory, fewer streams at a time are quicker.
+    constexpr int64_t kNearBytes = 2 << 20;
+    if (std::abs(from.columnStep) * columns > kNearBytes)
+      return transposeSquares<T, kSquares / 2>(to, from, rows, columns);
+  }
   // The hardware does not foresee the jump to the next columns. Each square prefetches its share of them.
   constexpr int64_t kSquaresPerLine = kCacheLine / 16;
   constexpr int64_t kShare = (kWidth + kSquaresPerLine - 1) / kSquaresPerLine;

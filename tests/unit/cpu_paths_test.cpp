@@ -26,7 +26,7 @@ void expectPath(const std::string& path, void (*build)(Job&)) {
 }
 
 // `rows` make a result of just over 8 MiB, and this many make one that is streamed on this machine.
-int64_t streamed(int64_t rows) { return rows * (backends::cpu::machine().streamingFromBytes >> 23) | 1; }
+int64_t streamed(int64_t rows) { return (rows * backends::cpu::machine().streamingFromBytes >> 23) | 1; }
 
 TEST(CpuPaths, ElementwiseInTheCache) {
   expectPath("one tile", [](Job& j) {

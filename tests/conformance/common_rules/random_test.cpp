@@ -276,12 +276,12 @@ TEST(RandomCalls, AgreeOnLargerTensors) {
   });
 }
 
-// Outputs of more than 16 MiB, which may be written around the cache.
+// Outputs of more than 11 MiB, which may be written around the cache.
 TEST(RandomCalls, AgreeOnTensorsLargerThanACache) {
   expectSameAsReference([](const Visit& visit) {
     Generator random(seedFor(5));
-    visit(CallMaker(random, elementwiseOp("aclnnMul"), {{4'200'003}, kF32, 1000, 1000}).make());
-    visit(CallMaker(random, elementwiseOp("aclnnMul"), {{2063, 1069}, kF64, 1000, 1}).make());
+    visit(CallMaker(random, elementwiseOp("aclnnMul"), {{2'900'003}, kF32, 1000, 1000}).make());
+    visit(CallMaker(random, elementwiseOp("aclnnMul"), {{1361, 1069}, kF64, 1000, 1}).make());
   });
 }
 

@@ -28,7 +28,7 @@ Processor thisProcessor() {
 Machine::Machine(const Processor& processor)
     : lookahead(keepsManyMisses(processor) ? kManyMisses : kFewMisses),
       // Those processors also give each core a quick third level of 32 MiB.
-      streamingFromBytes(keepsManyMisses(processor) ? 16 << 20 : 8 << 20),
+      streamingFromBytes(keepsManyMisses(processor) ? 11 << 20 : 8 << 20),
       residentBytes(std::clamp<int64_t>(processor.secondLevelBytes, 256 << 10, 2 << 20) / 2),
       panelBytes(residentBytes / 2) {}
 
