@@ -13,14 +13,16 @@ set(backends_uses base/ ir/ kernels/)
 set(runtime_uses base/ ir/ backends/)
 set(check_uses base/ ir/ runtime/inquiry.h)
 set(hccl_uses base/ kernels/ backends/ runtime/)
+set(triton_uses base/ kernels/ backends/ runtime/)
 set(engines_uses base/ hccl/)
 set(toolkit_uses "")
-set(abi_uses base/ ir/ math/ ops/ backends/ runtime/ check/ hccl/)
+set(abi_uses base/ ir/ math/ ops/ backends/ runtime/ check/ hccl/ triton/)
 
 # From the bottom up. The files of src/runtime itself stand above them all.
 set(runtime_order calls state device memory streams "")
 # Those of src/hccl stand below its folders.
 set(hccl_order "" joining operations)
+set(triton_order toolkit ir emit lower wheel tools run)
 set(cpu_order loop nodes plan "")
 
 # The layer of a path under src/, and the folder inside it, which may be empty.
@@ -69,6 +71,7 @@ foreach(planted IN ITEMS
     "check/a.h backends/b.h" "ops/conv/a.h ops/pool/b.h" "ops/common/a.h ops/pool/b.h" "ops/conv/a.h ../pool/b.h"
     "runtime/memory/a.h runtime/streams/b.h" "runtime/streams/a.h runtime/process.h" "runtime/new/a.h base/b.h"
     "new/a.h base/b.h" "hccl/a.h hccl/joining/b.h" "hccl/joining/a.h hccl/operations/b.h" "hccl/joining/a.h check/b.h"
+    "triton/emit/a.h triton/lower/b.h" "runtime/streams/a.h triton/run/b.h"
     "backends/cpu/loop/a.h backends/cpu/nodes/b.h" "backends/cpu/nodes/conv/a.h backends/cpu/plan/b.h")
   separate_arguments(planted)
   judge(${planted})

@@ -15,7 +15,7 @@ ACL_FUNC_VISIBILITY void foothillAppLog(aclLogLevel logLevel, const char* func, 
                                         const char* fmt, va_list arguments);
 
 // The toolkit's inner interfaces for custom kernels and its profiler, which torch_npu imports. Each records a failure
-// and returns ACL_ERROR_RT_FEATURE_NOT_SUPPORT, or 0 in place of a value.
+// and returns ACL_ERROR_RT_FEATURE_NOT_SUPPORT, or 0 in place of a value. Only MsprofRegisterCallback succeeds.
 
 ACL_FUNC_VISIBILITY int32_t rtDevBinaryRegister(const void* bin, void** hdl);
 ACL_FUNC_VISIBILITY int32_t rtFunctionRegister(void* binHandle, const void* stubFunc, const char* stubName,

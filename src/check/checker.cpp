@@ -161,6 +161,19 @@ class Checker final : public Observer {
             [&] { report(MistakeKind::kWrongContents, hereOnBehalfOf(task.call, originOf(task)), complaint); });
   }
 
+  bool mayStray(const Lock& /*lock*/, const KernelTurn& turn, MistakeKind kind, const std::string& text) override {
+    return !report(kind, timeline_.siteOfKernel(turn), text);
+  }
+
+  void kernelTouched(const Lock& /*lock*/, const KernelTurn& turn, const std::vector<KernelTouch>& touches) override {
+    std::vector<Access> accesses;
+    accesses.reserve(touches.size());
+    for (const auto& [name, address, pitch, width, height, writes] : touches) {
+      accesses.push_back({name, address, Footprint::ofRows(address, pitch, width, height), writes, true});
+    }
+    timeline_.addToKernel(turn, accesses);
+  }
+
   void captured(const Lock& /*lock*/, std::shared_ptr<void>& notes, int32_t stream, size_t member,
                 const std::vector<uint64_t>& progress, const Task& task) override {
     using UsesByMember = std::map<size_t, Uses>;

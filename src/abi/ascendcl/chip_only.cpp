@@ -24,14 +24,6 @@ aclError aclmdlSetDump(const char*) { return lacks(__func__, kDumps); }
 
 aclError aclmdlFinalizeDump() { return lacks(__func__, kDumps); }
 
-aclError aclrtBinaryLoadFromData(const void*, size_t, const aclrtBinaryLoadOptions*, aclrtBinHandle*) {
-  return lacks(__func__, kCustomKernels);
-}
-
-aclError aclrtBinaryGetFunction(aclrtBinHandle, const char*, aclrtFuncHandle*) {
-  return lacks(__func__, kCustomKernels);
-}
-
 aclError aclrtGetFunctionAddr(aclrtFuncHandle, void**, void**) { return lacks(__func__, kCustomKernels); }
 
 int32_t rtDevBinaryRegister(const void*, void**) { return lacks(__func__, kCustomKernels); }
@@ -56,7 +48,8 @@ aclError aclrtMemImportFromShareableHandle(uint64_t, int32_t, aclrtDrvMemHandle*
 
 aclError aclrtMemSetPidToShareableHandle(uint64_t, int32_t*, size_t) { return lacks(__func__, kSharedMemory); }
 
-int32_t MsprofRegisterCallback(uint32_t, void*) { return lacks(__func__, kProfiler); }
+// The callback would be told when that profiler starts, which it never does.
+int32_t MsprofRegisterCallback(uint32_t, void*) { return ACL_SUCCESS; }
 
 int32_t MsprofReportApi(uint32_t, const void*) { return lacks(__func__, kProfiler); }
 

@@ -32,6 +32,8 @@ void forEachPlace(const Task& task, Visit visit) {
     run(wait->word->address, sizeof wait->word->value);
   } else if (const auto* exchange = task.as<Exchange>()) {
     for (const Exchange::Span& span : exchange->spans) run(span.address, span.bytes);
+  } else if (const auto* kernel = task.as<CompiledKernel>()) {
+    for (const FoothillAddress pointer : kernel->pointers) run(pointer, 0);
   }
 }
 

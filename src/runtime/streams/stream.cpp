@@ -160,6 +160,7 @@ void Stream::run(Lock& lock, const Task& queued, bool onWorker) {
       std::optional<workers::UsingBackend> busy;
       if (onWorker) busy.emplace(lock);
       runBackendShare(lock, task);
+      if (task.as<CompiledKernel>() != nullptr) runKernel(lock, task);
     }
     runHostShare(lock, task);
   }
@@ -180,6 +181,16 @@ void Stream::runBackendShare(Lock& lock, const Task& task) {
   if (lock.without([&]() noexcept { return planned.foundCauseForComplaint(queue_, launch->workspace); })) {
     tell(&Observer::foundWrongContents, lock, task, planned.graph().complaint());
   }
+}
+
+void Stream::runKernel(Lock& lock, const Task& task) {
+  const CompiledKernel& kernel = *task.as<CompiledKernel>();
+  const KernelTurn turn{id, task.position};
+  backends::Report report;
+  const FoothillStatus status = lock.without([&]() noexcept {
+    return backends::traceBeside(queue_, task.call, kernel.details, &report, [&] { kernel.run(turn); });
+  });
+  if (status != FOOTHILL_OK) noteFault(lock, {task.call, status, report});
 }
 
 void Stream::runHostShare(Lock& lock, const Task& task) {

@@ -64,9 +64,10 @@ class Stream {
   bool isIdle(const Lock& /*lock*/) const { return tasks_.empty() && (state_ & kBusy) == 0; }
   // Null also while a launch runs without the lock.
   const Task* running(const Lock& /*lock*/) const { return running_; }
-  // Whether a launch, a copy or a fill is running.
+  // Whether a launch, a kernel, a copy or a fill is running.
   bool computes(const Lock& /*lock*/) const {
-    return (state_ & kBusy) != 0 && (running_ == nullptr || running_->isBackendWork());
+    return (state_ & kBusy) != 0 &&
+           (running_ == nullptr || running_->isBackendWork() || running_->as<CompiledKernel>() != nullptr);
   }
   // After a change in what allows the lock-free calls.
   void refreshState(const Lock& lock);
@@ -108,6 +109,7 @@ class Stream {
   void noteFault(Lock& lock, const Fault& fault);
   void run(Lock& lock, const Task& queued, bool onWorker);
   void runBackendShare(Lock& lock, const Task& task);
+  void runKernel(Lock& lock, const Task& task);
   void runHostShare(Lock& lock, const Task& task);
   FoothillStatus keepAttempting(Lock& lock, const Exchange& exchange, FoothillReport* report);
   void reach(const Lock& lock, Mark& mark) const;

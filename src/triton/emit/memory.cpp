@@ -1,0 +1,233 @@
+#include "triton/emit/memory.h"
+
+#include <algorithm>
+
+#include "triton/emit/numbers.h"
+
+namespace foothill::triton {
+namespace {
+
+// Each store tests every loan, and a short row is quicker to copy than to test.
+constexpr int64_t kMostLoans = 6;
+constexpr int64_t kShortestLoanBytes = 512;
+constexpr int64_t kShortestVectorRow = 8;
+// Up to here a copy of a known length is a few instructions.
+constexpr int64_t kLongestInlineCopy = 512;
+
+}  // namespace
+
+// One access, cut into rows along its last axis that is longer than 1. The column is `j` in C.
+class Memory::Rows {
+ public:
+  Rows(Emitter& out, const Tensor& pointers, const Tensor& mask, Element element, service::Access access)
+      : out_(out), pointers_(pointers), mask_(mask), element_(element), site_(out.site(access)), rows_(pointers->shape) {
+    if (pointers->element != Element::kPointer || mask->element != Element::kI1 || mask->shape != rows_) {
+      reject("the pointers or the mask have the wrong type");
+    }
+    for (size_t axis = 0; axis < rows_.size(); ++axis) {
+      if (rows_[axis] > 1) axis_ = axis;
+    }
+    if (axis_) length = std::exchange(rows_[*axis_], 1);
+    out.line("host->site = {};", site_);
+    out.addWork(pointers->count() * bytesOf(element));
+  }
+
+  bool isOneRow() const { return countOf(rows_) == 1; }
+
+  // Calls `body` for each row. There `lo` and `hi` enclose the lanes that the mask lets through, and `whole` says
+  // whether that is every lane.
+  void forEachRow(const std::function<void()>& body) {
+    row_ = Index(rows_.size(), Expression("row", Expression::kRows));
+    for (size_t axis = 0; axis < rows_.size(); ++axis) {
+      if (rows_[axis] == 1) row_[axis] = Expression(0);
+    }
+    const std::optional<int64_t> stride = pointers_->at(lane()).columnStride();
+    mayBeDense = length >= kShortestVectorRow && stride.value_or(bytesOf(element_)) == bytesOf(element_);
+    // What is the same for all rows is found before the first.
+    if (mayBeDense && !columnMask().variesWith(Expression::kRows)) stretch();
+    if (mayBeDense && !columnAddress().variesWith(Expression::kRows)) isConsecutive();
+    const auto eachRow = [&](const Index& row) {
+      row_ = row;
+      out_.nest("", [&] {
+        const Expression isOn = mask_->at(lane()).conjuncts(false);
+        if (mayBeDense) {
+          out_.line("const int lo = {0}lo, hi = {1} ? {0}hi : 0, whole = {0}count == {2} && hi > 0;", stretch(), isOn,
+                    length);
+        } else {
+          out_.line("const int lo = 0, hi = {} ? {} : 0, whole = {} && hi > 0;", isOn, length,
+                    columnMask().pattern == "1" ? 1 : 0);
+        }
+        body();
+      });
+    };
+    out_.forEach(rows_, eachRow, true, Expression::kRows);
+  }
+
+  // `dense` has the lanes from lo to hi at `p`, and `scattered` has one lane there.
+  void move(const std::function<void()>& dense, const std::function<void()>& scattered,
+            const std::function<void()>& beforeScattered = [] {}) {
+    const int bytes = bytesOf(element_);
+    const auto point = [&](const Expression& address, const std::string& extent) {
+      out_.line("{}* const p = REACH({}, {}, {}, {});", cTypeOf(element_), site_, pointers_->origin, address, extent);
+    };
+    if (mayBeDense) {
+      const Expression first = pointers_->at(lane(Expression("lo")));
+      // The two ends also tell whether an offset wrapped.
+      const std::string isDense = format("if (lo < hi && {}count == hi - lo && {} && {} - {} == (hi - 1 - lo) * {}UL)",
+                                         stretch(), isConsecutive(), pointers_->at(lane(Expression("(hi - 1)"))), first, bytes);
+      out_.nest(isDense, [&] {
+        point(first, format("(hi - lo) * {}L", bytes));
+        dense();
+      });
+    }
+    out_.nest(mayBeDense ? "else if (lo < hi)" : "if (lo < hi)", [&] {
+      beforeScattered();
+      out_.nest(format("for (int j = lo; j < hi; ++j) if ({})", columnMask()), [&] {
+        out_.line("LANE_BY_LANE;");
+        point(pointers_->at(lane()), format("{}", bytes));
+        scattered();
+      });
+    });
+  }
+
+  Index lane(const Expression& column = Expression("j", Expression::kColumns)) const {
+    Index index = row_;
+    if (axis_) index[*axis_] = column;
+    return index;
+  }
+
+  int64_t length = 1;
+  bool mayBeDense = false;
+
+ private:
+  Expression columnMask() const { return mask_->at(lane()).conjuncts(true); }
+  Expression columnAddress() const { return pointers_->at(lane()).columnTerms(); }
+
+  // The prefix of three variables: the first lane that is on, the end of the last, and how many are.
+  std::string stretch() {
+    const Expression isOn = columnMask();
+    return out_.once(format("stretch {} {}", length, isOn), [&] {
+      std::string name = out_.freshName("s");
+      if (isOn.pattern == "1") {
+        out_.line("const int {0}lo = 0, {0}hi = {1}, {0}count = {1};", name, length);
+        return name;
+      }
+      out_.line("int {0}lo = {1}, {0}hi = 0, {0}count = 0;", name, length);
+      out_.nest(format("INDEPENDENT for (int j = 0; j < {}; ++j)", length), [&] {
+        out_.line("const int on = {};", isOn);
+        out_.line("{0}lo = min_i32({0}lo, pick(on, j, {1}));", name, length);
+        out_.line("{0}hi = max_i32({0}hi, pick(on, j + 1, 0));", name);
+        out_.line("{}count += on;", name);
+      });
+      return name;
+    });
+  }
+
+  std::string isConsecutive() {
+    const Expression address = columnAddress();
+    if (address.columnStride()) return "1";
+    return out_.once(format("step {} {} {}", length, bytesOf(element_), address), [&] {
+      const std::string name = out_.freshName("d");
+      out_.line("u64 {0} = 0, {0}first;", name);
+      out_.line("{{ const int j = 0; {}first = {}; }}", name, address);
+      out_.line("INDEPENDENT for (int j = 0; j < {0}; ++j) {1} |= ({2} - {1}first) ^ j * {3}UL;", length, name, address,
+                bytesOf(element_));
+      return "!" + name;
+    });
+  }
+
+  Emitter& out_;
+  Tensor pointers_;
+  Tensor mask_;
+  Element element_;
+  int site_;
+  Extents rows_;
+  std::optional<size_t> axis_;
+  Index row_;
+};
+
+Tensor Memory::load(const Tensor& pointers, const Tensor& mask, const Tensor& other, bool isVolatile) {
+  if (other->shape != pointers->shape) reject("the operands differ in shape");
+  const Element element = other->element;
+  Tensor copy = out_.allocate(element, pointers->shape);
+  if (isVolatile) out_.line("__atomic_thread_fence(__ATOMIC_ACQUIRE);");
+  Rows rows(out_, pointers, mask, element, service::Access::kLoad);
+  const int64_t bytes = rows.length * bytesOf(element);
+  const bool borrows = rows.isOneRow() && bytes >= kShortestLoanBytes && !isVolatile &&
+                       std::ranges::count_if(loans_, [](const Loan& loan) { return !loan.isLive.expired(); }) < kMostLoans;
+  const std::string block = out_.freshName("w");
+  if (borrows) out_.line("{}* {} = {};", cTypeOf(element), block, copy->data);
+
+  rows.forEachRow([&] {
+    const Expression lane = copy->at(rows.lane());
+    out_.line("if (!whole) INDEPENDENT for (int j = 0; j < {}; ++j) {} = {};", rows.length, lane, other->at(rows.lane()));
+    const auto dense = [&] {
+      const Expression start = copy->at(rows.lane(Expression("lo")));
+      if (borrows) {
+        out_.line("if (whole) {} = p; else", block);
+      } else if (bytes <= kLongestInlineCopy) {
+        out_.line("if (whole) __builtin_memcpy(&{}, p, {}); else", start, bytes);
+      }
+      out_.line("__builtin_memcpy(&{}, p, (hi - lo) * sizeof *p);", start);
+    };
+    rows.move(dense, [&] { out_.line("{} = *p;", lane); });
+  });
+  if (!borrows) return copy;
+  const auto isLive = std::make_shared<Tensor>(copy);
+  loans_.push_back({isLive, block, copy->data, bytes});
+  Node node = inMemory(element, pointers->shape, block, isLive);
+  node.isBorrowed = true;
+  return share(std::move(node));
+}
+
+void Memory::store(const Tensor& pointers, const Tensor& mask, const Tensor& values) {
+  if (values->shape != pointers->shape) reject("the operands differ in shape");
+  Rows rows(out_, pointers, mask, values->element, service::Access::kStore);
+  out_.addWork(values->count() * values->weight);
+  rows.forEachRow([&] {
+    const Expression value = values->at(rows.lane());
+    const auto dense = [&] {
+      detach("p", "(hi - lo) * sizeof *p");
+      out_.line("INDEPENDENT for (int j = lo; j < hi; ++j) p[j - lo] = {};", value);
+    };
+    rows.move(
+        dense, [&] { out_.line("*p = {};", value); }, [&] { detach("0", "0"); });
+  });
+}
+
+Tensor Memory::exchange(const Tensor& pointers, const Tensor& mask, Element element,
+                        const std::function<Tensor(const Tensor&, const Index&)>& update) {
+  if (pointers->element != Element::kPointer || mask->shape != pointers->shape) reject("the operands do not fit");
+  detach("0", "0");
+  Tensor before = out_.allocate(element, pointers->shape);
+  const int site = out_.site(service::Access::kAtomic);
+  out_.line("host->site = {};", site);
+  const auto eachLane = [&](const Index& index) {
+    out_.addWork(64);
+    out_.line("{} = 0;", before->at(index));
+    out_.nest(format("if ({})", mask->at(index)), [&] {
+      out_.line("{0}* const p = REACH({1}, {2}, {3}, sizeof *p), seen, wanted;", cTypeOf(element), site, pointers->origin,
+                pointers->at(index));
+      out_.line("__atomic_load(p, &seen, __ATOMIC_RELAXED);");
+      out_.nest("do", [&] { out_.line("wanted = {};", update(uniform(element, "seen"), index)->first()); });
+      out_.line("while (!__atomic_compare_exchange(p, &seen, &wanted, 1, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));");
+      out_.line("{} = seen;", before->at(index));
+    });
+  };
+  out_.forEach(pointers->shape, eachLane, true);
+  return before;
+}
+
+void Memory::detach(const std::string& written, const std::string& bytes, size_t since) {
+  for (const Loan& loan : std::span(loans_).subspan(since)) {
+    if (loan.isLive.expired()) continue;
+    out_.line("{0} = detached({0}, {1}, {2}, {3}, {4});", loan.block, loan.copy, loan.bytes, written, bytes);
+  }
+}
+
+void Memory::endLoansSince(size_t count) {
+  detach("0", "0", count);
+  loans_.resize(count);
+}
+
+}  // namespace foothill::triton

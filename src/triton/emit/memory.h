@@ -1,0 +1,41 @@
+#pragma once
+
+#include "triton/emit/emitter.h"
+
+namespace foothill::triton {
+
+// Loads, stores and atomics through blocks of pointers. The code finds out as it runs whether a row's mask is one
+// stretch and its addresses are consecutive. Such a row moves in vectors, and any other lane by lane.
+class Memory {
+ public:
+  explicit Memory(Emitter& out) : out_(out) {}
+
+  // All tensors have one shape. `other` is what a masked lane gives, and so has the element type.
+  Tensor load(const Tensor& pointers, const Tensor& mask, const Tensor& other, bool isVolatile = false);
+  void store(const Tensor& pointers, const Tensor& mask, const Tensor& values);
+  // Replaces each element by update(element, index), atomically, and returns those that were there.
+  Tensor exchange(const Tensor& pointers, const Tensor& mask, Element element,
+                  const std::function<Tensor(const Tensor&, const Index&)>& update);
+
+  // A load of one whole row borrows it in place of copying, until a store is about to overlap it.
+  size_t loanCount() const { return loans_.size(); }
+  // Copies the rows that were borrowed since then, whose names the code that follows may not know.
+  void endLoansSince(size_t count);
+
+ private:
+  struct Loan {
+    std::weak_ptr<const void> isLive;
+    std::string block;
+    std::string copy;
+    int64_t bytes;
+  };
+  class Rows;
+
+  // `written` is a C pointer, which is 0 if anything may be written.
+  void detach(const std::string& written, const std::string& bytes, size_t since = 0);
+
+  Emitter& out_;
+  std::vector<Loan> loans_;
+};
+
+}  // namespace foothill::triton

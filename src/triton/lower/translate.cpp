@@ -1,0 +1,70 @@
+#include "triton/lower/translate.h"
+
+#include <stdexcept>
+
+#include "triton/lower/lowering.h"
+
+namespace foothill::triton {
+namespace {
+
+Rules allRules() {
+  Rules rules;
+  for (const auto add : {addArithmeticRules, addCastRules, addFunctionRules, addShapeRules, addAccessRules, addFoldRules,
+                         addProductRules, addControlRules, addDebuggingRules, addAscendRules}) {
+    add(rules);
+  }
+  return rules;
+}
+
+const Operation& kernelOf(const Module& module) {
+  const Operation* kernel = nullptr;
+  forEachWithin(module.root, [&](const Operation& operation) {
+    if (operation.name != "tt.func" || (operation.has("sym_visibility") && operation.text("sym_visibility") != "public")) {
+      return;
+    }
+    if (kernel != nullptr) reject("the IR has more than one public function");
+    kernel = &operation;
+  });
+  if (kernel == nullptr || kernel->regions.empty() || kernel->regions[0].empty()) reject("the IR has no kernel");
+  return *kernel;
+}
+
+void lowerKernel(Lowering& lowering, const Operation& kernel) {
+  Emitter& out = lowering.out;
+  Parts arguments;
+  for (const ValueId value : kernel.regions[0][0].arguments) {
+    const Type& type = lowering.typeOf(value);
+    if (!type.shape.empty()) reject("an argument has the type {}, but must be a number or a pointer", type.text);
+    const size_t number = arguments.size();
+    const std::string read = format("*(const {}*)(host->arguments + {}){}", cTypeOf(type.element), 8 * number,
+                                    type.element == Element::kI1 ? " != 0" : "");
+    const Tensor argument = out.scalar(type.element, Expression(read));
+    arguments.push_back(type.element == Element::kPointer ? withOrigin(argument, format("{}", number)) : argument);
+    out.program.parameters.push_back(lowering.module.values[value]);
+  }
+  lowering.inlineRegion(kernel.regions[0], arguments);
+}
+
+}  // namespace
+
+Program translate(const Module& module) {
+  const Operation& kernel = kernelOf(module);
+  const std::string name = kernel.text("sym_name");
+  Lowering lowering(module, allRules());
+  lowering.current = &kernel;
+  lowering.out.location = module.locations[kernel.location];
+  const auto rejectHere = [&](const char* reason) {
+    reject("{}: the kernel {} cannot run, because of {}: {}", lowering.out.location, name, lowering.current->name, reason);
+  };
+  try {
+    lowerKernel(lowering, kernel);
+  } catch (const Error& error) {
+    rejectHere(error.what());
+  } catch (const std::out_of_range&) {
+    rejectHere("it lacks an operand, a result or an axis");
+  }
+  lowering.out.program.name = name;
+  return lowering.out.finish();
+}
+
+}  // namespace foothill::triton
