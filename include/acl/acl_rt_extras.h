@@ -137,7 +137,8 @@ ACL_FUNC_VISIBILITY aclError aclrtBinaryLoadFromData(const void* data, size_t le
 ACL_FUNC_VISIBILITY aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle);
 ACL_FUNC_VISIBILITY aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName,
                                                     aclrtFuncHandle* funcHandle);
-// Copies the arguments, which hold the grid, and runs all its programs. `cfg` may be null, and placeHolderNum must be 0.
+// Copies the arguments, which hold the grid, and runs all its programs. `cfg` may be null, and placeHolderNum must be
+// 0.
 ACL_FUNC_VISIBILITY aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numBlocks,
                                                            aclrtStream stream, aclrtLaunchKernelCfg* cfg,
                                                            void* hostArgs, size_t argsSize,

@@ -21,7 +21,9 @@ FOOTHILL_SLEEF_UNARY(Tgamma, tgamma, 10);
 }  // namespace functors
 
 Family libraryFamily() {
-  static constexpr NodeKernels kKernels[] = {FOOTHILL_KERNELS_OF(Atanh), FOOTHILL_KERNELS_OF(Cbrt), FOOTHILL_KERNELS_OF(Exp10), FOOTHILL_KERNELS_OF(Exp2), FOOTHILL_KERNELS_OF(Tgamma)};
+  static constexpr NodeKernels kKernels[] = {FOOTHILL_KERNELS_OF(Atanh), FOOTHILL_KERNELS_OF(Cbrt),
+                                             FOOTHILL_KERNELS_OF(Exp10), FOOTHILL_KERNELS_OF(Exp2),
+                                             FOOTHILL_KERNELS_OF(Tgamma)};
   return kKernels;
 }
 

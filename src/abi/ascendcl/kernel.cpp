@@ -21,7 +21,8 @@ void requireKnown(const aclrtBinaryLoadOptions* options) {
   requireGiven("options->options", options->options);
   for (const aclrtBinaryLoadOption& option : std::span(options->options, options->numOpt)) {
     if (option.type != ACL_RT_BINARY_LOAD_OPT_LAZY_LOAD && option.type != ACL_RT_BINARY_LOAD_OPT_MAGIC) {
-      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Foothill does not support the option {} for custom kernels", static_cast<int>(option.type));
+      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Foothill does not support the option {} for custom kernels",
+           static_cast<int>(option.type));
     }
   }
 }
@@ -32,7 +33,8 @@ void requireKnown(const aclrtLaunchKernelCfg* cfg) {
   requireGiven("cfg->attrs", cfg->attrs);
   for (const aclrtLaunchKernelAttr& attribute : std::span(cfg->attrs, cfg->numAttrs)) {
     if (attribute.id != ACL_RT_LAUNCH_KERNEL_ATTR_DYN_UBUF_SIZE) {
-      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Foothill does not support the launch attribute {}", static_cast<int>(attribute.id));
+      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Foothill does not support the launch attribute {}",
+           static_cast<int>(attribute.id));
     }
   }
 }
@@ -65,7 +67,8 @@ aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName
     const KernelFunctionTable::Ref function = *findLive(kernelBinaries, "a binary", "binHandle", binHandle);
     const std::string& name = (*function)->program.name;
     if (name != kernelName) {
-      fail(ACL_ERROR_RT_PARAM_INVALID, "kernelName is {}, but the binary holds only {}", quoted(kernelName), quoted(name));
+      fail(ACL_ERROR_RT_PARAM_INVALID, "kernelName is {}, but the binary holds only {}", quoted(kernelName),
+           quoted(name));
     }
     return function.handle();
   });

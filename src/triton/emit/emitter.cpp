@@ -68,7 +68,8 @@ Tensor Emitter::allocate(Element element, const Extents& shape) {
     line("{} {}[1];", cTypeOf(element), name);
   } else {
     int64_t offset = program.scratchBytes;
-    if (const auto reused = freed_->upper_bound(bytes); reused != freed_->begin() && std::prev(reused)->first == bytes) {
+    if (const auto reused = freed_->upper_bound(bytes);
+        reused != freed_->begin() && std::prev(reused)->first == bytes) {
       offset = freed_->extract(std::prev(reused)).mapped();
     } else {
       // A line apart, so that blocks whose sizes are powers of two do not fall in the same sets of the cache.
@@ -146,8 +147,10 @@ void Emitter::forgetComputed() {
 }
 
 Program Emitter::finish() {
-  program.source = format("{}\nvoid {}(struct FoothillHost* host) {{\n char* const scratch = host->scratch;\n{}}}\n",
-                          kPrelude, Program::kEntry, body_);
+  program.source = format(
+      "{}\nvoid {}(struct FoothillHost* host) {{\n char* const scratch = host->scratch;\n const u32 zero = scratch == "
+      "(char*)1;\n{}}}\n",
+      kPrelude, Program::kEntry, body_);
   return std::move(program);
 }
 

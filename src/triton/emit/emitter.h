@@ -5,7 +5,8 @@
 
 namespace foothill::triton {
 
-// Writes the C function of a program: its statements, its loops over blocks, and the places of blocks in scratch memory.
+// Writes the C function of a program: its statements, its loops over blocks, and the places of blocks in scratch
+// memory.
 class Emitter {
  public:
   template <class... Args>

@@ -52,6 +52,17 @@ Expression Expression::conjuncts(bool withColumn) const {
   return {pattern, {std::move(first), std::move(second)}, form};
 }
 
+bool Expression::gatherBounds(std::vector<Bound>& bounds) const {
+  using enum Order;
+  if (form.isConjunction) return operands[0].gatherBounds(bounds) && operands[1].gatherBounds(bounds);
+  if (form.order == kUnknown) return pattern == "1";
+  const size_t side = operands[0].variesWith(kColumns) ? 0 : 1;
+  constexpr Order kMirrored[] = {kUnknown, kGreater, kAtLeast, kLess, kAtMost};
+  bounds.push_back(
+      {&operands[side], &operands[1 - side], side == 0 ? form.order : kMirrored[static_cast<int>(form.order)]});
+  return operands[side].columnStride() == 1 && !operands[1 - side].variesWith(kColumns);
+}
+
 std::string describe(const Expression& expression) {
   std::string text;
   appendText(expression, text);

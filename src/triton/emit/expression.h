@@ -11,10 +11,14 @@ namespace foothill::triton {
 struct Expression {
   enum Axes : uint8_t { kNone = 0, kRows = 1, kColumns = 2 };
 
+  // Of two signed integers.
+  enum class Order { kUnknown, kLess, kAtMost, kGreater, kAtLeast };
+
   // What is known of a pattern.
   struct Form {
     std::vector<int64_t> scales = {};  // if there are any, it is a constant plus the operands times these
     bool isConjunction = false;
+    Order order = Order::kUnknown;
   };
 
   // A name or a number.
@@ -32,6 +36,15 @@ struct Expression {
   Expression columnTerms() const;
   // Of a conjunction, the terms that vary with the column, or the others.
   Expression conjuncts(bool withColumn) const;
+
+  // `counter` goes up by 1 from column to column, and `limit` stays.
+  struct Bound {
+    const Expression* counter;
+    const Expression* limit;
+    Order order;
+  };
+  // False unless this is a conjunction of bounds alone.
+  bool gatherBounds(std::vector<Bound>& bounds) const;
 
   std::string pattern;
   std::vector<Expression> operands;

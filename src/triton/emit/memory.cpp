@@ -20,7 +20,12 @@ constexpr int64_t kLongestInlineCopy = 512;
 class Memory::Rows {
  public:
   Rows(Emitter& out, const Tensor& pointers, const Tensor& mask, Element element, service::Access access)
-      : out_(out), pointers_(pointers), mask_(mask), element_(element), site_(out.site(access)), rows_(pointers->shape) {
+      : out_(out),
+        pointers_(pointers),
+        mask_(mask),
+        element_(element),
+        site_(out.site(access)),
+        rows_(pointers->shape) {
     if (pointers->element != Element::kPointer || mask->element != Element::kI1 || mask->shape != rows_) {
       reject("the pointers or the mask have the wrong type");
     }
@@ -65,7 +70,7 @@ class Memory::Rows {
 
   // `dense` has the lanes from lo to hi at `p`, and `scattered` has one lane there.
   void move(const std::function<void()>& dense, const std::function<void()>& scattered,
-            const std::function<void()>& beforeScattered = [] {}) {
+            const std::function<void()>& beforeScattered) {
     const int bytes = bytesOf(element_);
     const auto point = [&](const Expression& address, const std::string& extent) {
       out_.line("{}* const p = REACH({}, {}, {}, {});", cTypeOf(element_), site_, pointers_->origin, address, extent);
@@ -73,14 +78,15 @@ class Memory::Rows {
     if (mayBeDense) {
       const Expression first = pointers_->at(lane(Expression("lo")));
       // The two ends also tell whether an offset wrapped.
-      const std::string isDense = format("if (lo < hi && {}count == hi - lo && {} && {} - {} == (hi - 1 - lo) * {}UL)",
-                                         stretch(), isConsecutive(), pointers_->at(lane(Expression("(hi - 1)"))), first, bytes);
+      const std::string isDense =
+          format("if (lo < hi && {}count == hi - lo && {} && {} - {} == (hi - 1 - lo) * {}UL)", stretch(),
+                 isConsecutive(), pointers_->at(lane(Expression("(hi - 1)"))), first, bytes);
       out_.nest(isDense, [&] {
         point(first, format("(hi - lo) * {}L", bytes));
         dense();
       });
     }
-    out_.nest(mayBeDense ? "else if (lo < hi)" : "if (lo < hi)", [&] {
+    out_.nest(mayBeDense ? "else" : "", [&] {
       beforeScattered();
       out_.nest(format("for (int j = lo; j < hi; ++j) if ({})", columnMask()), [&] {
         out_.line("LANE_BY_LANE;");
@@ -96,22 +102,12 @@ class Memory::Rows {
     return index;
   }
 
-  int64_t length = 1;
-  bool mayBeDense = false;
-
- private:
-  Expression columnMask() const { return mask_->at(lane()).conjuncts(true); }
-  Expression columnAddress() const { return pointers_->at(lane()).columnTerms(); }
-
   // The prefix of three variables: the first lane that is on, the end of the last, and how many are.
   std::string stretch() {
     const Expression isOn = columnMask();
     return out_.once(format("stretch {} {}", length, isOn), [&] {
       std::string name = out_.freshName("s");
-      if (isOn.pattern == "1") {
-        out_.line("const int {0}lo = 0, {0}hi = {1}, {0}count = {1};", name, length);
-        return name;
-      }
+      if (std::vector<Expression::Bound> bounds; isOn.gatherBounds(bounds)) return stretchWithin(bounds, name);
       out_.line("int {0}lo = {1}, {0}hi = 0, {0}count = 0;", name, length);
       out_.nest(format("INDEPENDENT for (int j = 0; j < {}; ++j)", length), [&] {
         out_.line("const int on = {};", isOn);
@@ -121,6 +117,34 @@ class Memory::Rows {
       });
       return name;
     });
+  }
+
+  int64_t length = 1;
+  bool mayBeDense = false;
+
+ private:
+  Expression columnMask() const { return mask_->at(lane()).conjuncts(true); }
+  Expression columnAddress() const { return pointers_->at(lane()).columnTerms(); }
+
+  // The usual mask needs no look at each lane. If a counter wraps, the count is one that sends the row lane by lane.
+  std::string stretchWithin(const std::vector<Expression::Bound>& bounds, const std::string& name) {
+    using enum Expression::Order;
+    out_.line("int {0}lo = 0, {0}hi = {1}, {0}wraps = 0;", name, length);
+    for (const auto& [counter, limit, order] : bounds) {
+      const bool isUpper = order == kLess || order == kAtMost;
+      out_.nest("", [&, counter = counter, limit = limit, order = order] {
+        out_.line("int j = {};", length - 1);
+        out_.line("const i64 last = {};", *counter);
+        out_.line("j = 0;");
+        out_.line("const i64 first = {};", *counter);
+        out_.line("{}wraps |= last < first || (u64)last - (u64)first != {};", name, length - 1);
+        out_.line("{0}{1} = {2}_i32({0}{1}, lanes_below(first, {3}, {4}, {5}));", name, isUpper ? "hi" : "lo",
+                  isUpper ? "min" : "max", *limit, order == kAtMost || order == kGreater ? 1 : 0, length);
+      });
+    }
+    out_.line("if ({0}wraps) {0}lo = 0, {0}hi = {1};", name, length);
+    out_.line("const int {0}count = {0}wraps ? -1 : {0}hi - {0}lo;", name);
+    return name;
   }
 
   std::string isConsecutive() {
@@ -153,31 +177,50 @@ Tensor Memory::load(const Tensor& pointers, const Tensor& mask, const Tensor& ot
   if (isVolatile) out_.line("__atomic_thread_fence(__ATOMIC_ACQUIRE);");
   Rows rows(out_, pointers, mask, element, service::Access::kLoad);
   const int64_t bytes = rows.length * bytesOf(element);
-  const bool borrows = rows.isOneRow() && bytes >= kShortestLoanBytes && !isVolatile &&
-                       std::ranges::count_if(loans_, [](const Loan& loan) { return !loan.isLive.expired(); }) < kMostLoans;
+  const bool borrows =
+      rows.isOneRow() && bytes >= kShortestLoanBytes && !isVolatile &&
+      std::ranges::count_if(loans_, [](const Loan& loan) { return !loan.isLive.expired(); }) < kMostLoans;
+  // A row that is cut short is borrowed too, if all of it can be read. Whoever uses it then leaves out the rest.
+  const bool borrowsPart = borrows && mask->constant != 1 && other->isUniform;
   const std::string block = out_.freshName("w");
   if (borrows) out_.line("{}* {} = {};", cTypeOf(element), block, copy->data);
+  if (borrowsPart) out_.line("int {}end = {};", block, rows.length);
 
   rows.forEachRow([&] {
     const Expression lane = copy->at(rows.lane());
-    out_.line("if (!whole) INDEPENDENT for (int j = 0; j < {}; ++j) {} = {};", rows.length, lane, other->at(rows.lane()));
+    const auto fillOthers = [&] {
+      out_.line("if (!whole) INDEPENDENT for (int j = 0; j < {}; ++j) {} = {};", rows.length, lane,
+                other->at(rows.lane()));
+    };
     const auto dense = [&] {
       const Expression start = copy->at(rows.lane(Expression("lo")));
-      if (borrows) {
+      if (borrowsPart) {
+        out_.line("if (lo == 0 && share_page(p + hi, p + {1})) {0} = p, {0}end = hi; else", block, rows.length);
+      } else if (borrows) {
         out_.line("if (whole) {} = p; else", block);
       } else if (bytes <= kLongestInlineCopy) {
         out_.line("if (whole) __builtin_memcpy(&{}, p, {}); else", start, bytes);
       }
-      out_.line("__builtin_memcpy(&{}, p, (hi - lo) * sizeof *p);", start);
+      out_.nest("", [&] {
+        fillOthers();
+        out_.line("__builtin_memcpy(&{}, p, (hi - lo) * sizeof *p);", start);
+      });
     };
-    rows.move(dense, [&] { out_.line("{} = *p;", lane); });
+    rows.move(
+        dense, [&] { out_.line("{} = *p;", lane); }, fillOthers);
   });
   if (!borrows) return copy;
   const auto isLive = std::make_shared<Tensor>(copy);
-  loans_.push_back({isLive, block, copy->data, bytes});
+  const std::string end = borrowsPart ? block + "end" : format("{}", rows.length);
+  loans_.push_back({isLive, block, copy->data, bytes, rows.length, format("({} + {})", block, end)});
   Node node = inMemory(element, pointers->shape, block, isLive);
   node.isBorrowed = true;
-  return share(std::move(node));
+  if (!borrowsPart || !rows.mayBeDense) return share(std::move(node));
+  const Tensor isLoaded =
+      combine(Element::kI1, format("($0 < {})", end), {reshapeLazily(positions({rows.length}, 0), pointers->shape)});
+  loans_.back().stretch = rows.stretch();
+  loans_.back().isLoaded = describe(isLoaded->at(rows.lane()));
+  return select(isLoaded, share(std::move(node)), other);
 }
 
 void Memory::store(const Tensor& pointers, const Tensor& mask, const Tensor& values) {
@@ -188,10 +231,17 @@ void Memory::store(const Tensor& pointers, const Tensor& mask, const Tensor& val
     const Expression value = values->at(rows.lane());
     const auto dense = [&] {
       detach("p", "(hi - lo) * sizeof *p");
-      out_.line("INDEPENDENT for (int j = lo; j < hi; ++j) p[j - lo] = {};", value);
+      // Under a load's own mask its lanes need no test, which would make each read a slower, masked one.
+      std::string text = describe(value);
+      for (const Loan& loan : loans_) {
+        if (loan.stretch != rows.stretch()) continue;
+        for (size_t at = 0; (at = text.find(loan.isLoaded, at)) != std::string::npos;)
+          text.replace(at, loan.isLoaded.size(), "1");
+      }
+      out_.line("INDEPENDENT for (int j = lo; j < hi; ++j) p[j - lo] = {};", text);
     };
     rows.move(
-        dense, [&] { out_.line("*p = {};", value); }, [&] { detach("0", "0"); });
+        dense, [&] { out_.line("*p = {};", value); }, [&] { out_.nest("if (lo < hi)", [&] { detach("0", "0"); }); });
   });
 }
 
@@ -206,8 +256,8 @@ Tensor Memory::exchange(const Tensor& pointers, const Tensor& mask, Element elem
     out_.addWork(64);
     out_.line("{} = 0;", before->at(index));
     out_.nest(format("if ({})", mask->at(index)), [&] {
-      out_.line("{0}* const p = REACH({1}, {2}, {3}, sizeof *p), seen, wanted;", cTypeOf(element), site, pointers->origin,
-                pointers->at(index));
+      out_.line("{0}* const p = REACH({1}, {2}, {3}, sizeof *p), seen, wanted;", cTypeOf(element), site,
+                pointers->origin, pointers->at(index));
       out_.line("__atomic_load(p, &seen, __ATOMIC_RELAXED);");
       out_.nest("do", [&] { out_.line("wanted = {};", update(uniform(element, "seen"), index)->first()); });
       out_.line("while (!__atomic_compare_exchange(p, &seen, &wanted, 1, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));");
@@ -223,6 +273,13 @@ void Memory::detach(const std::string& written, const std::string& bytes, size_t
     if (loan.isLive.expired()) continue;
     out_.line("{0} = detached({0}, {1}, {2}, {3}, {4});", loan.block, loan.copy, loan.bytes, written, bytes);
   }
+}
+
+std::string Memory::takeUpcoming(int64_t length) {
+  for (Loan& loan : loans_) {
+    if (!loan.isLive.expired() && loan.length == length && !loan.end.empty()) return std::exchange(loan.end, {});
+  }
+  return {};
 }
 
 void Memory::endLoansSince(size_t count) {

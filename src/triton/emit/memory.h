@@ -17,10 +17,14 @@ class Memory {
   Tensor exchange(const Tensor& pointers, const Tensor& mask, Element element,
                   const std::function<Tensor(const Tensor&, const Index&)>& update);
 
-  // A load of one whole row borrows it in place of copying, until a store is about to overlap it.
+  // A load of one row borrows it in place of copying, until a store is about to overlap it.
   size_t loanCount() const { return loans_.size(); }
   // Copies the rows that were borrowed since then, whose names the code that follows may not know.
   void endLoansSince(size_t count);
+
+  // Where a borrowed row ends, as a C pointer: the next program is likely to read on from there. Each row is named
+  // once, and the text is empty if none of this length is left.
+  std::string takeUpcoming(int64_t length);
 
  private:
   struct Loan {
@@ -28,6 +32,10 @@ class Memory {
     std::string block;
     std::string copy;
     int64_t bytes;
+    int64_t length;
+    std::string end;
+    std::string stretch = {};   // the name of the lanes that were loaded
+    std::string isLoaded = {};  // the test for the lane `j`, if users of the row make one
   };
   class Rows;
 

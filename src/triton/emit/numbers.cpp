@@ -16,6 +16,7 @@ Tensor castByHost(Emitter& out, const Tensor& x, Element to) {
 
 Tensor betweenFloats(Emitter& out, const Tensor& x, Element to) {
   const Element from = x->element;
+  if (x->unrounded && to >= kF32) return convert(out, x->unrounded, to);
   if (from == kF32 && to == kF16) return combine(to, "to_f16($0)", {x}, 8);
   if (from == kF32 && to == kBF16) return combine(to, "to_bf16($0)", {x}, 4);
   if (from == kF16 && to == kF32) return combine(to, "from_f16($0)", {x}, 5);
@@ -28,7 +29,8 @@ Tensor betweenFloats(Emitter& out, const Tensor& x, Element to) {
 Tensor fromInteger(const Tensor& x, Element to, Sign sign) {
   if (to == kI1) return combine(to, "($0 & 1)", {x});
   const bool isSigned = sign == Sign::kSigned;
-  const std::string value = x->element == kI1 && isSigned ? "-(i32)$0" : spelled(isSigned ? "$0" : "(@U)$0", x->element);
+  const std::string value =
+      x->element == kI1 && isSigned ? "-(i32)$0" : spelled(isSigned ? "$0" : "(@U)$0", x->element);
   if (x->constant && x->element == kI32 && to == kI64 && isSigned) return integer(to, *x->constant, x->shape);
   Expression::Form form;
   if (bytesOf(x->element) >= 4 && !isFloat(to) && bytesOf(to) >= 4) form.scales = {1};
@@ -60,19 +62,25 @@ Tensor convert(Emitter& out, const Tensor& x, Element to, Sign sign) {
   const Tensor wide = widen(out, x);
   const bool isUnsigned = sign == Sign::kUnsigned;
   const Element whole = to == kI64 || (to == kI32 && isUnsigned) ? kI64 : kI32;
-  const std::string call = format("(({}){}_of_{}($0))", cTypeOf(whole), to == kI64 && isUnsigned ? "u64" : cTypeOf(whole),
-                                  cTypeOf(wide->element));
+  const std::string call = format("(({}){}_of_{}($0))", cTypeOf(whole),
+                                  to == kI64 && isUnsigned ? "u64" : cTypeOf(whole), cTypeOf(wide->element));
   return convert(out, combine(whole, call, {wide}, 4), to);
+}
+
+Tensor narrowResult(Emitter& out, const Tensor& wide, Element to) {
+  if (to != kBF16) return convert(out, wide, to);
+  Node node = *convert(out, wide, to);
+  node.unrounded = wide;
+  return share(std::move(node));
 }
 
 Tensor saturate(Emitter& out, const Tensor& x, Element to, Sign from, Sign toSign) {
   if (to == kI64 || to == kI1) return convert(out, x, to, toSign);
   const int bits = 8 * bytesOf(to) - (toSign == Sign::kSigned ? 1 : 0);
   const int64_t greatest = (int64_t{1} << bits) - 1;
-  const std::string pattern =
-      from == Sign::kUnsigned
-          ? format("((i64)min_u64($0, {}))", greatest)
-          : format("min_i64(max_i64($0, {}), {})", toSign == Sign::kSigned ? -greatest - 1 : 0, greatest);
+  const std::string pattern = from == Sign::kUnsigned ? format("((i64)min_u64($0, {}))", greatest)
+                                                      : format("min_i64(max_i64($0, {}), {})",
+                                                               toSign == Sign::kSigned ? -greatest - 1 : 0, greatest);
   return convert(out, combine(kI64, pattern, {convert(out, x, kI64, from)}, 2), to);
 }
 
@@ -86,8 +94,9 @@ Tensor bitcast(const Tensor& x, Element to) {
 }
 
 Tensor real(Emitter& out, Element element, double value, const Extents& shape) {
-  const Tensor wide = element == kF64 ? uniform(kF64, format("f64_of_bits({:#x}UL)", std::bit_cast<uint64_t>(value)))
-                                      : uniform(kF32, format("((f32)f64_of_bits({:#x}UL))", std::bit_cast<uint64_t>(value)));
+  const Tensor wide = element == kF64
+                          ? uniform(kF64, format("f64_of_bits({:#x}UL)", std::bit_cast<uint64_t>(value)))
+                          : uniform(kF32, format("((f32)f64_of_bits({:#x}UL))", std::bit_cast<uint64_t>(value)));
   Node node = *broadcast(out.evaluated(convert(out, wide, element)), shape);
   if (std::bit_cast<uint64_t>(value) == 0) node.constant = 0;
   return share(std::move(node));
@@ -111,7 +120,8 @@ Tensor multiply(const Tensor& a, const Tensor& b) {
 Tensor both(const Tensor& a, const Tensor& b) { return combine(kI1, "($0 & $1)", {a, b}, 1, {.isConjunction = true}); }
 
 Tensor isBelow(const Tensor& x, const Tensor& end) {
-  return both(combine(kI1, "($0 >= 0)", {x}), combine(kI1, "($0 < $1)", {x, end}));
+  return both(combine(kI1, "($0 >= $1)", {x, integer(x->element, 0)}, 1, {.order = Expression::Order::kAtLeast}),
+              combine(kI1, "($0 < $1)", {x, end}, 1, {.order = Expression::Order::kLess}));
 }
 
 Tensor select(const Tensor& condition, const Tensor& a, const Tensor& b) {

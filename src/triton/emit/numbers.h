@@ -21,8 +21,14 @@ inline Element integerOfSize(Element element) {
 }
 
 // The type that arithmetic on this one is done in.
-inline Element wideOf(Element element) { return isFloat(element) && element != Element::kF64 ? Element::kF32 : element; }
+inline Element wideOf(Element element) {
+  return isFloat(element) && element != Element::kF64 ? Element::kF32 : element;
+}
 inline Tensor widen(Emitter& out, const Tensor& x) { return convert(out, x, wideOf(x->element)); }
+
+// The result of an operation that was computed wide. A chip has no BF16 arithmetic, and its compiler drops the rounding
+// between one such operation and the next.
+Tensor narrowResult(Emitter& out, const Tensor& wide, Element to);
 
 // A pattern in which @S and @U are the element's type and its unsigned twin, @W the unsigned type that C computes that
 // in, @B its bits, and @F the suffix of C's functions for it.

@@ -16,8 +16,13 @@ typedef double f64;
 
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
+// If it sees a loop's counter in a comparison, it compares in 64 bits.
+#define POSITION(k) ((i32)((u32)(k) + zero))
+#define IN_REGISTERS _Pragma("clang loop vectorize(assume_safety) interleave_count(4)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
+#define POSITION(k) (k)
+#define IN_REGISTERS _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #endif
 // In the body of a loop that is not worth the time to vectorise.
 #define LANE_BY_LANE __asm__ volatile("")
@@ -28,11 +33,11 @@ typedef double f64;
 #define REACH(site, origin, address, bytes) ((void*)(address))
 #endif
 
-#define BITCAST(name, From, To)     \
-  INLINE To name(From x) {          \
-    To y;                           \
+#define BITCAST(name, From, To)         \
+  INLINE To name(From x) {              \
+    To y;                               \
     __builtin_memcpy(&y, &x, sizeof y); \
-    return y;                       \
+    return y;                           \
   }
 BITCAST(bits_of_f32, f32, u32)
 BITCAST(bits_of_f64, f64, u64)
@@ -60,38 +65,41 @@ INLINE u16 to_f16(f32 x) {
   const u32 small = bits_of_f32(f32_of_bits(magnitude) + 0.5F) - bits_of_f32(0.5F);
   const u32 normal = ((u32)magnitude - (112 << 23) + 0xFFF + (magnitude >> 13 & 1)) >> 13;
   const u32 large = pick(magnitude > 0x7F800000, 0x7E00, 0x7C00);
-  return pick(magnitude < 113 << 23, small, pick(magnitude < 143 << 23, normal, large)) | (bits_of_f32(x) >> 16 & 0x8000);
+  return pick(magnitude < 113 << 23, small, pick(magnitude < 143 << 23, normal, large)) |
+         (bits_of_f32(x) >> 16 & 0x8000);
 }
 
-INLINE f32 from_e2m1(u32 x) { return f32_of_bits(bits_of_f32((0xC8643210 >> 4 * (x & 7) & 15) * 0.5F) | (x & 8) << 28); }
+INLINE f32 from_e2m1(u32 x) {
+  return f32_of_bits(bits_of_f32((0xC8643210 >> 4 * (x & 7) & 15) * 0.5F) | (x & 8) << 28);
+}
 INLINE f32 from_e8m0(u8 x) { return f32_of_bits(x == 0 ? 1 << 22 : x == 255 ? 0x7FC00000 : x << 23); }
 
-#define OF_FLOAT(F) \
-  INLINE F choose_##F(int first, F a, F b) { return first ? a : b; }                                                                                  \
-  INLINE F maxnum_##F(F a, F b) { return (a < b) | (a != a) ? b : a; }                                \
-  INLINE F minnum_##F(F a, F b) { return (a > b) | (a != a) ? b : a; }                                \
-  INLINE F maximum_##F(F a, F b) { return (a < b) | (b != b) ? b : a; }                               \
-  INLINE F minimum_##F(F a, F b) { return (a > b) | (b != b) ? b : a; }                               \
-  INLINE i32 i32_of_##F(F x) {                                                                        \
-    const i32 inside = (i32)(((x > (F)-0x1p31) & (x < (F)0x1p31)) ? x : 0);                           \
-    return inside | pick(x >= (F)0x1p31, 0x7FFFFFFF, 0) | pick(x <= (F)-0x1p31, 0x80000000, 0);       \
-  }                                                                                                   \
-  INLINE i64 i64_of_##F(F x) {                                                                        \
+#define OF_FLOAT(F)                                                                                               \
+  INLINE F choose_##F(int first, F a, F b) { return first ? a : b; }                                              \
+  INLINE F maxnum_##F(F a, F b) { return (a < b) | (a != a) ? b : a; }                                            \
+  INLINE F minnum_##F(F a, F b) { return (a > b) | (a != a) ? b : a; }                                            \
+  INLINE F maximum_##F(F a, F b) { return (a < b) | (b != b) ? b : a; }                                           \
+  INLINE F minimum_##F(F a, F b) { return (a > b) | (b != b) ? b : a; }                                           \
+  INLINE i32 i32_of_##F(F x) {                                                                                    \
+    const i32 inside = (i32)(((x > (F)-0x1p31) & (x < (F)0x1p31)) ? x : 0);                                       \
+    return inside | pick(x >= (F)0x1p31, 0x7FFFFFFF, 0) | pick(x <= (F)-0x1p31, 0x80000000, 0);                   \
+  }                                                                                                               \
+  INLINE i64 i64_of_##F(F x) {                                                                                    \
     return x >= (F)0x1p63 ? 0x7FFFFFFFFFFFFFFF : x <= (F)-0x1p63 ? -0x7FFFFFFFFFFFFFFF - 1 : x == x ? (i64)x : 0; \
-  }                                                                                                   \
+  }                                                                                                               \
   INLINE u64 u64_of_##F(F x) { return x >= (F)0x1p64 ? ~0UL : x > 0 ? (u64)x : 0; }
 OF_FLOAT(f32)
 OF_FLOAT(f64)
 
 // Lanes that a mask will discard divide by zero and shift too far, so neither may trap.
-#define OF_INTEGER(T, Unsigned, bits) \
-  INLINE T choose_##T(int first, T a, T b) { return first ? a : b; }                                                                 \
-  INLINE T max_##T(T a, T b) { return a > b ? a : b; }                                                 \
-  INLINE T min_##T(T a, T b) { return a < b ? a : b; }                                                 \
-  INLINE T abs_##T(T a) { return a < 0 ? (T) - (Unsigned)a : a; }                                      \
-  INLINE T div_##T(T a, T b) { return b == 0 ? (T)-1 : (T)-1 < 0 && b == (T)-1 ? (T) - (Unsigned)a : a / b; } \
-  INLINE T rem_##T(T a, T b) { return b == 0 ? (T)-1 : (T)-1 < 0 && b == (T)-1 ? 0 : a % b; }          \
-  INLINE T shl_##T(T a, Unsigned b) { return b < bits ? (T)((Unsigned)a << (b & (bits - 1))) : 0; }    \
+#define OF_INTEGER(T, Unsigned, bits)                                                                     \
+  INLINE T choose_##T(int first, T a, T b) { return first ? a : b; }                                      \
+  INLINE T max_##T(T a, T b) { return a > b ? a : b; }                                                    \
+  INLINE T min_##T(T a, T b) { return a < b ? a : b; }                                                    \
+  INLINE T abs_##T(T a) { return a < 0 ? (T) - (Unsigned)a : a; }                                         \
+  INLINE T div_##T(T a, T b) { return b == 0 ? 0 : (T)-1 < 0 && b == (T)-1 ? (T) - (Unsigned)a : a / b; } \
+  INLINE T rem_##T(T a, T b) { return b == 0 || ((T)-1 < 0 && b == (T)-1) ? 0 : a % b; }                  \
+  INLINE T shl_##T(T a, Unsigned b) { return b < bits ? (T)((Unsigned)a << (b & (bits - 1))) : 0; }       \
   INLINE T shr_##T(T a, Unsigned b) { return b < bits ? a >> (b & (bits - 1)) : (T) - (a < 0); }
 #define OF_WIDTH(bits) OF_INTEGER(i##bits, u##bits, bits) OF_INTEGER(u##bits, u##bits, bits)
 OF_WIDTH(8)
@@ -112,6 +120,14 @@ INLINE u32 permuted(u32 low, u32 high, u32 choices) {
   }
   return result;
 }
+
+// Of `count` numbers from `first` on, how many are below the limit, or at it too.
+INLINE int lanes_below(i64 first, i64 limit, int or_at, int count) {
+  return first > limit ? 0 : min_u64(min_u64((u64)limit - (u64)first, count) + or_at, count);
+}
+
+// Whether the bytes just before these two lie in one page.
+INLINE int share_page(const void* a, const void* b) { return (((u64)a - 1) ^ ((u64)b - 1)) < 4096; }
 
 // A load may leave its block where it is. This takes a copy if that is about to be overwritten.
 static __attribute__((unused)) void* detached(void* block, void* copy, u64 bytes, const void* written, u64 length) {

@@ -13,7 +13,8 @@ Extents withoutUnitAxes(Extents shape) {
 }  // namespace
 
 const char* cTypeOf(Element element) {
-  constexpr const char* kNames[] = {"void", "u8", "i8", "i16", "i32", "i64", "u8", "u8", "u16", "u16", "f32", "f64", "u64"};
+  constexpr const char* kNames[] = {"void", "u8",  "i8",  "i16", "i32", "i64", "u8",
+                                    "u8",   "u16", "u16", "f32", "f64", "u64"};
   return kNames[static_cast<int>(element)];
 }
 
@@ -26,7 +27,8 @@ Tensor uniform(Element element, const std::string& text, const Extents& shape) {
 Tensor integer(Element element, int64_t value, const Extents& shape) {
   const auto bits = static_cast<uint64_t>(value);
   Node node = *uniform(
-      element, element == Element::kI1 ? format("{}", bits & 1) : format("(({}){:#x}UL)", cTypeOf(element), bits), shape);
+      element, element == Element::kI1 ? format("{}", bits & 1) : format("(({}){:#x}UL)", cTypeOf(element), bits),
+      shape);
   node.constant = value;
   return share(std::move(node));
 }
@@ -40,7 +42,9 @@ Node inMemory(Element element, const Extents& shape, const std::string& data,
 }
 
 Tensor positions(const Extents& shape, size_t axis) {
-  return share({Element::kI32, shape, [axis](const Index& index) { return index.at(axis); }, 0, shape.size() == 1});
+  return share({Element::kI32, shape,
+                [axis](const Index& index) { return Expression("POSITION($0)", {index.at(axis)}, {{1}}); }, 0,
+                shape.size() == 1});
 }
 
 Tensor combine(Element element, const std::string& pattern, const std::vector<Tensor>& operands, int weight,
@@ -69,6 +73,7 @@ Tensor reindex(const Tensor& source, const Extents& shape, std::function<Index(c
     node.shape = shape;
     node.at = [source](const Index& /*index*/) { return source->first(); };
     node.isUniform = true;
+    node.unrounded = node.transposeOf = nullptr;
     node.isScratch = false;
     node.data.clear();
     return share(std::move(node));

@@ -28,6 +28,7 @@ struct Node {
   bool isScratch = false;                // that memory is the node's alone, so its only holder may write there
   bool isBorrowed = false;               // it may be the user's own tensor
   Tensor transposeOf = {};
+  Tensor unrounded = {};  // of a BF16 result, the F32 that later arithmetic takes in its place
 
   int64_t count() const { return countOf(shape); }
   // The first element.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "triton/ir/blocks.h"
 #include "triton/ir/scanner.h"
 
 namespace foothill::triton {
@@ -91,16 +92,23 @@ class Reader {
     module_.root = readOperation();
     readAliases();
     if (!in_.atEnd()) in_.expected("the end");
+    if (!scopes_[0].early.empty()) reject("the IR is malformed: %{} is not defined", scopes_[0].early[0].name);
     for (const std::string_view text : locationTexts_) module_.locations.push_back(locator_.locate(text));
     return std::move(module_);
   }
 
  private:
+  struct EarlyUse {
+    std::string_view name;
+    size_t number;
+    ValueId placeholder;
+  };
   // What the names in one region stand for.
   struct Scope {
     std::map<std::string_view, std::vector<ValueId>> values;
     std::map<std::string_view, size_t> blocks;
     std::vector<std::string_view> targets;  // a successor is an index into this until the region ends
+    std::vector<EarlyUse> early;
   };
 
   template <class ReadItem>
@@ -140,7 +148,10 @@ class Reader {
       const auto found = scope->values.find(name);
       if (found != scope->values.end() && number < found->second.size()) return found->second[number];
     }
-    reject("the IR is malformed: %{} is used before it is defined", name);
+    // Its block may come later in the text.
+    module_.values.emplace_back();
+    scopes_.back().early.push_back({name, number, module_.values.size() - 1});
+    return module_.values.size() - 1;
   }
 
   void readAttributes(Operation& operation) {
@@ -189,8 +200,23 @@ class Reader {
         }
       }
     }
+    closeScope(region);
+    return inOrderOfExecution(std::move(region));
+  }
+
+  void closeScope(Region& region) {
+    const Scope scope = std::move(scopes_.back());
     scopes_.pop_back();
-    return region;
+    std::map<ValueId, ValueId> meant;
+    for (const EarlyUse& use : scope.early) {
+      const auto found = scope.values.find(use.name);
+      if (found != scope.values.end() && use.number < found->second.size() && region.size() > 1) {
+        meant[use.placeholder] = found->second[use.number];
+      } else {
+        scopes_.back().early.push_back(use);
+      }
+    }
+    if (!meant.empty()) replaceValues(region, meant);
   }
 
   Operation readOperation() {

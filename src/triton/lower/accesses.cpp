@@ -72,10 +72,11 @@ void modify(Step& step) {
   const auto& names = kOperations.at(step.op.integer("atomic_rmw_op"));
   const std::string_view name = isFloat(element) ? names.second : names.first;
   const Lanes lanes = lanesOf(step, 2);
-  step.give(step.lowering.memory.exchange(lanes.pointers, lanes.mask, element, [&](const Tensor& seen, const Index& index) {
-    const Tensor value = laneOf(step, 1, index);
-    return name.empty() ? value : arithmetic(step.out, name, {seen, value});
-  }));
+  step.give(
+      step.lowering.memory.exchange(lanes.pointers, lanes.mask, element, [&](const Tensor& seen, const Index& index) {
+        const Tensor value = laneOf(step, 1, index);
+        return name.empty() ? value : arithmetic(step.out, name, {seen, value});
+      }));
 }
 
 void compareAndSwap(Step& step) {
@@ -83,10 +84,11 @@ void compareAndSwap(Step& step) {
   const Lanes lanes = lanesOf(step, 3);
   const char* const isSame =
       element == Element::kF32 || element == Element::kF64 ? "(bits_of_@S($0) == bits_of_@S($1))" : "($0 == $1)";
-  step.give(step.lowering.memory.exchange(lanes.pointers, lanes.mask, element, [&](const Tensor& seen, const Index& index) {
-    const Tensor isExpected = combine(Element::kI1, spelled(isSame, element), {seen, laneOf(step, 1, index)});
-    return select(isExpected, laneOf(step, 2, index), seen);
-  }));
+  step.give(
+      step.lowering.memory.exchange(lanes.pointers, lanes.mask, element, [&](const Tensor& seen, const Index& index) {
+        const Tensor isExpected = combine(Element::kI1, spelled(isSame, element), {seen, laneOf(step, 1, index)});
+        return select(isExpected, laneOf(step, 2, index), seen);
+      }));
 }
 
 void advanceBlock(Step& step) {
@@ -102,7 +104,9 @@ void advanceBlock(Step& step) {
 }  // namespace
 
 void addAccessRules(Rules& rules) {
-  rules["tt.addptr"] = [](Step& step) { step.give(advance(step.input(0), step.input(1), bytesOf(step.type().pointee))); };
+  rules["tt.addptr"] = [](Step& step) {
+    step.give(advance(step.input(0), step.input(1), bytesOf(step.type().pointee)));
+  };
   rules["tt.make_tensor_ptr"] = [](Step& step) { step.give(step.inputs()); };
   rules["tt.advance"] = advanceBlock;
   rules["tt.load"] = load;

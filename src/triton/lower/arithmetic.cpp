@@ -109,7 +109,10 @@ void compareIntegers(Step& step) {
   const std::string_view pattern = comparisonOf(step, kIntegerComparisons);
   const Element element = std::max(step.input(0)->element, Element::kI8);
   const Parts inputs = converted(step.out, step.inputs(), element);
-  step.give(combine(Element::kI1, spelled(pattern, element), inputs));
+  const int64_t predicate = step.op.integer("predicate");
+  Expression::Form form;
+  if (predicate >= 2 && predicate <= 5) form.order = static_cast<Expression::Order>(predicate - 1);
+  step.give(combine(Element::kI1, spelled(pattern, element), inputs, 1, form));
 }
 
 void compareFloats(Step& step) {
@@ -128,7 +131,8 @@ void choose(Step& step) {
 
 void clamp(Step& step) {
   const bool keepsNan = step.op.integer("propagateNan") != 0;
-  const Tensor raised = arithmetic(step.out, keepsNan ? "arith.maximumf" : "arith.maxnumf", {step.input(0), step.input(1)});
+  const Tensor raised =
+      arithmetic(step.out, keepsNan ? "arith.maximumf" : "arith.maxnumf", {step.input(0), step.input(1)});
   step.give(arithmetic(step.out, keepsNan ? "arith.minimumf" : "arith.minnumf", {raised, step.input(2)}));
 }
 
@@ -154,7 +158,7 @@ Tensor arithmetic(Emitter& out, std::string_view name, const Parts& operands) {
     if (!isFloat(element)) return onIntegers(out, formula, operands);
     const Element wide = wideOf(element);
     const Parts inputs = converted(out, operands, wide);
-    return convert(out, combine(wide, spelled(formula.pattern, wide), inputs, formula.weight), element);
+    return narrowResult(out, combine(wide, spelled(formula.pattern, wide), inputs, formula.weight), element);
   }
   reject("its operands have the wrong number or type");
 }

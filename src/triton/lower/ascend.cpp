@@ -18,7 +18,8 @@ void mark(Step& step) {
 // flag shows whether that order will do.
 std::string flagOf(Step& step, bool isSet) {
   const bool onCube = step.op.raw("tcore_type").find("CUBE") != std::string::npos;
-  const Tensor number = step.op.has("static_flag_id") ? integer(Element::kI64, step.op.integer("static_flag_id")) : step.input(0);
+  const Tensor number =
+      step.op.has("static_flag_id") ? integer(Element::kI64, step.op.integer("static_flag_id")) : step.input(0);
   return format("host->flags[{}][{} & 15]", onCube == isSet ? 0 : 1, number->first());
 }
 
@@ -33,7 +34,10 @@ void awaitFlag(Step& step) {
 class Indexed {
  public:
   Indexed(Step& step, const Extents& shape)
-      : step_(step), shape_(shape), pointers_(broadcast(step.input(0), shape)), mask_(integer(Element::kI1, 1, shape)) {}
+      : step_(step),
+        shape_(shape),
+        pointers_(broadcast(step.input(0), shape)),
+        mask_(integer(Element::kI1, 1, shape)) {}
 
   Tensor wide(const Tensor& integers) const { return convert(step_.out, integers, Element::kI64); }
   Tensor operand(size_t number) const { return wide(step_.input(number)); }
@@ -72,7 +76,8 @@ class Indexed {
   }
 
   void load(const Tensor& other) {
-    step_.give(step_.lowering.memory.load(pointers_, mask_, other ? broadcast(other, shape_) : integer(step_.type().element, 0, shape_)));
+    step_.give(step_.lowering.memory.load(pointers_, mask_,
+                                          other ? broadcast(other, shape_) : integer(step_.type().element, 0, shape_)));
   }
   void store(const Tensor& values) { step_.lowering.memory.store(pointers_, mask_, values); }
 
@@ -121,7 +126,8 @@ void indexSelectSimd(Step& step) {
   Tensor stride = integer(Element::kI64, 1);
   for (size_t axis = shape.size(); axis-- > 0;) {
     const bool isIndexed = static_cast<int64_t>(axis) == step.op.integer("dim");
-    access.move(isIndexed ? access.spread(step.input(1), axis) : access.window(axis, starts.at(axis), extents.at(axis)), stride);
+    access.move(isIndexed ? access.spread(step.input(1), axis) : access.window(axis, starts.at(axis), extents.at(axis)),
+                stride);
     stride = multiply(stride, extents.at(axis));
   }
   access.load(nullptr);

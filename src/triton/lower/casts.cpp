@@ -34,7 +34,8 @@ Parts listedElements(Emitter& out, Scanner& in, Element element) {
     if (element == Element::kI1) reject("booleans that are packed into bits are not supported");
     const size_t width = 2 * static_cast<size_t>(bytesOf(element));
     for (std::string_view digits = in.word(); digits.size() >= width; digits.remove_prefix(width)) {
-      elements.push_back(fromBits(element, __builtin_bswap64(parsed<uint64_t>(digits.substr(0, width), 16)) >> (64 - 4 * width)));
+      elements.push_back(
+          fromBits(element, __builtin_bswap64(parsed<uint64_t>(digits.substr(0, width), 16)) >> (64 - 4 * width)));
     }
     return elements;
   }

@@ -8,6 +8,7 @@ namespace {
 
 // For a loop whose bounds are not constant.
 constexpr int64_t kGuessedTurns = 16;
+constexpr int kMostShifts = 64;
 
 const Block& bodyOf(const Step& step, size_t region = 0) {
   if (step.region(region).size() != 1 || step.region(region)[0].operations.empty()) reject("it must have one block");
@@ -25,9 +26,10 @@ bool isRepeatedScalar(const ValueUses& uses, ValueId value) {
 bool onlyShifts(const Lowering& lowering, ValueId carried, ValueId next) {
   const Type& type = lowering.typeOf(carried);
   if (type.shape.empty() || type.isBlockPointer || bytesOf(type.element) < 4) return false;
-  while (next != carried) {
+  for (int steps = 0; next != carried; ++steps) {
     const Operation* const definition = lowering.uses[next].definition;
-    if (definition == nullptr || (definition->name != "tt.addptr" && definition->name != "arith.addi") ||
+    if (definition == nullptr || steps == kMostShifts ||
+        (definition->name != "tt.addptr" && definition->name != "arith.addi") ||
         !isRepeatedScalar(lowering.uses, definition->operands.at(1))) {
       return false;
     }
@@ -88,7 +90,8 @@ void forLoop(Step& step) {
   const std::optional<int64_t> begin = bound(0)->constant;
   const std::optional<int64_t> end = bound(1)->constant;
   const double stride = std::max(static_cast<double>(bound(2)->constant.value_or(0)), 0.0);
-  const double turns = begin && end && stride > 0 ? (static_cast<double>(*end) - static_cast<double>(*begin)) / stride : kGuessedTurns;
+  const double turns =
+      begin && end && stride > 0 ? (static_cast<double>(*end) - static_cast<double>(*begin)) / stride : kGuessedTurns;
 
   Carried carried(step, body);
   const std::string counter = out.freshName("n");
@@ -97,7 +100,8 @@ void forLoop(Step& step) {
     arguments.insert(arguments.begin(), convert(out, uniform(Element::kI64, counter), step.input(0)->element));
     carried.assign(step.lowering.lowerBlock(body, std::move(arguments)));
   };
-  out.nest(format("for (i64 {0} = {1}; {0} < {2}; {0} += {3})", counter, bound(0)->first(), bound(1)->first(), bound(2)->first()),
+  out.nest(format("for (i64 {0} = {1}; {0} < {2}; {0} += {3})", counter, bound(0)->first(), bound(1)->first(),
+                  bound(2)->first()),
            turn, static_cast<int64_t>(std::clamp(turns, 1.0, 1e6)));
   step.give(carried.read());
 }
@@ -105,7 +109,8 @@ void forLoop(Step& step) {
 bool watchesOtherPrograms(const Operation& loop) {
   bool watches = false;
   forEachWithin(loop, [&](const Operation& inner) {
-    watches = watches || inner.name.starts_with("tt.atomic") || (inner.has("isVolatile") && inner.integer("isVolatile") != 0);
+    watches =
+        watches || inner.name.starts_with("tt.atomic") || (inner.has("isVolatile") && inner.integer("isVolatile") != 0);
   });
   return watches;
 }
@@ -134,7 +139,8 @@ void whileLoop(Step& step) {
 void branch(Step& step) {
   const std::vector<Variable> results = step.lowering.variablesFor(step.op.results);
   const auto arm = [&](const std::string& head, size_t region) {
-    step.out.nest(head, [&] { Variable::assign(step.out, results, step.lowering.lowerBlock(bodyOf(step, region), {})); });
+    step.out.nest(head,
+                  [&] { Variable::assign(step.out, results, step.lowering.lowerBlock(bodyOf(step, region), {})); });
   };
   arm(format("if ({})", step.input(0)->first()), 0);
   if (!step.region(1).empty()) arm("else", 1);

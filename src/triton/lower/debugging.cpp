@@ -18,7 +18,8 @@ void print(Step& step) {
     const Sign sign = isSigned ? Sign::kSigned : Sign::kUnsigned;
     values = step.out.copy(convert(step.out, widen(step.out, values), wide, sign));
     const std::string text = step.op.operands.size() > 1 ? format("{}(operand {}) ", prefix, number) : prefix;
-    step.out.serve(service::Print{wide, values->shape, isSigned, showsBits ? 2 * bytesOf(element) : 0}, {}, values, {}, text);
+    step.out.serve(service::Print{wide, values->shape, isSigned, showsBits ? 2 * bytesOf(element) : 0}, {}, values, {},
+                   text);
   }
 }
 
@@ -28,7 +29,8 @@ void require(Step& step) {
   const Tensor& holds = step.input(0);
   const std::string failed = step.out.freshName("failed");
   step.out.line("int {} = 0;", failed);
-  step.out.forEach(holds->shape, [&](const Index& index) { step.out.line("{} |= !{};", failed, holds->at(index)); }, true);
+  step.out.forEach(
+      holds->shape, [&](const Index& index) { step.out.line("{} |= !{};", failed, holds->at(index)); }, true);
   step.out.failIf(failed, format("the assertion {} failed", quoted(step.op.text("message"))));
 }
 

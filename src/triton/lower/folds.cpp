@@ -34,7 +34,8 @@ class Fold {
   void reduce() {
     const Parts totals = allocateAll(lines_);
     if (!commuting_.empty() && isLast_ && length_ >= kFewLanes) {
-      out_.forEach(lines_, [&](const Index& line) { reduceInLanes(totals[0], line); }, true);
+      out_.forEach(
+          lines_, [&](const Index& line) { reduceInLanes(totals[0], line); }, true);
     } else {
       out_.forEach(lines_, [&](const Index& line) { put(totals, line, elementsAt(sources_, line)); });
       forLaterElements([&](const Index& line, const Expression& place) {
@@ -65,14 +66,15 @@ class Fold {
  private:
   // A function that is one commuting operation may take its elements in any order, and small floats stay wide in it.
   void recognise() {
-    constexpr std::string_view kCommuting[] = {"arith.addf",    "arith.mulf",     "arith.maxnumf",  "arith.minnumf", "arith.addi",
-                                               "arith.muli",    "arith.maximumf", "arith.minimumf", "arith.maxsi",   "arith.minsi",
-                                               "arith.maxui",   "arith.minui",    "arith.andi",     "arith.ori",     "arith.xori"};
+    constexpr std::string_view kCommuting[] = {"arith.addf",  "arith.mulf",  "arith.maxnumf",  "arith.minnumf",
+                                               "arith.addi",  "arith.muli",  "arith.maximumf", "arith.minimumf",
+                                               "arith.maxsi", "arith.minsi", "arith.maxui",    "arith.minui",
+                                               "arith.andi",  "arith.ori",   "arith.xori"};
     const Block& body = step_.region().at(0);
     if (sources_.size() != 1 || body.operations.size() != 2) return;
     const Operation& only = body.operations[0];
-    if (std::ranges::find(kCommuting, only.name) == std::end(kCommuting) || body.operations[1].operands != only.results ||
-        !std::ranges::is_permutation(only.operands, body.arguments)) {
+    if (std::ranges::find(kCommuting, only.name) == std::end(kCommuting) ||
+        body.operations[1].operands != only.results || !std::ranges::is_permutation(only.operands, body.arguments)) {
       return;
     }
     commuting_ = only.name;
@@ -115,7 +117,8 @@ class Fold {
       out_.nest(format("for (int {0} = 1; {0} < {1}; ++{0})", place, length_), inner, length_);
     };
     if (isLast_) {
-      out_.forEach(lines_, [&](const Index& line) { along([&] { body(line, Expression(place)); }); }, true);
+      out_.forEach(
+          lines_, [&](const Index& line) { along([&] { body(line, Expression(place)); }); }, true);
     } else {
       along([&] { out_.forEach(lines_, [&](const Index& line) { body(line, Expression(place)); }); });
     }
@@ -127,18 +130,36 @@ class Fold {
     const std::string name = out_.freshName("lanes");
     out_.line("{} {}[{}] __attribute__((aligned(64)));", cTypeOf(source->element), name, width);
     const Tensor lanes = share(inMemory(source->element, {width}, name, nullptr));
-    const auto gather = [&](int64_t count, const std::function<Parts(const Expression& lane)>& more) {
-      out_.forEach({count}, [&](const Index& lane) { put({lanes}, lane, combined(elementsAt({lanes}, lane), more(lane[0]))); });
+    const auto forLanes = [&](int64_t count, const std::function<void(const Index&)>& body) {
+      const std::string lane = out_.freshName("k");
+      out_.nest(format("{0}for (int {1} = 0; {1} < {2}; ++{1})",
+                       count > kFewLanes    ? "IN_REGISTERS "
+                       : count == kFewLanes ? "INDEPENDENT "
+                                            : "",
+                       lane, count),
+                [&] { body({Expression(lane)}); });
     };
+    const auto gather = [&](int64_t count, const std::function<Parts(const Expression& lane)>& more) {
+      forLanes(count,
+               [&](const Index& lane) { put({lanes}, lane, combined(elementsAt({lanes}, lane), more(lane[0]))); });
+    };
+    out_.addWork(length_ * (2 + source->weight));
     const auto from = [&](const Expression& start) {
       return [&, start](const Expression& lane) { return elementsAt(sources_, moved(line, affine(lane, 1, start))); };
     };
-    out_.forEach({width}, [&](const Index& lane) { put({lanes}, lane, from(Expression(0))(lane[0])); });
+    forLanes(width, [&](const Index& lane) { put({lanes}, lane, from(Expression(0))(lane[0])); });
     const int64_t rest = length_ % width;
     const std::string start = out_.freshName("k");
-    out_.nest(
-        format("for (int {0} = {1}; {0} < {2}; {0} += {1})", start, width, length_ - rest),
-        [&] { gather(width, from(Expression(start))); }, length_ / width);
+    // Memory would lie idle while a row is worked on.
+    const std::string upcoming = step_.lowering.memory.takeUpcoming(length_);
+    const auto turn = [&] {
+      for (int64_t lane = 0; lane < width && !upcoming.empty(); lane += kFewLanes) {
+        out_.line("__builtin_prefetch({} + {} + {});", upcoming, start, lane - width);
+      }
+      gather(width, from(Expression(start)));
+    };
+    out_.nest(format("for (int {0} = {1}; {0} < {2}; {0} += {1})", start, width, length_ - rest), turn,
+              length_ / width);
     if (rest > 0) gather(rest, from(Expression(length_ - rest)));
     for (int64_t half = width / 2; half > 0; half /= 2) {
       gather(half, [&](const Expression& lane) { return elementsAt({lanes}, {affine(lane, 1, Expression(half))}); });
@@ -203,7 +224,8 @@ void histogram(Step& step) {
 void sort(Step& step) {
   const size_t axis = step.axis("dim");
   const Tensor source = step.out.copy(widen(step.out, step.input(0)));
-  if (axis + 1 != source->shape.size() || source->element == Element::kPointer) reject("only the last axis of numbers is sorted");
+  if (axis + 1 != source->shape.size() || source->element == Element::kPointer)
+    reject("only the last axis of numbers is sorted");
   const Tensor sorted = step.out.allocate(source->element, source->shape);
   const int64_t length = source->shape.back();
   const bool descending = step.op.integer("descending") != 0;

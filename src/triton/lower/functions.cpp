@@ -12,10 +12,10 @@ using Names = std::map<std::string_view, std::string_view>;
 // Those that the host computes, and how many operands each has. run/functions.cpp has the other half.
 size_t arityOnHost(std::string_view name) {
   constexpr std::string_view kUnary[] = {
-      "acos",    "acosh", "asin",  "asinh",  "atan",  "atanh", "cbrt",          "cos",           "cosh",   "cospi",
-      "erf",     "erfc",  "erfcx", "erfinv", "exp",   "exp10", "cyl_bessel_i0", "cyl_bessel_i1", "exp2",   "expm1",
-      "erfcinv", "log",   "log10", "log1p",  "log2",  "sin",   "normcdfinv",    "normcdf",       "lgamma", "sinh",
-      "sinpi",   "tan",   "tanh",  "tgamma", "rcbrt"};
+      "acos",    "acosh",  "asin",    "asinh", "atan",   "atanh", "cbrt",   "cos",           "cosh",
+      "cospi",   "erf",    "erfc",    "erfcx", "erfinv", "exp",   "exp10",  "cyl_bessel_i0", "cyl_bessel_i1",
+      "exp2",    "expm1",  "erfcinv", "log",   "log10",  "log1p", "log2",   "sin",           "normcdfinv",
+      "normcdf", "lgamma", "sinh",    "sinpi", "tan",    "tanh",  "tgamma", "rcbrt"};
   if (name == "pow" || name == "atan2") return 2;
   return std::ranges::find(kUnary, name) != std::end(kUnary) ? 1 : 0;
 }
@@ -31,17 +31,18 @@ Tensor onHost(Emitter& out, std::string_view name, Parts operands) {
   // A copy that was made just now can take the result.
   const bool isSpare = operands[0]->isScratch && operands[0].use_count() == 1;
   const Tensor result = isSpare ? operands[0] : out.allocate(wideOf(element), shape);
-  out.serve(service::Function{std::string(name), result->element, result->count()}, result, operands[0], operands.back());
+  out.serve(service::Function{std::string(name), result->element, result->count()}, result, operands[0],
+            operands.back());
   out.addWork(16 * result->count());
-  return convert(out, result, element);
+  return narrowResult(out, result, element);
 }
 
-const Names kOperations = {{"abs", "math.absf"},        {"ceil", "math.ceil"},          {"floor", "math.floor"},
-                           {"trunc", "math.trunc"},     {"round", "math.round"},        {"rint", "math.roundeven"},
-                           {"sqrt", "math.sqrt"},       {"rsqrt", "math.rsqrt"},        {"copysign", "math.copysign"},
-                           {"fma", "math.fma"},         {"fmax", "arith.maxnumf"},      {"fmin", "arith.minnumf"},
-                           {"fmod", "arith.remf"},      {"nearbyint", "math.roundeven"}, {"add", "arith.addf"},
-                           {"sub", "arith.subf"},       {"mul", "arith.mulf"},          {"div", "arith.divf"},
+const Names kOperations = {{"abs", "math.absf"},    {"ceil", "math.ceil"},           {"floor", "math.floor"},
+                           {"trunc", "math.trunc"}, {"round", "math.round"},         {"rint", "math.roundeven"},
+                           {"sqrt", "math.sqrt"},   {"rsqrt", "math.rsqrt"},         {"copysign", "math.copysign"},
+                           {"fma", "math.fma"},     {"fmax", "arith.maxnumf"},       {"fmin", "arith.minnumf"},
+                           {"fmod", "arith.remf"},  {"nearbyint", "math.roundeven"}, {"add", "arith.addf"},
+                           {"sub", "arith.subf"},   {"mul", "arith.mulf"},           {"div", "arith.divf"},
                            {"divide", "arith.divf"}};
 
 // Of operands that are F32 or integers.
@@ -171,8 +172,8 @@ void libdevice(Step& step) {
     if (!kRoundedPatterns.contains(name)) reject("Foothill has no function {}", quoted(symbol));
     std::string pattern(kRoundedPatterns.at(name));
     const size_t at = pattern.find('@');
-    return step.give(
-        byPattern(step, pattern.replace(at, 2, pattern[at + 1] == 'M' ? format("{}", rounding.mode) : rounding.toWhole)));
+    return step.give(byPattern(
+        step, pattern.replace(at, 2, pattern[at + 1] == 'M' ? format("{}", rounding.mode) : rounding.toWhole)));
   }
   if (arityOnHost(name) > 0) return step.give(onHost(step.out, name, step.inputs()));
   if (kOperations.contains(name)) return step.give(arithmetic(step.out, kOperations.at(name), step.inputs()));
@@ -183,7 +184,8 @@ void libdevice(Step& step) {
 }  // namespace
 
 void addFunctionRules(Rules& rules) {
-  for (const char* name : {"exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh", "erf"}) {
+  for (const char* name :
+       {"exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh", "erf"}) {
     rules[format("math.{}", name)] = [name](Step& step) { step.give(onHost(step.out, name, step.inputs())); };
   }
   rules["math.powf"] = [](Step& step) { step.give(onHost(step.out, "pow", step.inputs())); };

@@ -10,10 +10,11 @@ constexpr int kMostRepeatedWeight = 3;
 constexpr int kMostRepeatedIndexWeight = 20;
 constexpr int kMostWeight = 64;
 
-bool isWorthKeeping(const Tensor& tensor, int uses) {
-  if (tensor->isUniform || tensor->shape.empty()) return true;
+Tensor prepared(Emitter& out, const Tensor& tensor, int uses) {
+  if (tensor->unrounded) return narrowResult(out, prepared(out, tensor->unrounded, uses), tensor->element);
+  if (tensor->isUniform || tensor->shape.empty()) return out.evaluated(tensor);
   const int limit = uses <= 1 ? kMostWeight : isFloat(tensor->element) ? kMostRepeatedWeight : kMostRepeatedIndexWeight;
-  return uses > 0 && tensor->weight > limit;
+  return uses > 0 && tensor->weight > limit ? out.evaluated(tensor) : tensor;
 }
 
 Parts slice(const Parts& parts, size_t begin, size_t count) {
@@ -57,8 +58,7 @@ void Lowering::define(std::span<const ValueId> values, const Parts& parts) {
       if (next == parts.end() || (*next)->element != element || (*next)->shape != shape) {
         reject("a value does not have its declared type, {}", typeOf(value).text);
       }
-      const Tensor& part = *next++;
-      own.push_back(isWorthKeeping(part, uses[value].count) ? out.evaluated(part) : part);
+      own.push_back(prepared(out, *next++, uses[value].count));
     }
     values_[value] = std::move(own);
   }
@@ -115,7 +115,6 @@ Parts Lowering::inlineRegion(const Region& region, const Parts& arguments) {
   return region.size() == 1 ? lowerBlock(region[0], arguments) : lowerBranches(region, arguments);
 }
 
-// Early returns are the only source of several blocks, so every branch goes forward.
 Parts Lowering::lowerBranches(const Region& region, const Parts& arguments) {
   const std::string name = out.freshName("to");
   std::vector<std::vector<Variable>> taken(region.size());
@@ -133,7 +132,6 @@ Parts Lowering::lowerBranches(const Region& region, const Parts& arguments) {
     const Operation& end = region[index].operations.back();
     const auto jump = [&](size_t successor, size_t begin) {
       const size_t target = end.successors.at(successor);
-      if (target <= index) reject("a branch goes backward");
       Variable::assign(out, taken[target], slice(passed, begin, taken[target].size()));
       out.line("goto {}_{};", name, target);
       return begin + taken[target].size();
@@ -175,7 +173,8 @@ size_t Step::axis(std::string_view attribute) const {
 
 Tensor Step::writable(size_t index) {
   const Tensor& tensor = input(index);
-  if (!tensor->isScratch || tensor.use_count() > 1 || lowering.uses[op.operands[index]].last != &op) return out.copy(tensor);
+  if (!tensor->isScratch || tensor.use_count() > 1 || lowering.uses[op.operands[index]].last != &op)
+    return out.copy(tensor);
   out.forgetComputed();
   return tensor;
 }

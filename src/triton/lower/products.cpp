@@ -17,7 +17,8 @@ struct Side {
 };
 
 // a b + c. takeAddend() gives c in memory that may be overwritten.
-Tensor product(Emitter& out, const Tensor& a, const Tensor& b, const Tensor& c, const std::function<Tensor()>& takeAddend) {
+Tensor product(Emitter& out, const Tensor& a, const Tensor& b, const Tensor& c,
+               const std::function<Tensor()>& takeAddend) {
   const Extents& shape = c->shape;
   const size_t rank = shape.size();
   if (rank < 2 || a->shape.size() != rank || b->shape.size() != rank) reject("the operands differ in rank");
@@ -43,7 +44,8 @@ Tensor product(Emitter& out, const Tensor& a, const Tensor& b, const Tensor& c, 
             result, left.block, right.block);
   out.addWork(c->count() * depth);
   if (adds || c->constant == 0) return convert(out, result, c->element);
-  return convert(out, arithmetic(out, isFloat(sums) ? "arith.addf" : "arith.addi", {result, convert(out, c, sums)}), c->element);
+  return convert(out, arithmetic(out, isFloat(sums) ? "arith.addf" : "arith.addi", {result, convert(out, c, sums)}),
+                 c->element);
 }
 
 void dot(Step& step) {
@@ -91,7 +93,8 @@ Tensor scaledSide(Step& step, bool isLeft) {
   }
   // Beside 16-bit operands the chip takes a scale as a signed exponent, where Triton has one with a bias.
   const char* const power = kind >= kFirstHalfFormat ? "__builtin_ldexpf(1, (i8)$0)" : "from_e8m0($0)";
-  const Tensor scales = isFloat(codes->element) ? convert(out, codes, Element::kF32) : combine(Element::kF32, power, {codes});
+  const Tensor scales =
+      isFloat(codes->element) ? convert(out, codes, Element::kF32) : combine(Element::kF32, power, {codes});
   const std::string group = format("($0 / {})", values->shape[deep] / codes->shape.back());
   const Tensor spread = reindex(out.evaluated(scales), values->shape, [=](const Index& index) {
     Index inner = index;

@@ -163,9 +163,8 @@ void insertSlice(Step& step) {
 void addShapeRules(Rules& rules) {
   rules["tt.make_range"] = range;
   rules["tt.splat"] = rules["tt.broadcast"] = repeat;
-  rules["tt.reshape"] = rules["tt.expand_dims"] = rules["tt.unsplat"] = [](Step& step) {
-    step.give(step.out.reshape(step.input(0), step.type().shape));
-  };
+  rules["tt.reshape"] = rules["tt.expand_dims"] =
+      rules["tt.unsplat"] = [](Step& step) { step.give(step.out.reshape(step.input(0), step.type().shape)); };
   rules["tt.trans"] = transpose;
   rules["tt.cat"] = concatenate;
   rules["tt.join"] = join;

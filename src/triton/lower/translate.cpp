@@ -9,8 +9,8 @@ namespace {
 
 Rules allRules() {
   Rules rules;
-  for (const auto add : {addArithmeticRules, addCastRules, addFunctionRules, addShapeRules, addAccessRules, addFoldRules,
-                         addProductRules, addControlRules, addDebuggingRules, addAscendRules}) {
+  for (const auto add : {addArithmeticRules, addCastRules, addFunctionRules, addShapeRules, addAccessRules,
+                         addFoldRules, addProductRules, addControlRules, addDebuggingRules, addAscendRules}) {
     add(rules);
   }
   return rules;
@@ -19,7 +19,8 @@ Rules allRules() {
 const Operation& kernelOf(const Module& module) {
   const Operation* kernel = nullptr;
   forEachWithin(module.root, [&](const Operation& operation) {
-    if (operation.name != "tt.func" || (operation.has("sym_visibility") && operation.text("sym_visibility") != "public")) {
+    if (operation.name != "tt.func" ||
+        (operation.has("sym_visibility") && operation.text("sym_visibility") != "public")) {
       return;
     }
     if (kernel != nullptr) reject("the IR has more than one public function");
@@ -54,7 +55,8 @@ Program translate(const Module& module) {
   lowering.current = &kernel;
   lowering.out.location = module.locations[kernel.location];
   const auto rejectHere = [&](const char* reason) {
-    reject("{}: the kernel {} cannot run, because of {}: {}", lowering.out.location, name, lowering.current->name, reason);
+    reject("{}: the kernel {} cannot run, because of {}: {}", lowering.out.location, name, lowering.current->name,
+           reason);
   };
   try {
     lowerKernel(lowering, kernel);

@@ -21,7 +21,8 @@ class Bounds {
   Bounds(const LoadedKernel& kernel, const Arguments& arguments, const runtime::KernelTurn& turn)
       : kernel_(kernel), arguments_(arguments), turn_(turn), byOrigin_(arguments.values.size() + 1) {}
 
-  // Where the bytes really are. Null if they were reported, and the launch must end. place() names the program and line.
+  // Where the bytes really are. Null if they were reported, and the launch must end. place() names the program and
+  // line.
   void* reach(const Access& access, FunctionRef<std::string()> place);
   void tellTouches() const;
 

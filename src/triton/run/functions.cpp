@@ -78,14 +78,17 @@ Routine routineOf(const service::Function& function) {
   const bool isSingle = function.element == Element::kF32;
   if (const kernels::cpu::Kernel kernel = kernelNamed(function.name, isSingle ? DType::kF32 : DType::kF64)) {
     return [kernel, count](void* out, const void* a, const void* b) {
-      runRow(kernel, {static_cast<std::byte*>(out), {static_cast<const std::byte*>(a), static_cast<const std::byte*>(b)}, count});
+      runRow(
+          kernel,
+          {static_cast<std::byte*>(out), {static_cast<const std::byte*>(a), static_cast<const std::byte*>(b)}, count});
     };
   }
   const auto rare = kRare.find(function.name);
   if (rare == kRare.end() || !isSingle) reject("Foothill has no function {} for this type", function.name);
   return [scalar = rare->second, count](void* out, const void* a, const void* /*b*/) {
     const auto* const x = static_cast<const float*>(a);
-    std::transform(x, x + count, static_cast<float*>(out), [&](float value) { return static_cast<float>(scalar(value)); });
+    std::transform(x, x + count, static_cast<float*>(out),
+                   [&](float value) { return static_cast<float>(scalar(value)); });
   };
 }
 

@@ -75,7 +75,7 @@ class Worker : FoothillHost {
   }
 
   void run(int64_t begin, int64_t end) {
-    const Crash crash = runGuarded([&] {
+    const bool crashed = crashes([&] {
       for (int64_t program = begin; program < end && !grid_.isStopped(); ++program) {
         id[0] = static_cast<int>(program % count[0]);
         id[1] = static_cast<int>(program / count[0] % count[1]);
@@ -84,8 +84,8 @@ class Worker : FoothillHost {
         grid_.kernel.library.entry(this);
       }
     });
-    if (crash.signal != 0) {
-      failAt(site, format("it touched the address {:#x}, where there is no memory; FOOTHILL_CHECK=1 finds the lane", crash.address));
+    if (crashed) {
+      failAt(site, "it touched an address where there is no memory; FOOTHILL_CHECK=1 finds the lane");
     }
     if (bounds_) bounds_->tellTouches();
   }
@@ -102,7 +102,7 @@ class Worker : FoothillHost {
     } catch (...) {
       grid_.stop(std::current_exception());
     }
-    if (grid_.isStopped()) abandonGuarded();
+    if (grid_.isStopped()) abandonBody();
   }
 
   std::string placeOf(int number) const {
@@ -120,7 +120,8 @@ class Worker : FoothillHost {
 
   void* reachAt(int number, int origin, uint64_t address, int64_t bytes) {
     const auto access = std::get<service::Access>(siteAt(number).service);
-    void* const real = bounds_->reach({access, origin, address, static_cast<uint64_t>(bytes)}, [&] { return placeOf(number); });
+    void* const real =
+        bounds_->reach({access, origin, address, static_cast<uint64_t>(bytes)}, [&] { return placeOf(number); });
     if (real == nullptr) grid_.stop(nullptr);
     return real;
   }
@@ -162,7 +163,8 @@ void Grid::relieve() noexcept {
 
 void Grid::run() {
   const int64_t programs = arguments.programCount();
-  const auto work = static_cast<int64_t>(std::min(1e15, static_cast<double>(programs) * static_cast<double>(kernel.program.work)));
+  const auto work =
+      static_cast<int64_t>(std::min(1e15, static_cast<double>(programs) * static_cast<double>(kernel.program.work)));
   if (kernel.program.mayWait) {
     backends::cpu::forRanges(programs, work, [&](int64_t /*begin*/, int64_t /*end*/) { runInOrder(); });
     while (reliefThreads_ > 0) std::this_thread::yield();

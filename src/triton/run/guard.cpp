@@ -1,6 +1,5 @@
 #include "triton/run/guard.h"
 
-#include <bit>
 #include <csetjmp>
 #include <csignal>
 #include <utility>
@@ -12,12 +11,12 @@ constexpr int kCrashSignals[] = {SIGSEGV, SIGBUS};
 struct sigaction earlierActions[std::size(kCrashSignals)];
 
 constinit thread_local sigjmp_buf* escape = nullptr;
-constinit thread_local Crash lastCrash;
+constinit thread_local int caught = 0;
 
 void onCrash(int number, siginfo_t* info, void* context) {
   // A handler that was installed later, such as Python's, passes a crash on by raising it again.
   if (escape != nullptr && (info->si_code > 0 || info->si_code == SI_TKILL)) {
-    lastCrash = {number, info->si_code > 0 ? std::bit_cast<uint64_t>(info->si_addr) : 0};
+    caught = number;
     siglongjmp(*escape, 1);
   }
   const struct sigaction& earlier = earlierActions[number == kCrashSignals[0] ? 0 : 1];
@@ -43,7 +42,7 @@ bool catchCrashes() {
 
 }  // namespace
 
-Crash runGuarded(FunctionRef<void()> body) {
+bool crashes(FunctionRef<void()> body) {
   [[maybe_unused]] static const bool kInstalled = catchCrashes();
   sigjmp_buf here;
   // Saving the signal mask would cost every launch a system call.
@@ -52,15 +51,15 @@ Crash runGuarded(FunctionRef<void()> body) {
     body();
   }
   escape = nullptr;
-  if (lastCrash.signal != 0) {
+  if (caught != 0) {
     sigset_t blocked;
     sigemptyset(&blocked);
-    sigaddset(&blocked, lastCrash.signal);
+    sigaddset(&blocked, caught);
     pthread_sigmask(SIG_UNBLOCK, &blocked, nullptr);
   }
-  return std::exchange(lastCrash, {});
+  return std::exchange(caught, 0) != 0;
 }
 
-void abandonGuarded() { siglongjmp(*escape, 1); }
+void abandonBody() { siglongjmp(*escape, 1); }
 
 }  // namespace foothill::triton

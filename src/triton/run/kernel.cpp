@@ -23,7 +23,8 @@ const char* lasting(const runtime::Lock& /*lock*/, const std::string& name) {
 
 std::string detailsOf(const LoadedKernel& kernel, const Arguments& arguments) {
   std::string text = format("grid=({}, {}, {})", arguments.grid[0], arguments.grid[1], arguments.grid[2]);
-  for (const Value& parameter : kernel.program.parameters) text += format(" {}:{}", parameter.name, parameter.type.text);
+  for (const Value& parameter : kernel.program.parameters)
+    text += format(" {}:{}", parameter.name, parameter.type.text);
   return text;
 }
 
@@ -31,7 +32,8 @@ std::string detailsOf(const LoadedKernel& kernel, const Arguments& arguments) {
 
 std::shared_ptr<const LoadedKernel> loadKernel(std::string_view binary) {
   const Binary parts = unpacked(binary);
-  if (!backends::computesInHostMemory()) reject("a Triton kernel runs on the host, which cannot reach this backend's memory");
+  if (!backends::computesInHostMemory())
+    reject("a Triton kernel runs on the host, which cannot reach this backend's memory");
   const Module module = readModule(parts.ir);
   Program program = translate(module);
 
@@ -40,7 +42,8 @@ std::shared_ptr<const LoadedKernel> loadKernel(std::string_view binary) {
   if (file.empty()) file = findInCache(parts.cache, program.name, ".npubin", binary);
   const std::optional<std::string> metadata = file.empty() ? std::nullopt : readFile(file.replace_extension(".json"));
   if (!metadata) {
-    reject("the metadata of {}, which says how it is launched, is not in Triton's cache, {}", program.name, cacheFolder().string());
+    reject("the metadata of {}, which says how it is launched, is not in Triton's cache, {}", program.name,
+           cacheFolder().string());
   }
   ArgumentLayout layout(module, program, *metadata);
   std::vector<Routine> routines;
@@ -53,7 +56,8 @@ std::shared_ptr<const LoadedKernel> loadKernel(std::string_view binary) {
   std::vector<const char*> parameterNames;
   parameterNames.reserve(program.parameters.size());
   for (const Value& parameter : program.parameters) {
-    parameterNames.push_back(lasting(lock, parameter.name.empty() ? format("argument {}", parameterNames.size()) : parameter.name));
+    parameterNames.push_back(
+        lasting(lock, parameter.name.empty() ? format("argument {}", parameterNames.size()) : parameter.name));
   }
   return std::make_shared<LoadedKernel>(LoadedKernel{std::move(program), std::move(layout), std::move(library),
                                                      std::move(routines), name, std::move(parameterNames)});
@@ -64,10 +68,13 @@ void launchKernel(const std::shared_ptr<const LoadedKernel>& kernel, uint32_t bl
   Arguments arguments = kernel->layout.read(buffer, blocks);
   runtime::CompiledKernel work;
   for (size_t index = 0; index < arguments.values.size(); ++index) {
-    if (kernel->program.parameters[index].type.element == Element::kPointer) work.pointers.push_back(arguments.values[index]);
+    if (kernel->program.parameters[index].type.element == Element::kPointer)
+      work.pointers.push_back(arguments.values[index]);
   }
   if (!settings().tracePath.empty()) work.details = detailsOf(*kernel, arguments);
-  work.run = [kernel, arguments = std::move(arguments)](const runtime::KernelTurn& turn) { runGrid(*kernel, arguments, turn); };
+  work.run = [kernel, arguments = std::move(arguments)](const runtime::KernelTurn& turn) {
+    runGrid(*kernel, arguments, turn);
+  };
   runtime::Lock lock;
   dispatch(lock, *runtime::ownStream(lock, stream), {kernel->name, std::move(work)});
 }

@@ -9,20 +9,31 @@
 namespace foothill::triton {
 namespace {
 
-// The wheel builds its launcher with the same one.
+// The wheel needs one of these for its launcher. It prefers clang++, but g++ makes the faster loops.
 std::string compiler() {
   if (const std::string_view chosen = variable("CC"); !chosen.empty()) return std::string(chosen);
-  return findProgram("clang++").empty() ? "g++" : "clang++";
+  return findProgram("g++").empty() ? "clang++" : "g++";
 }
 
 // Nothing is fused or reordered, so that the processor changes no result.
 std::vector<std::string> options() {
-  std::vector<std::string> all{"-xc", "-O2", "-ftree-vectorize", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
-                               "-fno-strict-aliasing", "-w", "-pipe", "-fPIC", "-shared", "-nostdlib"};
+  std::vector<std::string> all{"-xc",
+                               "-O2",
+                               "-ftree-vectorize",
+                               "-ffp-contract=off",
+                               "-fno-math-errno",
+                               "-fno-trapping-math",
+                               "-fno-strict-aliasing",
+                               "-w",
+                               "-pipe",
+                               "-fPIC",
+                               "-shared",
+                               "-nostdlib"};
   const Isa isa = kernels::cpu::activeIsa();
   if (isa >= Isa::kSse4) all.emplace_back("-msse4.2");
   if (isa >= Isa::kAvx2) all.insert(all.end(), {"-mavx2", "-mfma"});
-  if (isa >= Isa::kAvx512) all.insert(all.end(), {"-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"});
+  if (isa >= Isa::kAvx512)
+    all.insert(all.end(), {"-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"});
   if (settings().check != CheckMode::kOff) all.emplace_back("-DCHECKED");
   return all;
 }
@@ -43,10 +54,12 @@ Library::Library(const Program& program, const fs::path& folder) {
   command.insert(command.begin(), compiler());
   command.insert(command.end(), {work / "kernel.c", "-o", work / "kernel.so", "-lm", "-lc", "-lgcc"});
   const std::string complaints = runCommand(command, work / "log");
-  if (!fs::exists(work / "kernel.so")) reject("{} did not build the kernel {}: {}", command[0], program.name, complaints);
+  if (!fs::exists(work / "kernel.so"))
+    reject("{} did not build the kernel {}: {}", command[0], program.name, complaints);
   std::error_code isReadOnly;
   fs::rename(work / "kernel.so", cached, isReadOnly);
-  if (!open(isReadOnly ? work / "kernel.so" : cached)) reject("the kernel {} cannot be loaded: {}", program.name, dlerror());
+  if (!open(isReadOnly ? work / "kernel.so" : cached))
+    reject("the kernel {} cannot be loaded: {}", program.name, dlerror());
 }
 
 bool Library::open(const fs::path& path) {

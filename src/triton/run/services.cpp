@@ -90,7 +90,8 @@ Routine routineOf(const Service& service) {
   return {};
 }
 
-void print(const service::Print& what, const std::string& prefix, std::span<const int, 3> program, const void* elements) {
+void print(const service::Print& what, const std::string& prefix, std::span<const int, 3> program,
+           const void* elements) {
   const std::string head = format("pid ({}, {}, {})", program[0], program[1], program[2]);
   std::string text = elements == nullptr ? format("{}{}\n", head, prefix) : "";
   for (int64_t place = 0; elements != nullptr && place < countOf(what.shape); ++place) {

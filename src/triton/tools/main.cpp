@@ -21,7 +21,9 @@ void runTool(const std::string& name, const std::vector<std::string>& arguments)
   }
   const auto option = std::ranges::find(arguments, "-o");
   const bool links = name == "ld.lld";
-  const auto isOfTriton = [](const std::string& argument) { return argument.ends_with(".ll") || argument == "aicorelinux"; };
+  const auto isOfTriton = [](const std::string& argument) {
+    return argument.ends_with(".ll") || argument == "aicorelinux";
+  };
   if (option == arguments.end() || option + 1 == arguments.end() || std::ranges::none_of(arguments, isOfTriton)) {
     reject("this {} serves only Triton's compiler, and makes no machine code for a chip", name);
   }

@@ -54,10 +54,11 @@ Arguments ArgumentLayout::read(std::span<const std::byte> buffer, uint32_t block
   std::memcpy(grid.data(), &buffer[grid_], sizeof grid);
   const double launched = 1.0 * grid[0] * grid[1] * grid[2];
   bool fits = blocks > 0 && (capsBlocks_ ? blocks <= launched : blocks == launched) && launched < 0x1p40;
-  for (size_t axis = 0; axis < grid.size(); ++axis) fits = fits && grid[axis] > 0 && grid[axis] * merged_[axis] <= INT32_MAX;
+  for (size_t axis = 0; axis < grid.size(); ++axis)
+    fits = fits && grid[axis] > 0 && grid[axis] * merged_[axis] <= INT32_MAX;
   if (!fits) {
-    fail(ACL_ERROR_RT_PARAM_INVALID, "numBlocks is {}, which does not fit the grid ({}, {}, {}) among the arguments", blocks,
-         grid[0], grid[1], grid[2]);
+    fail(ACL_ERROR_RT_PARAM_INVALID, "numBlocks is {}, which does not fit the grid ({}, {}, {}) among the arguments",
+         blocks, grid[0], grid[1], grid[2]);
   }
   for (size_t axis = 0; axis < grid.size(); ++axis) grid[axis] = static_cast<int32_t>(grid[axis] * merged_[axis]);
   return arguments;

@@ -35,7 +35,8 @@ std::vector<fs::path> filesUnder(const fs::path& parent, std::string_view kernel
 
 fs::path cacheFolder() { return tritonFolder("TRITON_CACHE_DIR", "cache"); }
 
-fs::path findInCache(const fs::path& cache, std::string_view kernel, std::string_view extension, std::string_view content) {
+fs::path findInCache(const fs::path& cache, std::string_view kernel, std::string_view extension,
+                     std::string_view content) {
   std::vector<std::pair<fs::file_time_type, fs::path>> candidates;
   // Another process may move or remove any of these at any time.
   std::error_code gone;

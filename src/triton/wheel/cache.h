@@ -10,7 +10,8 @@ namespace foothill::triton {
 fs::path cacheFolder();
 
 // The newest file of the kernel with this extension and content, or an empty path.
-fs::path findInCache(const fs::path& cache, std::string_view kernel, std::string_view extension, std::string_view content);
+fs::path findInCache(const fs::path& cache, std::string_view kernel, std::string_view extension,
+                     std::string_view content);
 
 // Whether TRITON_KERNEL_OVERRIDE may have replaced a stage of the kernel with a file of this extension.
 bool isOverridden(std::string_view kernel, std::string_view extension);
