@@ -2,8 +2,9 @@
 
 import torch
 import torch_npu  # noqa: F401
-import triton
 import triton.language as tl
+
+import triton
 
 
 @triton.jit

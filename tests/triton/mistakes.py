@@ -5,8 +5,9 @@ import sys
 
 import kernels
 import torch
-import triton
 import triton.language as tl
+
+import triton
 
 
 @triton.jit
@@ -33,15 +34,12 @@ def case(name):
 
 def behind_a_queue(stream, is_ordered):
     """The first kernel has yet to run when the second is launched."""
-    acl, flag, size = ctypes.CDLL("libascendcl.so"), torch.zeros(1).long().npu(), ctypes.c_uint64
-    address, own = ctypes.c_void_p(flag.data_ptr()), torch.npu.current_stream()
-    torch.npu.synchronize()
-    assert acl.aclrtValueWait(address, size(1), 1, ctypes.c_void_p(stream.npu_stream)) == 0
+    acl, pointer = ctypes.CDLL("libascendcl.so"), ctypes.c_void_p
+    assert acl.aclrtLaunchHostFunc(pointer(stream.npu_stream), ctypes.CDLL(None).usleep, pointer(200_000)) == 0
     with torch.npu.stream(stream):
         fill_columns[(1,)](matrix, 0)
-    assert acl.aclrtValueWrite(address, size(1), 0, ctypes.c_void_p(own.npu_stream)) == 0
     if is_ordered:
-        own.wait_stream(stream)
+        torch.npu.current_stream().wait_stream(stream)
     fill_columns[(1,)](matrix, 16)
     torch.npu.synchronize()
 

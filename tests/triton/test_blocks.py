@@ -3,10 +3,11 @@
 import kernels
 import pytest
 import torch
-import triton
 import triton.language as tl
 from launching import assert_same, run
 from triton.language.extra.cann import extension
+
+import triton
 
 
 @pytest.mark.every_chip
@@ -105,7 +106,9 @@ def reshaping(a, places, out):
 def test_shapes():
     x, places = torch.randn(64), torch.randperm(64).int()
     *_, got = run(reshaping, x, places, torch.zeros(192))
-    assert_same(got, torch.cat([x.view(2, 4, 8).permute(2, 0, 1).flatten(), x.view(32, 2).flip(1).flatten(), x[places]]))
+    assert_same(
+        got, torch.cat([x.view(2, 4, 8).permute(2, 0, 1).flatten(), x.view(32, 2).flip(1).flatten(), x[places]])
+    )
 
 
 @triton.jit

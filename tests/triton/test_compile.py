@@ -33,3 +33,10 @@ def test_inductor_trains_as_the_cpu_does():
     assert wanted[0][-1] < wanted[0][0]
     for ours, theirs in zip(got, wanted, strict=True):
         assert_same(ours, theirs, 1e-4)
+
+
+@pytest.mark.long
+def test_inductor_gathers():
+    x, places = torch.randn(300, 64), torch.randint(300, (200, 64))
+    got = torch.compile(lambda x, places: x.gather(0, places) + 1)(x.npu(), places.npu())
+    assert_same(got.cpu(), x.gather(0, places) + 1)

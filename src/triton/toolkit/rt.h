@@ -3,6 +3,11 @@
 #ifndef FOOTHILL_RUNTIME_RT_H
 #define FOOTHILL_RUNTIME_RT_H
 
+// Earlier versions launch through functions that were declared here.
+#if defined(Py_PYTHON_H) && !defined(TRITON_CANN_910)
+#error "Foothill supports triton-ascend 3.6.0.post4, and not 3.2 or another that uses the rt functions"
+#endif
+
 #include <stddef.h>
 #include <stdint.h>
 
