@@ -1,6 +1,7 @@
 """Times four Triton kernels on "npu" and PyTorch's own on "cpu", in turns, and prints PyTorch's time over Triton's."""
 
 import argparse
+import ctypes
 import os
 import statistics
 import time
@@ -9,14 +10,14 @@ from functools import partial
 
 
 def seconds(run: Callable[[], object], finish: Callable[[], None]) -> float:
-    """For one call, in a run of 30 ms, after the other side's threads have stopped spinning."""
-    time.sleep(0.02)
+    """For one call, in a run of 100 ms, after OpenMP's threads have stopped spinning."""
+    time.sleep(0.25)
     run()
     finish()
     start = time.perf_counter()
     run()
     finish()
-    calls = max(1, int(0.03 / (time.perf_counter() - start)))
+    calls = max(1, int(0.1 / (time.perf_counter() - start)))
     start = time.perf_counter()
     for _ in range(calls):
         run()
@@ -27,9 +28,13 @@ def seconds(run: Callable[[], object], finish: Callable[[], None]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
     os.environ["FOOTHILL_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(options.threads)
+    # Keep freed memory, as the wheel keeps the device's. Otherwise "cpu" would pay for fresh pages in each call.
+    trim_threshold, most_mappings = -1, -4
+    ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+    ctypes.CDLL(None).mallopt(most_mappings, 0)
 
     import kernels
     import torch
@@ -38,7 +43,7 @@ def main() -> None:
         return torch.layer_norm(x, weight.shape, weight, bias)
 
     vectors, rows, halves = torch.randn(2, 1 << 22), torch.randn(4096, 1000), torch.randn(2, 1024, 1024).half()
-    cases = [
+    cases: list[tuple[str, Callable[..., torch.Tensor], Callable[..., torch.Tensor], list[torch.Tensor]]] = [
         ("add, 4 million floats", kernels.add, torch.add, list(vectors)),
         ("softmax, 4096 x 1000", kernels.softmax, lambda x: x.softmax(1), [rows]),
         ("layer norm, 4096 x 1000", kernels.layer_norm, layer_norm, [rows, *torch.randn(2, 1000)]),

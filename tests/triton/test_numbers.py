@@ -29,8 +29,11 @@ def test_integers_wrap_and_never_trap(dtype):
     x, y = torch.randint(limits.min, limits.max, (2, 128), dtype=dtype)
     x[:2], y[:2] = limits.min, torch.tensor([0, -1]).to(dtype)
     *_, got = run(on_integers, x, y, torch.zeros(11, 128, dtype=dtype), 128)
-    quotients = [0 if b == 0 else abs(a) // abs(b) * (1 if a * b > 0 else -1) for a, b in torch.stack([x, y], 1).tolist()]
+    quotients = [
+        0 if b == 0 else abs(a) // abs(b) * (1 if a * b > 0 else -1) for a, b in torch.stack([x, y], 1).tolist()
+    ]
     quotient = torch.tensor([q if q <= limits.max else limits.min for q in quotients], dtype=dtype)
+    quotient[0] = limits.min if dtype == torch.int32 else 0  # by zero
     remainder = torch.where(y == 0, 0, x - quotient * y)
     wanted = (x + y, x - y, x * y, quotient, remainder, x & y, x ^ y, x << (y & 3), x >> (y & 3), x.maximum(y), x < y)
     assert_same(got, torch.stack(wanted))

@@ -107,6 +107,9 @@ OF_WIDTH(16)
 OF_WIDTH(32)
 OF_WIDTH(64)
 
+// By zero, a chip gives what a division of floats would.
+INLINE i32 quotient_i32(i32 a, i32 b) { return b == 0 ? i32_of_f32(a / 0.0F) : div_i32(a, b); }
+
 INLINE u32 reversed(u32 x) {
   x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
   x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);

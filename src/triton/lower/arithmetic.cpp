@@ -4,6 +4,9 @@
 namespace foothill::triton {
 namespace {
 
+// Enough that a quotient which is used twice is computed once.
+constexpr int kDivisionWeight = 21;
+
 struct Formula {
   const char* name;
   size_t inputs;
@@ -14,10 +17,10 @@ struct Formula {
 
 constexpr Formula kOnIntegers[] = {
     {"arith.subi", 2, "((@S)((@W)$0 - (@W)$1))"},
-    {"arith.divsi", 2, "div_@S($0, $1)", 21, Sign::kSigned},
-    {"arith.divui", 2, "((@S)div_@U($0, $1))", 21},
-    {"arith.remsi", 2, "rem_@S($0, $1)", 21, Sign::kSigned},
-    {"arith.remui", 2, "((@S)rem_@U($0, $1))", 21},
+    {"arith.divsi", 2, "div_@S($0, $1)", kDivisionWeight, Sign::kSigned},
+    {"arith.divui", 2, "((@S)div_@U($0, $1))", kDivisionWeight},
+    {"arith.remsi", 2, "rem_@S($0, $1)", kDivisionWeight, Sign::kSigned},
+    {"arith.remui", 2, "((@S)rem_@U($0, $1))", kDivisionWeight},
     {"arith.maxsi", 2, "max_@S($0, $1)", 1, Sign::kSigned},
     {"arith.maxui", 2, "((@S)max_@U($0, $1))"},
     {"arith.minsi", 2, "min_@S($0, $1)", 1, Sign::kSigned},
@@ -150,6 +153,9 @@ Tensor arithmetic(Emitter& out, std::string_view name, const Parts& operands) {
   const bool isBitwise = name == "arith.andi" || name == "arith.ori" || name == "arith.xori";
   if (element == Element::kI1 && (isBitwise || name == "arith.addi" || name == "arith.muli")) {
     return onBooleans(name, operands);
+  }
+  if (name == "arith.divsi" && element == Element::kI32) {
+    return combine(element, "quotient_i32($0, $1)", {operands[0], operands.at(1)}, kDivisionWeight);
   }
   if (name == "arith.addi" && isInteger(element)) return add(operands[0], operands.at(1));
   if (name == "arith.muli" && isInteger(element)) return multiply(operands[0], operands.at(1));
