@@ -12,6 +12,7 @@ export ASCEND_HOME_PATH="$foothill_root"
 export ASCEND_TOOLKIT_HOME="$foothill_root"
 export ASCEND_AICPU_PATH="$foothill_root"
 export ASCEND_OPP_PATH="$foothill_root/opp"
+export BISHENG_INSTALL_PATH="$foothill_root/compiler/bin"
 export TOOLCHAIN_HOME="$foothill_root/toolkit"
 
 # An empty entry in a search path would mean the current directory.

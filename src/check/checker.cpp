@@ -194,6 +194,8 @@ class Checker final : public Observer {
     guarded("aclrtValueWait", [&] { timeline_.followAllThatBegan(mark); });
   }
 
+  void reached(const Lock& /*lock*/, const Mark& mark) noexcept override { timeline_.wakeHoldersOf(mark); }
+
   void awaiting(Lock& lock, const Mark& mark) override { checkForHang(lock, timeline_, mark); }
 
   void witnessed(const Lock& /*lock*/, const Mark& mark) override { timeline_.witness(mark); }

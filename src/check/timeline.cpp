@@ -32,6 +32,7 @@ Timeline::Step Timeline::stepOf(std::optional<int32_t> stream, const runtime::Ta
     step.records = wait->waitsOver;
     step.endsByItself = wait->seconds > 0 || wait->word.has_value();
   }
+  step.isKernel = task.as<runtime::CompiledKernel>() != nullptr;
   step.holdsUpForHost = task.holdsUpForHost();
   step.callsHost = step.holdsUpForHost || task.as<runtime::Callback>() != nullptr;
   return step;
@@ -57,7 +58,7 @@ void Timeline::findConflict(const Step& step, const Uses::Filter& filter, Found 
   for (const Access& access : step.accesses) {
     const Use* use = searchLanes(access, [&](int32_t stream, const Lane& lane) {
       const uint64_t ordered = own != lanes_.end() ? positionIn(*own->second.after, stream) : 0;
-      return stream == step.stream ? nullptr : lane.uses.conflictWith(access, ordered, filter);
+      return stream == step.stream ? nullptr : lane.conflictWith(access, std::max(ordered, lane.known), filter);
     });
     if (use != nullptr) return found(access, *use);
   }
@@ -94,13 +95,14 @@ void Timeline::outwaitCallbacks(runtime::Lock& lock, const Step& step) {
   forEachOpenQuestion([](Gate& gate) { gate.waitsForHost = true; });
 }
 
+bool Timeline::hasExcuse(const Use& use) {
+  bool excused = false;
+  forEachGateBefore(use, [&](const Gate& gate, bool returned) { excused = excused || gate.waitsForHost || !returned; });
+  return excused;
+}
+
 void Timeline::judge(const Step& step) {
-  const auto hasNoExcuse = [&](const Use& use) {
-    bool excused = false;
-    forEachGateBefore(use,
-                      [&](const Gate& gate, bool returned) { excused = excused || gate.waitsForHost || !returned; });
-    return !excused;
-  };
+  const auto hasNoExcuse = [&](const Use& use) { return !hasExcuse(use); };
   findConflict(step, std::cref(hasNoExcuse),
                [&](const Access& access, const Use& use) { onConflict_(step, access, use); });
 }
@@ -122,6 +124,7 @@ void Timeline::apply(Lane& lane, const Step& step) {
   }
   judge(step);
   for (const Access& access : step.accesses) lane.uses.add({access, step.site, stream, step.position, lane.after});
+  if (step.isKernel) awaitKernel(lane, step);
   if (step.holdsUpForHost) {
     gatedLanes_[stream] = &lane;
     lane.gates.push_back({step.position});
@@ -185,6 +188,47 @@ void Timeline::releaseHeld() {
   }
 }
 
+void Timeline::awaitKernel(const Lane& lane, const Step& step) {
+  auto after = std::make_shared<VectorClock>(*lane.after);
+  for (const auto& [stream, other] : lanes_) (*after)[stream] = std::max((*after)[stream], other.known);
+  const int32_t stream = step.stream.value_or(0);
+  kernels_.emplace(std::pair(stream, step.position), Use{{}, step.site, stream, step.position, after});
+}
+
+void Timeline::endKernels(int32_t stream, uint64_t upTo) {
+  if (kernels_.empty()) return;
+  kernels_.erase(kernels_.lower_bound({stream, 0}), kernels_.upper_bound({stream, upTo}));
+  if (!kernels_.empty()) return;
+  for (auto& [number, lane] : lanes_) lane.forgetKnown();
+}
+
+Site Timeline::siteOfKernel(const runtime::KernelTurn& turn) {
+  releaseHeld();
+  return kernels_.at({turn.stream, turn.position}).site;
+}
+
+void Timeline::addToKernel(const runtime::KernelTurn& turn, const std::vector<Access>& accesses) {
+  releaseHeld();
+  if (isKnownOver(turn.stream, turn.position)) return;
+  Use kernel = kernels_.at({turn.stream, turn.position});
+  const Uses::Filter isUnordered = [&](const Use& use) {
+    return positionIn(*use.after, turn.stream) < turn.position && !hasExcuse(use) && !hasExcuse(kernel);
+  };
+  const Use* conflict = nullptr;
+  for (const Access& access : accesses) {
+    for (auto lane = lanes_.begin(); lane != lanes_.end() && conflict == nullptr; ++lane) {
+      if (lane->first == turn.stream) continue;
+      conflict = lane->second.conflictWith(access, positionIn(*kernel.after, lane->first), isUnordered);
+      if (conflict != nullptr) onConflict_({turn.stream, turn.position, kernel.site}, access, *conflict);
+    }
+  }
+  for (const Access& access : accesses) {
+    kernel.access = access;
+    lanes_.at(turn.stream).kernelUses.add(kernel);
+    finder_.add(access, turn.stream, turn.position);
+  }
+}
+
 void Timeline::retireIfIdle(int32_t stream) {
   const auto found = busyLanes_.find(stream);
   if (found == busyLanes_.end()) return;
@@ -197,7 +241,7 @@ void Timeline::learn(const VectorClock& clock) {
     const auto found = lanes_.find(stream);
     if (found == lanes_.end() || found->second.known >= position) continue;
     found->second.known = position;
-    found->second.uses.forgetUpTo(position);
+    if (kernels_.empty()) found->second.forgetKnown();
     onKnown_(stream, position);
   }
 }
@@ -208,6 +252,7 @@ void Timeline::ended(int32_t stream, uint64_t position) {
   if (found != lanes_.end() && !found->second.held.empty()) woken_.insert(stream);
   releaseHeld();
   if (found == lanes_.end()) return;
+  endKernels(stream, position);
   std::deque<Gate>& gates = found->second.gates;
   const auto gate =
       std::partition_point(gates.begin(), gates.end(), [&](const Gate& g) { return g.position < position; });
@@ -248,6 +293,7 @@ void Timeline::close(int32_t stream) {
   gatedLanes_.erase(stream);
   busyLanes_.erase(stream);
   lanes_.erase(found);
+  endKernels(stream, UINT64_MAX);
   onKnown_(stream, UINT64_MAX);
 }
 
@@ -259,7 +305,7 @@ bool Timeline::isKnownOver(int32_t stream, uint64_t position) const {
 const Use* Timeline::anyUseOf(const Footprint& bytes) {
   const Access access{"", bytes.begin, bytes, true, false};
   return searchLanes(access, [&](int32_t /*stream*/, const Lane& lane) {
-    const Use* use = lane.uses.conflictWith(access, 0);
+    const Use* use = lane.conflictWith(access, lane.known);
     return use != nullptr ? use : lane.heldUses.conflictWith(access, 0);
   });
 }

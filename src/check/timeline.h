@@ -25,6 +25,7 @@ class Timeline {
     bool endsByItself = false;  // a wait for a value, or with a timeout
     bool callsHost = false;
     bool holdsUpForHost = false;
+    bool isKernel = false;  // its accesses come when it runs
   };
   using OnConflict = std::function<void(const Step& step, const Access& access, const Use& earlier)>;
   using OnKnown = std::function<void(int32_t stream, uint64_t position)>;
@@ -37,6 +38,9 @@ class Timeline {
   // returns while the step is kept waiting was not, so it is given a moment to.
   void outwaitCallbacks(runtime::Lock& lock, const Step& step);
   void add(Step step);
+  // For a compiled kernel that is running. Later steps may have been added meanwhile, on any stream.
+  Site siteOfKernel(const runtime::KernelTurn& turn);
+  void addToKernel(const runtime::KernelTurn& turn, const std::vector<Access>& accesses);
   void ended(int32_t stream, uint64_t position);
   // Orders the waits for a mark that has no record after every task that has begun.
   void followAllThatBegan(runtime::Mark& mark);
@@ -65,10 +69,19 @@ class Timeline {
     uint64_t known = 0;
     uint64_t ended = 0;
     Uses uses;
+    Uses kernelUses;        // apart, since they come later than the uses behind them
     std::deque<Step> held;  // from a wait whose record has yet to be enqueued
     Uses heldUses;
     std::deque<Gate> gates;  // callbacks that hold up the stream
 
+    const Use* conflictWith(const Access& access, uint64_t position, const Uses::Filter& filter = {}) const {
+      const Use* use = uses.conflictWith(access, position, filter);
+      return use != nullptr ? use : kernelUses.conflictWith(access, position, filter);
+    }
+    void forgetKnown() {
+      uses.forgetUpTo(known);
+      kernelUses.forgetUpTo(known);
+    }
     bool isIdle() const { return known >= added && held.empty() && gates.empty(); }
   };
 
@@ -80,6 +93,9 @@ class Timeline {
   void findConflict(const Step& step, const Uses::Filter& filter, Found found);
   template <class Visit>
   void forEachGateBefore(const Use& use, Visit visit);
+  bool hasExcuse(const Use& use);
+  void awaitKernel(const Lane& lane, const Step& step);
+  void endKernels(int32_t stream, uint64_t upTo);
   void judge(const Step& step);
   void mergeInto(VectorClock& clock, const runtime::Mark& mark) const;
   void apply(Lane& lane, const Step& step);
@@ -94,6 +110,8 @@ class Timeline {
   std::map<int32_t, Lane*> busyLanes_;  // so that idle streams cost nothing
   std::map<int32_t, Lane*> gatedLanes_;
   StreamFinder finder_{[this](int32_t stream, uint64_t position) { return isKnownOver(stream, position); }};
+  // Those that have yet to end, by stream and position. Until then no use is forgotten, since they may race with it.
+  std::map<std::pair<int32_t, uint64_t>, Use> kernels_;
   size_t heldSteps_ = 0;
   // The streams whose first held step waits for each mark, and those that may now go on.
   std::map<const runtime::Mark*, std::set<int32_t>> holders_;

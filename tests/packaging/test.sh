@@ -79,6 +79,7 @@ ASCEND_AICPU_PATH=$toolkit
 ASCEND_HOME_PATH=$toolkit
 ASCEND_OPP_PATH=$toolkit/opp
 ASCEND_TOOLKIT_HOME=$toolkit
+BISHENG_INSTALL_PATH=$toolkit/compiler/bin
 CMAKE_PREFIX_PATH=$lib/cmake
 LD_LIBRARY_PATH=$lib
 PATH=$toolkit/bin:/usr/bin:/bin

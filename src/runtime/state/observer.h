@@ -65,6 +65,9 @@ class Observer {
                         const std::vector<uint64_t>& progress, const Task& task) = 0;
   // A launch has run, and found that an input does not hold what its operator takes on trust.
   virtual void foundWrongContents(const Lock& lock, const Task& task, const char* complaint) noexcept = 0;
+  // A compiled kernel names no sizes, so it tells what it does as it runs. False ends it, with nothing more to say.
+  virtual bool mayStray(const Lock& lock, const KernelTurn& turn, MistakeKind kind, const std::string& text) = 0;
+  virtual void kernelTouched(const Lock& lock, const KernelTurn& turn, const std::vector<KernelTouch>& touches) = 0;
   // The mark of a wait for a value is about to be reached. Any work that has begun may have been the cause.
   virtual void valueArrived(const Lock& lock, Mark& mark) noexcept = 0;
 
@@ -72,6 +75,8 @@ class Observer {
   virtual void awaiting(Lock& lock, const Mark& mark) = 0;
   // The host has seen that the mark was reached.
   virtual void witnessed(const Lock& lock, const Mark& mark) = 0;
+  // By a Record or otherwise, as when its event is destroyed.
+  virtual void reached(const Lock& lock, const Mark& mark) noexcept = 0;
   // `uncollected` describes a fault, or is empty.
   virtual void streamClosed(const Lock& lock, int32_t stream, const std::string& uncollected) = 0;
 

@@ -31,6 +31,7 @@ void addTiming(std::function<void(Parameters...)>& work, const char* call, const
 
 void Task::record(const recording::Label& given) {
   label = given;
+  if (auto* kernel = std::get_if<CompiledKernel>(&work)) addTiming(kernel->run, call, given);
   if (auto* exchange = std::get_if<Exchange>(&work); exchange != nullptr && exchange->run) {
     addTiming(exchange->run, call, given);
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/calls/executor.h"
+#include "runtime/state/compiled_kernel.h"
 #include "runtime/state/lock.h"
 #include "runtime/state/recording.h"
 
@@ -108,7 +109,8 @@ struct Decision {
 
 struct Task {
   const char* call;
-  std::variant<Launch, FoothillCopy, Fill, WordWrite, Record, Wait, HostFunction, Callback, Exchange> work;
+  std::variant<Launch, FoothillCopy, Fill, WordWrite, Record, Wait, HostFunction, Callback, Exchange, CompiledKernel>
+      work;
   Leases leases = {};
   std::vector<std::pair<FoothillAddress, FoothillAddress>> inReservations = {};  // the spans that must be mapped
   uint64_t position = 0;                       // among the tasks of its stream, from 1

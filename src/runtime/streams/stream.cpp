@@ -18,6 +18,7 @@ namespace foothill::runtime {
 
 void reachMark(const Lock& lock, Mark& mark) {
   mark.reached = true;
+  tell(&Observer::reached, lock, mark);
   mark.untilReached = nullptr;
   for (aclrtStream waiter : std::exchange(mark.waiters, {})) {
     if (const StreamRef stream = streams.find(waiter)) stream->wakeWorker(lock);

@@ -93,6 +93,7 @@ std::optional<Task> replacementOf(const Task& task) {
   Task latest = *task.revision->replacement;
   latest.position = task.position;
   latest.revision = task.revision;
+  latest.label = task.label;
   return latest;
 }
 
