@@ -4,11 +4,12 @@ if(NOT FOOTHILL_SLEEF_LIBRARY)
     "Ubuntu, sleef on conda-forge), or set FOOTHILL_SLEEF_LIBRARY to the library's path.")
 endif()
 
+find_path(FOOTHILL_KISSFFT_INCLUDE kissfft/kissfft.hh DOC "The headers of KISS FFT (libkissfft-dev on Debian)" REQUIRED)
 find_path(FOOTHILL_EIGEN_INCLUDE Eigen/SVD PATH_SUFFIXES eigen3 DOC "The headers of Eigen 3.4 (libeigen3-dev on Debian)" REQUIRED)
 
 foothill_add_layer(kernels_reference reference)
 foothill_add_layer(kernels_cpu cpu hwy::hwy ${FOOTHILL_SLEEF_LIBRARY})
-target_include_directories(foothill_kernels_cpu SYSTEM PRIVATE ${FOOTHILL_EIGEN_INCLUDE})
+target_include_directories(foothill_kernels_cpu SYSTEM PRIVATE ${FOOTHILL_EIGEN_INCLUDE} ${FOOTHILL_KISSFFT_INCLUDE})
 
 # Highway includes each source once per instruction set, which a unity build would break. Unoptimised, its wrappers
 # are too slow to test with.
