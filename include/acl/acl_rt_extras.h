@@ -98,7 +98,7 @@ typedef union aclrtBinaryLoadOptionValue {
   uint32_t rsv[4];
 } aclrtBinaryLoadOptionValue;
 
-typedef struct aclrtBinaryLoadOption {
+typedef struct aclrtBinaryLoadOption { /* NOLINT(bugprone-tagged-union-member-count): rsv only pads */
   aclrtBinaryLoadOptionType type;
   aclrtBinaryLoadOptionValue value;
 } aclrtBinaryLoadOption;
@@ -117,7 +117,7 @@ typedef union aclrtLaunchKernelAttrValue {
   uint32_t rsv[4];
 } aclrtLaunchKernelAttrValue;
 
-typedef struct aclrtLaunchKernelAttr {
+typedef struct aclrtLaunchKernelAttr { /* NOLINT(bugprone-tagged-union-member-count): rsv only pads */
   aclrtLaunchKernelAttrId id;
   aclrtLaunchKernelAttrValue value;
 } aclrtLaunchKernelAttr;
