@@ -50,8 +50,8 @@ endfunction()
 foothill_add_test_program(unit foothill_layers Foothill::opapi)
 foothill_add_test(unit unit)
 
-foothill_add_test_program(triton foothill_translator foothill_base)
-foothill_add_test(triton triton)
+foothill_add_test_program(translator foothill_translator foothill_base)
+foothill_add_test(translator translator)
 
 foreach(folder IN ITEMS check stress robustness backends catalogue)
   foothill_add_test_program(${folder} test_support)
