@@ -2,9 +2,8 @@
 
 import torch
 import torch_npu  # noqa: F401
-import triton.language as tl
-
 import triton
+import triton.language as tl
 
 
 @triton.jit

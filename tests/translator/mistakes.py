@@ -5,9 +5,8 @@ import sys
 
 import kernels
 import torch
-import triton.language as tl
-
 import triton
+import triton.language as tl
 
 
 @triton.jit

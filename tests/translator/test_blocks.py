@@ -3,11 +3,10 @@
 import kernels
 import pytest
 import torch
+import triton
 import triton.language as tl
 from launching import assert_same, run
 from triton.language.extra.cann import extension
-
-import triton
 
 
 @pytest.mark.every_chip

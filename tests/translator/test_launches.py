@@ -7,11 +7,10 @@ from pathlib import Path
 import kernels
 import pytest
 import torch
+import triton
 import triton.language as tl
 from launching import assert_same, line_of, run, script
 from triton.compiler.errors import MLIRCompilationError
-
-import triton
 
 
 @triton.jit

@@ -2,11 +2,10 @@
 
 import pytest
 import torch
+import triton
 import triton.language as tl
 from launching import assert_same, run
 from triton.language.extra.cann import extension
-
-import triton
 
 
 @triton.jit(noinline=True)
