@@ -1,4 +1,4 @@
-# cmake -DROOT=<repository> -DOUT=<folder> -DEXPORTED=<folders of src/abi> -P GenerateEntryPoints.cmake
+# cmake -DROOT=<repository> -DOUT=<folder> -DEXPORTED=<folders of src/abi> -DSTAND_INS=<functions> -P GenerateEntryPoints.cmake
 #
 # Reads the public headers, and writes the table of entry points and, for each library, C functions that call through
 # it. An operator's header names its library. Any other function belongs to the one whose folder of src/abi defines it.
@@ -72,6 +72,7 @@ foreach(source IN LISTS sources)
     endif()
   endforeach()
 endforeach()
+list(REMOVE_ITEM undefined ${STAND_INS})
 if(undefined)
   message(FATAL_ERROR "These are declared, but no folder of src/abi defines them: ${undefined}")
 endif()
@@ -86,12 +87,7 @@ foreach(library IN LISTS libraries)
 endforeach()
 foreach(library IN LISTS EXPORTED)
   get_property(forwarders GLOBAL PROPERTY forwarders_${library})
-  if(forwarders)
-    write_source(${library}.c "#include \"entry_points.h\"\n\n${forwarders}")
-  else()
-    # PyTorch's unwinder warns of a library that has no code at all.
-    write_source(${library}.c "__attribute__((used)) static void nothingIsExported(void) {}\n")
-  endif()
+  write_source(${library}.c "#include \"entry_points.h\"\n\n${forwarders}")
 endforeach()
 
 get_property(fields GLOBAL PROPERTY fields)

@@ -11,6 +11,7 @@ file(CONFIGURE OUTPUT placeholder CONTENT "Clients of the toolkit need this fold
 foreach(folder IN LISTS FOOTHILL_EMPTY_FOLDERS)
   install(FILES ${PROJECT_BINARY_DIR}/placeholder DESTINATION ${folder})
 endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/python/site-packages DESTINATION python PATTERN __pycache__ EXCLUDE)
 install(FILES ${templates}/set_env.sh DESTINATION .)
 install(FILES ${templates}/setenv.bash DESTINATION bin)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE DESTINATION share/doc/foothill)

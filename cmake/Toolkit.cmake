@@ -4,25 +4,19 @@
 set(FOOTHILL_UNLINKED "")
 
 foreach(library IN ITEMS ascendcl acl_rt)
-  target_sources(foothill_${library} PRIVATE ${PROJECT_SOURCE_DIR}/src/toolkit/app_log.c)
+  target_sources(foothill_${library} PRIVATE ${PROJECT_SOURCE_DIR}/src/toolkit/app_log.c ${stand_ins}/ascendcl.c)
 endforeach()
 
-# torch_npu names these as dependencies, but imports nothing from them.
-foreach(library IN ITEMS ge_runner graph acl_tdt_channel)
-  foothill_add_shared_library(foothill_empty_${library} ${library} ${generated}/empty.c)
-  list(APPEND FOOTHILL_UNLINKED foothill_empty_${library})
+# torch_npu's profilers open the last two by name.
+list(TRANSFORM FOOTHILL_STAND_IN_LIBRARIES PREPEND stand_ins/ OUTPUT_VARIABLE sources)
+foreach(source IN LISTS sources ITEMS mspti ascend_hal)
+  cmake_path(GET source FILENAME library)
+  set(target foothill_lib${library})
+  foothill_add_shared_library(${target} ${library} ${generated}/${source}.c)
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:Foothill::ascendcl,INCLUDE_DIRECTORIES>)
+  target_link_libraries(${target} PRIVATE foothill)
+  list(APPEND FOOTHILL_UNLINKED ${target})
 endforeach()
-# Its profilers open these by name. The functions that it seeks in the first are all optional.
-foothill_add_shared_library(foothill_empty_msprofiler msprofiler ${generated}/empty.c)
-list(APPEND FOOTHILL_UNLINKED foothill_empty_msprofiler)
-foreach(library IN ITEMS mspti ascend_hal)
-  foothill_add_shared_library(foothill_${library} ${library} ${generated}/${library}.c)
-  target_include_directories(foothill_${library} PRIVATE $<TARGET_PROPERTY:Foothill::ascendcl,INCLUDE_DIRECTORIES>)
-  target_link_libraries(foothill_${library} PRIVATE foothill)
-  list(APPEND FOOTHILL_UNLINKED foothill_${library})
-endforeach()
-# It also refuses to start unless these folders exist.
-set(FOOTHILL_EMPTY_FOLDERS opp runtime compiler)
 
 add_executable(foothill_npu_smi ${PROJECT_SOURCE_DIR}/src/toolkit/npu_smi.c)
 target_compile_definitions(foothill_npu_smi PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")

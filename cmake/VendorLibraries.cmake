@@ -2,8 +2,10 @@
 # a real file whose functions jump through that table, so a program records the same SONAMEs as with the toolkit.
 
 set(generated ${PROJECT_BINARY_DIR}/forwarders)
-# Each gives the file of forwarders of that name: the folders of src/abi, the operators' libraries, and nothing at all.
-set(exported ascendcl acl_op_compiler nnopbase hccl mspti ascend_hal opapi_math opapi_nn opapi_transformer opapi_cv empty)
+include(${CMAKE_CURRENT_LIST_DIR}/StandIns.cmake)
+
+# Each gives the file of forwarders of that name: the folders of src/abi, and the operators' libraries.
+set(exported ascendcl acl_op_compiler nnopbase hccl mspti ascend_hal opapi_math opapi_nn opapi_transformer opapi_cv)
 list(TRANSFORM exported REPLACE ".+" "${generated}/\\0.c" OUTPUT_VARIABLE forwarders)
 file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/ops/*.cpp ${PROJECT_SOURCE_DIR}/src/ops/*.h)
 file(GLOB_RECURSE api_files CONFIGURE_DEPENDS
@@ -13,7 +15,7 @@ add_custom_command(
   BYPRODUCTS ${generated}/entry_points.h ${generated}/entry_points.c ${forwarders} ${generated}/operators.cpp
              ${generated}/signatures.cpp ${generated}/operators.json
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${generated} "-DEXPORTED=${exported}"
-          -P ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
+          "-DSTAND_INS=${FOOTHILL_STAND_IN_FUNCTIONS}" -P ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
   COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
   DEPENDS ${api_files} ${definitions} ${CMAKE_CURRENT_LIST_DIR}/GenerateEntryPoints.cmake
           ${CMAKE_CURRENT_LIST_DIR}/GenerateOperators.cmake ${CMAKE_CURRENT_LIST_DIR}/PairParameters.cmake

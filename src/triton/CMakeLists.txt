@@ -37,13 +37,7 @@ add_custom_command(TARGET foothill_bisheng POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:foothill_bisheng> ${tools}/ld.lld
   VERBATIM)
 
-# The launcher links this, and takes nothing from it.
-file(CONFIGURE OUTPUT runtime.c CONTENT "__attribute__((used)) static void nothingIsExported(void) {}\n")
-add_library(foothill_empty_runtime SHARED ${CMAKE_CURRENT_BINARY_DIR}/runtime.c)
-set_target_properties(foothill_empty_runtime PROPERTIES
-  OUTPUT_NAME runtime DEBUG_POSTFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
-cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
-  CALL add_dependencies foothill_libraries foothill_bisheng foothill_empty_runtime)
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL add_dependencies foothill_libraries foothill_bisheng)
 
 # The build folder serves as a toolkit too. Triton's cache is keyed on the text of the first of these.
 set(version_folder ${CMAKE_SYSTEM_PROCESSOR}-linux)
@@ -59,7 +53,7 @@ foreach(header IN ITEMS common/common_impl internal/debug_tunnel/payload interna
 endforeach()
 
 if(FOOTHILL_INSTALL)
-  install(TARGETS foothill_bisheng foothill_empty_runtime RUNTIME DESTINATION bin LIBRARY DESTINATION lib64)
+  install(TARGETS foothill_bisheng RUNTIME DESTINATION bin)
   install(PROGRAMS ${tools}/bisheng ${tools}/ld.lld DESTINATION compiler/bin)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/${version_folder} ${PROJECT_BINARY_DIR}/pkg_inc DESTINATION .)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/clang DESTINATION lib)

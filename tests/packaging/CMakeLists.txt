@@ -1,5 +1,6 @@
 # Each case of test.sh works on its own install of this build, outside the checkout.
-set(cases exports environment torch_npu_layout npu_smi hccl vendor_link_lines dlopen find_package pkg_config git_url archives backend)
+set(cases exports environment torch_npu_layout stand_ins acl_module npu_smi hccl vendor_link_lines dlopen
+          find_package pkg_config git_url archives backend)
 set(environment CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR})
 foreach(case IN LISTS cases)
   add_test(NAME packaging.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test.sh ${PROJECT_BINARY_DIR} ${case})

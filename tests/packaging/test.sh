@@ -45,6 +45,10 @@ exports() {
   nm --dynamic --defined-only --just-symbols "$@" | sort
 }
 
+stand_ins_of() {
+  sed -n 's/.*__asm__("\(.*\)").*/\1/p' "$build/forwarders/stand_ins/$1.c"
+}
+
 case_exports() {
   local name
   for name in foothill ascendcl acl_rt acl_op_compiler nnopbase opapi opapi_{math,nn,transformer,cv} hccl; do
@@ -64,7 +68,7 @@ case_exports() {
   # The compiler says what the headers declare, so a prototype that the forwarder generator missed shows here.
   (cd "$toolkit/include" && printf '#include <%s>\n' acl*/*.h hccl/*.h) >all.c
   "$CC" -E -P -I"$toolkit/include" all.c | grep -oE '\b([aA]cl|Hccl|Msprof|mspti|hal[A-Z]|rt[A-Z]|foothill)\w+\(' | tr -d '(' |
-    grep -vx HcclCommConfigInit | sort -u >declared
+    grep -vx HcclCommConfigInit | sort -u - <(stand_ins_of ascendcl) >declared
   diff declared <(exports "$lib"/lib{ascendcl,acl_op_compiler,nnopbase,opapi,hccl,mspti,ascend_hal}.so) ||
     fail "declared (<) and exported (>) differ"
 }
@@ -100,6 +104,37 @@ case_torch_npu_layout() {
     expect "SONAME" "$(dynamic_entries SONAME "$lib/lib$name.so")" "lib$name.so"
   done
   dynamic_entries NEEDED "$lib/libacl_op_compiler.so" | grep -x libascendcl.so
+}
+
+case_stand_ins() {
+  local name symbol said
+  use_toolkit
+  for name in runtime register platform ascendalog error_manager profapi ge_common_base unified_dlog mmpa ascend_dump \
+    c_sec ascendcl; do
+    expect "SONAME" "$(dynamic_entries SONAME "$lib/lib$name.so")" "lib$name.so"
+    for symbol in $(stand_ins_of "$name"); do
+      said=$(python3 -c "import ctypes; print('gave', ctypes.CDLL('lib$name.so').$symbol())" 2>&1) || said+=" threw"
+      [[ $said == *"$symbol: Foothill does not support"* ]] || fail "$symbol said: $said"
+      echo "$symbol ${said##* }"
+    done
+  done >outcomes
+  expect "outcomes" "$(grep -cxE 'rtKernelLaunch 207000|MsprofStr2Id 0|_ZN2fe19PlatformInfoManager8InstanceEv threw' outcomes)" 3
+}
+
+case_acl_module() {
+  use_toolkit
+  FOOTHILL_SOC=ascend910b2 python3 - <<'EOF'
+import ctypes
+import acl
+from acl.rt import memcpy
+
+assert acl.get_soc_name() == "Ascend910B2"
+assert ctypes.CDLL("libascendcl.so").aclrtSetDevice(0) == 0
+source, target = ctypes.create_string_buffer(b"abcd"), ctypes.create_string_buffer(5)
+assert memcpy(ctypes.addressof(target), 1 << 40, ctypes.addressof(source), 3, 0) == 0 and target.value == b"abc"
+assert memcpy(ctypes.addressof(target), 2, ctypes.addressof(source), 3, 0) != 0
+EOF
+  expect "another name" "$(python3 -c 'import acl; acl.rt.malloc' 2>&1 | grep -c 'not support acl.rt.malloc')" 1
 }
 
 # Build scripts take the chip's name from the third field of line 7.

@@ -1,4 +1,5 @@
 // The toolkit's profiler, as torch_npu.profiler drives it. Foothill's trace takes the place of the chip's data.
+#include <acl/acl_loader.h>
 #include <acl/acl_tools.h>
 
 #include <algorithm>
@@ -118,3 +119,5 @@ aclError aclprofFinalize() {
     session.activities = std::vector<backends::Activity>();
   });
 }
+
+int32_t MsprofRegisterCallback(uint32_t /*moduleId*/, void* /*handle*/) { return ACL_SUCCESS; }

@@ -1,5 +1,4 @@
 // What clients ask of the toolkit besides streams, memory and operators.
-#include <acl/acl_loader.h>
 #include <acl/acl_op_compiler.h>
 #include <gtest/gtest.h>
 
@@ -142,10 +141,8 @@ TEST(Toolkit, WhatNeedsAChipFailsAndSaysSo) {
   };
   expectRefusal(aclmdlInitDump(), "aclmdlInitDump", "dumps");
   expectRefusal(aclrtBinaryLoadFromData("", 1, nullptr, nullptr), "aclrtBinaryLoadFromData", "custom kernels");
-  expectRefusal(rtKernelLaunch(nullptr, 1, nullptr, 0, nullptr, nullptr), "rtKernelLaunch", "custom kernels");
   expectRefusal(aclrtMemImportFromShareableHandle(1, 0, nullptr), "aclrtMemImportFromShareableHandle",
                 "between processes");
-  expectRefusal(MsprofReportApi(0, nullptr), "MsprofReportApi", "profiler");
 }
 
 aclError compileAndExecute(const char* name, const aclTensorDesc* desc = nullptr, const aclopAttr* attr = nullptr) {
