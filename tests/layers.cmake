@@ -16,6 +16,7 @@ set(hccl_uses base/ kernels/ backends/ runtime/)
 set(triton_uses base/ kernels/ backends/ runtime/)
 set(engines_uses base/ hccl/)
 set(toolkit_uses "")
+set(atb_uses abi/atb/entry_points.h)
 set(abi_uses base/ ir/ math/ ops/ backends/ runtime/ check/ hccl/ triton/)
 
 # From the bottom up. The files of src/runtime itself stand above them all.

@@ -57,7 +57,7 @@ case_exports() {
     fi
     if ldd "$file" | grep gloo; then fail "lib$name.so cannot be loaded without Gloo"; fi
   done
-  expect "exports of libfoothill.so" "$(exports "$lib/libfoothill.so")" foothillEntryPoints
+  expect "exports of libfoothill.so" "$(exports "$lib/libfoothill.so" | xargs)" "foothillAtbEntryPoints foothillEntryPoints"
   diff <(exports "$lib/libascendcl.so") <(exports "$lib/libacl_rt.so")
   diff <(exports "$lib/libopapi.so") <(exports "$lib"/libopapi_*.so)
 
