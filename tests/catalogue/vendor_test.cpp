@@ -15,6 +15,7 @@ namespace {
 const std::set<std::string> kNotInTheTable{
     "aclRfft1D",
     "aclStft",
+    "aclnnAddRmsNormBias",
     "aclnnAddRmsNormCast",
     "aclnnAdvanceStepV2",
     "aclnnAllGatherMatmulV2",
@@ -28,6 +29,7 @@ const std::set<std::string> kNotInTheTable{
     "aclnnAmpUpdateScale",
     "aclnnAngleV2",
     "aclnnApplyAdam",
+    "aclnnApplyTopKTopPCustom",
     "aclnnAttentionToFFN",
     "aclnnAttentionUpdate",
     "aclnnAttentionWorkerCombine",

@@ -84,6 +84,8 @@ TEST_F(FusedNorm, RmsNormsOfARoundedSum) {
   const HostTensor rstd = column(reciprocalRms(x, 8, kFusedEpsilon));
   expectRow(OP(InplaceAddRmsNorm), {becomes(x1, like(y)), becomes(x2, like(x)), gamma, kFusedEpsilon, rstd},
             kNearFormula);
+  expectRow(OP(AddRmsNormBias), {x1, x2, gamma, beta, kFusedEpsilon, like(timesPlus(y, one, beta)), rstd, like(x)},
+            kNearFormula);
   expectRow(OP(AddRmsNormCast), {x1, x2, gamma, kFusedEpsilon, like(y, kF32), like(y), rstd, like(x)}, kNearFormula);
 }
 

@@ -14,6 +14,8 @@ TEST(RmsNorm, Rows) {
   expectRow(OP(RmsNorm), {x, gamma, 0.0, y, f32({0.5, 0.25})}, "rstd without its last axis");
   expectRow(OP(AddRmsNorm), {f32({1, -3, 3, 3}, {2, 2}), full(kF32, {2, 2}, 1), gamma, 0.0, y, rstd, x});
   expectRow(OP(AddRmsNorm), {x, x, f32({1, 3}, {1, 2}), 0.0, y, nullptr, nullptr});
+  expectRow(OP(AddRmsNormBias), {f32({1, -3, 3, 3}, {2, 2}), full(kF32, {2, 2}, 1), gamma, nullptr, 0.0, y, rstd, x});
+  expectRefusal(OP(AddRmsNormBias), {x, x, gamma, blank(kF32, {3}), 0.0, y, rstd, x}, kInvalid, {"beta", "[3]"});
   expectRow(OP(RmsNormGrad), {f32({4, 0, 0, 8}, {2, 2}), x, rstd, gamma, f32({1, 1, -3, 3}, {2, 2}), f32({4, 8})});
   expectRefusal(OP(RmsNorm), {x, blank(kF32, {3}), 0.0, y, rstd}, kInvalid, {"gamma", "[3]", "[2, 2]"});
 }

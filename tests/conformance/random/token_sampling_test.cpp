@@ -13,8 +13,7 @@ const double kOfTwo = std::log(2.0), kOfThree = std::log(3.0), kOfFour = std::lo
 HostTensor tokenRow(const std::vector<Number>& values) { return f32(values, {1, 4}); }
 HostTensor fourLogits() { return tokenRow({kOfTwo, kOfFour, 0, kOfThree}); }
 
-TEST(TopKTopP, Filters) {
-  const Op op = OP(ApplyTopKTopP);
+void expectFilters(const Op& op) {
   expectRow(op, {fourLogits(), f32({0.75}), nullptr, tokenRow({kOfTwo, kOfFour, kOut, kOfThree})});
   expectRow(op, {fourLogits(), f32({0.75}), i32({3}), tokenRow({kOut, kOfFour, kOut, kOfThree})},
             "p is a share of what k leaves: 7 / 9 reaches it");
@@ -27,6 +26,8 @@ TEST(TopKTopP, Filters) {
   for (const int k : {0, 5}) expectFault(op, {fourLogits(), nullptr, i32({k}), blank(kF32, {1, 4})});
   expectRefusal(op, {fourLogits(), f32({1, 1}), nullptr, fourLogits()}, kInvalid, {"p has shape [2]"});
 }
+TEST(TopKTopP, Filters) { expectFilters(OP(ApplyTopKTopP)); }
+TEST(TopKTopP, FiltersUnderVllmsName) { expectFilters(OP(ApplyTopKTopPCustom)); }
 
 Named tokenSampling(int k, double p) {
   return Named{{"logits", fourLogits()}, {"topK", i32({k})}, {"topP", f32({p})}, {"eps", 1e-8}}.withIfAny(

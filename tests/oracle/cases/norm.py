@@ -65,6 +65,14 @@ case(
     out=lambda t: (t.dtype, F32, t.dtype),
     bound=near(),
 )
+case(
+    "AddRmsNormBias",
+    lambda t: (t(step=0.125), t(step=0.125), t(trailing(t)), None, EPSILON),
+    lambda a, b, gamma, _, epsilon: (*rms_norm(a + b, gamma, epsilon), a + b),
+    shapes=LINES,
+    out=lambda t: (t.dtype, F32, t.dtype),
+    bound=near(),
+)
 
 
 def gradients(grad, y, *inputs):

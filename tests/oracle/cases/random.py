@@ -181,6 +181,6 @@ case(
     **SAMPLE,
 )
 exempt(
-    "ApplyTopKTopP TopKTopPSample TopKTopPSampleV2",
+    "ApplyTopKTopP ApplyTopKTopPCustom TopKTopPSample TopKTopPSampleV2",
     "PyTorch has no such operator. The conformance rows check each against its formula.",
 )
