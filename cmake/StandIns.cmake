@@ -11,6 +11,12 @@ macro(stand_in_libraries)
   list(APPEND FOOTHILL_STAND_IN_LIBRARIES ${ARGN})
 endmacro()
 
+function(stand_in_headers)
+  foreach(header IN LISTS ARGN)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/pkg_inc/${header} CONTENT "#include <third_party/acl/inc/${header}>\n")
+  endforeach()
+endfunction()
+
 function(stand_in_modules)
   foreach(module IN LISTS ARGN)
     file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/python ${PROJECT_SOURCE_DIR}/python/${module}/*.py)

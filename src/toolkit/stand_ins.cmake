@@ -6,6 +6,9 @@ stand_in_folders(opp runtime compiler)
 # vLLM-Ascend imports this at its start.
 stand_in_modules(acl)
 
+# Triton builds against torch_npu 2.10's headers, one of which seeks this in the toolkit. It leads to their own copy.
+stand_in_headers(graph/types.h)
+
 # torch_npu depends on the first three. Its profiler opens the last, whose functions are all optional.
 stand_in_libraries(ge_runner graph acl_tdt_channel msprofiler)
 # Triton's launcher links the first, and vLLM-Ascend's extension all.
