@@ -7,31 +7,72 @@ namespace {
 
 Dims shapeOf(const atb::TensorDesc& desc) { return {desc.shape.dims, static_cast<int>(desc.shape.dimNum)}; }
 
+// bit_cast reads the enums because a caller may pass any number in them.
+DType dtypeOf(const atb::TensorDesc& desc) { return std::bit_cast<DType>(desc.dtype); }
+DType dtypeOf(const atb::Tensor& tensor) { return dtypeOf(tensor.desc); }
+
 bool isLeftOut(const Port& port, const atb::TensorDesc& desc) {
   if (port.kind == Port::kUnread) return true;
-  if (desc.dtype != ACL_DT_UNDEFINED) return false;
-  if (port.kind != Port::kOptional) refuse("{} has no dtype, but must be given", port.name);
+  if (dtypeOf(desc) != DType::kUndefined) return false;
+  if (port.kind != Port::kOptional) refuse("{} is not given, but these parameters need it", port.name);
   return true;
 }
 
-// bit_cast reads the enums because a caller may pass any number in them.
 TensorView viewOf(const Port& port, const atb::TensorDesc& desc) {
   if (desc.shape.dimNum > atb::MAX_DIM) {
     refuse("{} has rank {}, but the most is {}", port.name, desc.shape.dimNum, atb::MAX_DIM);
   }
-  const auto dtype = std::bit_cast<DType>(desc.dtype);
-  if (!kNumbers.contains(dtype)) ops::require::refuseDType(port.name, dtype, kNumbers);
-  return {.dtype = dtype,
+  if (!kNumbers.contains(dtypeOf(desc))) ops::require::refuseDType(port.name, dtypeOf(desc), kNumbers);
+  return {.dtype = dtypeOf(desc),
           .format = std::bit_cast<int32_t>(desc.format),
           .shape = shapeOf(desc),
           .storageShape = shapeOf(desc)};
 }
 
-void requireCount(const char* list, size_t count, const std::vector<Port>& ports) {
-  if (count == ports.size()) return;
+void requireRoom(const Port& port, const atb::Tensor& tensor) {
+  if (tensor.dataSize >= bytesOf(tensor.desc)) return;
+  refuse("{} has a dataSize of {}, but its shape {} takes {}", port.name, tensor.dataSize, shapeOf(tensor.desc),
+         bytesOf(tensor.desc));
+}
+
+// One item for each port. torch_npu pads some lists with tensors that have no dtype.
+template <class Item>
+std::array<const Item*, Tensors::kMost> matched(const char* list, const atb::SVector<Item>& items,
+                                                const std::vector<Port>& ports) {
+  std::array<const Item*, Tensors::kMost> each{};
+  size_t count = 0;
+  for (const Item& item : items) {
+    if (items.size() > ports.size() && dtypeOf(item) == DType::kUndefined) continue;
+    if (count < ports.size()) each.at(count) = &item;
+    ++count;
+  }
+  if (count == ports.size()) return each;
   std::string names;
   for (const Port& port : ports) names += format("{}{}", names.empty() ? "" : ", ", port.name);
-  refuse("{} has {} members, but with these parameters must have {}: {}", list, count, ports.size(), names);
+  refuse("{} has {} members, but with these parameters must have {}: {}", list, items.size(), ports.size(), names);
+}
+
+Lengths readLengths(Parameters& given, const Port& port, const atb::Tensor& tensor) {
+  const TensorView view = viewOf(port, tensor.desc);
+  if (!kIndices.contains(view.dtype)) ops::require::refuseDType(port.name, view.dtype, kIndices);
+  requireRoom(port, tensor);
+  const size_t count = bytesOf(tensor.desc) / sizeOf(view.dtype);
+  if (count == 0 && !isEmpty(view.shape)) refuse("{} has shape {}, which no tensor can have", port.name, view.shape);
+  if (count > 0 && tensor.hostData == nullptr) refuse("{} must be on the host, but its hostData is null", port.name);
+  const auto read = [&](const auto* values) { return std::vector<int64_t>(values, values + count); };
+  Lengths lengths{port.name, Shape(view.shape),
+                  view.dtype == DType::kI32 ? read(static_cast<const int32_t*>(tensor.hostData))
+                                            : read(static_cast<const int64_t*>(tensor.hostData))};
+  given.number(view.shape.size());
+  for (const int64_t extent : view.shape) given.number(extent);
+  // Two in a word, so that a large batch still has a key.
+  uint64_t pair = 0;
+  for (size_t place = 0; place < count; ++place) {
+    ops::require::within(port.name, lengths.values[place], 0, INT32_MAX);
+    pair = pair << 32 | static_cast<uint64_t>(lengths.values[place]);
+    if (place % 2 == 1 || place + 1 == count) given.number(pair);
+  }
+  return lengths;
 }
 
 // A kernel sees only a tensor's elements, so callers give heads an axis of their own or not, as they like.
@@ -44,8 +85,8 @@ void requireDescribed(ops::Output out, const Described& wanted) {
 }  // namespace
 
 uint64_t bytesOf(const atb::TensorDesc& desc) {
-  if (desc.shape.dimNum > atb::MAX_DIM || !kNumbers.contains(std::bit_cast<DType>(desc.dtype))) return 0;
-  int64_t bytes = sizeOf(std::bit_cast<DType>(desc.dtype));
+  if (desc.shape.dimNum > atb::MAX_DIM || !kNumbers.contains(dtypeOf(desc))) return 0;
+  int64_t bytes = sizeOf(dtypeOf(desc));
   for (const int64_t extent : shapeOf(desc)) {
     if (extent < 0 || __builtin_mul_overflow(bytes, extent, &bytes)) return 0;
   }
@@ -55,10 +96,7 @@ uint64_t bytesOf(const atb::TensorDesc& desc) {
 Operand Binding::bind(Parameters& given, const Port& port, const atb::Tensor& tensor) {
   if (isLeftOut(port, tensor.desc)) return given.tensor(port.name, nullptr);
   TensorView view = viewOf(port, tensor.desc);
-  if (tensor.dataSize < bytesOf(tensor.desc)) {
-    refuse("{} has a dataSize of {}, but its shape {} takes {}", port.name, tensor.dataSize, view.shape,
-           bytesOf(tensor.desc));
-  }
+  requireRoom(port, tensor);
   if (tensor.deviceData == nullptr && tensor.hostData != nullptr) {
     refuse("{} is on the host, but must be on the device", port.name);
   }
@@ -67,7 +105,8 @@ Operand Binding::bind(Parameters& given, const Port& port, const atb::Tensor& te
   const auto address = std::bit_cast<FoothillAddress>(tensor.deviceData);
   const uint64_t size = sizeOf(view.dtype), before = address % kAlignment / size;
   view.offset = static_cast<int64_t>(before);
-  const auto& descriptor = descriptors_.at(count_++) = runtime::tensors.create(view, nullptr, address - before * size);
+  const auto& descriptor = descriptors_.at(count_) = runtime::tensors.create(view, nullptr, address - before * size);
+  ++count_;
   const Operand operand = given.tensor(port.name, static_cast<const aclTensor*>(descriptor.open()));
   operand.checkAddressable();
   return operand;
@@ -79,36 +118,41 @@ void Binding::close() {
 
 void Binding::define(Parameters& given) {
   close();
-  requireCount("inTensors", pack_.inTensors.size(), form_.inputs);
-  requireCount("outTensors", pack_.outTensors.size(), form_.outputs);
+  const auto inputs = matched("inTensors", pack_.inTensors, form_.inputs);
+  const auto outputs = matched("outTensors", pack_.outTensors, form_.outputs);
   for (const uint64_t word : form_.key) given.number(word);
   Tensors tensors;
-  HostLengths lengths;
-  for (size_t place = 0; place < form_.inputs.size(); ++place) {
-    tensors.add(bind(given, form_.inputs[place], pack_.inTensors[place]));
-  }
-  for (size_t place = 0; place < form_.outputs.size(); ++place) {
-    tensors.add(bind(given, form_.outputs[place], pack_.outTensors[place]));
-  }
+  std::vector<Lengths> lengths;
+  const auto take = [&](const Port& port, const atb::Tensor& tensor) {
+    given.number(port.name);
+    if (port.kind == Port::kLengths && !isLeftOut(port, tensor.desc)) {
+      lengths.push_back(readLengths(given, port, tensor));
+    } else if (port.kind != Port::kInPlace) {
+      tensors.add(bind(given, port, tensor));
+    } else if (tensor.deviceData != inputs[port.twin]->deviceData) {
+      refuse("{} must be {}, which is written in place", port.name, form_.inputs[port.twin].name);
+    }
+  };
+  for (size_t place = 0; place < form_.inputs.size(); ++place) take(form_.inputs[place], *inputs[place]);
+  for (size_t place = 0; place < form_.outputs.size(); ++place) take(form_.outputs[place], *outputs[place]);
   Graph* const graph = given.graphToBuild();
   if (graph == nullptr) return;
   const Descriptions wanted = form_.describe(tensors);
-  const auto outputs = tensors.last(form_.outputs.size());
-  for (size_t place = 0; place < outputs.size(); ++place) {
-    if (outputs[place]) requireDescribed(outputs[place], wanted[place]);
+  for (size_t place = 0; place < form_.outputs.size(); ++place) {
+    if (ops::Output out = tensors[form_.outputs[place].name]) requireDescribed(out, wanted[place]);
   }
   form_.define({*graph, tensors, lengths});
 }
 
 void inferShapes(const Form& form, const atb::SVector<atb::TensorDesc>& inputs,
                  atb::SVector<atb::TensorDesc>& outputs) {
-  requireCount("inTensorDescs", inputs.size(), form.inputs);
+  const auto descs = matched("inTensorDescs", inputs, form.inputs);
   std::vector<runtime::TensorTable::Ref> descriptors;
   Tensors tensors;
-  for (size_t place = 0; place < inputs.size(); ++place) {
+  for (size_t place = 0; place < form.inputs.size(); ++place) {
     const Port& port = form.inputs[place];
-    if (isLeftOut(port, inputs[place])) continue;
-    descriptors.push_back(runtime::tensors.create(viewOf(port, inputs[place]), nullptr, 0));
+    if (isLeftOut(port, *descs[place])) continue;
+    descriptors.push_back(runtime::tensors.create(viewOf(port, *descs[place]), nullptr, 0));
     const Operand operand(port.name, &descriptors.back()->view(), -1);
     operand.checkAddressable();
     tensors.add(operand);

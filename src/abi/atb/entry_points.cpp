@@ -3,7 +3,8 @@
 #include <atomic>
 
 #include "abi/atb/binding.h"
-#include "abi/atb/forms.h"
+#include "abi/atb/calls.h"
+#include "abi/atb/forms/forms.h"
 #include "abi/atb/operation.h"
 
 namespace foothill::abi::forms {
@@ -61,5 +62,12 @@ constinit const FoothillAtbEntryPoints foothillAtbEntryPoints = [] {
       .tensorSize = bytesOf,
       .create = {create<infer::LinearParam>, create<infer::ElewiseParam>, create<infer::RmsNormParam>,
                  create<infer::GroupTopkParam>, create<infer::RopeParam>, create<infer::ReshapeAndCacheParam>,
-                 create<infer::PagedAttentionParam>, create<infer::SelfAttentionParam>}};
+                 create<infer::PagedAttentionParam>, create<infer::SelfAttentionParam>},
+      .preparePagedCacheLoad = preparePagedCacheLoad,
+      .prepareFusedAddTopkDiv = prepareFusedAddTopkDiv,
+      .preparePrefixEncoder = preparePrefixEncoder,
+      .prepareLatentAttention = prepareLatentAttention,
+      .prepareRingAttention = prepareRingAttention,
+      .prepareLatentProlog = prepareLatentProlog,
+      .launch = launchPrepared};
 }();

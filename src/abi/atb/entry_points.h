@@ -1,6 +1,6 @@
 #pragma once
 
-#include <atb/atb_infer.h>
+#include <atb/atb_acl.h>
 
 #include <tuple>
 
@@ -18,6 +18,14 @@ struct FoothillAtbEntryPoints {
              Create<atb::infer::ReshapeAndCacheParam>, Create<atb::infer::PagedAttentionParam>,
              Create<atb::infer::SelfAttentionParam>>
       create;
+
+  decltype(&AtbPagedCacheLoadGetWorkspaceSize) preparePagedCacheLoad;
+  decltype(&AtbFusedAddTopkDivGetWorkspaceSize) prepareFusedAddTopkDiv;
+  decltype(&AtbSelfAttentionPrefixEncoderGetWorkspaceSize) preparePrefixEncoder;
+  decltype(&AtbMLAGetWorkspaceSize) prepareLatentAttention;
+  decltype(&AtbRingMLAGetWorkspaceSize) prepareRingAttention;
+  decltype(&AtbMLAPreprocessGetWorkspaceSize) prepareLatentProlog;
+  decltype(&AtbMLA) launch;
 };
 
 extern "C" __attribute__((visibility("default"))) const FoothillAtbEntryPoints foothillAtbEntryPoints;

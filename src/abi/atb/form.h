@@ -16,23 +16,25 @@ struct Port {
     kTensor,
     kOptional,  // may be left without a dtype
     kLengths,   // integers on the host
-    kUnread,    // says nothing that the other tensors do not
+    kUnread,    // of no use with these parameters, or says nothing that the others do not
+    kInPlace,   // an output that must be the input `twin`
   };
 
-  Port(const char* name, Kind kind = kTensor) : name(name), kind(kind) {}  // NOLINT(google-explicit-constructor)
+  Port(const char* name, Kind kind = kTensor, size_t twin = 0)  // NOLINT(google-explicit-constructor)
+      : name(name), kind(kind), twin(twin) {}
 
   const char* name;
   Kind kind;
+  size_t twin;
 };
 
-// The tensors of one call, by their ports' names. One that the form has no port for is absent.
+// The tensors of one call, by their ports' names. One that is not read, or has no port, is absent.
 class Tensors {
  public:
   static constexpr size_t kMost = 28;
 
   void add(const Operand& operand) { operands_.at(count_++) = operand; }
   ops::Input operator[](const char* name) const;
-  std::span<const Operand> last(size_t count) const { return std::span(operands_).subspan(count_ - count, count); }
 
  private:
   std::array<Operand, kMost> operands_;
@@ -40,22 +42,30 @@ class Tensors {
 };
 
 struct Described {
+  static Described like(ops::Input model) { return {model.dtype(), Shape(model.shape())}; }
+
   DType dtype;
   Shape shape;
-
-  static Described like(ops::Input model) { return {model.dtype(), Shape(model.shape())}; }
 };
 using Descriptions = std::vector<Described>;
 
-// The values of the ports that are kLengths, in their order.
-using HostLengths = std::vector<std::vector<int64_t>>;
+// What a port of the kind kLengths holds.
+struct Lengths {
+  const char* name;
+  Shape shape;
+  std::vector<int64_t> values;
+};
 
 struct Call {
   ops::Input operator[](const char* name) const { return tensors[name]; }
+  // Null if there is no such port.
+  const Lengths* lengths(const char* name) const;
+  // In the shape that the caller gave the output. An absent one takes nothing.
+  void give(const char* output, Value result) const;
 
   Graph& g;
   const Tensors& tensors;
-  const HostLengths& lengths;
+  const std::vector<Lengths>& hostLengths;
 };
 
 struct Form {
@@ -71,6 +81,10 @@ struct Form {
     key.assign(words.begin(), words.end());
   }
 
+  void takeIf(bool isTaken, std::initializer_list<Port> ports) {
+    if (isTaken) inputs.insert(inputs.end(), ports);
+  }
+
   const char* name;  // lasts for ever
   std::vector<Port> inputs;
   std::vector<Port> outputs;
@@ -78,15 +92,24 @@ struct Form {
   std::function<Descriptions(const Tensors&)> describe;
   std::function<void(const Call&)> define;
   std::vector<uint64_t> key;
+  // Callers ask once for the workspace, and then use it with other lengths.
+  bool keepsWorkspaceForAnyLengths = false;
 };
 
-// For a field of which Foothill serves only some values.
+// For a port whose place in a list of parameters is fixed.
+inline Port readIf(bool isRead, const char* name, Port::Kind kind = Port::kTensor) {
+  return {name, isRead ? kind : Port::kUnread};
+}
+
+[[noreturn]] void refuseField(const char* name, int64_t value, std::span<const int64_t> served);
+
+// For an integer or an enum of which Foothill serves only some values. A caller may have put any number in an enum.
 template <class Field>
-void requireField(const char* name, Field value, std::initializer_list<Field> served) {
-  if (std::ranges::find(served, value) != served.end()) return;
-  std::string choices;
-  for (const Field choice : served) choices += format("{}{}", choices.empty() ? "" : " or ", +choice);
-  refuse("{} is {}, but Foothill serves only {}", name, +value, choices);
+void requireField(const char* name, const Field& field, std::initializer_list<int64_t> served) {
+  using Number =
+      typename std::conditional_t<std::is_enum_v<Field>, std::underlying_type<Field>, std::type_identity<Field>>::type;
+  const auto value = static_cast<int64_t>(std::bit_cast<Number>(field));
+  if (std::ranges::find(served, value) == served.end()) refuseField(name, value, served);
 }
 
 // Later versions of ATB keep more options in these bytes.

@@ -1,6 +1,7 @@
 #include "abi/atb/operation.h"
 
 #include "abi/atb/binding.h"
+#include "runtime/state/this_thread.h"
 
 namespace foothill::abi::forms {
 
@@ -20,6 +21,8 @@ atb::Status statusOf(aclnnStatus status) {
   }
 }
 
+bool takeKeptRefusal() { return std::exchange(runtime::thisThread.phaseOneWasKept, false); }
+
 Operator FormOperation::entry() const {
   static constexpr OperatorFamily kFamily{"ATB"};
   static constexpr ops::Rules kNoRules{ops::kAccumulated, {}};
@@ -33,21 +36,23 @@ atb::Status FormOperation::InferShape(const atb::SVector<atb::TensorDesc>& inTen
 }
 
 atb::Status FormOperation::Setup(const atb::VariantPack& variantPack, uint64_t& workspaceSize, atb::Context* context) {
+  takeKeptRefusal();
   Binding binding(form_, variantPack);
-  aclOpExecutor* executor = nullptr;
-  const aclnnStatus status = entry().prepare(&workspaceSize, &executor, [&](Parameters& given) {
+  const auto define = [&](Parameters& given) {
     requireNonNull("context", context);
     binding.define(given);
-  });
-  refusalWasKept_ = status == 0 && executor == nullptr;
-  if (refusalWasKept_) entry().launch(nullptr, 0, nullptr, nullptr);
+  };
+  aclOpExecutor* executor = nullptr;
+  const aclnnStatus status = form_.keepsWorkspaceForAnyLengths
+                                 ? entry().prepareForAnyLengths(&workspaceSize, &executor, define)
+                                 : entry().prepare(&workspaceSize, &executor, define);
   if (executor != nullptr) aclDestroyAclOpExecutor(executor);
   return statusOf(status);
 }
 
 atb::Status FormOperation::Execute(const atb::VariantPack& variantPack, uint8_t* workspace, uint64_t workspaceSize,
                                    atb::Context* context) {
-  if (std::exchange(refusalWasKept_, false)) return atb::NO_ERROR;
+  if (takeKeptRefusal()) return atb::NO_ERROR;
   Binding binding(form_, variantPack);
   aclOpExecutor* executor = nullptr;
   uint64_t needed = 0;
@@ -55,9 +60,8 @@ atb::Status FormOperation::Execute(const atb::VariantPack& variantPack, uint8_t*
     requireNonNull("context", context);
     binding.define(given);
   });
-  if (status != 0) return statusOf(status);
-  const aclrtStream stream = executor != nullptr ? context->GetExecuteStream() : nullptr;
-  return statusOf(entry().launch(workspace, workspaceSize, executor, stream));
+  if (status != 0 || takeKeptRefusal()) return statusOf(status);
+  return statusOf(entry().launch(workspace, workspaceSize, executor, context->GetExecuteStream()));
 }
 
 }  // namespace foothill::abi::forms

@@ -15,9 +15,12 @@ atb::Status enterAtb(const char* call, Body&& body) noexcept {
   return statusOf(enter(call, kAclnnFallback, body));
 }
 
+// True once after a refusal on torch_npu's queue thread, which was kept for later. Execute then has nothing to add.
+bool takeKeptRefusal();
+
 // Setup and Execute each go through phase one, and the second finds the first's plan in the cache. So an operation
 // holds nothing that a stream or a captured graph needs, and Execute may be given other addresses than Setup.
-class FormOperation final : public atb::Operation {
+class FormOperation : public atb::Operation {
  public:
   explicit FormOperation(Form form) : form_(std::move(form)) {}
 
@@ -30,11 +33,13 @@ class FormOperation final : public atb::Operation {
   atb::Status Execute(const atb::VariantPack& variantPack, uint8_t* workspace, uint64_t workspaceSize,
                       atb::Context* context) override;
 
+ protected:
+  void become(Form form) { form_ = std::move(form); }
+
  private:
   Operator entry() const;
 
   Form form_;
-  bool refusalWasKept_ = false;  // Setup was refused on torch_npu's queue thread, so Execute has nothing to add
 };
 
 }  // namespace foothill::abi::forms

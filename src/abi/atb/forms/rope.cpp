@@ -1,6 +1,7 @@
 #include "math/rope.h"
 
-#include "abi/atb/forms.h"
+#include "abi/atb/forms/forms.h"
+#include "abi/atb/forms/steps.h"
 
 namespace foothill::abi::forms {
 namespace {
@@ -34,13 +35,13 @@ Descriptions describeRope(const Tensors& t, const RopeOptions& options) {
 void defineRope(const Call& call, const RopeOptions& options) {
   Graph& g = call.g;
   const Value cos = unsqueeze(g.load(call["cos"]), 1), sin = unsqueeze(g.load(call["sin"]), 1);
-  const auto rotate = [&](ops::Input x, ops::Output out) {
+  const auto rotate = [&](ops::Input x, const char* out) {
     if (x.empty()) return;
     const Value heads = reshape(g.load(x), Shape{cos.extent(0), x.count() / cos.count(), cos.extent(2)});
-    g.store(reshape(rope(heads, cos, sin, cos.extent(2) / options.parts), out.shape()), out);
+    call.give(out, rope(heads, cos, sin, cos.extent(2) / options.parts));
   };
-  rotate(call["query"], call["ropeQ"]);
-  rotate(call["key"], call["ropeK"]);
+  rotate(call["query"], "ropeQ");
+  rotate(call["key"], "ropeK");
 }
 
 }  // namespace
@@ -48,9 +49,7 @@ void defineRope(const Call& call, const RopeOptions& options) {
 Form formOf(const infer::RopeParam& param) {
   requireZeros("rsv", param.rsv);
   requireField("cosFormat", param.cosFormat, {0});
-  if (param.rotaryCoeff < 2 || param.rotaryCoeff % 2 != 0) {
-    refuse("rotaryCoeff is {}, but must be even and positive", param.rotaryCoeff);
-  }
+  requireRotaryParts("rotaryCoeff", param.rotaryCoeff);
   Form form("RopeOperation", RopeOptions{param.rotaryCoeff}, describeRope, defineRope);
   form.inputs = {"query", "key", "cos", "sin", {"seqlen", Port::kUnread}};
   form.outputs = {"ropeQ", "ropeK"};
