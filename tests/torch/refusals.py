@@ -27,6 +27,15 @@ def older_interface():
     return torch_npu.npu_sub_sample(torch.ones(8).int().npu(), 4, 0.5)
 
 
+def atb_setup():
+    torch_npu._npu_group_topk(scores := torch.ones(1, 4).npu(), k=1, group_num=3, n=1)
+    return scores
+
+
+def atb_parameter():
+    return torch_npu.atb.npu_fused_add_topk_div(torch.ones(1, 4).npu(), torch.ones(4).npu(), group_num=0)[0]
+
+
 def on_a_side_stream(operator):
     with torch.npu.stream(side := torch.npu.Stream()):
         result = operator()
@@ -50,7 +59,12 @@ def read_refused(operator, name):
         operator().cpu()
 
 
-for operator, name in [(first_phase, "aclnnFloor"), (older_interface, "SubSample")]:
+for operator, name in [
+    (first_phase, "aclnnFloor"),
+    (older_interface, "SubSample"),
+    (atb_setup, "GroupTopkOperation"),
+    (atb_parameter, "AtbFusedAddTopkDiv"),
+]:
     read_refused(operator, name)
     with refused(name):
         on_a_side_stream(operator).cpu()

@@ -9,7 +9,6 @@ Dims shapeOf(const atb::TensorDesc& desc) { return {desc.shape.dims, static_cast
 
 // bit_cast reads the enums because a caller may pass any number in them.
 DType dtypeOf(const atb::TensorDesc& desc) { return std::bit_cast<DType>(desc.dtype); }
-DType dtypeOf(const atb::Tensor& tensor) { return dtypeOf(tensor.desc); }
 
 bool isLeftOut(const Port& port, const atb::TensorDesc& desc) {
   if (port.kind == Port::kUnread) return true;
@@ -35,21 +34,11 @@ void requireRoom(const Port& port, const atb::Tensor& tensor) {
          bytesOf(tensor.desc));
 }
 
-// One item for each port. torch_npu pads some lists with tensors that have no dtype.
-template <class Item>
-std::array<const Item*, Tensors::kMost> matched(const char* list, const atb::SVector<Item>& items,
-                                                const std::vector<Port>& ports) {
-  std::array<const Item*, Tensors::kMost> each{};
-  size_t count = 0;
-  for (const Item& item : items) {
-    if (items.size() > ports.size() && dtypeOf(item) == DType::kUndefined) continue;
-    if (count < ports.size()) each.at(count) = &item;
-    ++count;
-  }
-  if (count == ports.size()) return each;
+void requireCount(const char* list, size_t count, const std::vector<Port>& ports) {
+  if (count == ports.size()) return;
   std::string names;
   for (const Port& port : ports) names += format("{}{}", names.empty() ? "" : ", ", port.name);
-  refuse("{} has {} members, but with these parameters must have {}: {}", list, items.size(), ports.size(), names);
+  refuse("{} has {} members, but with these parameters must have {}: {}", list, count, ports.size(), names);
 }
 
 Lengths readLengths(Parameters& given, const Port& port, const atb::Tensor& tensor) {
@@ -118,8 +107,9 @@ void Binding::close() {
 
 void Binding::define(Parameters& given) {
   close();
-  const auto inputs = matched("inTensors", pack_.inTensors, form_.inputs);
-  const auto outputs = matched("outTensors", pack_.outTensors, form_.outputs);
+  const atb::SVector<atb::Tensor>&inputs = pack_.inTensors, &outputs = pack_.outTensors;
+  requireCount("inTensors", inputs.size(), form_.inputs);
+  requireCount("outTensors", outputs.size(), form_.outputs);
   for (const uint64_t word : form_.key) given.number(word);
   Tensors tensors;
   std::vector<Lengths> lengths;
@@ -129,12 +119,12 @@ void Binding::define(Parameters& given) {
       lengths.push_back(readLengths(given, port, tensor));
     } else if (port.kind != Port::kInPlace) {
       tensors.add(bind(given, port, tensor));
-    } else if (tensor.deviceData != inputs[port.twin]->deviceData) {
+    } else if (tensor.deviceData != inputs[port.twin].deviceData) {
       refuse("{} must be {}, which is written in place", port.name, form_.inputs[port.twin].name);
     }
   };
-  for (size_t place = 0; place < form_.inputs.size(); ++place) take(form_.inputs[place], *inputs[place]);
-  for (size_t place = 0; place < form_.outputs.size(); ++place) take(form_.outputs[place], *outputs[place]);
+  for (size_t place = 0; place < form_.inputs.size(); ++place) take(form_.inputs[place], inputs[place]);
+  for (size_t place = 0; place < form_.outputs.size(); ++place) take(form_.outputs[place], outputs[place]);
   Graph* const graph = given.graphToBuild();
   if (graph == nullptr) return;
   const Descriptions wanted = form_.describe(tensors);
@@ -146,13 +136,13 @@ void Binding::define(Parameters& given) {
 
 void inferShapes(const Form& form, const atb::SVector<atb::TensorDesc>& inputs,
                  atb::SVector<atb::TensorDesc>& outputs) {
-  const auto descs = matched("inTensorDescs", inputs, form.inputs);
+  requireCount("inTensorDescs", inputs.size(), form.inputs);
   std::vector<runtime::TensorTable::Ref> descriptors;
   Tensors tensors;
   for (size_t place = 0; place < form.inputs.size(); ++place) {
     const Port& port = form.inputs[place];
-    if (isLeftOut(port, *descs[place])) continue;
-    descriptors.push_back(runtime::tensors.create(viewOf(port, *descs[place]), nullptr, 0));
+    if (isLeftOut(port, inputs[place])) continue;
+    descriptors.push_back(runtime::tensors.create(viewOf(port, inputs[place]), nullptr, 0));
     const Operand operand(port.name, &descriptors.back()->view(), -1);
     operand.checkAddressable();
     tensors.add(operand);

@@ -30,7 +30,7 @@ Descriptions describeProlog(const Tensors& t, const PrologOptions& options) {
   ops::require::dtypeIn(kIndices, t["slotMapping"]);
   ops::require::rankIs(input, 2);
   ops::require::rankIs(cos, 2);
-  if (!liesInPieces(wuk)) ops::require::rankIs(wuk, 3);
+  ops::require::rankIn(wuk, 3, 4);
   ops::require::notEmpty(wuk);
   const int64_t tokens = input.shape()[0], rotated = cos.shape()[1];
   ops::require::shapeIs(cos, Shape{tokens, rotated});
@@ -56,7 +56,7 @@ Value projected(const Call& call, Value x, const Projection& ports, int64_t colu
   ops::Input weight = call[ports.weight];
   ops::require::dtypeIn({DType::kI8}, weight);
   const Shape matrix{columns, x.extent(1)};
-  if (!liesInPieces(weight) || Dims(matricesShapeOf(weight)) != Shape{1, columns, x.extent(1)}) {
+  if (weight.rank() != 4 || Dims(matricesShapeOf(weight)) != Shape{1, columns, x.extent(1)}) {
     ops::require::shapeIs(weight, matrix);
   }
   ops::require::dtypeIn(ops::kPackedScales | DTypeSet{DType::kF32}, call[ports.descale]);

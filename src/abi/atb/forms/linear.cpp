@@ -26,7 +26,7 @@ Descriptions describeLinear(const Tensors& t, const LinearOptions& options) {
   ops::require::dtypeIn(ofCodes ? DTypeSet{DType::kI8} : kSingleOrHalf, x);
   ops::require::sameDType(weight, x);
   ops::require::rankIn(x, 2, 3);
-  if (!liesInPieces(weight)) ops::require::rankIn(weight, 2, 3);
+  ops::require::rankIn(weight, 2, 4);
   const Shape weights = matricesShapeOf(weight);
   const auto extent = [](Dims matrices, bool last) { return matrices[matrices.size() - (last ? 1 : 2)]; };
   if (extent(x.shape(), options.transposeA == 0) != extent(weights, options.transposeB != 0) ||

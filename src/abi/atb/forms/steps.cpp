@@ -12,11 +12,11 @@ bool liesInPieces(ops::Input x) { return x.rank() == 4 && x.view().format == ACL
 
 Shape matricesShapeOf(ops::Input x) {
   const Dims shape = x.shape();
-  return liesInPieces(x) ? Shape{shape[0], shape[2], elementCount(Shape{shape[1], shape[3]})} : Shape(shape);
+  return x.rank() == 4 ? Shape{shape[0], shape[2], elementCount(Shape{shape[1], shape[3]})} : Shape(shape);
 }
 
 Value loadMatrices(Graph& g, ops::Input x) {
-  return liesInPieces(x) ? flatten(transpose(g.load(x), 1, 2), 2, 3) : g.load(x);
+  return x.rank() == 4 ? flatten(transpose(g.load(x), 1, 2), 2, 3) : g.load(x);
 }
 
 Value loadVector(Graph& g, ops::Input x, int64_t count) {

@@ -7,7 +7,7 @@ namespace foothill::abi::forms {
 
 // Whether it has rank 4 and the label FRACTAL_NZ, and so is [count, pieces, rows, piece].
 bool liesInPieces(ops::Input x);
-// Its shape as [count, rows, columns] if so, and else its own.
+// Weights of rank 4 lie so under any label. These give them as [count, rows, columns], and others as they are.
 Shape matricesShapeOf(ops::Input x);
 Value loadMatrices(Graph& g, ops::Input x);
 
