@@ -1,0 +1,70 @@
+"""Small models with seeded weights, saved as vLLM loads them."""
+
+import json
+
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+
+VOCABULARY = 512
+SIZES = {
+    "vocab_size": VOCABULARY,
+    "hidden_size": 256,
+    "intermediate_size": 384,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 512,
+    "initializer_range": 0.06,
+}
+DECODER = {**SIZES, "num_key_value_heads": 2, "head_dim": 128}
+
+QWEN3 = transformers.Qwen3Config(**DECODER)
+EXPERTS = transformers.Qwen3MoeConfig(
+    **DECODER, num_experts=8, num_experts_per_tok=2, moe_intermediate_size=128, norm_topk_prob=True
+)
+BERT = transformers.BertConfig(**SIZES)
+
+# Of the static quantiser, which reaches from -4.1 to 3.9.
+INPUT_SCALE = 2.0**-5
+INPUT_OFFSET = 3
+
+
+def prompts(*lengths):
+    random = torch.Generator().manual_seed(1)
+    return [torch.randint(VOCABULARY, (length,), generator=random).tolist() for length in lengths]
+
+
+def make(config, folder, kind=transformers.AutoModelForCausalLM):
+    torch.manual_seed(0)
+    model = kind.from_config(config, dtype=torch.bfloat16)
+    for weight in model.parameters():
+        if weight.dim() == 1:  # or else a norm's weights and a bias could be left out unseen
+            weight.data += 0.2 * torch.randn_like(weight)
+    model.save_pretrained(folder)
+    return folder
+
+
+def quantise(plain, folder, scheme):
+    """Writes the model in `plain` with 8-bit projections, and leaves in `plain` the weights that those stand for."""
+    weights = load_file(plain / "model.safetensors")
+    saved, description = dict(weights), dict.fromkeys(weights, "FLOAT")
+    for name in [name for name in weights if name.endswith("_proj.weight")]:
+        # Powers of two keep the weights exact in BF16.
+        scale = (weights[name].float().abs().amax(1, keepdim=True) / 127).log2().ceil().exp2()
+        whole = (weights[name] / scale).round()
+        weights[name] = (whole * scale).bfloat16()
+        parts = {"weight": whole.char(), "weight_scale": scale.bfloat16(), "weight_offset": 0 * scale.bfloat16()}
+        if scheme == "W8A8":
+            parts["input_scale"] = torch.tensor([INPUT_SCALE], dtype=torch.bfloat16)
+            parts["input_offset"] = torch.tensor([INPUT_OFFSET], dtype=torch.int8)
+            parts["deq_scale"] = scale[:, 0] * INPUT_SCALE
+            parts["quant_bias"] = (-INPUT_OFFSET * whole.sum(1)).int()
+        for part, tensor in parts.items():
+            saved[name.removesuffix("weight") + part] = tensor
+            description[name.removesuffix("weight") + part] = scheme
+    folder.mkdir()
+    save_file(weights, plain / "model.safetensors", {"format": "pt"})
+    save_file(saved, folder / "model.safetensors", {"format": "pt"})
+    (folder / "quant_model_description.json").write_text(json.dumps(description))
+    (folder / "config.json").write_text((plain / "config.json").read_text())
+    return folder

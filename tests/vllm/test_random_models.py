@@ -1,0 +1,67 @@
+"""Each kind of model in checking mode, against transformers, logit by logit."""
+
+import engine
+import pytest
+import random_models
+import torch
+import transformers
+from engine import EAGER, FEW_GRAPHS
+from random_models import BERT, EXPERTS, QWEN3, VOCABULARY
+from reference import assert_as_near, assert_logits_agree
+
+CHECKED = {"FOOTHILL_CHECK": "1", "FOOTHILL_DEVICE_MEMORY": "1G", "FOOTHILL_DEVICE_COUNT": "2"}
+# The longest is cut into pieces, and crosses from one block of the cache to the next as it decodes.
+PROMPTS = random_models.prompts(1, 7, 37, 130, 250)
+TWO_RANKS = {"tensor_parallel_size": 2}
+long = pytest.mark.long
+
+
+@pytest.mark.parametrize(
+    ("config", "scheme", "options"),
+    [
+        pytest.param(QWEN3, None, FEW_GRAPHS, id="qwen3", marks=long),
+        pytest.param(QWEN3, None, EAGER, id="qwen3-eager", marks=long),
+        pytest.param(QWEN3, None, FEW_GRAPHS | TWO_RANKS, id="qwen3-two-ranks", marks=long),
+        pytest.param(QWEN3, "W8A8", FEW_GRAPHS, id="static-w8a8", marks=long),
+        pytest.param(QWEN3, "W8A8", EAGER, id="static-w8a8-eager", marks=long),
+        pytest.param(QWEN3, "W8A8_DYNAMIC", FEW_GRAPHS, id="dynamic-w8a8", marks=long),
+        pytest.param(EXPERTS, None, FEW_GRAPHS, id="experts", marks=long),
+        pytest.param(EXPERTS, None, EAGER, id="experts-eager", marks=long),
+        pytest.param(EXPERTS, "W8A8_DYNAMIC", FEW_GRAPHS, id="experts-w8a8", marks=long),
+        pytest.param(EXPERTS, None, FEW_GRAPHS | TWO_RANKS | {"enable_expert_parallel": True}, id="experts-split"),
+    ],
+)
+def test_logits(tmp_path, config, scheme, options):
+    plain = random_models.make(config, tmp_path / "plain")
+    model = random_models.quantise(plain, tmp_path / "quantised", scheme) if scheme else plain
+    call = engine.generate(PROMPTS, temperature=0, max_tokens=10, logprobs=VOCABULARY, detokenize=False)
+    (results,) = engine.run(
+        model,
+        [call],
+        CHECKED,
+        skip_tokenizer_init=True,
+        max_logprobs=VOCABULARY,
+        max_num_batched_tokens=96,
+        max_num_seqs=8,
+        enable_return_routed_experts=config is EXPERTS,
+        **options,
+    ).good_results()
+    assert_logits_agree(results, plain, scheme)
+
+
+@long
+@pytest.mark.parametrize(("config", "place"), [(BERT, 0), (QWEN3, -1)], ids=["bert", "qwen3"])
+def test_embeddings(tmp_path, config, place):
+    model = random_models.make(config, tmp_path, transformers.AutoModel)
+    call = ("embed", [{"prompt_token_ids": prompt} for prompt in PROMPTS], {})
+    options = {"runner": "pooling", "skip_tokenizer_init": True, "dtype": "bfloat16", **FEW_GRAPHS}
+    (results,) = engine.run(model, [call], CHECKED, **options).good_results()
+
+    @torch.no_grad()
+    def embeddings(dtype):
+        encoder = transformers.AutoModel.from_pretrained(model, dtype=dtype)
+        states = [encoder(torch.tensor([prompt])).last_hidden_state[0, place] for prompt in PROMPTS]
+        return torch.nn.functional.normalize(torch.stack(states).float())
+
+    ours = torch.tensor([result.outputs.embedding for result in results])
+    assert_as_near(ours, embeddings(torch.bfloat16), embeddings(torch.float32))
