@@ -129,14 +129,18 @@ typedef struct aclrtLaunchKernelCfg {
 
 typedef struct aclrtPlaceHolderInfo aclrtPlaceHolderInfo;
 
-// Takes a Triton kernel that was compiled with Foothill as the toolkit. Machine code for a chip is refused with
-// ACL_ERROR_RT_FEATURE_NOT_SUPPORT. `options` may be null.
+// Takes a Triton kernel that was compiled with Foothill as the toolkit. Ascend C machine code loads as a list of
+// its kernels, whose launches fail with ACL_ERROR_RT_FEATURE_NOT_SUPPORT and leave the stream a fault. `options` may be
+// null.
 ACL_FUNC_VISIBILITY aclError aclrtBinaryLoadFromData(const void* data, size_t length,
                                                      const aclrtBinaryLoadOptions* options, aclrtBinHandle* binHandle);
-// Ends its function's handle too. Launches that are queued or captured still run.
+// Ends its functions' handles too. Launches that are queued or captured still run.
 ACL_FUNC_VISIBILITY aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle);
 ACL_FUNC_VISIBILITY aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName,
                                                     aclrtFuncHandle* funcHandle);
+// By the number that ends an Ascend C kernel's symbol.
+ACL_FUNC_VISIBILITY aclError aclrtBinaryGetFunctionByEntry(aclrtBinHandle binHandle, uint64_t funcEntry,
+                                                           aclrtFuncHandle* funcHandle);
 // Copies the arguments, which hold the grid, and runs all its programs. `cfg` may be null, and placeHolderNum must be
 // 0.
 ACL_FUNC_VISIBILITY aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numBlocks,

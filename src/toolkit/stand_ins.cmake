@@ -21,6 +21,8 @@ stand_in_libraries(runtime register platform ascendalog error_manager profapi ge
 # THROW throws, for C++ functions whose callers would not look at either.
 set(dumps "dumps of operators' data, but FOOTHILL_TRACE lists the operators that run")
 set(kernels "custom kernels that are machine code for a chip, as those in Ascend C are")
+set(tilings "kernels that are Ascend C machine code for a chip and ask for its layout, as vLLM-Ascend's \
+mla_preprocess and batch_matmul_transpose do")
 set(profiler "the toolkit's profiler, but FOOTHILL_TRACE writes a timeline")
 
 stand_in_functions(ascendcl STATUS "${dumps}" aclmdlInitDump aclmdlSetDump aclmdlFinalizeDump)
@@ -28,7 +30,7 @@ stand_in_functions(ascendcl STATUS
   "sharing physical handles between processes, but aclrtIpcMemGetExportKey shares allocations"
   aclrtMemExportToShareableHandle aclrtMemImportFromShareableHandle aclrtMemSetPidToShareableHandle)
 stand_in_functions(ascendcl STATUS "${kernels}"
-  aclrtGetFunctionAddr aclrtBinaryGetFunctionByEntry aclrtRegStreamStateCallback
+  aclrtGetFunctionAddr aclrtRegStreamStateCallback
   rtDevBinaryRegister rtFunctionRegister rtGetC2cCtrlAddr rtKernelLaunch)
 stand_in_functions(ascendcl STATUS "${profiler}" MsprofReportApi MsprofReportCompactInfo MsprofReportAdditionalInfo)
 stand_in_functions(ascendcl ZERO "${profiler}" MsprofGetHashId MsprofSysCycleTime)
@@ -37,7 +39,9 @@ stand_in_functions(mmpa ZERO "${profiler}" mmGetTid)
 stand_in_functions(runtime STATUS "${kernels}" rtFunctionGetMetaInfo rtFunctionGetMetaInfoSize)
 stand_in_functions(c_sec STATUS "${kernels}" strcpy_s)
 stand_in_functions(unified_dlog ZERO "${kernels}" CheckLogLevel)
-stand_in_functions(platform THROW "${kernels}"
+# A kernel's tiling asks these about the chip before its launch, and crashes if the first is missing or returns a failure.
+stand_in_functions(runtime THROW "${tilings}" rtGetSocVersion)
+stand_in_functions(platform THROW "${tilings}"
   _ZN2fe19PlatformInfoManager8InstanceEv
   _ZN2fe19PlatformInfoManager24InitRuntimePlatformInfosERKSs
   _ZN2fe19PlatformInfoManager31GetRuntimePlatformInfosByDeviceERKjRNS_13PlatFormInfosEb

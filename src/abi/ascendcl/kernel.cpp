@@ -1,6 +1,9 @@
-// Kernels that were compiled with Foothill as the toolkit.
+// Users' kernels: Triton's, which were compiled with Foothill as the toolkit, and those in Ascend C.
 #include "triton/run/kernel.h"
 
+#include <variant>
+
+#include "abi/ascendcl/ascend_c/launch.h"
 #include "abi/ascendcl/entry.h"
 #include "base/handle_table.h"
 
@@ -10,10 +13,20 @@ using namespace foothill::runtime;
 
 namespace {
 
-using KernelFunctionTable = HandleTable<std::shared_ptr<const triton::LoadedKernel>, 50>;
+using TritonKernel = std::shared_ptr<const triton::LoadedKernel>;
+using KernelFunction = std::variant<TritonKernel, ascend_c::Kernel>;
+using KernelFunctionTable = HandleTable<KernelFunction, 50>;
+using KernelBinary = std::vector<KernelFunctionTable::Ref>;
 constinit KernelFunctionTable kernelFunctions;
-// A binary has one function.
-constinit HandleTable<KernelFunctionTable::Ref, 51> kernelBinaries;
+constinit HandleTable<KernelBinary, 51> kernelBinaries;
+
+KernelBinary loadBinary(std::string_view bytes) {
+  if (!ascend_c::isChipBinary(bytes)) return {kernelFunctions.create(triton::loadKernel(bytes))};
+  KernelBinary binary;
+  for (ascend_c::Kernel& kernel : ascend_c::kernelsIn(bytes))
+    binary.push_back(kernelFunctions.create(std::move(kernel)));
+  return binary;
+}
 
 // Neither option can matter: a binary is loaded at once, and any core is the host.
 void requireKnown(const aclrtBinaryLoadOptions* options) {
@@ -46,17 +59,17 @@ aclError aclrtBinaryLoadFromData(const void* data, size_t length, const aclrtBin
   return runtimeCall(__func__, [&] {
     requireGiven("data", data);
     requireKnown(options);
-    const auto function = kernelFunctions.create(triton::loadKernel({static_cast<const char*>(data), length}));
+    const auto binary = kernelBinaries.create(loadBinary({static_cast<const char*>(data), length}));
     requireGiven("binHandle", binHandle);
-    *binHandle = kernelBinaries.create(function).open();
-    function.open();
+    for (const auto& function : *binary) function.open();
+    *binHandle = binary.open();
   });
 }
 
 aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle) {
   return runtimeCall(__func__, [&] {
     const auto binary = findLive(kernelBinaries, "a binary", "binHandle", binHandle);
-    binary->close();
+    for (const auto& function : *binary) function.close();
     binary.close();
   });
 }
@@ -64,14 +77,34 @@ aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle) {
 aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName, aclrtFuncHandle* funcHandle) {
   return runtimeQuery(__func__, "funcHandle", funcHandle, [&] {
     requireGiven("kernelName", kernelName);
-    const KernelFunctionTable::Ref function = *findLive(kernelBinaries, "a binary", "binHandle", binHandle);
-    const std::string& name = (*function)->program.name;
-    if (name != kernelName) {
+    const auto binary = findLive(kernelBinaries, "a binary", "binHandle", binHandle);
+    for (const auto& function : *binary) {
+      if (const auto* kernel = std::get_if<ascend_c::Kernel>(function.get())) {
+        if (kernel->answersTo(kernelName)) return function.handle();
+        continue;
+      }
+      const std::string& name = std::get<TritonKernel>(*function)->program.name;
+      if (name == kernelName) return function.handle();
       fail(ACL_ERROR_RT_PARAM_INVALID, "kernelName is {}, but the binary holds only {}", quoted(kernelName),
            quoted(name));
     }
-    return function.handle();
+    fail(ACL_ERROR_RT_PARAM_INVALID, "kernelName is {}, but the binary holds no such kernel", quoted(kernelName));
   });
+}
+
+aclError aclrtBinaryGetFunctionByEntry(aclrtBinHandle binHandle, uint64_t funcEntry, aclrtFuncHandle* funcHandle) {
+  const aclError status = runtimeQuery(__func__, "funcHandle", funcHandle, [&] {
+    const auto binary = findLive(kernelBinaries, "a binary", "binHandle", binHandle);
+    for (const auto& function : *binary) {
+      const auto* kernel = std::get_if<ascend_c::Kernel>(function.get());
+      if (kernel != nullptr && kernel->entry == funcEntry) return function.handle();
+    }
+    fail(ACL_ERROR_RT_PARAM_INVALID, "funcEntry is {}, but the binary holds no Ascend C kernel of that number",
+         funcEntry);
+  });
+  // A generated launcher asks at each launch, and skips the launch if this fails.
+  if (status != ACL_SUCCESS) late::unlessKept(status);
+  return status;
 }
 
 aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numBlocks, aclrtStream stream,
@@ -79,10 +112,19 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numB
                                        aclrtPlaceHolderInfo* /*placeHolderArray*/, size_t placeHolderNum) {
   return enqueuingCall(__func__, [&] {
     const auto function = findLive(kernelFunctions, "a function", "funcHandle", funcHandle);
+    if (const auto* kernel = std::get_if<ascend_c::Kernel>(function.get())) {
+      try {
+        ascend_c::refuseToLaunch(*kernel);
+      } catch (const Error& refusal) {
+        ascend_c::leaveAsFault(refusal, stream);
+        throw;
+      }
+    }
     requireGiven("hostArgs", hostArgs);
     requireZero("placeHolderNum", placeHolderNum, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
     requireKnown(cfg);
-    triton::launchKernel(*function, numBlocks, {static_cast<const std::byte*>(hostArgs), argsSize}, stream);
+    triton::launchKernel(std::get<TritonKernel>(*function), numBlocks,
+                         {static_cast<const std::byte*>(hostArgs), argsSize}, stream);
   });
 }
 
