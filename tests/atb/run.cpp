@@ -16,7 +16,38 @@ atb::Tensor tensorAt(const DeviceTensor& placed, void* onHost = nullptr) {
   return tensor;
 }
 
+std::vector<atb::TensorDesc> changesOf(const atb::TensorDesc& desc) {
+  std::vector<atb::TensorDesc> changes;
+  for (uint64_t axis = 0; axis < desc.shape.dimNum; ++axis) {
+    for (const int64_t extent : {-1, 0, 1, 5}) changes.emplace_back(desc).shape.dims[axis] = extent;
+  }
+  for (uint64_t rank = 0; rank <= 5; ++rank) {
+    atb::Dims& shape = changes.emplace_back(desc).shape;
+    std::fill(shape.dims + shape.dimNum, std::end(shape.dims), 1);
+    shape.dimNum = rank;
+  }
+  for (const aclDataType dtype : {kBool, kI8, kI32, kI64, kF16, kBF16, kF32, kF64, kC64, kE4M3}) {
+    changes.emplace_back(desc).dtype = dtype;
+  }
+  changes.emplace_back(desc).format = ACL_FORMAT_FRACTAL_NZ;
+  return changes;
+}
+
 }  // namespace
+
+void AtbCall::expectChangesAreJudged() const {
+  std::vector<int64_t> lengths(64);
+  for (size_t place = 0; place < pack.inTensors.size(); ++place) {
+    for (const atb::TensorDesc& desc : changesOf(pack.inTensors[place].desc)) {
+      atb::VariantPack changed = pack;
+      changed.inTensors[place] = {desc, pack.inTensors[place].deviceData, lengths.data(), UINT64_MAX};
+      uint64_t bytes = 0;
+      const atb::Status status = operation->Setup(changed, bytes, context.get());
+      EXPECT_TRUE(status == atb::NO_ERROR || status == atb::ERROR_INVALID_PARAM) << place << ": " << recentError();
+    }
+  }
+  recentError();
+}
 
 void AtbCall::place() {
   atb::Context* made = nullptr;

@@ -23,6 +23,8 @@ class AtbCall {
   // Setup and Execute.
   atb::Status launch(aclrtStream stream = testStream());
   [[nodiscard]] HostTensor result(size_t place = 0) const;
+  // With any one input's extent, rank, dtype or label changed, Setup plans the call or refuses it.
+  void expectChangesAreJudged() const;
 
   std::shared_ptr<atb::Operation> operation;
   std::shared_ptr<atb::Context> context;
@@ -45,6 +47,7 @@ void expectResults(const Param& param, const HostTensors& inputs, const HostTens
   for (size_t place = 0; place < wanted.size(); ++place) {
     EXPECT_EQ(difference(call.result(place), wanted[place], tolerance), "") << "output " << place;
   }
+  call.expectChangesAreJudged();
 }
 
 }  // namespace foothill::test
