@@ -1,5 +1,6 @@
 """A pretrained model with default settings, offline and through the OpenAI server, against transformers."""
 
+import functools
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -87,7 +88,7 @@ def served(options, settings):
         question = [{"role": "user", "content": "What is the capital of France?"}]
         chat = running.client.chat.completions.create(model=MODEL, messages=question, temperature=0, max_tokens=16)
         assert "Paris" in chat.choices[0].message.content
-        print(running.listening_addresses())
+        assert running.listening_addresses() <= {"127.0.0.1", "::ffff:127.0.0.1"}
         assert not engine.lines_of_foothill(running.log()), running.log()[-20000:]
         return Outcome(answers, running.metric("vllm:prefix_cache_hits_total"), engine.resident_bytes(running.process))
 
@@ -111,24 +112,23 @@ def outcome(request):
     return way(options, settings)
 
 
-@pytest.fixture(scope="module")
-def exact():
-    return Reference(MODEL, torch.float32)
+@functools.cache
+def reference(dtype):
+    return Reference(MODEL, dtype)
 
 
-@pytest.fixture(scope="module")
-def rounded():
-    return Reference(MODEL, torch.bfloat16)
+@functools.cache
+def logits(dtype, prompt, tokens):
+    return reference(dtype).logits(prompt, tokens)
 
 
 @pytest.mark.parametrize("name", ["greedy", "again"])
-def test_greedy_tokens_and_their_log_probabilities(outcome, exact, rounded, name):
+def test_greedy_tokens_and_their_log_probabilities(outcome, name):
     answers = outcome.answers[name]
     assert [len(answer.tokens) for answer in answers] == [GREEDY["max_tokens"]] * len(MIXED)
-    wanted, in_bf16 = (
-        torch.cat([reference.logits(prompt, answer.tokens) for prompt, answer in zip(MIXED, answers, strict=True)])
-        for reference in (exact, rounded)
-    )
+    texts = [(tuple(prompt), tuple(answer.tokens)) for prompt, answer in zip(MIXED, answers, strict=True)]
+    wanted = torch.cat([logits(torch.float32, *text) for text in texts])
+    in_bf16 = torch.cat([logits(torch.bfloat16, *text) for text in texts])
     tokens = torch.tensor([token for answer in answers for token in answer.tokens])
     best = wanted.amax(1)
     last_place = best.abs().log2().floor().exp2() * torch.finfo(torch.bfloat16).eps
@@ -149,9 +149,9 @@ def test_a_seed_decides_the_sample(outcome):
     assert outcome.answers["seeded"] == outcome.answers["seeded again"] != outcome.answers["other seed"]
 
 
-def test_samples_follow_the_narrowed_distribution(outcome, exact):
+def test_samples_follow_the_narrowed_distribution(outcome):
     (prompt,), sampling = REQUESTS["sampled"]
-    scores = exact.logits(prompt, [0])
+    scores = logits(torch.float32, tuple(prompt), (0,))
     for narrow in (
         transformers.TemperatureLogitsWarper(sampling["temperature"]),
         transformers.TopKLogitsWarper(sampling["top_k"]),
@@ -160,7 +160,6 @@ def test_samples_follow_the_narrowed_distribution(outcome, exact):
         scores = narrow(None, scores)
     chances = {token: chance for token, chance in enumerate(scores.softmax(1)[0].tolist()) if chance > 0}
     counts = Counter(answer.tokens[0] for answer in outcome.answers["sampled"])
-    print(counts, chances)
     assert counts.keys() == chances.keys() and counts.total() == SAMPLES
     for token, chance in chances.items():
         assert abs(counts[token] - SAMPLES * chance) < 4 * math.sqrt(SAMPLES * chance * (1 - chance))
