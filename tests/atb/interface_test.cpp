@@ -66,15 +66,29 @@ TEST(Atb, RefusesATensorByName) {
   expectRefusal("blockTables has rank 9");
   inputs[4].hostData = nullptr;
   expectRefusal("contextLens must be on the host");
-  int32_t tooLong[] = {1, 3};
-  inputs[4].hostData = tooLong;
-  expectRefusal("contextLens is 3");
+  int32_t negative[] = {1, -1};
+  inputs[4].hostData = negative;
+  expectRefusal("contextLens is -1");
   call.pack.outTensors[0].desc.shape.dims[0] = 1;
   expectRefusal("out has shape [1, 1, 1]");
   EXPECT_EQ(call.result(), tokens);
 
   AtbCall caching(ReshapeAndCacheParam{}, {tokens, tokens, cache, cache, i32({0, 1})});
   EXPECT_FAILS(caching.launch(), atb::ERROR_INVALID_PARAM, "keyCacheOut must be keyCache");
+}
+
+TEST(Atb, ALengthPastItsTableFailsOnlyWhenItRuns) {
+  inChild({}, [] {
+    const HostTensor cache = full(kF16, {1, 2, 1, 1}, 1);
+    AtbCall call(PagedAttentionParam{.headNum = 1},
+                 {full(kF16, {1, 1, 1}, 1), cache, cache, i32({0}, {1, 1}), i32({3})});
+    uint64_t bytes = 0;
+    MUST(call.operation->Setup(call.pack, bytes, call.context.get()));
+    const Lane lane;
+    MUST(call.launch(lane));
+    EXPECT_NE(aclrtSynchronizeStream(lane), 0);
+    expectMentions(recentError(), {"PagedAttentionOperation", "is 3, but must be from 0 to 2"});
+  });
 }
 
 TEST(Atb, ExecutesWithOtherAddressesThanItWasSetUpWith) {

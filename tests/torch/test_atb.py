@@ -248,7 +248,7 @@ def test_decoding_from_codes():
     expect(out, pages.attend(q))
 
 
-def test_a_captured_step_is_updated_with_longer_sequences():
+def test_a_captured_step_is_updated_with_other_lengths():
     pages, q = Pages([1, 1]), torch.randn(2, HEADS, SIZE).half()
     key, value, table = pages.on_device
     out, slots = torch.empty_like(q, device="npu"), ints([-1, -1]).npu()
@@ -263,7 +263,7 @@ def test_a_captured_step_is_updated_with_longer_sequences():
         event.wait(stream)
         event.reset(stream)
         torch.npu.graph_task_group_begin(stream)
-        torch_npu._npu_paged_attention(context_lens=ints([1, 1]), **options)
+        torch_npu._npu_paged_attention(context_lens=ints([6144, 6144]), **options)  # as vLLM-Ascend does
         handle = torch.npu.graph_task_group_end(stream)
     for pages.lengths in [17, 2], [64, 50]:
         last = ints(pages.lengths) - 1

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "abi/atb/forms/steps.h"
+#include "math/indexed.h"
 #include "ops/attention/masks.h"
 #include "ops/common/codes.h"
 
@@ -111,7 +112,7 @@ std::vector<Sequence> sequencesIn(const Call& call) {
   return ops::sequencesOf(queries != nullptr ? queries->values : std::vector<int64_t>(keys.size(), 1), keys);
 }
 
-void findSequences(const Call& call, AttentionTerms& terms) {
+void findSequences(const Call& call, const AttentionOptions& options, AttentionTerms& terms) {
   terms.sequences = sequencesIn(call);
   const auto requireTotal = [&](int64_t Sequence::*length, ops::Input x) {
     int64_t total = 0;
@@ -132,7 +133,13 @@ void findSequences(const Call& call, AttentionTerms& terms) {
                        Band::kOpen / std::max<int64_t>(terms.key.codes.extent(2), 1));
   terms.table = slice(call.g.load(table), 0, 0, count);
   const int64_t room = terms.key.codes.extent(0) == 0 ? 0 : terms.keyRoom();
-  for (const Sequence& s : terms.sequences) ops::require::within("contextLens", s.keys, 0, room);
+  const int64_t longest = ops::scoresShapeOf(terms)[3];
+  if (longest <= room) return;
+  if (options.isUpdated == 0 || room == 0) ops::require::within("contextLens", longest, 0, room);
+  // vLLM-Ascend captures a length that no table holds, and replaces it before any replay. So only a run can fail.
+  for (Sequence& s : terms.sequences) s.keys = std::min(s.keys, room);
+  const Value fault = checkedIndex(full(call.g, Shape{1}, static_cast<double>(longest), DType::kI64), room + 1);
+  terms.table = where(fault < 0, 0, terms.table);
 }
 
 // As F32 [1, heads, 1, size]. An INT64 holds the bits of an F32.
@@ -172,7 +179,7 @@ AttentionTerms loadTerms(const Call& call, const AttentionOptions& options) {
     terms.query = concat({terms.query, cast(rope, terms.query.dtype())}, 3);
     terms.keyTail = besideKeys(call["keyRope"]);
   }
-  findSequences(call, terms);
+  findSequences(call, options, terms);
   return terms;
 }
 
@@ -256,7 +263,9 @@ Form attentionForm(const char* name, AttentionOptions options) {
   if (options.groups < 0 || options.heads % options.groups != 0) {
     refuse("kvHeadNum is {}, but must be 0 or divide headNum, {}", options.groups, options.heads);
   }
-  return {name, options, describeAttention, defineAttention};
+  Form form(name, options, describeAttention, defineAttention);
+  form.keepsWorkspaceForAnyLengths = options.isUpdated != 0;
+  return form;
 }
 
 }  // namespace foothill::abi::forms

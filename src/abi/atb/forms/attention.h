@@ -38,6 +38,7 @@ struct AttentionOptions {
   int64_t inPieces = 0;   // whatever the caches' labels say
   int64_t resultOfCodes = static_cast<int64_t>(DType::kUndefined);
   int64_t lseByHead = 0;  // [H, T], and not [T, H, 1]
+  int64_t isUpdated = 0;  // callers capture it, and then give the task other lengths
 };
 
 // It has no ports yet.

@@ -104,7 +104,8 @@ Form formOf(const Paged& param) {
                              .masking = masking,
                              .causal = masking == Masking::kTriangle ? Causal::kFromLast : Causal::kNo,
                              .valueSize = param.mlaVHeadSize,
-                             .resultOfCodes = queryHasCodes ? param.outDataType : ACL_DT_UNDEFINED});
+                             .resultOfCodes = queryHasCodes ? param.outDataType : ACL_DT_UNDEFINED,
+                             .isUpdated = 1});
   form.inputs = {"query", "key"};
   form.takeIf(param.mlaVHeadSize == 0, {"value"});
   form.inputs.insert(form.inputs.end(), {"blockTables", {"contextLens", Port::kLengths}});
@@ -113,7 +114,6 @@ Form formOf(const Paged& param) {
   form.takeIf(!param.hasQuantOffset && param.quantType != Paged::TYPE_QUANT_UNDEFINED, {"kDescale", "vDescale"});
   form.takeIf(param.calcType == Paged::CALC_TYPE_SPEC, {{"qSeqLens", Port::kLengths}});
   form.outputs = {"out"};
-  form.keepsWorkspaceForAnyLengths = true;
   return form;
 }
 
@@ -168,7 +168,8 @@ Form formOf(const LatentAttentionParam& param) {
                                        .groups = param.kvHeadNum,
                                        .scale = param.qkScale,
                                        .masking = hasMask ? Masking::kByToken : Masking::kNone,
-                                       .inPieces = param.cacheMode != kLatentBySlot});
+                                       .inPieces = param.cacheMode != kLatentBySlot,
+                                       .isUpdated = 1});
   form.inputs = {"query",
                  "queryRope",
                  "key",
@@ -180,7 +181,6 @@ Form formOf(const LatentAttentionParam& param) {
                  readIf(hasCodes, "kDescale"),
                  readIf(hasCodes, "vDescale")};
   form.outputs = {"out", {"lse", param.calcType == kGivesLse ? Port::kTensor : Port::kOptional}};
-  form.keepsWorkspaceForAnyLengths = true;
   return form;
 }
 
