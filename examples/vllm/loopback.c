@@ -1,5 +1,5 @@
-// Preloaded by examples/vllm/run: a socket that would listen on every interface listens on loopback alone. PyTorch's
-// store does so whatever address vLLM gives it, and has no setting for that.
+// For the Python of examples/vllm/run: a socket that would listen on every interface listens on loopback alone.
+// PyTorch's store asks for them all, whatever address vLLM gives it, and has no setting for that.
 #include <netinet/in.h>
 #include <string.h>
 #include <sys/syscall.h>

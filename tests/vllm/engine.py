@@ -57,7 +57,7 @@ def run(model, calls, settings=None, **options):
         while process.poll() is None:
             peak = max(peak, resident_bytes(process))
             with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(0.5)
+                process.wait(2)
         results = pickle.loads(job.read_bytes()) if process.returncode == 0 else None
         return Run(process.returncode, log.read_text(errors="replace"), peak, results)
 

@@ -2,6 +2,7 @@
 
 import json
 
+import tokenizers
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
@@ -19,9 +20,10 @@ SIZES = {
 DECODER = {**SIZES, "num_key_value_heads": 2, "head_dim": 128}
 
 QWEN3 = transformers.Qwen3Config(**DECODER)
-EXPERTS = transformers.Qwen3MoeConfig(
-    **DECODER, num_experts=8, num_experts_per_tok=2, moe_intermediate_size=128, norm_topk_prob=True
-)
+MIXTURE = {**DECODER, "num_experts": 8, "num_experts_per_tok": 2, "moe_intermediate_size": 128, "norm_topk_prob": True}
+EXPERTS = transformers.Qwen3MoeConfig(**MIXTURE)
+# vLLM-Ascend does not tell which quantised experts it chose, but the logits show those of the last layer.
+LAST_EXPERTS = transformers.Qwen3MoeConfig(**MIXTURE, mlp_only_layers=[0])
 BERT = transformers.BertConfig(**SIZES)
 
 # Of the static quantiser, which reaches from -4.1 to 3.9.
@@ -42,6 +44,11 @@ def make(config, folder, kind=transformers.AutoModelForCausalLM):
             weight.data += 0.2 * torch.randn_like(weight)
     model.save_pretrained(folder)
     return folder
+
+
+def add_tokenizer(folder):
+    words = tokenizers.models.WordLevel({f"w{token}": token for token in range(VOCABULARY)}, "w0")
+    transformers.TokenizersBackend(tokenizer_object=tokenizers.Tokenizer(words)).save_pretrained(folder)
 
 
 def quantise(plain, folder, scheme):

@@ -43,12 +43,13 @@ class Reference:
         self.routes = None
         self.passed_over = []  # for each choice of experts, how far the worst falls short of the router's own
         routers = [module for name, module in self.model.named_modules() if name.endswith(".gate")]
+        self.router_count = len(routers)
         for layer, router in enumerate(routers):
             router.register_forward_hook(lambda _, inputs, output, layer=layer: self.reroute(layer, *output))
 
     def reroute(self, layer, probabilities, weights, own):
         """Rounding decides between two experts that nearly tie, and the logits then differ by far more than it."""
-        chosen = torch.as_tensor(self.routes[:, layer]).long()
+        chosen = own if self.routes is None else self.routes(layer, probabilities)
         theirs = probabilities.gather(1, chosen)
         self.passed_over.append((probabilities.gather(1, own).amin(1) / theirs.amin(1)).log())
         return probabilities, theirs / theirs.sum(1, keepdim=True), chosen
@@ -60,9 +61,38 @@ class Reference:
         with QuantisedInputs(self.model, self.scheme):
             return self.model(torch.tensor([[*prompt, *answer[:-1]]]), logits_to_keep=len(answer)).logits[0].float()
 
-    def logits_of(self, results):
-        answers = [(result.prompt_token_ids, answer) for result in results for answer in result.outputs]
-        return torch.cat([self.logits(prompt, one.token_ids, one.routed_experts) for prompt, one in answers])
+    def log_probabilities(self, results, routes):
+        pairs = zip(results, routes, strict=True)
+        rows = [self.logits(result.prompt_token_ids, result.outputs[0].token_ids, way) for result, way in pairs]
+        return torch.cat(rows).log_softmax(1)
+
+    def routes_of(self, result):
+        """A function from a layer and its router's probabilities to the experts that vLLM took."""
+        answer = result.outputs[0]
+        if answer.routed_experts is not None:
+            return lambda layer, _: torch.as_tensor(answer.routed_experts[:, layer]).long()
+        if self.router_count != 1:
+            return None
+
+        # Each token took the best expert and one of the next two, whichever gives the nearer logits.
+        orders = []
+
+        def distance(places):
+            def routes(_, probabilities):
+                orders.append(probabilities.argsort(1, descending=True))
+                return orders[-1][:, places]
+
+            return (self.log_probabilities([result], [routes]) - log_probabilities_in([result])).norm(dim=1)
+
+        took_third = distance([0, 2]) < distance([0, 1])
+        chosen, last = orders[0][:, :2].clone(), orders[0][-len(took_third) :]
+        chosen[-len(took_third) :, 1] = last[:, 2].where(took_third, last[:, 1])
+        return lambda *_: chosen
+
+
+def log_probabilities_in(results):
+    steps = [step for result in results for step in result.outputs[0].logprobs]
+    return torch.tensor([[step[token].logprob for token in range(len(step))] for step in steps])
 
 
 def assert_as_near(ours, rounded, exact):
@@ -76,11 +106,11 @@ def assert_as_near(ours, rounded, exact):
 
 def assert_logits_agree(results, folder, scheme=None):
     """`results` hold every log-probability of every step. vLLM-Ascend gives those even when asked for logits."""
-    steps = [step for result in results for step in result.outputs[0].logprobs]
-    ours = torch.tensor([[step[token].logprob for token in range(len(step))] for step in steps])
-    exact = Reference(folder, torch.float32, scheme)
-    rounded = Reference(folder, torch.bfloat16, scheme)
-    assert_as_near(ours, rounded.logits_of(results).log_softmax(1), exact.logits_of(results).log_softmax(1))
+    ours = log_probabilities_in(results)
+    exact, rounded = Reference(folder, torch.float32, scheme), Reference(folder, torch.bfloat16, scheme)
+    routes = [exact.routes_of(result) for result in results]
+    exact.passed_over.clear()
+    assert_as_near(ours, rounded.log_probabilities(results, routes), exact.log_probabilities(results, routes))
     chosen = torch.tensor([token for result in results for token in result.outputs[0].token_ids])
     assert torch.equal(ours.gather(1, chosen[:, None])[:, 0], ours.amax(1))
     if exact.passed_over:

@@ -6,7 +6,7 @@ import random_models
 import torch
 import transformers
 from engine import EAGER, FEW_GRAPHS
-from random_models import BERT, EXPERTS, QWEN3, VOCABULARY
+from random_models import BERT, EXPERTS, LAST_EXPERTS, QWEN3, VOCABULARY
 from reference import assert_as_near, assert_logits_agree
 
 CHECKED = {"FOOTHILL_CHECK": "1", "FOOTHILL_DEVICE_MEMORY": "1G", "FOOTHILL_DEVICE_COUNT": "2"}
@@ -27,7 +27,7 @@ long = pytest.mark.long
         pytest.param(QWEN3, "W8A8_DYNAMIC", FEW_GRAPHS, id="dynamic-w8a8", marks=long),
         pytest.param(EXPERTS, None, FEW_GRAPHS, id="experts", marks=long),
         pytest.param(EXPERTS, None, EAGER, id="experts-eager", marks=long),
-        pytest.param(EXPERTS, "W8A8_DYNAMIC", FEW_GRAPHS, id="experts-w8a8", marks=long),
+        pytest.param(LAST_EXPERTS, "W8A8_DYNAMIC", FEW_GRAPHS, id="experts-w8a8", marks=long),
         pytest.param(EXPERTS, None, FEW_GRAPHS | TWO_RANKS | {"enable_expert_parallel": True}, id="experts-split"),
     ],
 )
@@ -53,8 +53,9 @@ def test_logits(tmp_path, config, scheme, options):
 @pytest.mark.parametrize(("config", "place"), [(BERT, 0), (QWEN3, -1)], ids=["bert", "qwen3"])
 def test_embeddings(tmp_path, config, place):
     model = random_models.make(config, tmp_path, transformers.AutoModel)
+    random_models.add_tokenizer(model)
     call = ("embed", [{"prompt_token_ids": prompt} for prompt in PROMPTS], {})
-    options = {"runner": "pooling", "skip_tokenizer_init": True, "dtype": "bfloat16", **FEW_GRAPHS}
+    options = {"runner": "pooling", "dtype": "bfloat16", **FEW_GRAPHS}
     (results,) = engine.run(model, [call], CHECKED, **options).good_results()
 
     @torch.no_grad()
