@@ -3,7 +3,6 @@
 import pytest
 import torch
 import torch_npu
-from small_models import moved
 from torch.testing import assert_close
 from torch_npu import atb
 
@@ -350,7 +349,8 @@ def test_the_latent_prolog(mode, static):
     caches = [place(torch.zeros(2, SLOTS, 1, n, dtype=t)) for n, t in [(64, dtype), (16, torch.float16)]]
     outs = [torch.empty(3, 2, n, dtype=t, device="npu") for n, t in [(64, dtype), (16, torch.float16)]]
     scales = dict(ctkv_scale=torch.tensor([0.125]).half(), q_nope_scale=torch.tensor([2, 0.5]).half())
-    given |= moved(dict(input=x, gamma2=gamma, cos=cos, sin=sin, wuk=wuk, slotmapping=slots, **scales), "npu")
+    others = dict(input=x, gamma2=gamma, cos=cos, sin=sin, wuk=wuk, slotmapping=slots, **scales)
+    given |= {name: tensor.npu() for name, tensor in others.items()}
     given |= dict(kv_cache=caches[0], kv_cache_rope=caches[1], kv_cache_out0=caches[0], kv_cache_out1=caches[1])
     quant_mode = "per_tensor_quant_asymm" if static else "per_token_quant_symm"
     atb.npu_mla_preprocess(**given, q_out0=outs[0], q_out1=outs[1], cache_mode=mode, quant_mode=quant_mode)
