@@ -24,6 +24,17 @@ MIXTURE = {**DECODER, "num_experts": 8, "num_experts_per_tok": 2, "moe_intermedi
 EXPERTS = transformers.Qwen3MoeConfig(**MIXTURE)
 # vLLM-Ascend does not tell which quantised experts it chose, but the logits show those of the last layer.
 LAST_EXPERTS = transformers.Qwen3MoeConfig(**MIXTURE, mlp_only_layers=[0])
+LATENT = transformers.DeepseekV3Config(
+    **SIZES,
+    num_key_value_heads=4,
+    q_lora_rank=64,
+    first_k_dense_replace=2,
+    n_routed_experts=8,
+    n_group=1,
+    topk_group=1,
+    num_experts_per_tok=2,
+    moe_intermediate_size=64,
+)
 BERT = transformers.BertConfig(**SIZES)
 
 # Of the static quantiser, which reaches from -4.1 to 3.9.

@@ -6,13 +6,17 @@ import random_models
 import torch
 import transformers
 from engine import EAGER, FEW_GRAPHS
-from random_models import BERT, EXPERTS, LAST_EXPERTS, QWEN3, VOCABULARY
+from random_models import BERT, EXPERTS, LAST_EXPERTS, LATENT, QWEN3, VOCABULARY
 from reference import assert_as_near, assert_logits_agree
 
 CHECKED = {"FOOTHILL_CHECK": "1", "FOOTHILL_DEVICE_MEMORY": "1G", "FOOTHILL_DEVICE_COUNT": "2"}
 # The longest is cut into pieces, and crosses from one block of the cache to the next as it decodes.
 PROMPTS = random_models.prompts(1, 7, 37, 130, 250)
 TWO_RANKS = {"tensor_parallel_size": 2}
+PAGED_ATTENTION = {
+    "compilation_config": {"cudagraph_mode": "FULL_DECODE_ONLY", "cudagraph_capture_sizes": [8]},
+    "additional_config": {"pa_shape_list": [8]},
+}
 long = pytest.mark.long
 
 
@@ -25,6 +29,8 @@ long = pytest.mark.long
         pytest.param(QWEN3, "W8A8", FEW_GRAPHS, id="static-w8a8", marks=long),
         pytest.param(QWEN3, "W8A8", EAGER, id="static-w8a8-eager", marks=long),
         pytest.param(QWEN3, "W8A8_DYNAMIC", FEW_GRAPHS, id="dynamic-w8a8", marks=long),
+        pytest.param(QWEN3, None, PAGED_ATTENTION, id="paged-attention", marks=long),
+        pytest.param(LATENT, None, FEW_GRAPHS, id="latent-attention", marks=long),
         pytest.param(EXPERTS, None, FEW_GRAPHS, id="experts", marks=long),
         pytest.param(EXPERTS, None, EAGER, id="experts-eager", marks=long),
         pytest.param(LAST_EXPERTS, "W8A8_DYNAMIC", FEW_GRAPHS, id="experts-w8a8", marks=long),

@@ -1,6 +1,7 @@
 // Choosing each token's experts.
 #include <limits>
 
+#include "math/expert_groups.h"
 #include "math/indexed.h"
 #include "math/norms.h"
 #include "ops/moe/calls.h"
@@ -30,19 +31,6 @@ void requireGroupsFit(Graph& g, const GroupedGating& call) {
         "padded to a multiple of {}",
         call.groupCount, kMostGatedOnChips, kAlignment);
   }
-}
-
-// The merits, with -inf outside the best groups.
-Value withinBestGroups(Value merits, const GroupedGating& call) {
-  if (call.kGroup == call.groupCount) return merits;
-  const Value groups = splitAxis(merits, 1, Shape{call.groupCount, merits.extent(1) / call.groupCount});
-  const bool byBestTwo = call.groupSelectMode == 1 && groups.extent(2) > 1;
-  const Value ofGroups = pick(byBestTwo ? sum(topK(groups, 2, 2, true).values, 2) : amax(groups, 2), 2, 0);
-  Graph& g = *merits.graph;
-  const Value kept =
-      scatter(full(g, ofGroups.shape(), 0, DType::kBool), 1, topK(ofGroups, 1, call.kGroup, true).indices,
-              g.constant(1, DType::kBool), FOOTHILL_REDUCE_REPLACE);
-  return flatten(where(unsqueeze(kept, 2), groups, -std::numeric_limits<double>::infinity()), 1, 2);
 }
 
 // Absent unless the call has a table of each token's experts.
@@ -75,7 +63,9 @@ void aclnnMoeGatingTopK(Graph& g, const GroupedGating& call) {
   const Value scores = call.normType == kSoftmaxScores ? softmax(x, 1) : sigmoid(x);
   if (!experts) {
     const Value merits = call.bias ? scores + g.loadWide(call.bias) : scores;
-    experts = topK(withinBestGroups(merits, call), 1, call.k, true).indices;
+    const bool byBestTwo = call.groupSelectMode == 1 && x.extent(1) > call.groupCount;
+    const ExpertGroups groups{call.groupCount, call.kGroup, byBestTwo ? 2 : 1};
+    experts = topK(withinBestGroups(merits, groups, -std::numeric_limits<double>::infinity()), 1, call.k, true).indices;
   }
   Value weights = gather(scores, 1, experts);
   if (dividesBySum(call.normType, call.renorm)) weights = weights / (sum(weights, 1) + call.eps);
