@@ -8,6 +8,7 @@ foothill_add_layer(check check foothill_backtrace)
 foothill_add_layer(runtime runtime nlohmann_json::nlohmann_json)
 foothill_add_layer(collectives hccl nlohmann_json::nlohmann_json)
 add_subdirectory(triton)
+foothill_add_layer(ascend_c ascend_c)
 foothill_add_layer(abi abi nlohmann_json::nlohmann_json)
 
 # These two compile fmt and spdlog into the library, so that it neither imports nor clashes with a host's copies.

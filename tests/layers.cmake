@@ -14,10 +14,11 @@ set(runtime_uses base/ ir/ backends/)
 set(check_uses base/ ir/ runtime/inquiry.h)
 set(hccl_uses base/ kernels/ backends/ runtime/)
 set(triton_uses base/ kernels/ backends/ runtime/)
+set(ascend_c_uses base/ kernels/ backends/ runtime/)
 set(engines_uses base/ hccl/)
 set(toolkit_uses "")
 set(atb_uses abi/atb/entry_points.h)
-set(abi_uses base/ ir/ math/ ops/ backends/ runtime/ check/ hccl/ triton/)
+set(abi_uses base/ ir/ math/ ops/ backends/ runtime/ check/ hccl/ triton/ ascend_c/)
 
 # From the bottom up. The files of src/runtime itself stand above them all.
 set(runtime_order calls state device memory streams "")

@@ -130,8 +130,8 @@ typedef struct aclrtLaunchKernelCfg {
 typedef struct aclrtPlaceHolderInfo aclrtPlaceHolderInfo;
 
 // Takes a Triton kernel that was compiled with Foothill as the toolkit. Ascend C machine code loads as a list of
-// its kernels, whose launches fail with ACL_ERROR_RT_FEATURE_NOT_SUPPORT and leave the stream a fault. `options` may be
-// null.
+// its kernels, whose launches fail with ACL_ERROR_RT_FEATURE_NOT_SUPPORT and leave the stream a fault. Only
+// vLLM-Ascend's for LoRA are served. `options` may be null.
 ACL_FUNC_VISIBILITY aclError aclrtBinaryLoadFromData(const void* data, size_t length,
                                                      const aclrtBinaryLoadOptions* options, aclrtBinHandle* binHandle);
 // Ends its functions' handles too. Launches that are queued or captured still run.

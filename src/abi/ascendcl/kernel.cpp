@@ -3,8 +3,8 @@
 
 #include <variant>
 
-#include "abi/ascendcl/ascend_c/launch.h"
 #include "abi/ascendcl/entry.h"
+#include "ascend_c/launch.h"
 #include "base/handle_table.h"
 
 using namespace foothill;
@@ -112,19 +112,21 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numB
                                        aclrtPlaceHolderInfo* /*placeHolderArray*/, size_t placeHolderNum) {
   return enqueuingCall(__func__, [&] {
     const auto function = findLive(kernelFunctions, "a function", "funcHandle", funcHandle);
-    if (const auto* kernel = std::get_if<ascend_c::Kernel>(function.get())) {
-      try {
-        ascend_c::refuseToLaunch(*kernel);
-      } catch (const Error& refusal) {
-        ascend_c::leaveAsFault(refusal, stream);
-        throw;
-      }
+    const auto checkedArguments = [&] {
+      requireGiven("hostArgs", hostArgs);
+      requireZero("placeHolderNum", placeHolderNum, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+      requireKnown(cfg);
+      return std::span(static_cast<const std::byte*>(hostArgs), argsSize);
+    };
+    if (const auto* kernel = std::get_if<TritonKernel>(function.get()))
+      return triton::launchKernel(*kernel, numBlocks, checkedArguments(), stream);
+    try {
+      const ascend_c::LoraKernel& served = ascend_c::servedAs(std::get<ascend_c::Kernel>(*function));
+      ascend_c::launchKernel(served, numBlocks, checkedArguments(), stream);
+    } catch (const Error& refusal) {
+      ascend_c::leaveAsFault(refusal, stream);
+      throw;
     }
-    requireGiven("hostArgs", hostArgs);
-    requireZero("placeHolderNum", placeHolderNum, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
-    requireKnown(cfg);
-    triton::launchKernel(std::get<TritonKernel>(*function), numBlocks,
-                         {static_cast<const std::byte*>(hostArgs), argsSize}, stream);
   });
 }
 

@@ -1,4 +1,4 @@
-#include "abi/ascendcl/ascend_c/binary.h"
+#include "ascend_c/binary.h"
 
 #include <acl/acl_base.h>
 #include <elf.h>
@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-namespace foothill::abi::ascend_c {
+namespace foothill::ascend_c {
 namespace {
 
 constexpr Elf64_Half kAiCoreMachine = 0x1029;
@@ -44,6 +44,14 @@ Kernel kernelOf(std::string_view symbol) {
   return {std::string(symbol), std::nullopt};
 }
 
+// The vector kernels of vllm-ascend 0.23.0, by their size and their FNV-1a digest.
+bool isTestedBinary(std::string_view binary) {
+  if (binary.size() != 61888) return false;
+  uint64_t digest = 0xCBF29CE484222325;
+  for (const char byte : binary) digest = (digest ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
+  return digest == 0xD3AF471261B3D536;
+}
+
 }  // namespace
 
 bool Kernel::answersTo(std::string_view wanted) const {
@@ -68,6 +76,7 @@ std::vector<Kernel> kernelsIn(std::string_view binary) {
   const std::string_view symbols = partOf(binary, table.sh_offset, table.sh_size);
   const std::string_view names = partOf(binary, strings.sh_offset, strings.sh_size);
 
+  const bool isTested = isTestedBinary(binary);
   std::vector<Kernel> kernels;
   for (size_t index = 0; index < symbols.size() / sizeof(Elf64_Sym); ++index) {
     const auto symbol = recordAt<Elf64_Sym>(symbols, index);
@@ -75,8 +84,9 @@ std::vector<Kernel> kernelsIn(std::string_view binary) {
     if (symbol.st_name >= names.size()) refuseAsDamaged("a symbol has no name");
     const std::string_view name = names.substr(symbol.st_name, kLongestName);
     kernels.push_back(kernelOf(name.substr(0, name.find('\0'))));
+    kernels.back().isTested = isTested;
   }
   return kernels;
 }
 
-}  // namespace foothill::abi::ascend_c
+}  // namespace foothill::ascend_c
