@@ -108,7 +108,8 @@ struct TokenRun {
 
 std::span<const int64_t> numbersAt(Operands& operands, const Operands::Pointer& pointer, int64_t count) {
   if (count == 0) return {};
-  return {std::bit_cast<const int64_t*>(operands.read(pointer, {0, 1, count, count}).data), static_cast<size_t>(count)};
+  return {reinterpret_cast<const int64_t*>(operands.read(pointer, {0, 1, count, count}).data),
+          static_cast<size_t>(count)};
 }
 
 std::vector<TokenRun> runsOf(const LoraCall& call, Operands& operands) {
@@ -145,7 +146,7 @@ void multiplyRun(const LoraCall& call, const TokenRun& run, Operands& operands) 
       .c = operands.write(call.y, results)};
   backends::cpu::multiply({1, run.count, call.outputs, call.inputs}, [&](int64_t /*item*/) { return product; });
   if (call.kernel->expands) return;
-  for (float& sum : std::span(std::bit_cast<float*>(product.c.data), run.count * call.outputs)) sum *= call.scale;
+  for (float& sum : std::span(reinterpret_cast<float*>(product.c.data), run.count * call.outputs)) sum *= call.scale;
 }
 
 }  // namespace
