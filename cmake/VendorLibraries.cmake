@@ -79,7 +79,7 @@ foothill_add_vendor_library(opapi_transformer EXPORTS opapi_transformer NEEDS nn
 foothill_add_vendor_library(opapi_cv EXPORTS opapi_cv NEEDS nnopbase)
 foothill_add_vendor_library(hccl EXPORTS hccl NEEDS ascendcl)
 foothill_add_vendor_library(hcomm EXPORTS hccl NEEDS ascendcl)  # where newer toolkits have the communicators
-foothill_add_vendor_library(atb EXPORTS empty NEEDS nnopbase)
+foothill_add_vendor_library(atb NEEDS nnopbase)
 target_sources(foothill_atb PRIVATE ${PROJECT_SOURCE_DIR}/src/atb/library.cpp)
 target_include_directories(foothill_atb PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(foothill_atb PROPERTIES CXX_VISIBILITY_PRESET default)

@@ -130,7 +130,7 @@ typedef struct aclrtLaunchKernelCfg {
 typedef struct aclrtPlaceHolderInfo aclrtPlaceHolderInfo;
 
 // Takes a Triton kernel that was compiled with Foothill as the toolkit. Ascend C machine code loads as a list of
-// its kernels, whose launches fail with ACL_ERROR_RT_FEATURE_NOT_SUPPORT and leave the stream a fault. Only
+// its kernels, whose launches fail with ACL_ERROR_RT_FEATURE_NOT_SUPPORT as does the next synchronise. Only
 // vLLM-Ascend's for LoRA are served. `options` may be null.
 ACL_FUNC_VISIBILITY aclError aclrtBinaryLoadFromData(const void* data, size_t length,
                                                      const aclrtBinaryLoadOptions* options, aclrtBinHandle* binHandle);
@@ -138,7 +138,7 @@ ACL_FUNC_VISIBILITY aclError aclrtBinaryLoadFromData(const void* data, size_t le
 ACL_FUNC_VISIBILITY aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle);
 ACL_FUNC_VISIBILITY aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName,
                                                     aclrtFuncHandle* funcHandle);
-// By the number that ends an Ascend C kernel's symbol.
+// By the number that ends an Ascend C kernel's symbol. If this fails, so does the next synchronise.
 ACL_FUNC_VISIBILITY aclError aclrtBinaryGetFunctionByEntry(aclrtBinHandle binHandle, uint64_t funcEntry,
                                                            aclrtFuncHandle* funcHandle);
 // Copies the arguments, which hold the grid, and runs all its programs. `cfg` may be null, and placeHolderNum must be

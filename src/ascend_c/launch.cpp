@@ -1,8 +1,6 @@
 #include "ascend_c/launch.h"
 
 #include "backends/select.h"
-#include "runtime/state/this_thread.h"
-#include "runtime/streams/late_refusals.h"
 #include "runtime/streams/stream_calls.h"
 
 namespace foothill::ascend_c {
@@ -24,15 +22,6 @@ void launchKernel(const LoraKernel& kernel, uint32_t blocks, std::span<const std
   runtime::CompiledKernel work = loraLaunch(kernel, blocks, arguments);
   runtime::Lock lock;
   dispatch(lock, *runtime::ownStream(lock, stream), {kernel.name, std::move(work)});
-}
-
-void leaveAsFault(const Error& refusal, aclrtStream stream) {
-  // There every refusal is kept already.
-  if (runtime::late::isQueueThread()) return;
-  runtime::CompiledKernel work;
-  work.run = [refusal](const runtime::KernelTurn& /*turn*/) { fail(FOOTHILL_FAULT, "{}", refusal.what()); };
-  runtime::Lock lock;
-  dispatch(lock, *runtime::ownStream(lock, stream), {runtime::thisThread.call, std::move(work)});
 }
 
 }  // namespace foothill::ascend_c

@@ -74,7 +74,8 @@ def main(job):
     results = []
     for method, prompts, arguments in calls:
         if method == "generate":
-            arguments = {"sampling_params": SamplingParams(**arguments)}
+            adapters = arguments.pop("lora_request", None)
+            arguments = {"sampling_params": SamplingParams(**arguments), "lora_request": adapters}
         results.append(getattr(llm, method)(prompts, use_tqdm=False, **arguments))
     job.write_bytes(pickle.dumps(results))
 

@@ -121,13 +121,13 @@ def race():
 @pytest.mark.parametrize(
     ("call", "settings", "message"),
     [
-        ("masked()", {"TASK_QUEUE_ENABLE": "0"}, "is Ascend C machine code"),
+        ("masked().cpu()", {"TASK_QUEUE_ENABLE": "0"}, "an earlier call was refused"),
         ("captured()", {}, "is Ascend C machine code"),
         ("shrink([1 << 20], [2])", {}, "of weight from offset 268435456 on, but the allocation ends"),
         ("shrink([1 << 62], [2])", {"PYTORCH_NPU_ALLOC_CONF": "expandable_segments:True"}, "the allocation ends"),
         ("shrink([0], [1, 1])", {}, "token 1 needs indices[1]"),
         ("shrink([0], [-1])", {}, "seq_len[0] is -1"),
-        ("race()", {"FOOTHILL_CHECK": "1"}, "bgmv_shrink_half"),
+        ("race()", {"FOOTHILL_CHECK": "1"}, "while bgmv_shrink_half writes"),
     ],
 )
 def test_a_mistake_ends_the_program(call, settings, message):

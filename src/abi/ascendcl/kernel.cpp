@@ -28,6 +28,26 @@ KernelBinary loadBinary(std::string_view bytes) {
   return binary;
 }
 
+// The launchers that Ascend C generates drop every status, so the next synchronise fails with the refusal too.
+template <class Body>
+auto keepingRefusal(const Body& body) {
+  try {
+    return body();
+  } catch (const Error& refusal) {
+    late::keep(refusal.status().code, format("{}: {}", thisThread.call, refusal.what()));
+    throw;
+  }
+}
+
+aclrtFuncHandle functionByEntry(aclrtBinHandle binHandle, uint64_t entry) {
+  const auto binary = findLive(kernelBinaries, "a binary", "binHandle", binHandle);
+  for (const auto& function : *binary) {
+    const auto* kernel = std::get_if<ascend_c::Kernel>(function.get());
+    if (kernel != nullptr && kernel->entry == entry) return function.handle();
+  }
+  fail(ACL_ERROR_RT_PARAM_INVALID, "funcEntry is {}, but the binary holds no Ascend C kernel of that number", entry);
+}
+
 // Neither option can matter: a binary is loaded at once, and any core is the host.
 void requireKnown(const aclrtBinaryLoadOptions* options) {
   if (options == nullptr || options->numOpt == 0) return;
@@ -93,18 +113,8 @@ aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName
 }
 
 aclError aclrtBinaryGetFunctionByEntry(aclrtBinHandle binHandle, uint64_t funcEntry, aclrtFuncHandle* funcHandle) {
-  const aclError status = runtimeQuery(__func__, "funcHandle", funcHandle, [&] {
-    const auto binary = findLive(kernelBinaries, "a binary", "binHandle", binHandle);
-    for (const auto& function : *binary) {
-      const auto* kernel = std::get_if<ascend_c::Kernel>(function.get());
-      if (kernel != nullptr && kernel->entry == funcEntry) return function.handle();
-    }
-    fail(ACL_ERROR_RT_PARAM_INVALID, "funcEntry is {}, but the binary holds no Ascend C kernel of that number",
-         funcEntry);
-  });
-  // A generated launcher asks at each launch, and skips the launch if this fails.
-  if (status != ACL_SUCCESS) late::unlessKept(status);
-  return status;
+  return runtimeQuery(__func__, "funcHandle", funcHandle,
+                      [&] { return keepingRefusal([&] { return functionByEntry(binHandle, funcEntry); }); });
 }
 
 aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numBlocks, aclrtStream stream,
@@ -120,13 +130,10 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numB
     };
     if (const auto* kernel = std::get_if<TritonKernel>(function.get()))
       return triton::launchKernel(*kernel, numBlocks, checkedArguments(), stream);
-    try {
+    keepingRefusal([&] {
       const ascend_c::LoraKernel& served = ascend_c::servedAs(std::get<ascend_c::Kernel>(*function));
       ascend_c::launchKernel(served, numBlocks, checkedArguments(), stream);
-    } catch (const Error& refusal) {
-      ascend_c::leaveAsFault(refusal, stream);
-      throw;
-    }
+    });
   });
 }
 

@@ -39,12 +39,7 @@ void setGivenUp(bool givenUp) {
 
 }  // namespace
 
-aclError keepOnQueueThread(aclError status) noexcept {
-  if (Busy::isSet()) return status;
-  setGivenUp(false);
-  if (status == 0 || roleOfThisThread() != Role::kQueue) return status;
-  const char* const text = takeRecentErrors();
-  thisThread.lastError = 0;
+void keep(aclError status, std::string_view text) noexcept {
   const Lock lock;
   for (Capture* capture : lock.state().captures) capture->spoil("one of its calls was refused");
   State::LateRefusals& kept = lock.state().lateRefusals;
@@ -52,9 +47,18 @@ aclError keepOnQueueThread(aclError status) noexcept {
   if (kept.count++ == kept.heardByAny) {
     // The wheel takes this status for a warning.
     kept.status = status == ACL_ERROR_RT_FEATURE_NOT_SUPPORT ? ACL_ERROR_API_NOT_SUPPORT : status;
-    kept.text[std::string_view(text != nullptr ? text : "").copy(kept.text, sizeof kept.text - 1)] = '\0';
+    kept.text[text.copy(kept.text, sizeof kept.text - 1)] = '\0';
   }
   hasNews = true;
+}
+
+aclError keepOnQueueThread(aclError status) noexcept {
+  if (Busy::isSet()) return status;
+  setGivenUp(false);
+  if (status == 0 || roleOfThisThread() != Role::kQueue) return status;
+  const char* const text = takeRecentErrors();
+  thisThread.lastError = 0;
+  keep(status, text != nullptr ? text : "");
   return 0;
 }
 

@@ -3,6 +3,7 @@
 #include <acl/acl_base.h>
 
 #include <atomic>
+#include <string_view>
 
 #include "runtime/state/lock.h"
 
@@ -14,6 +15,8 @@ namespace foothill::runtime::late {
 // False in a process that has never had one, which then pays one load for all this.
 inline constinit std::atomic<bool> hasNews = false;
 
+// On any thread, for a call whose callers drop its status.
+void keep(aclError status, std::string_view text) noexcept;
 aclError keepOnQueueThread(aclError status) noexcept;
 
 // What a call that enqueues work returns in place of `status`.

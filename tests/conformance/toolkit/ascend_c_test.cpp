@@ -70,11 +70,12 @@ TEST(AscendC, ALaunchIsRefusedByNameAndFailsTheNextSynchronise) {
     EXPECT_EQ(function, named);
     const Lane lane;
     EXPECT_FAILS(launchWithZeros(function, lane), ACL_ERROR_RT_FEATURE_NOT_SUPPORT, c.name, "Ascend C machine code");
-    EXPECT_FAILS(aclrtSynchronizeStream(lane), ACL_ERROR_RT_AICPU_EXCEPTION, c.name, "Ascend C machine code");
+    EXPECT_FAILS(aclrtSynchronizeStream(lane), ACL_ERROR_API_NOT_SUPPORT, c.name, "Ascend C machine code");
   }
 
   aclrtFuncHandle function = nullptr;
   EXPECT_FAILS(aclrtBinaryGetFunctionByEntry(binary, 1, &function), ACL_ERROR_RT_PARAM_INVALID, "funcEntry is 1");
+  EXPECT_FAILS(aclrtSynchronizeStream(testStream()), ACL_ERROR_RT_PARAM_INVALID, "funcEntry is 1");
   EXPECT_FAILS(aclrtBinaryGetFunction(binary, "add", &function), ACL_ERROR_RT_PARAM_INVALID, "no such kernel");
   MUST(aclrtBinaryGetFunction(binary, "add_half_12", &function));
   MUST(aclrtBinaryUnLoad(binary));
