@@ -41,8 +41,9 @@ struct WholeSides {
 };
 
 TEST(Tiles, ReadEveryLayoutToItsRaggedEdges) {
-  for (const WholeSides& sides : {WholeSides(5, 197, 112), WholeSides(13, 661, 21), WholeSides(50, 34, 96),
-                                  WholeSides(9, 7, 67), WholeSides(20, 32, 32)}) {
+  for (const WholeSides& sides :
+       {WholeSides(5, 197, 112), WholeSides(13, 661, 21), WholeSides(50, 34, 96), WholeSides(9, 7, 67),
+        WholeSides(20, 32, 32), WholeSides(4, 256, 1030), WholeSides(7, 287, 130), WholeSides(30, 290, 33)}) {
     for (const aclDataType dtype : {kBF16, kF16, kF32}) {
       sides.expectProduct(dtype, dtype, {kDense, kTransposed, kStrided, kOffset});
     }
@@ -62,7 +63,7 @@ TEST(Tiles, KeepSubnormalNumbersOfBF16) {
   for (const auto& [why, left, right] : cases) {
     SCOPED_TRACE(why);
     // In a single row and column, so that each place must be examined.
-    for (const int64_t depth : {33, 64}) {
+    for (const int64_t depth : {33, 64, 257}) {
       WholeSides sides(14, depth, 96);
       for (int64_t k = 0; k < depth; ++k) {
         sides.a[9 * depth + k] *= left;
@@ -71,6 +72,20 @@ TEST(Tiles, KeepSubnormalNumbersOfBF16) {
       for (const aclDataType result : {kBF16, kF32}) sides.expectProduct(kBF16, result, {kDense, kTransposed});
     }
   }
+}
+
+TEST(Tiles, AddABiasToAFewDeepRows) {
+  constexpr int64_t kRows = 6, kDepth = 300, kColumns = 7;
+  const HostTensor bias = tensorOf(kBF16, {0, 1, 2, 3, 4, 5, 6}, {kColumns});
+  const auto filled = [](double value, int64_t rows, int64_t columns) {
+    const std::vector<double> values(rows * columns, value);
+    return tensorOf(kBF16, {values.begin(), values.end()}, {rows, columns});
+  };
+  std::vector<double> sums(kRows * kColumns);
+  for (int64_t i = 0; i < kRows * kColumns; ++i) sums[i] = 75 + static_cast<double>(i % kColumns);
+  expectRowIn(kDense, OP(Addmm),
+              {bias, filled(0.5, kRows, kDepth), upload(filled(0.5, kDepth, kColumns), kTransposed), HostScalar(1.0F),
+               HostScalar(1.0F), tensorOf(kBF16, {sums.begin(), sums.end()}, {kRows, kColumns}), 0});
 }
 
 TEST(Tiles, KeepASubnormalDifferenceOfNormalProducts) {

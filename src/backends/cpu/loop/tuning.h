@@ -98,6 +98,11 @@ inline constexpr int64_t kFewRowsFromDepth = 16;
 // What few rows keep in the first-level cache: their own elements, and their sums.
 inline constexpr int64_t kFewRowsElements = 4096;
 inline constexpr int64_t kFewRowsSums = 2048;
+// The same where the processor multiplies BF16, and the weights lie along the depth.
+inline constexpr int64_t kBFloatRowsFrom = 4;
+inline constexpr int64_t kFewBFloatRows = 32;
+inline constexpr int64_t kBFloatRowsFromDepth = 256;
+inline constexpr int64_t kBFloatRowsSums = 4096;
 inline constexpr int64_t kFewByteRowsSums = 4096;
 
 // A tile's rows of this depth take a quarter of the smallest first-level cache.

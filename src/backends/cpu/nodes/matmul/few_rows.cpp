@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "backends/cpu/nodes/matmul/tasks.h"
+#include "kernels/cpu/matmul/bfloat_rows.h"
 
 namespace foothill::backends::cpu {
 namespace {
@@ -38,6 +39,23 @@ void multiplyStrip(const ProductSize& size, const ProductOperands& operands, int
   narrowMatrix(totals, size.rows, columns, operands.c.from(0, column));
 }
 
+void multiplyBFloatStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
+  alignas(kCacheLine) float sumValues[kBFloatRowsSums];
+  const FloatRows sums{sumValues, evenPiece(columns, 1, kBFloatColumnUnit)};
+  const int64_t words = divideUp(size.depth, 2);
+  const FloatBuffer room(size.rows * words);
+  const FloatRows pairs = bfloatTiles()->leftPairs(operands.a, size.rows, size.depth, {room.data(), words});
+  multiplyBFloatRows({pairs, bfloatTiles()->leastExponent(pairs, size.rows, words), operands.b.codes.from(0, column),
+                      size.rows, columns, size.depth, sums});
+  if (operands.bias) {
+    alignas(kCacheLine) float biasValues[kBFloatRowsSums];
+    std::fill_n(biasValues, size.rows * sums.stride, 0.0F);
+    widenMatrix(operands.bias.from(0, column), size.rows, columns, {biasValues, sums.stride});
+    std::transform(sumValues, sums[size.rows], biasValues, sumValues, std::plus());
+  }
+  narrowMatrix(sums, size.rows, columns, operands.c.from(0, column));
+}
+
 void multiplyByteStrip(const ProductSize& size, const ProductOperands& operands, int64_t column, int64_t columns) {
   alignas(kCacheLine) uint32_t sumValues[kFewByteRowsSums];
   const WordRows sums{sumValues, evenPiece(columns, 1, kIntegerColumnUnit)};
@@ -52,6 +70,14 @@ void multiplyByteStrip(const ProductSize& size, const ProductOperands& operands,
 
 void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf) {
   forStrips(size, operandsOf, 2 + size.rows / 2, std::min(kMaxFewRowsColumns, kFewRowsSums / size.rows), multiplyStrip);
+}
+
+bool multiplyFewBFloatRows(const ProductSize& size, OperandsOf operandsOf) {
+  if (size.rows < kBFloatRowsFrom || size.rows > kFewBFloatRows || size.depth < kBFloatRowsFromDepth) return false;
+  const ProductOperands first = operandsOf(0);
+  if (pairsFor(first) == nullptr || first.b.codes.rowStride != 1) return false;
+  forStrips(size, operandsOf, 2 + size.rows / 4, kBFloatRowsSums / size.rows, multiplyBFloatStrip);
+  return true;
 }
 
 void multiplyFewByteRows(const ProductSize& size, OperandsOf operandsOf) {

@@ -11,10 +11,6 @@ namespace {
 // With so few rows that a packed block would be used once, pieces of this size are packed into the first-level cache.
 constexpr int64_t kThinPieceWords = 6 << 10;
 
-const BFloatTiles* pairsFor(const ProductOperands& p) {
-  return p.a.dtype == DType::kBF16 && p.b.codes.dtype == DType::kBF16 ? bfloatTiles() : nullptr;
-}
-
 // Narrower panels would read a single line of each row.
 bool tilesReadInPlace(const Matrix& b) {
   return b.dtype == DType::kF32 && b.columnStride == 1 && tileColumns() == kMaxWidenedColumns;

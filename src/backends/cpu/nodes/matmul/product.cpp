@@ -22,6 +22,7 @@ const char* multiplyAsGiven(const ProductSize& size, OperandsOf operandsOf, DTyp
     multiplyPackedWide(size, operandsOf);
     return "packed";
   }
+  if (dtype == DType::kBF16 && multiplyFewBFloatRows(size, operandsOf)) return "few rows";
   bool few = size.rows <= kFewRows;
   if (!isInteger(dtype)) {
     if (few && size.columns >= kMaxWidenedColumns) {

@@ -5,6 +5,7 @@
 #include "backends/cpu/loop/view.h"
 #include "backends/cpu/nodes/matmul/float_buffer.h"
 #include "base/function_ref.h"
+#include "kernels/cpu/matmul/bfloat_tiles.h"
 #include "kernels/cpu/matmul/integers.h"
 #include "kernels/cpu/matmul/tiles.h"
 
@@ -37,6 +38,11 @@ struct ProductOperands {
   SumScaling scaling() const { return {sumBias, columnScale, rowScale, bias}; }
 };
 
+// Null unless both sides are BF16, and the processor multiplies that.
+inline const BFloatTiles* pairsFor(const ProductOperands& p) {
+  return p.a.dtype == DType::kBF16 && p.b.codes.dtype == DType::kBF16 ? bfloatTiles() : nullptr;
+}
+
 // The operands of product number `item`.
 using OperandsOf = FunctionRef<ProductOperands(int64_t item)>;
 // Writes a block of the right side of product number `item`, as packPanels does.
@@ -54,6 +60,9 @@ void multiplyPacked(const ProductSize& size, OperandsOf operandsOf, PackBlock pa
 
 // For at most kFewRows rows.
 void multiplyFewRows(const ProductSize& size, OperandsOf operandsOf);
+
+// For up to kFewBFloatRows rows. False, with nothing done, if that does not suit the operands.
+bool multiplyFewBFloatRows(const ProductSize& size, OperandsOf operandsOf);
 
 // For quantised weights, in integers. Returns null, perhaps with c written, if that does not suit the operands or their
 // values, and else the name of its loops.
