@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <thread>
 
 #include "tests/conformance/runtime/limits.h"
@@ -49,6 +50,30 @@ TEST(Fork, TheChildComputesLargeTensorsWithItsOwnCopyOfMemory) {
   EXPECT_EQ(squareAndRead(), 4);
   expectInFork([&] { return squareAndRead() == 16 && squareAndRead() == 256; });
   EXPECT_EQ(squareAndRead(), 16);
+}
+
+// vLLM forks its engine after it has asked for the devices.
+TEST(Fork, AChildHasAllThreadsIfItsParentNeverUsedThem) {
+  skipUnlessThreadedForksWork();
+  inChild({"FOOTHILL_BACKEND=cpu", "FOOTHILL_NUM_THREADS=2"}, [] {
+    openDevice();
+    const auto threadsAfterALargeCall = [] {
+      const Floats x(Values(1 << 19, 2));
+      const Lane lane;
+      lane.mul(x, x, x);
+      lane.synchronize();
+      return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+    };
+    int ends[2];
+    ASSERT_EQ(pipe(ends), 0);
+    expectInFork([&] {
+      const auto count = static_cast<char>(threadsAfterALargeCall());
+      return write(ends[1], &count, 1) == 1;
+    });
+    char inFork = 0;
+    ASSERT_EQ(read(ends[0], &inFork, 1), 1);
+    EXPECT_EQ(inFork, threadsAfterALargeCall());
+  });
 }
 
 TEST(Fork, TheChildGoesOnWithQueuedWork) {

@@ -1,5 +1,8 @@
 #include "backends/cpu/loop/threads.h"
 
+#include <sched.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -23,7 +26,9 @@ constexpr int64_t kPiecesPerThread = 4;
 constexpr std::chrono::microseconds kWorkerSpin{300};
 constexpr int kCallsBetweenStartAttempts = 1024;
 
-constinit std::atomic<bool> inForkedChild = false;
+constinit std::atomic<bool> teamWasUsed = false;
+// A fork leaves the workers behind. Before the first large call there are none, as when vLLM forks its engine.
+constinit std::atomic<bool> teamIsLost = false;
 
 // Polls for some microseconds, and then lets another thread have the core.
 template <class Condition>
@@ -38,6 +43,15 @@ bool pollBriefly(const Condition& holds) {
   }
   std::this_thread::yield();
   return false;
+}
+
+// Moves a thread that is ready to run to another core, and leaves it as free as it was.
+void moveOff(pid_t thread, int core) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(thread, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  if (sched_setaffinity(thread, sizeof others, &others) == 0) sched_setaffinity(thread, sizeof allowed, &allowed);
 }
 
 struct Pieces {
@@ -69,6 +83,7 @@ class Team {
       ++members_[member].calls;
       members_[member].calls.notify_one();
     }
+    clearOwnCore();
     work(0);
     door_ -= kOpen;
     while (!pollBriefly([&] { return door_.load(std::memory_order_acquire) == 0; })) {
@@ -86,9 +101,12 @@ class Team {
     uint16_t end;
   };
   static_assert(kMaxThreads * kPiecesPerThread <= UINT16_MAX);
+  static constexpr int kNowhere = -2;
   struct alignas(128) Member {
     std::atomic<int> calls = 0;
     std::atomic<Share> share = Share{};
+    std::atomic<int> core = kNowhere;  // where it last waited
+    pid_t thread = 0;
   };
   static constexpr uint32_t kOpen = 1U << 31;
 
@@ -104,12 +122,29 @@ class Team {
     return std::min(wanted, started_);
   }
 
+  // While other threads keep every core busy, as PyTorch's do when they spin, the system is content to leave a worker
+  // behind the caller, where it is no help.
+  void clearOwnCore() {
+    const int own = sched_getcpu();
+    for (int member = 1; member < size_; ++member) {
+      if (members_[member].core.load(std::memory_order_acquire) != own) continue;
+      members_[member].core.store(kNowhere, std::memory_order_relaxed);
+      moveOff(members_[member].thread, own);
+    }
+  }
+
   [[noreturn]] void serve(int member) {
+    members_[member].thread = gettid();
     const StandardFloatMode mode;
     const std::atomic<int>& calls = members_[member].calls;
     for (int seen = 0;;) {
+      const auto isCalled = [&] {
+        if (const int core = sched_getcpu(); core != members_[member].core.load(std::memory_order_relaxed))
+          members_[member].core.store(core, std::memory_order_release);
+        return calls.load(std::memory_order_relaxed) != seen;
+      };
       const auto giveUp = std::chrono::steady_clock::now() + kWorkerSpin;
-      while (!pollBriefly([&] { return calls.load(std::memory_order_relaxed) != seen; })) {
+      while (!pollBriefly(isCalled)) {
         if (std::chrono::steady_clock::now() > giveUp) calls.wait(seen);
       }
       seen = calls;
@@ -162,7 +197,7 @@ class Team {
 }  // namespace
 
 void prepareThreadsForFork() {
-  static constexpr ForkHandlers kHandlers{.inChild = [] { inForkedChild = true; }};
+  static constexpr ForkHandlers kHandlers{.inChild = [] { teamIsLost = teamWasUsed.load(); }};
   atFork(Part::kComputeThreads, kHandlers);
 }
 
@@ -175,7 +210,8 @@ int threadsFor(int64_t bytes) {
 void runInParallel(int64_t count, int threads, RangeTask task, const void* context) {
   const Pieces pieces{count, std::min(count, threads * kPiecesPerThread), task, context};
   const StandardFloatMode mode;
-  if (pieces.count > 0 && !inForkedChild && immortal<Team>().tryRun(pieces, threads)) return;
+  if (!teamWasUsed) teamWasUsed = true;
+  if (pieces.count > 0 && !teamIsLost && immortal<Team>().tryRun(pieces, threads)) return;
   for (int64_t piece = 0; piece < pieces.count; ++piece) pieces.run(piece);
 }
 
