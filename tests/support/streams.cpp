@@ -1,5 +1,7 @@
 #include "tests/support/streams.h"
 
+#include <sys/prctl.h>
+
 #include <aclnnop/aclnn_scatter.h>
 
 #include <chrono>
@@ -153,5 +155,13 @@ void pollUntil(const std::function<bool()>& condition) {
 }
 
 void onNewThread(const std::function<void()>& body) { std::async(std::launch::async, body).get(); }
+
+void onThreadNamed(const char* name, const std::function<void()>& body) {
+  onNewThread([&] {
+    prctl(PR_SET_NAME, name);
+    MUST(aclrtSetDevice(0));
+    body();
+  });
+}
 
 }  // namespace foothill::test

@@ -134,4 +134,7 @@ void pollUntil(const std::function<bool()>& condition);
 // Runs the body on a new thread, which has no context, and waits for it.
 void onNewThread(const std::function<void()>& body);
 
+// Foothill knows torch_npu's threads by their names. This one has device 0.
+void onThreadNamed(const char* name, const std::function<void()>& body);
+
 }  // namespace foothill::test

@@ -10,6 +10,7 @@ namespace {
 struct Monitor {
   std::mutex mutex;
   std::condition_variable changes;
+  std::condition_variable marks;
   State state;
 };
 
@@ -27,6 +28,11 @@ State& Lock::state() const { return immortal<Monitor>().state; }
 
 std::condition_variable& Lock::changes() { return immortal<Monitor>().changes; }
 
-void Lock::forgetWaiters() const { new (&changes()) std::condition_variable; }
+std::condition_variable& Lock::marks() { return immortal<Monitor>().marks; }
+
+void Lock::forgetWaiters() const {
+  new (&changes()) std::condition_variable;
+  new (&marks()) std::condition_variable;
+}
 
 }  // namespace foothill::runtime

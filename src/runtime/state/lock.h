@@ -29,12 +29,20 @@ class Lock {
   // False if the deadline came first.
   template <class Condition>
   bool waitUntil(Condition holds, Deadline deadline = {}) {
-    if (deadline) return changes().wait_until(held_, *deadline, holds);
-    changes().wait(held_, holds);
-    return true;
+    return waitOn(changes(), holds, deadline);
   }
   // After any change that a waitUntil may be waiting for.
   void announce() const { changes().notify_all(); }
+
+  // As waitUntil for a mark's flag, but the end of each task ahead of the mark does not wake it.
+  bool waitForMark(const bool& reached, Deadline deadline = {}) {
+    return waitOn(
+        marks(), [&] { return reached; }, deadline);
+  }
+  void announceMark() const {
+    marks().notify_all();
+    announce();
+  }
 
   // For a thread that has a condition variable to itself. It may return early.
   void sleep(std::condition_variable& wake, Deadline deadline) {
@@ -55,6 +63,14 @@ class Lock {
 
  private:
   static std::condition_variable& changes();
+  static std::condition_variable& marks();
+
+  template <class Condition>
+  bool waitOn(std::condition_variable& news, Condition holds, Deadline deadline) {
+    if (deadline) return news.wait_until(held_, *deadline, holds);
+    news.wait(held_, holds);
+    return true;
+  }
 
   Busy busy_;
   std::unique_lock<std::mutex> held_;

@@ -5,6 +5,7 @@
 #include <bitset>
 #include <list>
 #include <map>
+#include <set>
 
 #include "base/settings.h"
 #include "runtime/state/block.h"
@@ -85,6 +86,7 @@ struct State {
   std::shared_ptr<EventSheet> eventSheet;  // where the next shared event goes
 
   std::vector<Capture*> captures;
+  std::set<aclrtStream> wordWaiters;  // the live streams that have ever waited for a word
   std::list<DueCallback> dueCallbacks;
   std::list<aclrtEvent> lingeringEvents;  // destroyed by torch_npu's queues, oldest first
   Workers workers;

@@ -279,7 +279,7 @@ void destroyModel(aclmdlRI model) {
     Lock lock;
     const ModelTable::Ref found = findCompleteModel(model);
     if (const std::shared_ptr<Mark> replayed = found->replayed) {
-      lock.waitUntil([&] { return replayed->reached; });
+      lock.waitForMark(replayed->reached);
       tell(&Observer::witnessed, lock, *replayed);
     }
     retireModel(lock, found);

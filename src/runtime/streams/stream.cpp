@@ -12,18 +12,27 @@
 #include "runtime/state/state.h"
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/callbacks.h"
+#include "runtime/streams/queue_thread.h"
 #include "runtime/streams/workers.h"
 
 namespace foothill::runtime {
+namespace {
+
+template <class Handles>
+void wakeWorkersOf(const Lock& lock, const Handles& handles) {
+  for (aclrtStream handle : handles) {
+    if (const StreamRef stream = streams.find(handle)) stream->wakeWorker(lock);
+  }
+}
+
+}  // namespace
 
 void reachMark(const Lock& lock, Mark& mark) {
   mark.reached = true;
   tell(&Observer::reached, lock, mark);
   mark.untilReached = nullptr;
-  for (aclrtStream waiter : std::exchange(mark.waiters, {})) {
-    if (const StreamRef stream = streams.find(waiter)) stream->wakeWorker(lock);
-  }
-  lock.announce();
+  wakeWorkersOf(lock, std::exchange(mark.waiters, {}));
+  lock.announceMark();
 }
 
 Stream::Stream(ContextRef context, int32_t id, Traits traits)
@@ -95,7 +104,8 @@ void Stream::enqueue(Lock& lock, Task task) {
     next.position = ++enqueued_;
     tell(&Observer::enqueued, lock, id, next);
   };
-  const bool mayRunHere = task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr;
+  const bool handsOver = task.as<Launch>() != nullptr && isHandedOver(*task.as<Launch>());
+  const bool mayRunHere = task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr && !handsOver;
   if (tasks_.empty() && mayRunHere && lock.state().workers.standstills == 0 && tryClaim()) {
     try {
       announceTask(task);
@@ -108,6 +118,7 @@ void Stream::enqueue(Lock& lock, Task task) {
   // All that may fail comes first, so that a refused task leaves no trace.
   leaseMemory(lock, task);
   if (!task.isReady()) task.as<Wait>()->mark->waiters.push_back(handle);
+  if (!task.isReady() && task.as<Wait>()->word) lock.state().wordWaiters.insert(handle);
   startWorker(lock);
   std::list<Task> added;
   announceTask(added.emplace_back(std::move(task)));
@@ -199,6 +210,8 @@ void Stream::runHostShare(Lock& lock, const Task& task) {
   FoothillStatus status = FOOTHILL_OK;
   if (const auto* record = task.as<Record>()) {
     reach(lock, *record->mark);
+  } else if (task.as<WordWrite>() != nullptr) {
+    wakeWorkersOf(lock, lock.state().wordWaiters);
   } else if (const auto* host = task.as<HostFunction>()) {
     status = lock.without([&]() noexcept { return callHolding(handle, host->function, host->argument, &report); });
   } else if (const auto* callback = task.as<Callback>()) {
@@ -258,7 +271,7 @@ void Stream::giveUpWaiting(Lock& lock, const Fault& fault) {
   noteFault(lock, fault);
 }
 
-// Any kernel, copy or other process may change the word, so there is nothing to be woken by.
+// Any kernel, copy or other process may change the word, and only aclrtValueWrite tells of it.
 void Stream::pollWord(Lock& lock) {
   const Task& task = tasks_.front();
   const std::shared_ptr<Mark> mark = task.as<Wait>()->mark;

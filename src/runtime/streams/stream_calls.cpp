@@ -12,6 +12,7 @@
 #include "runtime/streams/capture.h"
 #include "runtime/streams/errands.h"
 #include "runtime/streams/late_refusals.h"
+#include "runtime/streams/queue_thread.h"
 #include "runtime/streams/submit.h"
 #include "runtime/streams/workers.h"
 
@@ -44,7 +45,7 @@ void requireNotHeld(const Mark& mark) {
 bool reachOrTimeOut(Lock& lock, const Mark& mark, Deadline deadline) {
   requireNotHeld(mark);
   if (!deadline) tell(&Observer::awaiting, lock, mark);
-  if (!lock.waitUntil([&] { return mark.reached; }, deadline)) return false;
+  if (!lock.waitForMark(mark.reached, deadline)) return false;
   tell(&Observer::witnessed, lock, mark);
   return true;
 }
@@ -55,6 +56,7 @@ void closeStream(Lock& lock, const StreamRef& stream, bool force) {
   if (!force) reachOrTimeOut(lock, *stream->markEnd(lock), {});
   if (!stream.close()) return;
   --lock.state().devices[stream->context->device].streamsInUse;
+  lock.state().wordWaiters.erase(stream->handle);
   if (force) cancelCallbacks(lock, *stream);
   const std::optional<Fault> lost = stream->takeFault(lock);
   tell(&Observer::streamClosed, lock, stream->id, lost ? lost->text() : std::string());
@@ -81,7 +83,9 @@ void submitWithErrand(aclrtStream stream, const Launch& launch) {
   try {
     if (launch.executor->planned().errand() != nullptr) return submitWithErrand(stream, launch);
     Lock lock;
-    dispatch(lock, *ownStream(lock, stream), {launch.executor->graph().name, launch});
+    const StreamRef own = ownStream(lock, stream);
+    if (isHandedOver(launch)) lock.waitUntil([&] { return !own->isFarBehind(lock); });
+    dispatch(lock, *own, {launch.executor->graph().name, launch});
   } catch (const Mistake& mistake) {
     throw Mistake(mistake.kind, kStatusRuntime, mistake.what());
   } catch (const Error& error) {
@@ -158,9 +162,10 @@ void dispatch(Lock& lock, Stream& stream, Task task) {
 void submit(aclrtStream stream, const Launch& launch) {
   const Busy busy;
   if (busy.wasSet()) fail(kStatusRuntime, "{}", kInterrupted);
+  countLaunch();
   const StreamRef own = ownStreamQuickly(stream);
   const bool isPlain = own && launch.executor->planned().errand() == nullptr && !recording::isOn();
-  if (!isPlain || !own->tryRun(launch)) submitUnderLock(stream, launch);
+  if (!isPlain || isHandedOver(launch) || !own->tryRun(launch)) submitUnderLock(stream, launch);
   noteProgress();
 }
 

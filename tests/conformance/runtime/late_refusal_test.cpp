@@ -1,20 +1,10 @@
 // Refusals on a thread that plays torch_npu's queue, which drops all later work once a call of its fails.
-#include <sys/prctl.h>
-
 #include "tests/support/streams.h"
 
 namespace foothill::test {
 namespace {
 
 constexpr int kInvalid = 161002;
-
-void onThreadNamed(const char* name, const std::function<void()>& body) {
-  onNewThread([&] {
-    prctl(PR_SET_NAME, name);
-    MUST(aclrtSetDevice(0));
-    body();
-  });
-}
 
 // Both phases, with shapes that do not broadcast.
 void refuseOnQueue(const Lane& lane) {
