@@ -8,3 +8,10 @@ ACLNN_PAIR(transformer, aclnnRecurrentGatedDeltaRule, const aclTensor* query, co
            const aclTensor* value, const aclTensor* beta, aclTensor* stateRef, const aclTensor* actualSeqLengths,
            const aclTensor* ssmStateIndices, const aclTensor* g, const aclTensor* gk,
            const aclTensor* numAcceptedTokens, float scaleValue, aclTensor* out);
+
+// vLLM-Ascend's form of aclnnRecurrentGatedDeltaRule. actualSeqLengths begins with a count of tokens to skip, and need
+// not reach T. Tokens of no sequence give 0 and write no state.
+ACLNN_PAIR(transformer, aclnnRecurrentGatedDeltaRuleOfVllm, const aclTensor* query, const aclTensor* key,
+           const aclTensor* value, const aclTensor* beta, aclTensor* stateRef, const aclTensor* actualSeqLengths,
+           const aclTensor* ssmStateIndices, const aclTensor* g, const aclTensor* gk,
+           const aclTensor* numAcceptedTokens, float scaleValue, aclTensor* out);
