@@ -35,9 +35,9 @@ void aclnnCopyAndExpandEagleInputs(Graph& g, Input targetTokenIds, Input targetP
   const Value bounds = load(queryStartLoc), ends = slice(bounds, 0, 1, requests), lasts = load(queryEndLoc);
   const Value moves = iota(g, requests) * (slots - shift), newEnds = ends + moves + (slots - shift);
   Value starts = slice(bounds, 0, 0, requests);
-  starts =
-      checked(starts, (starts >= 0) & (starts - 1 <= lasts) & (lasts < ends) & (ends <= tokens) & (newEnds <= room),
-              FOOTHILL_REQUIREMENT_SEQUENCE);
+  starts = checked(
+      starts, (starts >= 0) & (starts - 1 <= lasts) & (lasts < ends + shift) & (ends <= tokens) & (newEnds <= room),
+      FOOTHILL_REQUIREMENT_SEQUENCE);
   const Value newStarts = starts + moves, kept = maximum(lasts + (1 - shift) - starts, 0);
   const auto ownersOf = [&](Value places, Value limits) {
     return minimum(placesAmong(limits, places, AmongEquals::kLast), requests - 1);
@@ -47,7 +47,7 @@ void aclnnCopyAndExpandEagleInputs(Graph& g, Input targetTokenIds, Input targetP
   const auto each = [&](Value numbers) { return selectAlong(numbers, 0, owners); };
   const auto at = [&](Input old, Value place) { return selectAlong(load(old), 0, clamp(place, 0, tokens - 1)); };
   const Value place = places - each(newStarts), slot = place - each(kept);
-  const Value inside = (place >= 0) & (places < each(newEnds));
+  const Value inside = (place >= 0) & ((places < each(newEnds)) | (slot < slots));
   const Value rejected = inside & (slot >= slots), masked = inside & (slot > 0) & (slot < slots);
   const Value real = where(slot < 0, at(targetTokenIds, each(starts) + place + shift), each(load(nextTokenIds)));
   const Value ids = where(rejected, paddingTokenId, where(masked, parallelDraftingTokenId, where(inside, real, 0)));

@@ -30,6 +30,16 @@ TEST(CopyAndExpandEagleInputs, Rows) {
                            {"isMaskedOut", i8({0, 0, 1, 0, 0, 0, 1})},
                            {"newTokenIndicesOut", i32({1, 2, 5, 6})},
                            {"hiddenStateMappingOut", i32({0, 1, 2, 4, 5})}}));
+  expectRow(op,
+            call.with({{"shiftInputIds", true},
+                       {"queryEndLoc", i32({3, 5})},
+                       {"inputIdsOut", i32({12, 13, 21, 19, 22, 22, 29, 99, 0, 0})},
+                       {"positionsOut", i32({5, 6, 7, 8, 40, 41, 42, 43, 0, 0})},
+                       {"isRejectedOut", full(kI8, {10}, 0)},
+                       {"isMaskedOut", i8({0, 0, 0, 0, 0, 0, 0, 1, 0, 0})},
+                       {"newTokenIndicesOut", i32({3, 4, 6, 7})},
+                       {"hiddenStateMappingOut", i32({0, 1, 2, 4, 5})}}),
+            {}, "a request that runs into the next yields to it");
   expectRefusal(op, call.with("totalInputTokens", 4), {"totalInputTokens"});
   expectFault(op, call.with("queryEndLoc", i32({3, 4})).of(op));
   expectFault(op, call.with("queryStartLoc", i32({0, 3, 6})).of(op));
