@@ -100,6 +100,8 @@ extern const struct FoothillEntryPoints foothillEntryPoints;
 ")
 write_source(entry_points.c "#include \"entry_points.h\"
 
+bool isCodeOfVllmAscend(const void* address);
+
 const struct FoothillEntryPoints foothillEntryPoints = {
 ${entries}};
 ")

@@ -49,6 +49,33 @@ function(find_rules operator)
   return(PROPAGATE rules names_of_plain)
 endfunction()
 
+# vLLM-Ascend gives some of the vendor's names to operators of its own, which are <name>OfVllm here. The exported first
+# phase takes that form's parameters, and chooses by who called it. The form may add only floating numbers: those have
+# registers of their own, so the rest lie where the vendor's callers put them.
+function(export_phase_one library operator phase_one)
+  get_property(form GLOBAL PROPERTY declaration_of_${operator}OfVllm)
+  if(NOT form)
+    export_function(${library} aclnnStatus ${operator}GetWorkspaceSize "${phase_one}")
+    return()
+  endif()
+  list(GET form 2 either)
+  string(APPEND either ", uint64_t* workspaceSize, aclOpExecutor** executor")
+  foreach(list IN ITEMS either phase_one)
+    string(REGEX REPLACE "[^,]*[ *](${identifier})(,|$)" "\\1\\2" ${list}_arguments "${${list}}")
+    string(REGEX REPLACE ", (double|float) ${identifier}" "" ${list}_others "${${list}}")
+  endforeach()
+  if(NOT either_others STREQUAL phase_one_others)
+    message(FATAL_ERROR "${operator}OfVllm may differ from ${operator} only in parameters of type double or float")
+  endif()
+  export_function(no_library aclnnStatus ${operator}GetWorkspaceSize "${phase_one}")
+  append_to(forwarders_${library} "aclnnStatus ${operator}ByCaller(${either}) __asm__(\"${operator}GetWorkspaceSize\");
+aclnnStatus ${operator}ByCaller(${either}) {
+  if (foothillEntryPoints.isCodeOfVllmAscend(__builtin_return_address(0)))
+    return foothillEntryPoints.${operator}OfVllmGetWorkspaceSize(${either_arguments});
+  return foothillEntryPoints.${operator}GetWorkspaceSize(${phase_one_arguments});
+}\n")
+endfunction()
+
 # Appends to the texts `declarations`, `code`, `tables`, `signatures` and `records`. `defined` lists the definition's
 # parameters after the first, whose type is `builder`.
 function(add_operator operator builder defined family)
@@ -93,7 +120,7 @@ extern constexpr Signature ${operator}Signature{k${operator}, ${rules}};\n")
   endif()
   set(phase_one "${parameters}, uint64_t* workspaceSize, aclOpExecutor** executor")
   set(phase_two "void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream")
-  export_function(opapi_${library} aclnnStatus ${operator}GetWorkspaceSize "${phase_one}")
+  export_phase_one(opapi_${library} ${operator} "${phase_one}")
   export_function(opapi_${library} aclnnStatus ${operator} "${phase_two}")
   set(built *graph)
   if(builder STREQUAL Errand)
@@ -127,6 +154,7 @@ aclnnStatus ${operator}(${phase_two}) {
 endfunction()
 
 function(write_operators)
+  export_function(no_library bool isCodeOfVllmAscend "const void* address")
   get_property(undefined GLOBAL PROPERTY declared_operators)
   file(GLOB_RECURSE sources RELATIVE ${ROOT}/src/ops ${ROOT}/src/ops/*.cpp ${ROOT}/src/ops/*.h)
   foreach(source IN LISTS sources)

@@ -171,7 +171,12 @@ add_custom_target(operator_pages COMMENT "Rewriting the tables of docs/operators
   VERBATIM)
 
 target_compile_definitions(catalogue_tests PRIVATE LIBRARY_FOLDER="$<TARGET_FILE_DIR:foothill_opapi>")
-add_dependencies(catalogue_tests foothill_libraries)
+add_library(vllm_ascend_C MODULE plugins/vllm_caller.cpp)
+set_target_properties(vllm_ascend_C PROPERTIES PREFIX "")
+target_compile_options(vllm_ascend_C PRIVATE ${test_options})
+target_include_directories(vllm_ascend_C PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(catalogue_tests PRIVATE VLLM_CALLER="$<TARGET_FILE:vllm_ascend_C>")
+add_dependencies(catalogue_tests foothill_libraries vllm_ascend_C)
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
 add_subdirectory(headers)

@@ -22,6 +22,7 @@ struct GatedExperts {
   int64_t quantMode = 0;
   int64_t groupListType = 0;
   OptionalIntArray tuningConfig;
+  double limit = 0;
   Output output;
   Output outputScale;
   OptionalOutput outputOffset;

@@ -99,7 +99,7 @@ void storeGatedExperts(Graph& g, const GatedExperts& call) {
   Value ends;
   const Value product = cast(multiplyByRows(g, lists.call(), ends), static_cast<DType>(call.dequantDtype));
   if (product.extent(1) % 2 != 0) refuse("weight has {} columns, but must have an even number", product.extent(1));
-  Value y = swiglu(product, 1, GateSide::kLeft);
+  Value y = swiglu(product, 1, GateSide::kLeft, call.limit > 0 ? std::optional(GateLimits{call.limit}) : std::nullopt);
   if (call.smoothScale) y = smoothedByExpert(y, call.smoothScale, ends);
   if (call.quantMode == kByMxBlocks) return storeMx(y, mxBlocks(y, 1), {}, nullptr, call.output, call.outputScale);
   storeRoundedCodes(scaledByRows(y, call.output.dtype(), call.outputScale), nullptr, call.output);
@@ -163,14 +163,16 @@ constexpr Rules kGatedExperts{
     {rule::like(kExpertGroups), rule::dtypes("bias", {DType::kI32, DType::kF32}), rule::rank("x", 2),
      rule::ranks("weight", 2, 5), rule::extent("groupList", 0, 1, 1024).on(kChips),
      rule::extent("x", 1, 0, 65535).on(k910B), rule::extent("output", 1, 0, 5120).on(k910B)}};
+constexpr Rules kGatedIntegers{
+    kAccumulated,
+    {rule::dtypes("x output", {DType::kI8}), rule::dtypes("weight", kWholeExperts),
+     rule::dtypes("weightScale", kScalesOfColumns), rule::dtypes("xScale outputScale outputOffset", {DType::kF32}),
+     rule::absent("offset"), rule::like(kGatedExperts)}};
 
 }  // namespace
 
 extern constexpr Rules aclnnGroupedMatmulSwigluQuantRules{
-    kAccumulated,
-    {rule::given("weight weightScale"), rule::dtypes("x output", {DType::kI8}), rule::dtypes("weight", kWholeExperts),
-     rule::dtypes("weightScale", kScalesOfColumns), rule::dtypes("xScale outputScale outputOffset", {DType::kF32}),
-     rule::absent("offset"), rule::like(kGatedExperts)}};
+    kAccumulated, {rule::given("weight weightScale"), rule::like(kGatedIntegers)}};
 extern constexpr Rules aclnnGroupedMatmulSwigluQuantWeightNZRules = aclnnGroupedMatmulSwigluQuantRules;
 extern constexpr Rules aclnnGroupedMatmulSwigluQuantV2Rules{
     kAccumulated,
@@ -187,6 +189,17 @@ void aclnnGroupedMatmulSwigluQuant(Graph& g, const GatedExperts& call) { storeGa
 void aclnnGroupedMatmulSwigluQuantWeightNZ(Graph& g, const GatedExperts& call) { storeGatedExperts(g, call); }
 void aclnnGroupedMatmulSwigluQuantV2(Graph& g, const GatedExperts& call) { storeGatedExperts(g, call); }
 void aclnnGroupedMatmulSwigluQuantWeightNzV2(Graph& g, const GatedExperts& call) { storeGatedExperts(g, call); }
+
+extern constexpr Rules aclnnGroupedMatmulSwigluQuantWeightNZOfVllmRules{
+    kAccumulated, {rule::like(aclnnGroupedMatmulSwigluQuantRules), rule::range("limit", 0)}};
+extern constexpr Rules aclnnGroupedMatmulSwigluQuantWeightNzTensorListRules{
+    kAccumulated, {rule::like(kGatedIntegers), rule::range("limit", 0)}};
+extern constexpr Rules aclnnGroupedMatmulSwigluQuantWeightNzV2OfVllmRules{
+    kAccumulated, {rule::like(aclnnGroupedMatmulSwigluQuantV2Rules), rule::range("limit", 0)}};
+
+void aclnnGroupedMatmulSwigluQuantWeightNZOfVllm(Graph& g, const GatedExperts& call) { storeGatedExperts(g, call); }
+void aclnnGroupedMatmulSwigluQuantWeightNzTensorList(Graph& g, const GatedExperts& call) { storeGatedExperts(g, call); }
+void aclnnGroupedMatmulSwigluQuantWeightNzV2OfVllm(Graph& g, const GatedExperts& call) { storeGatedExperts(g, call); }
 
 extern constexpr Rules aclnnGroupedMatmulFinalizeRoutingRules{
     kAccumulated,

@@ -62,7 +62,8 @@ TEST(GroupedMatmulSwigluQuant, IntegerSides) {
   const Named common{{"x", bytes.x}, {"xScale", bytes.ofTokens}, {"groupList", expertEnds()}};
   const Named ofBytes = common.with(gatedCodes(gatedHalves(bytes.rows(), 8)));
   const Named ofMixed = common.with(gatedCodes(gatedHalves(mixed.rows(), 8)));
-  for (const Op& op : {OP(GroupedMatmulSwigluQuant), OP(GroupedMatmulSwigluQuantWeightNZ)}) {
+  for (const Op& op : {OP(GroupedMatmulSwigluQuant), OP(GroupedMatmulSwigluQuantWeightNZ),
+                       OP(GroupedMatmulSwigluQuantWeightNZOfVllm)}) {
     const Named call =
         ofBytes.with({{"weight", bytes.w}, {"weightScale", bytes.columnScales()}, {"outputOffset", f32({0}, {})}});
     expectRow(op, call, kNearExperts);
@@ -78,7 +79,8 @@ TEST(GroupedMatmulSwigluQuant, IntegerSides) {
   const HostTensor smooth = seeded(4, kF32, {3, 8});
   Reals smoothed = gatedHalves(nibbled.rows(), 8);
   for (int64_t i = 0; i < 24; ++i) smoothed[i] *= realAt(smooth, i < 8 ? i : 16 + i % 8);
-  for (const Op& op : {OP(GroupedMatmulSwigluQuantV2), OP(GroupedMatmulSwigluQuantWeightNzV2)}) {
+  for (const Op& op : {OP(GroupedMatmulSwigluQuantV2), OP(GroupedMatmulSwigluQuantWeightNzV2),
+                       OP(GroupedMatmulSwigluQuantWeightNzV2OfVllm)}) {
     const Named call = ofBytes.with({{"weight", listOf({bytes.w})}, {"weightScale", listOf({bytes.columnScales()})}});
     expectRow(op, call.with({{"groupListType", 1}, {"groupList", i64({1, 0, 2})}}), kNearExperts);
     expectRefusal(op, call.with("bias", blank(kI32, {2})), {"bias"});
@@ -98,8 +100,52 @@ TEST(GroupedMatmulSwigluQuant, IntegerSides) {
   }
 }
 
+Arg eachExpertOf(const HostTensor& all) {
+  const Shape shape(all.shape.begin() + 1, all.shape.end());
+  Args members;
+  for (int64_t expert = 0; expert < 3; ++expert) {
+    members.emplace_back(
+        rounded(all.dtype, shape, [&](int64_t i) { return realAt(all, expert * elementCount(shape) + i); }));
+  }
+  return listOf(members);
+}
+
+TEST(GroupedMatmulSwigluQuant, OfVllmObeysItsLimit) {
+  const LineScaledExperts sides(kI8, kI8);
+  const Reals rows = sides.rows();
+  const Reals held =
+      realsFrom(std::ssize(rows), [&](int64_t i) { return std::clamp(rows[i], i % 16 < 8 ? -kInf : -1.5, 1.5); });
+  ASSERT_NE(held, rows);
+  const Named call =
+      gatedCodes(gatedHalves(held, 8))
+          .with({{"x", sides.x}, {"xScale", sides.ofTokens}, {"groupList", expertEnds()}, {"limit", 1.5}});
+  expectRow(OP(GroupedMatmulSwigluQuantWeightNZOfVllm),
+            call.with({{"weight", sides.w}, {"weightScale", sides.columnScales()}}), kNearExperts);
+  const Named lists =
+      call.with({{"weight", eachExpertOf(sides.w)}, {"weightScale", eachExpertOf(sides.columnScales())}});
+  expectRow(OP(GroupedMatmulSwigluQuantWeightNzV2OfVllm), lists, kNearExperts);
+  const Op& op = OP(GroupedMatmulSwigluQuantWeightNzTensorList);
+  expectRow(op, lists.with("outputOffset", full(kF32, {4}, 0)), kNearExperts);
+  expectRow(op,
+            call.with({{"weight", listOf({sides.w})},
+                       {"weightScale", listOf({sides.columnScales()})},
+                       {"bias", full(kI32, {3, 16}, 0)}}),
+            kNearExperts);
+  const LineScaledExperts mixed(kI8, ACL_INT4, 2);
+  for (const Arg& weight : {Arg(inWords(kI32, mixed.w)), given(mixed.w)}) {
+    expectRow(op,
+              call.with(gatedCodes(gatedHalves(mixed.rows(), 8)))
+                  .with({{"limit", 0},
+                         {"weight", listOf({weight})},
+                         {"weightScale", listOf({packedScales(mixed.ofColumns)})},
+                         {"bias", mixed.assist}}),
+              kNearExperts);
+  }
+}
+
 TEST(GroupedMatmulSwigluQuant, FloatingSides) {
-  for (const Op& op : {OP(GroupedMatmulSwigluQuantV2), OP(GroupedMatmulSwigluQuantWeightNzV2)}) {
+  for (const Op& op : {OP(GroupedMatmulSwigluQuantV2), OP(GroupedMatmulSwigluQuantWeightNzV2),
+                       OP(GroupedMatmulSwigluQuantWeightNzV2OfVllm)}) {
     for (const aclDataType dtype : kFloat8) {
       const LineScaledExperts sides(dtype, dtype);
       const Named call{{"x", sides.x},
