@@ -140,8 +140,8 @@ Value standardised(Value x, Value mean, Value scale, Value bias) {
   return affine(x - nearest, settled(scale, x.dtype()), bias ? settled(bias, x.dtype()) : bias);
 }
 
-Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon) {
-  return normalised(x, axisCount, weight, {}, epsilon, false);
+Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon, Value bias) {
+  return normalised(x, axisCount, weight, bias, epsilon, false);
 }
 
 Normalised layerNorm(Value x, int axisCount, Value weight, Value bias, double epsilon) {

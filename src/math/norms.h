@@ -41,7 +41,7 @@ struct Normalised {
   Value mean;  // absent from rmsNorm
 };
 // Over the last `axisCount` axes. A weight or a bias may be absent, and otherwise has as many elements as those axes.
-Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon);
+Normalised rmsNorm(Value x, int axisCount, Value weight, double epsilon, Value bias = {});
 Normalised layerNorm(Value x, int axisCount, Value weight, Value bias, double epsilon);
 
 }  // namespace foothill

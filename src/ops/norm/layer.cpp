@@ -8,8 +8,9 @@ constexpr Rules kLayerNorm{kAccumulated, {kAllFloating, rule::sameDType("input o
 constexpr Rules kRmsNorm{kAccumulated, {kAllFloating, rule::sameDType("x yOut"), kGammaHasAnAxis}};
 constexpr Rule kSingleRstd = rule::dtypes("rstdOut", {DType::kF32}).unlessEmpty();
 
-void storeRmsNorm(Graph& g, Value x, int axisCount, Value weight, double epsilon, Output yOut, OptionalOutput rstdOut) {
-  const Normalised result = rmsNorm(x, axisCount, weight, epsilon);
+void storeRmsNorm(Graph& g, Value x, int axisCount, Value weight, double epsilon, Output yOut, OptionalOutput rstdOut,
+                  Value bias = {}) {
+  const Normalised result = rmsNorm(x, axisCount, weight, epsilon, bias);
   g.store(result.values, yOut);
   // An empty rstdOut is how a caller that only infers declines it.
   if (rstdOut && !rstdOut.empty()) storeShaped(result.reciprocalDeviation, rstdOut);
@@ -29,13 +30,20 @@ extern constexpr Rules aclnnAddRmsNormRules{
     kAccumulated,
     {kAllFloating, rule::sameDType("x1 x2 yOut xOut"), kGammaHasAnAxis, rule::sameDType("x1 gamma").on(kChips),
      kSingleRstd.on(kChips), rule::notEmpty("x1").on(k910B)}};
-void aclnnAddRmsNorm(Graph& g, Input x1, Input x2, Input gamma, double epsilon, Output yOut, OptionalOutput rstdOut,
-                     OptionalOutput xOut) {
+extern constexpr Rules aclnnAddRmsNormBiasRules{
+    kAccumulated, {rule::like(aclnnAddRmsNormRules), rule::sameDType("x1 beta").on(kChips)}};
+void aclnnAddRmsNormBias(Graph& g, Input x1, Input x2, Input gamma, OptionalInput beta, double epsilon, Output yOut,
+                         OptionalOutput rstdOut, OptionalOutput xOut) {
   for (const Operand* each : {&x2, &yOut, &xOut}) requireShapeKept(x1, *each);
   const int axisCount = rmsAxisCount(x1, gamma);
   const Value x = g.load(x1) + g.load(x2);
   g.store(x, xOut);
-  storeRmsNorm(g, x, axisCount, g.load(gamma), epsilon, yOut, rstdOut);
+  storeRmsNorm(g, x, axisCount, g.load(gamma), epsilon, yOut, rstdOut, loadFactors(g, beta, gamma.shape()));
+}
+
+void aclnnAddRmsNorm(Graph& g, Input x1, Input x2, Input gamma, double epsilon, Output yOut, OptionalOutput rstdOut,
+                     OptionalOutput xOut) {
+  aclnnAddRmsNormBias(g, x1, x2, gamma, {}, epsilon, yOut, rstdOut, xOut);
 }
 
 extern constexpr Rules aclnnInplaceAddRmsNormRules{kAccumulated,

@@ -90,6 +90,11 @@ void aclnnApplyTopKTopP(Graph& g, Input logits, OptionalInput p, OptionalInput k
   g.store(x, out);
 }
 
+extern constexpr Rules aclnnApplyTopKTopPCustomRules = aclnnApplyTopKTopPRules;
+void aclnnApplyTopKTopPCustom(Graph& g, Input logits, OptionalInput p, OptionalInput k, Output out) {
+  aclnnApplyTopKTopP(g, logits, p, k, out);
+}
+
 extern constexpr Rules aclnnTopKTopPSampleV2Rules{
     kAccumulated,
     {rule::like(kRowsOfLogits), rule::dtypes("topK", DTypeSet{DType::kI32}), rule::dtypes("topP minPs", kSingleOrHalf),
