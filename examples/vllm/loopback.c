@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library uses reserved names
 int bind(int socket, const struct sockaddr* address, socklen_t length) {
   struct sockaddr_in four;
   struct sockaddr_in6 six;

@@ -23,6 +23,7 @@ def main() -> None:
     start = time.perf_counter()
     import torch
     import transformers
+
     from vllm import LLM, SamplingParams
 
     llm = LLM(options.model)
@@ -55,7 +56,9 @@ def main() -> None:
         for length in options.prompt:
             rounds = [[rate(side, requests, length) for side in sides] for _ in range(options.rounds)]
             ours, *theirs = map(statistics.median, zip(*rounds, strict=True))
-            print(f"| {requests} | {length} | {ours:.0f} | {theirs[0]:.0f} | {theirs[1]:.0f} | {ours / max(theirs):.2f} |")
+            print(
+                f"| {requests} | {length} | {ours:.0f} | {theirs[0]:.0f} | {theirs[1]:.0f} | {ours / max(theirs):.2f} |"
+            )
 
 
 if __name__ == "__main__":

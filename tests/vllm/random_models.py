@@ -35,6 +35,15 @@ LATENT = transformers.DeepseekV3Config(
     num_experts_per_tok=2,
     moe_intermediate_size=64,
 )
+# Every token takes all of its experts, so no tie can decide anything.
+LINEAR_ATTENTION = transformers.Qwen3NextConfig(
+    **DECODER | {"head_dim": 256, "num_experts": 4, "num_experts_per_tok": 4},
+    moe_intermediate_size=128,
+    shared_expert_intermediate_size=128,
+    linear_num_key_heads=2,
+    linear_num_value_heads=4,
+    layer_types=["linear_attention", "full_attention"],
+)
 BERT = transformers.BertConfig(**SIZES)
 
 # Of the static quantiser, which reaches from -4.1 to 3.9.
@@ -53,6 +62,9 @@ def make(config, folder, kind=transformers.AutoModelForCausalLM):
     for weight in model.parameters():
         if weight.dim() == 1:  # or else a norm's weights and a bias could be left out unseen
             weight.data += 0.2 * torch.randn_like(weight)
+    for name, weight in model.named_parameters():
+        if name.endswith("A_log"):  # or else the state would be forgotten at once
+            weight.data = torch.linspace(-4, 0, len(weight), dtype=weight.dtype)
     model.save_pretrained(folder)
     return folder
 

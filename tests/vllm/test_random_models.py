@@ -31,6 +31,7 @@ long = pytest.mark.long
         pytest.param(QWEN3, "W8A8_DYNAMIC", FEW_GRAPHS, id="dynamic-w8a8", marks=long),
         pytest.param(QWEN3, None, PAGED_ATTENTION, id="paged-attention", marks=long),
         pytest.param(LATENT, None, FEW_GRAPHS, id="latent-attention", marks=long),
+        pytest.param(random_models.LINEAR_ATTENTION, None, FEW_GRAPHS, id="linear-attention", marks=long),
         pytest.param(EXPERTS, None, FEW_GRAPHS, id="experts", marks=long),
         pytest.param(EXPERTS, None, EAGER, id="experts-eager", marks=long),
         pytest.param(LAST_EXPERTS, "W8A8_DYNAMIC", FEW_GRAPHS, id="experts-w8a8", marks=long),

@@ -27,7 +27,12 @@ def ledger(days):
 
 
 # The last is longer than a step of the server, which is 2,048 tokens.
-MIXED = [tokenizer.encode("The"), asked("Why is the sky blue?"), asked("Write a Python function that sorts."), ledger(9)]
+MIXED = [
+    tokenizer.encode("The"),
+    asked("Why is the sky blue?"),
+    asked("Write a Python function that sorts."),
+    ledger(9),
+]
 MIXED += [ledger(40), ledger(165)]
 OPEN_ENDED = [tokenizer.encode("My favourite animal is the")]
 GREEDY = {"temperature": 0, "max_tokens": 24, "logprobs": 5, "ignore_eos": True}
