@@ -41,6 +41,23 @@ def test_any_mask_and_any_stride(stride, period):
         assert_same(got[1], torch.where(mask & (torch.arange(4)[:, None] != 2), loaded + 1, 0))
 
 
+@triton.jit(do_not_specialize=["count"])
+def with_others(x, out, count):
+    rows, columns = tl.arange(0, 2)[:, None], tl.arange(0, 16)[None, :]
+    places = rows * 16 + columns
+    tl.store(out + places, tl.load(x + places, columns < count, other=(-1 - rows).to(x.dtype.element_ty)))
+    tl.store(out + 32 + places, tl.load(x + places, columns < count, other=(-1 - columns).to(x.dtype.element_ty)))
+
+
+@pytest.mark.parametrize("dtype", [torch.int8, torch.bfloat16, torch.int64])
+def test_what_stands_in_for_a_masked_lane_may_vary(dtype):
+    x, columns = torch.arange(32).view(2, 16).to(dtype), torch.arange(16)
+    for count in (0, 5, 16):
+        _, got = run(with_others, x, torch.zeros(2, 2, 16, dtype=dtype), count)
+        assert_same(got[0], torch.where(columns < count, x, torch.tensor([[-1], [-2]])))
+        assert_same(got[1], torch.where(columns < count, x, -1 - columns))
+
+
 @triton.jit(do_not_specialize=["start", "low", "high"])
 def between(x, out, start, low, high):
     lanes = tl.arange(0, 256)
@@ -58,6 +75,27 @@ def test_masks_that_are_bounds():
         assert_same(got, torch.where(masks, x, -1))
     _, got = run(between, x, torch.zeros(2, 256), 2**31 - 100, -(2**31), 0)  # the counter wraps
     assert_same(got[0], torch.where(torch.arange(256) >= 100, x, -1))
+
+
+@triton.jit(do_not_specialize=["first", "count"])
+def widen_and_copy(x, wide, same, first, count):
+    offsets = tl.program_id(0) * 2048 + tl.arange(0, 2048)
+    mask = (offsets >= first) & (offsets < count)
+    tl.store(wide + offsets, tl.load(x + offsets, mask).to(tl.int64) * 3, mask)
+    tl.store(same + offsets, tl.load(x + offsets), mask)
+
+
+@pytest.mark.parametrize("start, first, spare", [(0, 0, 0), (1, 5, 2040), (3, 2000, 77)])
+def test_results_that_outgrow_the_cache(start, first, spare):
+    programs = 1600
+    x = torch.randint(-999, 999, (programs * 2048,), dtype=torch.int16)
+    wide, same = (torch.full((len(x) + 8,), 7, dtype=dtype).npu() for dtype in (torch.int64, torch.int16))
+    count = len(x) - spare
+    widen_and_copy[(programs,)](x.npu(), wide[start:], same[start:], first, count, block_batching_factor=1)
+    for got, factor in ((wide, 3), (same, 1)):
+        wanted = torch.full_like(got, 7, device="cpu")
+        wanted[start + first : start + count] = x[first:count] * factor
+        assert torch.equal(got.cpu(), wanted)
 
 
 @triton.jit

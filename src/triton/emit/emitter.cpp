@@ -149,7 +149,7 @@ void Emitter::forgetComputed() {
 Program Emitter::finish() {
   program.source = format(
       "{}\nvoid {}(struct FoothillHost* host) {{\n char* const scratch = host->scratch;\n const u32 zero = scratch == "
-      "(char*)1;\n{}}}\n",
+      "(char*)1;\n _Alignas(64) char piece[2 * kPieceBytes];\n{}}}\n",
       kPrelude, Program::kEntry, body_);
   return std::move(program);
 }

@@ -1,6 +1,7 @@
 #include "triton/emit/memory.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "triton/emit/numbers.h"
 
@@ -13,6 +14,10 @@ constexpr int64_t kShortestLoanBytes = 512;
 constexpr int64_t kShortestVectorRow = 8;
 // Up to here a copy of a known length is a few instructions.
 constexpr int64_t kLongestInlineCopy = 512;
+constexpr int64_t kShortestStreamedRowBytes = 1024;
+
+// For a copy of a whole row. The C library makes a long one better than the compiler, which so must not see its length.
+std::string rowBytes(int64_t bytes) { return format("{}{}", bytes, bytes <= kLongestInlineCopy ? "" : " + zero"); }
 
 }  // namespace
 
@@ -37,6 +42,7 @@ class Memory::Rows {
     out.addWork(pointers->count() * bytesOf(element));
   }
 
+  const std::string& origin() const { return pointers_->origin; }
   bool isOneRow() const { return countOf(rows_) == 1; }
 
   // Calls `body` for each row. There `lo` and `hi` enclose the lanes that the mask lets through, and `whole` says
@@ -174,6 +180,10 @@ Tensor Memory::load(const Tensor& pointers, const Tensor& mask, const Tensor& ot
   if (other->shape != pointers->shape) reject("the operands differ in shape");
   const Element element = other->element;
   Tensor copy = out_.allocate(element, pointers->shape);
+  if (size_t argument = 0;
+      std::from_chars(pointers->origin.data(), std::to_address(pointers->origin.end()), argument).ec == std::errc()) {
+    out_.program.loadedArguments.insert(argument);
+  }
   if (isVolatile) out_.line("__atomic_thread_fence(__ATOMIC_ACQUIRE);");
   Rows rows(out_, pointers, mask, element, service::Access::kLoad);
   const int64_t bytes = rows.length * bytesOf(element);
@@ -188,26 +198,29 @@ Tensor Memory::load(const Tensor& pointers, const Tensor& mask, const Tensor& ot
 
   rows.forEachRow([&] {
     const Expression lane = copy->at(rows.lane());
-    const auto fillOthers = [&] {
-      out_.line("if (!whole) INDEPENDENT for (int j = 0; j < {}; ++j) {} = {};", rows.length, lane,
-                other->at(rows.lane()));
+    const Expression start = copy->at(rows.lane(Expression("lo")));
+    // Fills the row with `other`, and then copies the lanes up to `end` from `source`.
+    const auto pad = [&](const char* source, const char* end) {
+      const Expression filler = bitcast(other, integerOfSize(element))->at(rows.lane());
+      if (rows.length >= kShortestVectorRow && !filler.variesWith(Expression::kColumns)) {
+        return out_.line("padded_u{}((void*)&{}, {}, {}, (void*){}, lo, {});", 8 * bytesOf(element),
+                         copy->at(rows.lane(Expression(0))), rows.length, filler, source, end);
+      }
+      out_.line("INDEPENDENT for (int j = 0; j < {}; ++j) {} = {};", rows.length, lane, other->at(rows.lane()));
+      out_.line("__builtin_memcpy(&{}, {}, ({} - lo) * {}L);", start, source, end, bytesOf(element));
     };
     const auto dense = [&] {
-      const Expression start = copy->at(rows.lane(Expression("lo")));
       if (borrowsPart) {
         out_.line("if (lo == 0 && share_page(p + hi, p + {1})) {0} = p, {0}end = hi; else", block, rows.length);
       } else if (borrows) {
         out_.line("if (whole) {} = p; else", block);
-      } else if (bytes <= kLongestInlineCopy) {
-        out_.line("if (whole) __builtin_memcpy(&{}, p, {}); else", start, bytes);
+      } else {
+        out_.line("if (whole) __builtin_memcpy(&{}, p, {}); else", start, rowBytes(bytes));
       }
-      out_.nest("", [&] {
-        fillOthers();
-        out_.line("__builtin_memcpy(&{}, p, (hi - lo) * sizeof *p);", start);
-      });
+      out_.nest("", [&] { pad("p", "hi"); });
     };
     rows.move(
-        dense, [&] { out_.line("{} = *p;", lane); }, fillOthers);
+        dense, [&] { out_.line("{} = *p;", lane); }, [&] { out_.nest("if (!whole)", [&] { pad("scratch", "lo"); }); });
   });
   if (!borrows) return copy;
   const auto isLive = std::make_shared<Tensor>(copy);
@@ -229,19 +242,43 @@ void Memory::store(const Tensor& pointers, const Tensor& mask, const Tensor& val
   out_.addWork(values->count() * values->weight);
   rows.forEachRow([&] {
     const Expression value = values->at(rows.lane());
-    const auto dense = [&] {
-      detach("p", "(hi - lo) * sizeof *p");
-      // Under a load's own mask its lanes need no test, which would make each read a slower, masked one.
-      std::string text = describe(value);
-      for (const Loan& loan : loans_) {
-        if (loan.stretch != rows.stretch()) continue;
-        for (size_t at = 0; (at = text.find(loan.isLoaded, at)) != std::string::npos;)
-          text.replace(at, loan.isLoaded.size(), "1");
-      }
-      out_.line("INDEPENDENT for (int j = lo; j < hi; ++j) p[j - lo] = {};", text);
-    };
-    rows.move(
-        dense, [&] { out_.line("*p = {};", value); }, [&] { out_.nest("if (lo < hi)", [&] { detach("0", "0"); }); });
+    rows.move([&] { storeDense(rows, values); }, [&] { out_.line("*p = {};", value); },
+              [&] { out_.nest("if (lo < hi)", [&] { detach("0", "0"); }); });
+  });
+}
+
+void Memory::storeDense(Rows& rows, const Tensor& values) {
+  detach("p", "(hi - lo) * sizeof *p");
+  const int64_t bytes = rows.length * bytesOf(values->element);
+  const std::string isStreamed = !mayStream || bytes < kShortestStreamedRowBytes
+                                     ? ""
+                                     : format("is_streamed(host, {}, (hi - lo) * sizeof *p)", rows.origin());
+  if (!values->data.empty()) {
+    const std::string operands = format("p, &{}", values->at(rows.lane(Expression("lo"))));
+    if (!isStreamed.empty()) out_.line("if ({}) host->stream({}, (hi - lo) * sizeof *p); else", isStreamed, operands);
+    if (bytes <= kLongestInlineCopy) out_.line("if (whole) __builtin_memcpy({}, {}); else", operands, bytes);
+    return out_.line("__builtin_memcpy({}, (hi - lo) * sizeof *p + zero);", operands);
+  }
+  // Under a load's own mask its lanes need no test, which would make each read a slower, masked one.
+  std::string value = describe(values->at(rows.lane()));
+  for (const Loan& loan : loans_) {
+    if (loan.stretch != rows.stretch()) continue;
+    for (size_t at = 0; (at = value.find(loan.isLoaded, at)) != std::string::npos;)
+      value.replace(at, loan.isLoaded.size(), "1");
+  }
+  if (isStreamed.empty()) return out_.line("INDEPENDENT for (int j = lo; j < hi; ++j) p[j - lo] = {};", value);
+
+  out_.line("const int streams = {};", isStreamed);
+  out_.nest("for (int at = lo, end; at < hi; at = end)", [&] {
+    out_.line("end = streams ? at + lanes_of_piece(p + (at - lo), hi - at, sizeof *p) : hi;");
+    out_.line("__typeof__(p) to = streams ? (void*)piece : p;");
+    out_.line("INDEPENDENT for (int j = at; j < end; ++j) to[j - at] = {};", value);
+    out_.line("if (!streams) break;");
+    for (const Loan& loan : loans_) {
+      if (loan.isLive.expired() || loan.end.empty() || value.find(loan.block + "[j]") == std::string::npos) continue;
+      out_.line("fetch_ahead(host, {0} + at, (end - at) * sizeof *{0});", loan.block);
+    }
+    out_.line("host->stream(p + (at - lo), piece, (end - at) * sizeof *p);");
   });
 }
 

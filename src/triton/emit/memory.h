@@ -26,6 +26,9 @@ class Memory {
   // once, and the text is empty if none of this length is left.
   std::string takeUpcoming(int64_t length);
 
+  // Whether long rows are stored around the cache in a large launch.
+  bool mayStream = false;
+
  private:
   struct Loan {
     std::weak_ptr<const void> isLive;
@@ -39,6 +42,7 @@ class Memory {
   };
   class Rows;
 
+  void storeDense(Rows& rows, const Tensor& values);
   // `written` is a C pointer, which is 0 if anything may be written.
   void detach(const std::string& written, const std::string& bytes, size_t since = 0);
 

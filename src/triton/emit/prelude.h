@@ -13,6 +13,12 @@ typedef float f32;
 typedef double f64;
 
 #define INLINE static inline __attribute__((always_inline, unused))
+// For what many accesses share, and is compiled once.
+#ifdef __clang__
+#define SHARED static __attribute__((noinline, unused))
+#else
+#define SHARED static __attribute__((noipa, unused))
+#endif
 
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
@@ -133,17 +139,43 @@ INLINE int lanes_below(i64 first, i64 limit, int or_at, int count) {
 INLINE int share_page(const void* a, const void* b) { return (((u64)a - 1) ^ ((u64)b - 1)) < 4096; }
 
 // A load may leave its block where it is. This takes a copy if that is about to be overwritten.
-static __attribute__((unused)) void* detached(void* block, void* copy, u64 bytes, const void* written, u64 length) {
+SHARED void* detached(void* block, void* copy, u64 bytes, const void* written, u64 length) {
   const int overlaps = written == 0 || (u64)block - (u64)written < length || (u64)written - (u64)block < bytes;
   return block != copy && overlaps ? __builtin_memcpy(copy, block, bytes) : block;
+}
+
+// A row with the lanes from `lo` to `hi` copied, and `other` in the rest.
+#define OF_LANE(T)                                                                     \
+  SHARED void padded_##T(T* row, int length, T other, const T* from, int lo, int hi) { \
+    INDEPENDENT for (int j = 0; j < length; ++j) row[j] = other;                       \
+    if (lo < hi) __builtin_memcpy(row + lo, from, (hi - lo) * sizeof(T));              \
+  }
+OF_LANE(u8)
+OF_LANE(u16)
+OF_LANE(u32)
+OF_LANE(u64)
+
+// A streamed row is computed in pieces, so that its loads and its stores are under way together.
+enum { kPieceBytes = 512 };
+
+INLINE int is_streamed(struct FoothillHost* host, unsigned origin, long bytes) {
+  return origin < 64 && (host->unread >> origin & 1) && (host->room -= bytes) < 0;
+}
+
+// All pieces but the last end with a cache line. The last takes up what is left over, so it may be twice as long.
+INLINE int lanes_of_piece(const void* start, int left, int size) {
+  return left * size < 2 * kPieceBytes ? left : (kPieceBytes + (-(u64)start & 63)) / size;
+}
+
+SHARED void fetch_ahead(const struct FoothillHost* host, const void* start, long bytes) {
+  for (long at = 0; at < bytes; at += 64) __builtin_prefetch((const char*)start + host->ahead + at);
 }
 
 int fesetround(int mode);
 f64 j0(f64), j1(f64), jn(int, f64), y0(f64), y1(f64), yn(int, f64);
 
 // The operation with this letter, in another rounding mode. An integer arrives exactly, in `whole`.
-static __attribute__((unused)) f32 rounded(int mode, char letter, volatile f32 a, volatile f32 b, volatile f32 c,
-                                           volatile long double whole) {
+SHARED f32 rounded(int mode, char letter, volatile f32 a, volatile f32 b, volatile f32 c, volatile long double whole) {
   fesetround(mode);
   const volatile f32 result = letter == '+'   ? a + b
                               : letter == '*' ? a * b

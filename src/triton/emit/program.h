@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <variant>
 
 #include "triton/ir/ir.h"
@@ -74,8 +75,9 @@ struct Program {
   std::string source;
   std::vector<Site> sites;
   int64_t scratchBytes = 0;
-  int64_t work = 0;      // a guess at one program's time, as the bytes that could be moved in it
-  bool mayWait = false;  // for another program
+  int64_t work = 0;                  // a guess at one program's time, as the bytes that could be moved in it
+  bool mayWait = false;              // for another program
+  std::set<size_t> loadedArguments;  // those that a load is known to go through
 };
 
 }  // namespace foothill::triton

@@ -38,6 +38,9 @@ bool onlyShifts(const Lowering& lowering, ValueId carried, ValueId next) {
   return !isFloat(type.element);
 }
 
+// The type of the amount by which such a block has moved.
+Element shiftOf(const Tensor& start) { return start->element == Element::kPointer ? Element::kI64 : start->element; }
+
 // What a `for` hands from turn to turn.
 class Carried {
  public:
@@ -47,8 +50,7 @@ class Carried {
     for (size_t index = 3; index < step.op.operands.size(); ++index) {
       const ValueId value = body.arguments.at(index - 2);
       if (onlyShifts(lowering, value, body.operations.back().operands.at(index - 3))) {
-        const Tensor& start = starts_[variables_.size()] = step.input(index);
-        const Element element = start->element == Element::kPointer ? Element::kI64 : start->element;
+        const Element element = shiftOf(starts_[variables_.size()] = step.input(index));
         variables_.emplace_back(out_, element, Extents(), true);
         initial.push_back(integer(element, 0));
       } else {
@@ -69,7 +71,7 @@ class Carried {
 
   void assign(Parts next) {
     for (const auto& [index, start] : starts_) {
-      const Element element = start->element == Element::kPointer ? Element::kI64 : start->element;
+      const Element element = shiftOf(start);
       const std::string difference = spelled("(@S)((@U)$0 - (@U)$1)", element);
       next[index] = out_.scalar(element, Expression(difference, {next.at(index)->first(), start->first()}));
     }

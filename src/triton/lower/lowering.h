@@ -20,6 +20,8 @@ class Lowering {
   Lowering(const Module& module, Rules rules) : module(module), uses(module), rules_(std::move(rules)) {}
 
   const Type& typeOf(ValueId value) const;
+  // The type and shape of each of its parts.
+  std::vector<std::pair<Element, Extents>> layoutOf(ValueId value) const;
   const Parts& partsOf(ValueId value) const;
   Parts partsOf(std::span<const ValueId> values) const;
   // Deals the parts out to the values.
@@ -38,7 +40,6 @@ class Lowering {
   const Operation* current = nullptr;
 
  private:
-  std::vector<std::pair<Element, Extents>> layoutOf(ValueId value) const;
   void enter(const Operation& operation);
   void lower(const Operation& operation);
   Parts lowerBranches(const Region& region, const Parts& arguments);
@@ -78,14 +79,17 @@ Parts readAll(const std::vector<Variable>& variables);
 
 // The families of rules.
 void addArithmeticRules(Rules& rules);
+void addConstantRules(Rules& rules);
 void addCastRules(Rules& rules);
 void addFunctionRules(Rules& rules);
 void addShapeRules(Rules& rules);
 void addAccessRules(Rules& rules);
 void addFoldRules(Rules& rules);
+void addElementRules(Rules& rules);
 void addProductRules(Rules& rules);
 void addControlRules(Rules& rules);
 void addDebuggingRules(Rules& rules);
 void addAscendRules(Rules& rules);
+void addIndexedRules(Rules& rules);
 
 }  // namespace foothill::triton

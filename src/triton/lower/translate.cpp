@@ -9,8 +9,9 @@ namespace {
 
 Rules allRules() {
   Rules rules;
-  for (const auto add : {addArithmeticRules, addCastRules, addFunctionRules, addShapeRules, addAccessRules,
-                         addFoldRules, addProductRules, addControlRules, addDebuggingRules, addAscendRules}) {
+  for (const auto add : {addArithmeticRules, addConstantRules, addCastRules, addFunctionRules, addShapeRules,
+                         addAccessRules, addFoldRules, addElementRules, addProductRules, addControlRules,
+                         addDebuggingRules, addAscendRules, addIndexedRules}) {
     add(rules);
   }
   return rules;
@@ -28,6 +29,17 @@ const Operation& kernelOf(const Module& module) {
   });
   if (kernel == nullptr || kernel->regions.empty() || kernel->regions[0].empty()) reject("the IR has no kernel");
   return *kernel;
+}
+
+// Stores around the cache pay only where memory is all that a kernel waits for. Being unordered, they also must not be
+// what another program waits for.
+bool onlyMaps(const Module& module) {
+  constexpr std::string_view kOthers[] = {"tt.reduce", "tt.scan", "tt.dot", "ascend.dot", "tt.atomic", "scf.while"};
+  bool maps = true;
+  forEachWithin(module.root, [&](const Operation& operation) {
+    for (const std::string_view prefix : kOthers) maps = maps && !operation.name.starts_with(prefix);
+  });
+  return maps;
 }
 
 void lowerKernel(Lowering& lowering, const Operation& kernel) {
@@ -52,6 +64,7 @@ Program translate(const Module& module) {
   const Operation& kernel = kernelOf(module);
   const std::string name = kernel.text("sym_name");
   Lowering lowering(module, allRules());
+  lowering.memory.mayStream = onlyMaps(module);
   lowering.current = &kernel;
   lowering.out.location = module.locations[kernel.location];
   const auto rejectHere = [&](const char* reason) {

@@ -4,14 +4,16 @@
 #include <cstring>
 #include <thread>
 
+#include "backends/cpu/loop/machine.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/nodes/matmul/float_buffer.h"
 #include "base/float_mode.h"
 #include "base/own_threads.h"
 #include "base/settings.h"
+#include "kernels/cpu/convert.h"
 #include "triton/run/bounds.h"
 #include "triton/run/guard.h"
-#include "triton/run/services.h"
+#include "triton/run/print.h"
 
 namespace foothill::triton {
 namespace {
@@ -19,6 +21,24 @@ namespace {
 // As many programs can wait for each other as on a chip, which runs one on each of its cores.
 constexpr int kMostWaitingPrograms = 128;
 constexpr int kSpinsBetweenYields = 256;
+
+// A bit for each argument whose memory the launch is not known to read. Large stores there may go around the cache.
+uint64_t unreadArguments(const Program& program, const Arguments& arguments) {
+  uint64_t bits = 0;
+  for (size_t index = 0; index < std::min<size_t>(arguments.values.size(), 64); ++index) {
+    const auto isSame = [&](size_t loaded) { return arguments.values[loaded] == arguments.values[index]; };
+    if (std::ranges::none_of(program.loadedArguments, isSame)) bits |= uint64_t{1} << index;
+  }
+  return bits;
+}
+
+void copyAroundCache(void* to, const void* from, long bytes) {
+  static const kernels::cpu::Kernel kCopy = kernels::cpu::copyKernel(1);
+  runRow(kCopy, {.out = static_cast<std::byte*>(to),
+                 .in = {static_cast<const std::byte*>(from)},
+                 .count = bytes,
+                 .streaming = true});
+}
 
 // What the threads of one launch share.
 class Grid {
@@ -58,6 +78,9 @@ class Worker : FoothillHost {
   explicit Worker(Grid& grid) : FoothillHost{}, grid_(grid), scratch_(grid.kernel.program.scratchBytes) {
     std::ranges::copy(grid.arguments.grid, count);
     scratch = scratch_.data();
+    unread = unreadArguments(grid.kernel.program, grid.arguments);
+    ahead = 2 * backends::cpu::machine().lookahead.streaming;
+    stream = copyAroundCache;
     arguments = reinterpret_cast<const char*>(grid.arguments.values.data());
     serve = [](FoothillHost* host, int site, void* out, const void* a, const void* b) {
       of(host).attempt([&] { of(host).serveSite(site, out, a, b); });
@@ -75,15 +98,19 @@ class Worker : FoothillHost {
   }
 
   void run(int64_t begin, int64_t end) {
+    // A launch names no sizes, so each program is given an equal share of what the cache can keep.
+    const int64_t share = backends::cpu::machine().streamingFromBytes / grid_.arguments.programCount();
     const bool crashed = crashes([&] {
       for (int64_t program = begin; program < end && !grid_.isStopped(); ++program) {
         id[0] = static_cast<int>(program % count[0]);
         id[1] = static_cast<int>(program / count[0] % count[1]);
         id[2] = static_cast<int>(program / count[0] / count[1]);
         std::memset(flags, 0, sizeof flags);
+        room = share;
         grid_.kernel.library.entry(this);
       }
     });
+    kernels::cpu::finishStreaming();
     if (crashed) {
       failAt(site, "it touched an address where there is no memory; FOOTHILL_CHECK=1 finds the lane");
     }

@@ -15,10 +15,13 @@ std::string compiler() {
   return findProgram("g++").empty() ? "clang++" : "g++";
 }
 
+// A kernel that is unrolled beyond this would keep the compiler for half a second.
+constexpr size_t kMostTunedBytes = size_t{96} << 10;
+
 // Nothing is fused or reordered, so that the processor changes no result.
-std::vector<std::string> options() {
+std::vector<std::string> optionsFor(const Program& program) {
   std::vector<std::string> all{"-xc",
-                               "-O2",
+                               program.source.size() > kMostTunedBytes ? "-O1" : "-O2",
                                "-ftree-vectorize",
                                "-ffp-contract=off",
                                "-fno-math-errno",
@@ -41,7 +44,7 @@ std::vector<std::string> options() {
 }  // namespace
 
 Library::Library(const Program& program, const fs::path& folder) {
-  std::vector<std::string> command = options();
+  std::vector<std::string> command = optionsFor(program);
   utsname system{};
   uname(&system);
   std::string recipe = system.machine;
