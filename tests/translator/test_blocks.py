@@ -98,6 +98,40 @@ def test_results_that_outgrow_the_cache(start, first, spare):
         assert torch.equal(got.cpu(), wanted)
 
 
+@triton.jit(do_not_specialize=["count"])
+def by_cores(x, doubled, sums, limits, count):
+    """As for a chip: each program takes two turns of four rows, and the last may have none."""
+    columns = tl.arange(0, 32)[None, :]
+    rows = tl.program_id(0) * 8 + tl.arange(0, 4)[:, None]
+    for _ in range(2):
+        limit = tl.load(limits + tl.program_id(0))
+        values = tl.load(x + rows * 32 + columns, rows < count, other=1.0)
+        tl.store(doubled + rows * 32 + columns, values * 2, (rows < count) & (columns < 30))
+        tl.store(sums + rows, tl.sum(values, 1, keep_dims=True), rows >= limit)
+        rows += 4
+
+
+@triton.jit
+def masked_by_what_it_stored(x, out):
+    rows, columns = tl.arange(0, 4)[:, None], tl.arange(0, 16)[None, :]
+    tl.store(x + rows * 16 + columns, 3, (rows < tl.program_id(0) + 1) & (columns < 16))
+    tl.store(out + rows * 16 + columns, 1, (rows < tl.load(x)) & (columns < 16))
+
+
+@pytest.mark.parametrize("count, limit", [(0, 99), (1, 99), (13, 22), (0, 20), (24, 0)])
+def test_a_turn_is_skipped_only_if_it_stores_nothing(count, limit):
+    x, rows = torch.randint(9, (24, 32)).float(), torch.arange(24)[:, None]
+    outputs = torch.zeros(24, 32), torch.zeros(24, 1), torch.full((3,), limit).int()
+    _, doubled, sums, _ = run(by_cores, x, *outputs, count, grid=(3,))
+    assert_same(doubled, torch.where((rows < count) & (torch.arange(32) < 30), x * 2, 0))
+    assert_same(sums, torch.where(rows >= limit, torch.where(rows < count, x, 1).sum(1, keepdim=True), 0))
+
+
+def test_a_mask_sees_the_stores_before_it():
+    _, got = run(masked_by_what_it_stored, *torch.zeros(2, 4, 16).int())
+    assert got[:, 0].tolist() == [1, 1, 1, 0]
+
+
 @triton.jit
 def shift_in_place(x, out, shift):
     offsets = tl.arange(0, 1024)

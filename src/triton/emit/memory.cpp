@@ -282,6 +282,22 @@ void Memory::storeDense(Rows& rows, const Tensor& values) {
   });
 }
 
+Tensor Memory::mayStore(const std::vector<Tensor>& masks) {
+  const std::string any = out_.freshName("any");
+  out_.line("int {} = IS_CHECKED;", any);
+  for (const Tensor& mask : masks) {
+    if (mask->shape.empty()) reject("a mask has no rows");
+    Extents rows = mask->shape;
+    const Expression column = std::exchange(rows.back(), 1) > 1 ? Expression("j", Expression::kColumns) : Expression(0);
+    const auto eachRow = [&](Index row) {
+      row.back() = column;
+      out_.line("{} |= {};", any, mask->at(row).conjuncts(false));
+    };
+    out_.forEach(rows, eachRow, true);
+  }
+  return out_.scalar(Element::kI1, Expression(any));
+}
+
 Tensor Memory::exchange(const Tensor& pointers, const Tensor& mask, Element element,
                         const std::function<Tensor(const Tensor&, const Index&)>& update) {
   if (pointers->element != Element::kPointer || mask->shape != pointers->shape) reject("the operands do not fit");

@@ -13,6 +13,8 @@ class Memory {
   // All tensors have one shape. `other` is what a masked lane gives, and so has the element type.
   Tensor load(const Tensor& pointers, const Tensor& mask, const Tensor& other, bool isVolatile = false);
   void store(const Tensor& pointers, const Tensor& mask, const Tensor& values);
+  // False only if no row of any of the masks is on. In checking mode it is true, so that every load is looked at.
+  Tensor mayStore(const std::vector<Tensor>& masks);
   // Replaces each element by update(element, index), atomically, and returns those that were there.
   Tensor exchange(const Tensor& pointers, const Tensor& mask, Element element,
                   const std::function<Tensor(const Tensor&, const Index&)>& update);

@@ -34,8 +34,10 @@ typedef double f64;
 #define LANE_BY_LANE __asm__ volatile("")
 
 #ifdef CHECKED
+#define IS_CHECKED 1
 #define REACH(site, origin, address, bytes) host->reach(host, site, origin, address, bytes)
 #else
+#define IS_CHECKED 0
 #define REACH(site, origin, address, bytes) ((void*)(address))
 #endif
 

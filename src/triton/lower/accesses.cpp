@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "triton/lower/arithmetic.h"
+#include "triton/lower/idle.h"
 
 namespace foothill::triton {
 namespace {
@@ -111,6 +112,7 @@ void addAccessRules(Rules& rules) {
   rules["tt.advance"] = advanceBlock;
   rules["tt.load"] = load;
   rules["tt.store"] = store;
+  rules[kMayStore] = [](Step& step) { step.give(step.lowering.memory.mayStore(step.inputs())); };
   rules["tt.atomic_rmw"] = modify;
   rules["tt.atomic_cas"] = compareAndSwap;
 }

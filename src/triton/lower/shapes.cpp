@@ -120,24 +120,27 @@ void extract(Step& step) {
 
 // The place in `whole` of each element of a slice. Offsets that are not constant are the operands of `group`.
 std::function<Index(Index)> sliceOf(Step& step, const Extents& whole, const Extents& part, size_t group) {
-  const auto numbers = [&](const char* attribute, const Parts& open) {
-    Index values;
-    size_t next = 0;
-    for (const int64_t fixed : step.op.integers(attribute)) {
-      values.push_back((fixed == INT64_MIN ? open.at(next++) : integer(Element::kI64, fixed))->first());
-    }
-    return values;
-  };
-  Index offsets = numbers("static_offsets", step.group(group));
+  const Parts open = step.group(group);
+  Parts given;
+  size_t next = 0;
+  for (const int64_t fixed : step.op.integers("static_offsets")) {
+    given.push_back(fixed == INT64_MIN ? open.at(next++) : integer(Element::kI64, fixed));
+  }
   const std::vector<int64_t> strides = step.op.integers("static_strides");
   if (step.op.integers("static_sizes") != part || part.size() != whole.size() || !step.group(group + 2).empty()) {
     reject("a slice must keep its rank, and have constant sizes and strides");
   }
+  Index offsets;
   for (size_t axis = 0; axis < whole.size(); ++axis) {
     if (strides.at(axis) < 0 || strides[axis] > kMostElements) reject("a stride is {}", strides[axis]);
     const int64_t room = whole[axis] - (part[axis] - 1) * strides[axis];
-    step.out.failIf(format("{0} < 0 || {0} >= {1}", offsets.at(axis), room), "the slice leaves its block");
-    offsets[axis] = step.out.scalar(Element::kI32, offsets[axis])->first();
+    const Tensor& offset = given.at(axis);
+    if (offset->constant && *offset->constant >= 0 && *offset->constant < room) {
+      offsets.emplace_back(*offset->constant);
+    } else {
+      step.out.failIf(format("{0} < 0 || {0} >= {1}", offset->first(), room), "the slice leaves its block");
+      offsets.push_back(step.out.scalar(Element::kI32, offset->first())->first());
+    }
   }
   return [offsets, strides](Index index) {
     for (size_t axis = 0; axis < index.size(); ++axis) index[axis] = affine(index[axis], strides[axis], offsets[axis]);

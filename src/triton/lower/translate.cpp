@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "triton/lower/idle.h"
 #include "triton/lower/lowering.h"
 
 namespace foothill::triton {
@@ -60,7 +61,8 @@ void lowerKernel(Lowering& lowering, const Operation& kernel) {
 
 }  // namespace
 
-Program translate(const Module& module) {
+Program translate(const Module& written) {
+  const Module module = withoutIdleWork(written);
   const Operation& kernel = kernelOf(module);
   const std::string name = kernel.text("sym_name");
   Lowering lowering(module, allRules());
