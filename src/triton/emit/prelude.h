@@ -61,6 +61,12 @@ INLINE u16 to_bf16(f32 x) {
   return pick(x != x, bits | 0x400000, bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
 }
 
+// Keeps this many bits of the fraction. Ties go away from zero.
+INLINE f32 to_hf32(f32 x, int kept) {
+  const u32 unit = 1U << (23 - kept);
+  return x != x ? x : f32_of_bits((bits_of_f32(x) + unit / 2) & -unit);
+}
+
 INLINE f32 from_f16(u16 x) {
   const i32 magnitude = x & 0x7FFF;
   const u32 normal = (magnitude << 13) + pick(magnitude >= 0x7C00, 224 << 23, 112 << 23);

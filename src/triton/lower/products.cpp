@@ -1,4 +1,5 @@
 // Matrix products, which the host computes.
+#include "base/settings.h"
 #include "triton/lower/arithmetic.h"
 
 namespace foothill::triton {
@@ -48,9 +49,18 @@ Tensor product(Emitter& out, const Tensor& a, const Tensor& b, const Tensor& c,
                  c->element);
 }
 
+// Under a chip's profile HF32 rounds as it does for the operators, in roundedForCube.
+Tensor factorOf(const Step& step, size_t operand) {
+  constexpr int64_t kHf32 = 3;
+  const Tensor& factor = step.input(operand);
+  const bool isHf32 = step.op.has("inputPrecision") && step.op.integer("inputPrecision") == kHf32;
+  if (!isHf32 || factor->element != Element::kF32 || settings().chip == Chip::kAny) return factor;
+  return combine(Element::kF32, format("to_hf32($0, {})", settings().chip == Chip::k910B ? 11 : 10), {factor}, 4);
+}
+
 void dot(Step& step) {
-  const Tensor a = step.input(0);
-  const Tensor b = step.input(1);
+  const Tensor a = factorOf(step, 0);
+  const Tensor b = factorOf(step, 1);
   step.give(product(step.out, a, b, step.input(2), [&] { return step.writable(2); }));
 }
 
