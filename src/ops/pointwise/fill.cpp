@@ -20,7 +20,9 @@ void aclnnInplaceFillScalar(Graph& g, Output selfRef, ScalarInput value) {
   if (!isComplex(selfRef.dtype())) require::dtypeIn(kReals, value);
   require::promotableAsTensors(selfRef, value);
   selfRef.checkRank();
-  g.store(fillValue(g, value, selfRef.dtype()), selfRef);
+  // A chip casts a number that an integer dtype cannot hold, and its clients' tests count on that.
+  const bool casts = g.chip() != Chip::kAny && isInteger(selfRef.dtype());
+  g.store(casts ? g.constant(value, selfRef.dtype()) : fillValue(g, value, selfRef.dtype()), selfRef);
 }
 
 extern constexpr Rules aclnnInplaceZeroRules{kExact, {rule::dtypes("selfRef", kZeroable)}};

@@ -22,6 +22,17 @@ TEST(ScalarRange, AFillMustFit) {
   });
 }
 
+void expectFillsToBeCast() {
+  expectResults({
+      {"an integer wraps", OP(InplaceFillScalar), {any(kI8), 32767}, i8({-1})},
+      {"just past the greatest", OP(InplaceFillScalar), {any(kI32), int64_t{1} << 31}, i32({INT32_MIN})},
+      {"a float is clamped", OP(InplaceFillScalar), {any(kI64), 0x1p63}, i64({INT64_MAX})},
+      {"NaN gives 0", OP(InplaceFillScalar), {any(kI32), kNaN}, i32({0})},
+  });
+}
+TEST(Chip910BScalarRange, AFillIsCast) { expectFillsToBeCast(); }
+TEST(Chip950ScalarRange, AFillIsCast) { expectFillsToBeCast(); }
+
 TEST(ScalarRange, LimitsKeepTheirValue) {
   const HostTensor x = i8({-100, 100});
   expectRow(OP(Threshold), {x, 300, 7, i8({7, 7})});
