@@ -188,7 +188,7 @@ Tensor Memory::load(const Tensor& pointers, const Tensor& mask, const Tensor& ot
   Rows rows(out_, pointers, mask, element, service::Access::kLoad);
   const int64_t bytes = rows.length * bytesOf(element);
   const bool borrows =
-      rows.isOneRow() && bytes >= kShortestLoanBytes && !isVolatile &&
+      mayBorrow && rows.isOneRow() && bytes >= kShortestLoanBytes && !isVolatile &&
       std::ranges::count_if(loans_, [](const Loan& loan) { return !loan.isLive.expired(); }) < kMostLoans;
   // A row that is cut short is borrowed too, if all of it can be read. Whoever uses it then leaves out the rest.
   const bool borrowsPart = borrows && mask->constant != 1 && other->isUniform;

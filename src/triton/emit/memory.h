@@ -20,6 +20,7 @@ class Memory {
                   const std::function<Tensor(const Tensor&, const Index&)>& update);
 
   // A load of one row borrows it in place of copying, until a store is about to overlap it.
+  bool mayBorrow = false;
   size_t loanCount() const { return loans_.size(); }
   // Copies the rows that were borrowed since then, whose names the code that follows may not know.
   void endLoansSince(size_t count);

@@ -32,15 +32,22 @@ const Operation& kernelOf(const Module& module) {
   return *kernel;
 }
 
-// Stores around the cache pay only where memory is all that a kernel waits for. Being unordered, they also must not be
-// what another program waits for.
-bool onlyMaps(const Module& module) {
-  constexpr std::string_view kOthers[] = {"tt.reduce", "tt.scan", "tt.dot", "ascend.dot", "tt.atomic", "scf.while"};
-  bool maps = true;
+int countOperations(const Module& module, std::initializer_list<std::string_view> prefixes) {
+  int count = 0;
   forEachWithin(module.root, [&](const Operation& operation) {
-    for (const std::string_view prefix : kOthers) maps = maps && !operation.name.starts_with(prefix);
+    for (const std::string_view prefix : prefixes) count += operation.name.starts_with(prefix) ? 1 : 0;
   });
-  return maps;
+  return count;
+}
+
+void chooseAccesses(const Module& module, Memory& memory) {
+  // Both ways add code to each access, which is too slow to compile in a kernel that was unrolled far.
+  constexpr int kMostTunedAccesses = 48;
+  memory.mayBorrow = countOperations(module, {"tt.load", "tt.store"}) <= kMostTunedAccesses;
+  // Stores around the cache pay only where memory is all that a kernel waits for. Being unordered, they also must not
+  // be what another program waits for.
+  memory.mayStream = memory.mayBorrow && countOperations(module, {"tt.reduce", "tt.scan", "tt.dot", "ascend.dot",
+                                                                  "tt.atomic", "scf.while"}) == 0;
 }
 
 void lowerKernel(Lowering& lowering, const Operation& kernel) {
@@ -66,7 +73,7 @@ Program translate(const Module& written) {
   const Operation& kernel = kernelOf(module);
   const std::string name = kernel.text("sym_name");
   Lowering lowering(module, allRules());
-  lowering.memory.mayStream = onlyMaps(module);
+  chooseAccesses(module, lowering.memory);
   lowering.current = &kernel;
   lowering.out.location = module.locations[kernel.location];
   const auto rejectHere = [&](const char* reason) {
