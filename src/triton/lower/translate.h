@@ -5,6 +5,6 @@
 namespace foothill::triton {
 
 // The module's public function as C. What has no translation is refused by name, with its file and line.
-Program translate(const Module& module);
+Program translate(const Module& written);
 
 }  // namespace foothill::triton
