@@ -147,6 +147,17 @@ def test_bits_and_rounding_modes():
 
 
 @triton.jit
+def to_whole(a, out):
+    x = tl.load(a + tl.arange(0, 4))
+    put(out, (libdevice.round(x), libdevice.rint(x)), 4)
+
+
+def test_ties_between_whole_numbers():
+    _, got = run(to_whole, torch.tensor([-2.5, 0.5, 1.5, 0.49999997]), torch.zeros(2, 4))
+    assert got.tolist() == [[-3, 1, 2, 0], [-2, 0, 2, 0]]
+
+
+@triton.jit
 def draw(out):
     offsets = tl.arange(0, 64)
     tl.store(out + offsets, tl.randint(0, offsets).to(tl.int32, bitcast=True))
