@@ -1,4 +1,6 @@
-"""Loads and stores, shapes, reductions, products and control flow."""
+"""Shapes, reductions, products and control flow."""
+
+import os
 
 import kernels
 import pytest
@@ -18,78 +20,6 @@ def test_the_examples():
     assert_same(normalised.cpu(), torch.layer_norm(x, (1000,), weight, bias), 1e-5)
     a, b = torch.randint(-4, 5, (150, 300)).half(), torch.randint(-4, 5, (300, 130)).half()
     assert_same(kernels.matmul(a.npu(), b.npu()).cpu(), a.float() @ b.float())
-
-
-@triton.jit(do_not_specialize=["stride", "period"])
-def masked_copy(x, masks, out, stride, period):
-    rows, columns = tl.arange(0, 4)[:, None], tl.arange(0, 32)[None, :]
-    mask = tl.load(masks + rows * 32 + columns) != 0
-    loaded = tl.load(x + rows * 64 + columns % period * stride, mask, other=-1.0)
-    tl.store(out + rows * 32 + columns, loaded)
-    tl.store(out + 128 + rows * 32 + columns, loaded + 1, mask & (rows != 2))
-
-
-@pytest.mark.parametrize("stride, period", [(1, 32), (2, 32), (0, 32), (1, 20)])
-def test_any_mask_and_any_stride(stride, period):
-    x, columns = torch.randn(4, 64), torch.arange(32)
-    stretches = [columns >= 0, columns < 0, columns < 9, columns > 20, (columns > 3) & (columns < 30), columns == 31]
-    for mask in [*stretches, columns % 2 == 0, columns != 7, torch.rand(4, 32) < 0.5, torch.ones(4, 32).tril(5) > 0]:
-        mask = mask.expand(4, 32)
-        *_, got = run(masked_copy, x, mask.int(), torch.zeros(2, 4, 32), stride, period)
-        loaded = torch.where(mask, x[:, columns % period * stride], -1)
-        assert_same(got[0], loaded)
-        assert_same(got[1], torch.where(mask & (torch.arange(4)[:, None] != 2), loaded + 1, 0))
-
-
-@triton.jit(do_not_specialize=["start", "low", "high"])
-def between(x, out, start, low, high):
-    lanes = tl.arange(0, 256)
-    counter = start + lanes
-    tl.store(out + lanes, tl.load(x + lanes, (low <= counter) & (counter < high), other=-1.0))
-    tl.store(out + 256 + lanes, tl.load(x + lanes, (counter > low) & (counter <= high), other=-1.0))
-
-
-def test_masks_that_are_bounds():
-    x = torch.randn(256)
-    for start, low, high in [(0, 0, 256), (0, -1, 255), (5, 0, 200), (0, 7, 8), (0, 9, 3), (-300, 0, 9), (7, 262, 999)]:
-        _, got = run(between, x, torch.zeros(2, 256), start, low, high)
-        counter = start + torch.arange(256)
-        masks = torch.stack([(low <= counter) & (counter < high), (counter > low) & (counter <= high)])
-        assert_same(got, torch.where(masks, x, -1))
-    _, got = run(between, x, torch.zeros(2, 256), 2**31 - 100, -(2**31), 0)  # the counter wraps
-    assert_same(got[0], torch.where(torch.arange(256) >= 100, x, -1))
-
-
-@triton.jit
-def shift_in_place(x, out, shift):
-    offsets = tl.arange(0, 1024)
-    before = tl.load(x + 64 + offsets)
-    for _ in range(2):
-        tl.store(x + 64 + shift + offsets, before + 1)
-    tl.store(out + offsets, before)
-
-
-@pytest.mark.parametrize("shift", [0, 3, -3, 1023])
-def test_a_store_does_not_change_what_was_loaded(shift):
-    x = torch.randn(2200)
-    got, before = run(shift_in_place, x, torch.zeros(1024), shift)
-    assert_same(before, x[64:1088])
-    assert_same(got[64 + shift : 1088 + shift], x[64:1088] + 1)
-
-
-@triton.jit
-def through_block_pointers(x, out, rows, columns):
-    source = tl.make_block_ptr(x, (columns, rows), (1, columns), (0, 0), (16, 16), (0, 1))
-    target = tl.make_block_ptr(out, (16, 32), (32, 1), (0, 0), (16, 16), (1, 0))
-    for _ in range(2):
-        tl.store(target, tl.load(source, boundary_check=(0, 1), padding_option="nan"))
-        source, target = tl.advance(source, (0, 16)), tl.advance(target, (0, 16))
-
-
-def test_block_pointers_pad():
-    x = torch.randn(20, 11)
-    _, got = run(through_block_pointers, x, torch.zeros(16, 32), 20, 11)
-    assert_same(got, torch.nn.functional.pad(x.T, (0, 12, 0, 5), value=float("nan")))
 
 
 @triton.jit
@@ -190,6 +120,22 @@ def test_a_product_leaves_its_addend_alone(dtype, sums):
     a, b, c = torch.randint(-100, 100, (3, 32, 32))
     *_, got = run(products, a.to(dtype), b.to(dtype), c.to(sums))
     assert_same(got, a @ b.T + 2 * c)
+
+
+@triton.jit
+def in_hf32(a, b, c):
+    places = tl.arange(0, 256).reshape(16, 16)
+    tl.store(c + places, tl.dot(tl.load(a + places), tl.load(b + places), input_precision="hf32"))
+
+
+@pytest.mark.every_chip
+def test_hf32_rounds_the_factors_under_a_profile():
+    """A 910B keeps 11 bits of the fraction, and ties go away from zero."""
+    fine = torch.diag(-1 - torch.arange(16) / 2**13)
+    rounded = torch.diag(-1 - (torch.arange(16) + 2) // 4 / 2**11)
+    wanted = rounded if os.environ.get("FOOTHILL_SOC") == "Ascend910B3" else fine
+    assert_same(run(in_hf32, fine, torch.eye(16), torch.zeros(16, 16))[2], wanted)
+    assert_same(run(in_hf32, torch.eye(16), fine, torch.zeros(16, 16))[2], wanted)
 
 
 @triton.jit

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "triton/lower/idle.h"
 #include "triton/lower/lowering.h"
 
 namespace foothill::triton {
@@ -9,8 +10,9 @@ namespace {
 
 Rules allRules() {
   Rules rules;
-  for (const auto add : {addArithmeticRules, addCastRules, addFunctionRules, addShapeRules, addAccessRules,
-                         addFoldRules, addProductRules, addControlRules, addDebuggingRules, addAscendRules}) {
+  for (const auto add : {addArithmeticRules, addConstantRules, addCastRules, addFunctionRules, addShapeRules,
+                         addAccessRules, addFoldRules, addElementRules, addProductRules, addControlRules,
+                         addDebuggingRules, addAscendRules, addIndexedRules}) {
     add(rules);
   }
   return rules;
@@ -28,6 +30,24 @@ const Operation& kernelOf(const Module& module) {
   });
   if (kernel == nullptr || kernel->regions.empty() || kernel->regions[0].empty()) reject("the IR has no kernel");
   return *kernel;
+}
+
+int countOperations(const Module& module, std::initializer_list<std::string_view> prefixes) {
+  int count = 0;
+  forEachWithin(module.root, [&](const Operation& operation) {
+    for (const std::string_view prefix : prefixes) count += operation.name.starts_with(prefix) ? 1 : 0;
+  });
+  return count;
+}
+
+void chooseAccesses(const Module& module, Memory& memory) {
+  // Both ways add code to each access, which is too slow to compile in a kernel that was unrolled far.
+  constexpr int kMostTunedAccesses = 48;
+  memory.mayBorrow = countOperations(module, {"tt.load", "tt.store"}) <= kMostTunedAccesses;
+  // Stores around the cache pay only where memory is all that a kernel waits for. Being unordered, they also must not
+  // be what another program waits for.
+  memory.mayStream = memory.mayBorrow && countOperations(module, {"tt.reduce", "tt.scan", "tt.dot", "ascend.dot",
+                                                                  "tt.atomic", "scf.while"}) == 0;
 }
 
 void lowerKernel(Lowering& lowering, const Operation& kernel) {
@@ -48,10 +68,12 @@ void lowerKernel(Lowering& lowering, const Operation& kernel) {
 
 }  // namespace
 
-Program translate(const Module& module) {
+Program translate(const Module& written) {
+  const Module module = withoutIdleWork(written);
   const Operation& kernel = kernelOf(module);
   const std::string name = kernel.text("sym_name");
   Lowering lowering(module, allRules());
+  chooseAccesses(module, lowering.memory);
   lowering.current = &kernel;
   lowering.out.location = module.locations[kernel.location];
   const auto rejectHere = [&](const char* reason) {
