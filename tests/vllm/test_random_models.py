@@ -12,6 +12,8 @@ from reference import assert_as_near, assert_logits_agree
 CHECKED = {"FOOTHILL_CHECK": "1", "FOOTHILL_DEVICE_MEMORY": "1G", "FOOTHILL_DEVICE_COUNT": "2"}
 # The longest is cut into pieces, and crosses from one block of the cache to the next as it decodes.
 PROMPTS = random_models.prompts(1, 7, 37, 130, 250)
+# Importing the kernels of linear attention starts the device, after which torch_npu allows no fork.
+SPAWNED = {"VLLM_WORKER_MULTIPROC_METHOD": "spawn"}
 TWO_RANKS = {"tensor_parallel_size": 2}
 PAGED_ATTENTION = {
     "compilation_config": {"cudagraph_mode": "FULL_DECODE_ONLY", "cudagraph_capture_sizes": [8]},
@@ -45,7 +47,7 @@ def test_logits(tmp_path, config, scheme, options):
     (results,) = engine.run(
         model,
         [call],
-        CHECKED,
+        CHECKED | (SPAWNED if config is random_models.LINEAR_ATTENTION else {}),
         skip_tokenizer_init=True,
         max_logprobs=VOCABULARY,
         max_num_batched_tokens=96,
