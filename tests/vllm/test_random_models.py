@@ -34,6 +34,7 @@ long = pytest.mark.long
         pytest.param(QWEN3, None, PAGED_ATTENTION, id="paged-attention", marks=long),
         pytest.param(LATENT, None, FEW_GRAPHS, id="latent-attention", marks=long),
         pytest.param(random_models.LINEAR_ATTENTION, None, FEW_GRAPHS, id="linear-attention", marks=long),
+        pytest.param(random_models.LINEAR_ATTENTION, None, EAGER, id="linear-attention-eager", marks=long),
         pytest.param(EXPERTS, None, FEW_GRAPHS, id="experts", marks=long),
         pytest.param(EXPERTS, None, EAGER, id="experts-eager", marks=long),
         pytest.param(LAST_EXPERTS, "W8A8_DYNAMIC", FEW_GRAPHS, id="experts-w8a8", marks=long),
@@ -43,11 +44,13 @@ long = pytest.mark.long
 def test_logits(tmp_path, config, scheme, options):
     plain = random_models.make(config, tmp_path / "plain")
     model = random_models.quantise(plain, tmp_path / "quantised", scheme) if scheme else plain
-    call = engine.generate(PROMPTS, temperature=0, max_tokens=10, logprobs=VOCABULARY, detokenize=False)
+    is_linear = config is random_models.LINEAR_ATTENTION
+    prompts = PROMPTS[1:] if is_linear and options is not EAGER else PROMPTS  # see the manual's faults of vLLM
+    call = engine.generate(prompts, temperature=0, max_tokens=10, logprobs=VOCABULARY, detokenize=False)
     (results,) = engine.run(
         model,
         [call],
-        CHECKED | (SPAWNED if config is random_models.LINEAR_ATTENTION else {}),
+        CHECKED | (SPAWNED if is_linear else {}),
         skip_tokenizer_init=True,
         max_logprobs=VOCABULARY,
         max_num_batched_tokens=96,
