@@ -1,5 +1,8 @@
 #include "backends/cpu/loop/threads.h"
 
+#include <sched.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -40,6 +43,15 @@ bool pollBriefly(const Condition& holds) {
   return false;
 }
 
+// Moves a thread that is ready to run to another core, and leaves it as free as it was.
+void moveOff(pid_t thread, int core) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(thread, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  if (sched_setaffinity(thread, sizeof others, &others) == 0) sched_setaffinity(thread, sizeof allowed, &allowed);
+}
+
 struct Pieces {
   int64_t elements;
   int64_t count;
@@ -69,6 +81,7 @@ class Team {
       ++members_[member].calls;
       members_[member].calls.notify_one();
     }
+    clearOwnCore();
     work(0);
     door_ -= kOpen;
     while (!pollBriefly([&] { return door_.load(std::memory_order_acquire) == 0; })) {
@@ -86,9 +99,12 @@ class Team {
     uint16_t end;
   };
   static_assert(kMaxThreads * kPiecesPerThread <= UINT16_MAX);
+  static constexpr int kNowhere = -2;
   struct alignas(128) Member {
     std::atomic<int> calls = 0;
     std::atomic<Share> share = Share{};
+    std::atomic<int> core = kNowhere;  // where it last waited
+    pid_t thread = 0;
   };
   static constexpr uint32_t kOpen = 1U << 31;
 
@@ -104,12 +120,29 @@ class Team {
     return std::min(wanted, started_);
   }
 
+  // While other threads keep every core busy, as PyTorch's do when they spin, the system is content to leave a worker
+  // behind the caller, where it is no help.
+  void clearOwnCore() {
+    const int own = sched_getcpu();
+    for (int member = 1; member < size_; ++member) {
+      if (members_[member].core.load(std::memory_order_acquire) != own) continue;
+      members_[member].core.store(kNowhere, std::memory_order_relaxed);
+      moveOff(members_[member].thread, own);
+    }
+  }
+
   [[noreturn]] void serve(int member) {
+    members_[member].thread = gettid();
     const StandardFloatMode mode;
     const std::atomic<int>& calls = members_[member].calls;
     for (int seen = 0;;) {
+      const auto isCalled = [&] {
+        if (const int core = sched_getcpu(); core != members_[member].core.load(std::memory_order_relaxed))
+          members_[member].core.store(core, std::memory_order_release);
+        return calls.load(std::memory_order_relaxed) != seen;
+      };
       const auto giveUp = std::chrono::steady_clock::now() + kWorkerSpin;
-      while (!pollBriefly([&] { return calls.load(std::memory_order_relaxed) != seen; })) {
+      while (!pollBriefly(isCalled)) {
         if (std::chrono::steady_clock::now() > giveUp) calls.wait(seen);
       }
       seen = calls;
