@@ -1,33 +1,9 @@
 #include "kernels/cpu/factorize.h"
+
+#include <cstring>
+
+#include "kernels/cpu/eigen.h"
 #include "kernels/cpu/scan.h"
-
-#define EIGEN_MPL2_ONLY
-#define EIGEN_NO_DEBUG
-#define EIGEN_DONT_PARALLELIZE
-// The caller's stack may be small.
-#define EIGEN_STACK_ALLOCATION_LIMIT 16384
-#include <Eigen/Cholesky>
-#include <Eigen/LU>
-#include <Eigen/QR>
-#include <Eigen/SVD>
-
-#if EIGEN_WORLD_VERSION == 3 && EIGEN_MAJOR_VERSION == 4
-// Eigen's own takes two scalar divisions for each term, and so half of an SVD's time. Deflated terms have a weight of
-// 0.
-template <>
-double Eigen::BDCSVD<Eigen::MatrixXd>::secularEq(double mu, const ArrayRef& col0, const ArrayRef& diag,
-                                                 const IndicesRef& perm, const ArrayRef& diagShifted, double shift) {
-  const Index count = perm.size() == 0 ? 0 : perm(perm.size() - 1) + 1;
-  const auto gaps = diagShifted - mu;
-  const auto totals = diag + shift + mu;
-  double sum = (col0.square() / (gaps * totals)).head(count).sum();
-  if (std::isfinite(sum)) return 1 + sum;
-  sum = 1;
-  for (Index term = 0; term < perm.size(); ++term)
-    sum += col0(perm(term)) / gaps(perm(term)) * (col0(perm(term)) / totals(perm(term)));
-  return sum;
-}
-#endif
 
 namespace foothill::kernels::cpu {
 namespace {
@@ -66,7 +42,7 @@ bool isTame(const MatrixXd& a) {
   return size > 1e-100 && size < 1e100;
 }
 
-// Eigen 3.4.0 deflates some matrices with repeated singular values wrongly, so the factors are tried on a vector.
+// Eigen 3.4.0 has deflated some matrices wrongly, so the factors are tried on a vector.
 bool reproduce(const MatrixXd& a, const MatrixXd& u, const Eigen::VectorXd& s, const MatrixXd& v) {
   const Eigen::VectorXd probe =
       Eigen::VectorXd::LinSpaced(a.cols(), 1, 3 * static_cast<double>(a.cols())).array().sin();
@@ -79,6 +55,16 @@ bool reproduce(const MatrixXd& a, const MatrixXd& u, const Eigen::VectorXd& s, c
   padded.head(s.size()).array() *= s.array();
   const Eigen::VectorXd left = a * turned, right = u * padded;
   return (left - right).norm() <= bound * s[0];
+}
+
+// By halves, so that most of the work is in products.
+void substitute(const Eigen::Ref<const MatrixXd>& lower, Eigen::Ref<MatrixXd> x) {
+  constexpr int64_t kWhole = 32;
+  const int64_t side = lower.rows(), first = (side / 2 + kWhole - 1) / kWhole * kWhole, rest = side - first;
+  if (side <= kWhole) return lower.triangularView<Eigen::Lower>().solveInPlace(x);
+  substitute(lower.topLeftCorner(first, first), x.topRows(first));
+  x.bottomRows(rest).noalias() -= lower.bottomLeftCorner(rest, first) * x.topRows(first);
+  substitute(lower.bottomRightCorner(rest, rest), x.bottomRows(rest));
 }
 
 }  // namespace
@@ -94,41 +80,62 @@ bool solveLower(Operands inputs, Operands outputs, Attributes attributes) {
   MatrixXd x = loaded(inputs[1]);
   if (attributes[0] != 0) a.diagonal().setOnes();
   if (!isTame(a) || !isTame(x)) return false;
-  a.triangularView<Eigen::Lower>().solveInPlace(x);
+  substitute(a, x);
   if (!isTame(x)) return false;
   store(x, outputs[0]);
   return true;
 }
 
 bool findLu(Operands inputs, Operands outputs, Attributes /*attributes*/) {
-  const MatrixXd a = loaded(inputs[0]);
+  MatrixXd a = loaded(inputs[0]);
   if (!isTame(a)) return false;
-  const Eigen::PartialPivLU<MatrixXd> factors(a);
-  if (!isTame(factors.matrixLU())) return false;
-  store(factors.matrixLU(), outputs[0]);
-  store(factors.permutationP(), outputs[1]);
+  const Eigen::PartialPivLU<Eigen::Ref<MatrixXd>> factors(a);
+  if (!isTame(a)) return false;
+  store(a, outputs[0]);
+  double zero = 0;
+  const double one = 1;
+  const Grid& permutation = outputs[1].grid;
+  copyGrid(permutation, {reinterpret_cast<std::byte*>(&zero), 0, 0}, a.rows(), a.rows(), sizeof zero);
+  for (int64_t column = 0; column < a.rows(); ++column)
+    std::memcpy(permutation.from(factors.permutationP().indices()[column], column).data, &one, sizeof one);
   store(MatrixXd::Constant(1, 1, static_cast<double>(factors.permutationP().determinant())), outputs[2]);
   return true;
 }
 
 bool findCholesky(Operands inputs, Operands outputs, Attributes /*attributes*/) {
-  const MatrixXd a = lowerTriangleOf(inputs[0]);
+  constexpr int64_t kBlock = 32;
+  MatrixXd a = lowerTriangleOf(inputs[0]);
   if (!isTame(a)) return false;
-  const Eigen::LLT<MatrixXd> factors(a);
-  if (factors.info() != Eigen::Success) return false;
-  store(factors.matrixLLT(), outputs[0]);
+  // Eigen's own blocks would not use Foothill's products.
+  for (int64_t first = 0; first < a.rows(); first += kBlock) {
+    const int64_t rows = a.rows() - first, width = std::min(kBlock, rows);
+    auto panel = a.block(first, first, rows, width);
+    panel.noalias() -= a.bottomLeftCorner(rows, first) * a.block(first, 0, width, first).transpose();
+    const Eigen::LLT<MatrixXd> corner(panel.topRows(width));
+    if (corner.info() != Eigen::Success) return false;
+    panel.topRows(width) = corner.matrixL();
+    corner.matrixU().solveInPlace<Eigen::OnTheRight>(panel.bottomRows(rows - width));
+  }
+  store(a, outputs[0]);
   return true;
 }
 
 bool findQr(Operands inputs, Operands outputs, Attributes /*attributes*/) {
-  const MatrixXd a = loaded(inputs[0]);
+  MatrixXd a = loaded(inputs[0]);
   if (!isTame(a)) return false;
-  const Eigen::HouseholderQR<MatrixXd> factors(a);
+  // Eigen's own blocks are so wide that joining their reflections takes a quarter of the time.
+  const int64_t count = std::min(a.rows(), a.cols()), block = count < 200 ? 12 : 24;
+  Eigen::VectorXd scales(count);
+  Eigen::internal::householder_qr_inplace_blocked<MatrixXd, Eigen::VectorXd>::run(a, scales, block);
   MatrixXd q = MatrixXd::Identity(a.rows(), outputs[0].columns);
-  Eigen::VectorXd workspace(q.cols());
-  factors.householderQ().applyThisOnTheLeft(q, workspace);
+  for (int64_t first = (count - 1) / block * block; first >= 0; first -= block) {
+    const int64_t rows = a.rows() - first, width = std::min(block, count - first);
+    auto changed = q.block(first, first, rows, q.cols() - first);
+    Eigen::internal::apply_block_householder_on_the_left(changed, a.block(first, first, rows, width),
+                                                         scales.segment(first, width), true);
+  }
   store(q, outputs[0]);
-  store(factors.matrixQR().triangularView<Eigen::Upper>(), outputs[1]);
+  store(a.triangularView<Eigen::Upper>(), outputs[1]);
   return true;
 }
 
@@ -138,7 +145,11 @@ bool findSvd(Operands inputs, Operands outputs, Attributes /*attributes*/) {
   const bool complete = outputs[0].columns > a.cols();
   Eigen::BDCSVD<MatrixXd> factors;
   factors.setSwitchSize(8);  // its Jacobi method is slow on larger blocks
-  factors.compute(a, (complete ? Eigen::ComputeFullU : Eigen::ComputeThinU) | Eigen::ComputeThinV);
+  try {
+    factors.compute(a, (complete ? Eigen::ComputeFullU : Eigen::ComputeThinU) | Eigen::ComputeThinV);
+  } catch (const std::domain_error&) {
+    return false;
+  }
   if (factors.info() != Eigen::Success || !reproduce(a, factors.matrixU(), factors.singularValues(), factors.matrixV()))
     return false;
   store(factors.matrixU(), outputs[0]);

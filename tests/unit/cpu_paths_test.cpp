@@ -6,7 +6,9 @@
 #include "backends/cpu/loop/machine.h"
 #include "backends/reference/backend.h"
 #include "ir/layout.h"
+#include "math/linear_algebra.h"
 #include "math/pointwise.h"
+#include "math/products.h"
 #include "math/random.h"
 #include "tests/unit/job.h"
 
@@ -144,6 +146,16 @@ TEST(CpuPaths, AShuffleIsItsFormula) {
     EXPECT_EQ(plain.runOn(backends::referenceBackend()), "reference");
     EXPECT_TRUE(fast.holdsTheSameAs(plain)) << count;
   }
+}
+
+// Eigen 3.4.0 by itself gets some of these wrong, which leaves them to loops that take forty times as long.
+TEST(CpuPaths, ClusteredSingularValues) {
+  Job j;
+  const Shape shape{100, 35, 35};
+  const Value places = reshape(iota(j.g, elementCount(shape)), shape), noise = sin(cast(square(places), kF64));
+  const Value ones = cast(equal(unsqueeze(iota(j.g, 35), 1), iota(j.g, 35)), kF64);
+  j.g.store(svd(matmul(noise, transpose(noise), kF64) / 17.5 + ones, false).u, j.tensor(kF64, shape));
+  EXPECT_EQ(j.runOn(backends::cpuBackend()), "blocked");
 }
 
 TEST(CpuPaths, GatherElements) {

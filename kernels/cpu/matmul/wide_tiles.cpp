@@ -49,6 +49,12 @@ void multiplyAllWideTiles(const WideTiles& p) {
   p.dtype == DType::kF64 ? multiplyTilesOf<double>(p) : multiplyTilesOf<uint64_t>(p);
 }
 
+void scalePanel(double* panel, int64_t count, double factor) {
+  const hn::ScalableTag<double> d;
+  for (double* const end = panel + count; panel < end; panel += hn::MaxLanes(d))
+    hn::StoreU(hn::Mul(hn::LoadU(d, panel), hn::Set(d, factor)), d, panel);
+}
+
 }  // namespace
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -57,6 +63,8 @@ HWY_AFTER_NAMESPACE();
 namespace foothill::kernels::cpu {
 
 void multiplyWideTiles(const WideTiles& product) { FOOTHILL_DISPATCH(multiplyAllWideTiles)(product); }
+
+void scaleDoubles(double* panel, int64_t count, double factor) { FOOTHILL_DISPATCH(scalePanel)(panel, count, factor); }
 
 }  // namespace foothill::kernels::cpu
 #endif

@@ -17,4 +17,7 @@ struct WideTiles {
 };
 void multiplyWideTiles(const WideTiles& product);
 
+// For whole rows of a panel.
+void scaleDoubles(double* panel, int64_t count, double factor);
+
 }  // namespace foothill::kernels::cpu

@@ -3,6 +3,7 @@
 #include "kernels/reference/factorize.h"
 
 #include <algorithm>
+#include <atomic>
 #include <vector>
 
 #include "backends/cpu/loop/threads.h"
@@ -45,15 +46,17 @@ const char* runFactorization(const Job& job) {
   static const bool kMayRunEigen = !kFactorizesWithAvx2 || activeIsa() >= Isa::kAvx2;  // asking takes microseconds
   const bool byEigen = kMayRunEigen && job.outputs[0].dtype == DType::kF64 &&
                        std::min(given[given.size() - 2], given[given.size() - 1]) >= kEigenFromSide;
+  std::atomic<bool> anyPlain = false;
   forRanges(elementCount(batch), bytes, [&](int64_t begin, int64_t end) {
     for (int64_t item = begin; item < end; ++item) {
       if (byEigen &&
           kByEigen(matricesAt(job.inputs, batch, item), matricesAt(job.outputs, batch, item), job.attributes))
         continue;
+      anyPlain.store(true, std::memory_order_relaxed);
       reference::factorize(kOp, inputs, outputs, job.attributes, reference::positionOf(item, batch));
     }
   });
-  return byEigen ? "blocked" : "plain";
+  return anyPlain ? "plain" : "blocked";
 }
 
 }  // namespace
