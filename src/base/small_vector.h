@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -12,6 +13,10 @@ class SmallVector {
   SmallVector() = default;
   explicit SmallVector(size_t size) : size_(size) {
     if (size > kInline) spilled_.resize(size);
+  }
+
+  SmallVector(const T* first, const T* last) : SmallVector(static_cast<size_t>(last - first)) {
+    std::copy(first, last, data());
   }
 
   size_t size() const { return size_; }

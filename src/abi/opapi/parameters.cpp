@@ -42,7 +42,8 @@ ops::NamedArray<Member> Parameters::list(Table& table, const char* name, const v
 template <class Item, class Table>
 ops::NamedArray<Item> Parameters::items(Table& table, const char* name, const void* handle) {
   if (number(handle == nullptr)) return ops::NamedArray<Item>(name);
-  const std::span<Item> copies = executor_.arena().copy<Item>(*lookUp(table, name, handle));
+  const auto given = lookUp(table, name, handle);
+  const std::span<Item> copies = executor_.arena().copy<Item>({given->data(), given->size()});
   number(copies.size());
   for (const Item item : copies) number(item);
   return {name, copies};
@@ -123,7 +124,7 @@ void Parameters::noteOverlaps() {
   struct Reach {
     FoothillAddress begin;
     uint64_t bytes;
-  } reaches[runtime::CallKey::kMostWords];
+  } reaches[runtime::CallKey::kMostWords / 3];  // each tensor has added three words or more
   for (size_t later = 0; later < bound.size(); ++later) {
     const TensorView& view = bound[later].tensor->view();
     const uint64_t size = sizeOf(view.dtype);
