@@ -84,6 +84,14 @@ struct Extreme {
   }
 };
 
+// These are worth more code.
+template <class Meeting>
+constexpr bool kIsCommon = (Meeting::kSize >= 2 && Meeting::kSize <= 8) &&
+                           (std::is_same_v<Meeting, Fetch<Meeting::kSize>> ||
+                            std::is_same_v<Meeting, Replace<Meeting::kSize>> ||
+                            std::is_same_v<Meeting, Reduce<float, FOOTHILL_REDUCE_ADD>> ||
+                            std::is_same_v<Meeting, Reduce<int64_t, FOOTHILL_REDUCE_ADD>>);
+
 // While one line of the table is visited at random, the next is fetched in order: this many bytes for each index.
 int64_t nextLineStep(const IndexedLoops& loops) {
   constexpr int64_t kLongestLine = 256 << 10;
@@ -94,12 +102,24 @@ int64_t nextLineStep(const IndexedLoops& loops) {
              : 0;
 }
 
-// With kConsecutive, the steps of the indices and values are constants, which saves many instructions.
-template <class Meeting, class Index, bool kConsecutive>
+// What is known of the steps. As constants they save many instructions.
+enum class Steps : uint8_t {
+  kAny,
+  kConsecutive,   // the indices and the values
+  kIntoLine,      // and each row has one consecutive line of the table
+  kSameIntoLine,  // the same, with one value for a row
+};
+
+template <class Meeting, class Index, Steps kSteps>
 void visitRows(const IndexedLoops loops) {
   constexpr int64_t kGroup = 8;
+  constexpr bool kConsecutive = kSteps != Steps::kAny, kLine = kSteps >= Steps::kIntoLine;
   const int64_t indexStep = kConsecutive ? sizeof(Index) : loops.index.columnStep;
-  const int64_t valueStep = kConsecutive ? Meeting::kSize : loops.values.columnStep;
+  const int64_t valueStep = kSteps == Steps::kSameIntoLine ? 0
+                            : kConsecutive                 ? Meeting::kSize
+                                                           : loops.values.columnStep;
+  const int64_t tableStep = kLine ? 0 : loops.table.columnStep,
+                indexedStep = kLine ? Meeting::kSize : loops.indexedStep;
   const int64_t aheadStep = nextLineStep(loops);
   const int64_t columnsAhead = aheadStep > 0 ? kIndicesAhead : 0;
   for (int64_t row = 0; row < loops.rows; ++row) {
@@ -108,10 +128,9 @@ void visitRows(const IndexedLoops loops) {
     std::byte* const table = loops.table.from(row, 0).data;
     const std::byte* const index = loops.index.from(row, 0).data;
     std::byte* const values = loops.values.from(row, 0).data;
-    const auto meetAt = [&](int64_t column) {
-      const int64_t picked = wrapped(loaded<Index>(index + column * indexStep), loops.extent);
-      Meeting::meet(table + (column * loops.table.columnStep + picked * loops.indexedStep),
-                    values + column * valueStep);
+    const auto indexAt = [&](int64_t column) { return loaded<Index>(index + column * indexStep); };
+    const auto meetAt = [&](int64_t column, int64_t picked) {
+      Meeting::meet(table + (column * tableStep + picked * indexedStep), values + column * valueStep);
     };
     int64_t column = 0;
     for (int64_t fetched = 0; kConsecutive && column + kGroup <= loops.columns; column += kGroup) {
@@ -120,17 +139,29 @@ void visitRows(const IndexedLoops loops) {
       // Among the misses in the table, the hardware loses track of these two.
       prefetchLine(index + (column + columnsAhead) * indexStep);
       prefetchLine(values + (column + columnsAhead) * valueStep);
+      // Negative indices are rare, and leave the rest of their row to the loop below.
+      Index signs = 0;
 #pragma GCC unroll 8
-      for (int64_t member = 0; member < kGroup; ++member) meetAt(column + member);
+      for (int64_t member = 0; member < kGroup; ++member) signs |= indexAt(column + member);
+      if (signs < 0) break;
+#pragma GCC unroll 8
+      for (int64_t member = 0; member < kGroup; ++member) meetAt(column + member, indexAt(column + member));
     }
-    for (; column < loops.columns; ++column) meetAt(column);
+    for (; column < loops.columns; ++column) meetAt(column, wrapped(indexAt(column), loops.extent));
   }
 }
 
 template <class Meeting, class Index>
 void visit(const IndexedLoops& loops) {
-  const bool consecutive = loops.index.columnStep == sizeof(Index) && loops.values.columnStep == Meeting::kSize;
-  consecutive ? visitRows<Meeting, Index, true>(loops) : visitRows<Meeting, Index, false>(loops);
+  if (loops.index.columnStep != sizeof(Index)) return visitRows<Meeting, Index, Steps::kAny>(loops);
+  if constexpr (kIsCommon<Meeting>) {
+    if (loops.table.columnStep == 0 && loops.indexedStep == Meeting::kSize) {
+      if (loops.values.columnStep == Meeting::kSize) return visitRows<Meeting, Index, Steps::kIntoLine>(loops);
+      if (loops.values.columnStep == 0) return visitRows<Meeting, Index, Steps::kSameIntoLine>(loops);
+    }
+  }
+  (loops.values.columnStep == Meeting::kSize ? visitRows<Meeting, Index, Steps::kConsecutive>
+                                             : visitRows<Meeting, Index, Steps::kAny>)(loops);
 }
 
 // Where the indices of a long row range over more than the cache holds, each piece's elements are fetched while the

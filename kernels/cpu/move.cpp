@@ -20,6 +20,8 @@ constexpr int64_t kLeastPiece = 16;
 constexpr int64_t kWidestPiece = std::max<int64_t>(kLeastPiece, hwy::HWY_NAMESPACE::MaxLanes(HWY_FULL(uint8_t)()));
 // Up to this many bytes, a loop over the pieces beats a call.
 constexpr int64_t kLoopUpToBytes = 16 * kWidestPiece;
+constexpr int64_t kLongestStripRow = 256;
+constexpr int64_t kPage = 4096;
 
 template <size_t kSize>
 void copyElements(const Grid to, const Grid from, int64_t rows, int64_t columns) {
@@ -62,12 +64,16 @@ template <class T, int kStep, int64_t kBytes = sizeof(T) == 1 && kStep != 0 && k
 void copyPieces(const Grid to, const Grid from, int64_t rows, int64_t columns) {
   constexpr auto kLanes = std::make_index_sequence<kBytes / sizeof(T)>();
   const int64_t last = columns * int64_t{sizeof(T)} - kBytes;
+  // Short rows that each miss the cache and the page table go quicker in narrow pieces, and fetched from further off.
+  const bool isStrip =
+      kStep == 1 && columns * int64_t{sizeof(T)} <= kLongestStripRow && std::max(to.rowStep, from.rowStep) >= kPage;
+  const int64_t further = isStrip ? 2 * kShortRowsAhead : 0;
   if constexpr (kBytes > kLeastPiece) {
-    if (last < 0) return copyPieces<T, kStep, kBytes / 2>(to, from, rows, columns);
+    if (last < 0 || isStrip) return copyPieces<T, kStep, kBytes / 2>(to, from, rows, columns);
   }
   for (int64_t row = 0; row < rows; ++row) {
-    prefetchLaterRow(to, row, rows, columns);
-    prefetchLaterRow(from, row, rows, columns);
+    prefetchLaterRow(to, row + further, rows, columns);
+    prefetchLaterRow(from, row + further, rows, columns);
     std::byte* target = to.data + row * to.rowStep;
     const std::byte* source = from.data + row * from.rowStep;
     T repeated;

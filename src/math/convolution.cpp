@@ -6,6 +6,7 @@
 #include "math/indexed.h"
 #include "math/pointwise.h"
 #include "math/products.h"
+#include "math/weighted_sums.h"
 
 namespace foothill {
 namespace {
@@ -92,6 +93,26 @@ Value transposedNode(Value y, Value w, Value bias, const Window& window, Accurac
                    });
 }
 
+// overlapAdded in one step, with an entry for each tap of each window.
+Value overlapAddedAtOnce(Value patches, const Window& window) {
+  Graph& g = *patches.graph;
+  const int first = patches.rank() - 2 * window.axes;
+  Value places;
+  for (int i = 0; i < window.axes; ++i) {
+    const Slide& slide = window[i];
+    const Value along = withUnitAxes(iota(g, slide.size) * slide.dilation - slide.before, 2 * window.axes - 1 - i) +
+                        withUnitAxes(iota(g, slide.count) * slide.stride, window.axes - 1 - i);
+    // What lies outside makes the whole place negative.
+    const Value place = where((along >= 0) & (along < slide.extent), along, INT32_MIN);
+    places = i == 0 ? place : places * slide.extent + place;
+  }
+  const Value to = unsqueeze(flatten(cast(maximum(places, -1), DType::kI32)), 0);
+  const Shape extents = window.shape({}, &Slide::extent);
+  const Entries entries{unsqueeze(iota(g, to.count(), DType::kI32), 0), to, {}};
+  return splitAxis(weightedSums(flatten(patches, first), first, entries, elementCount(extents), DType::kF32), first,
+                   extents);
+}
+
 }  // namespace
 
 Value convolve(Value images, Value weights, Value bias, const Window& window, int64_t groups, Accuracy accuracy) {
@@ -121,6 +142,12 @@ Value convolutionWeightGradient(Value images, Value features, const Window& wind
 Value overlapAdded(Value patches, const Window& window) {
   Graph& g = *patches.graph;
   const int first = patches.rank() - 2 * window.axes;
+  // With fewer planes to share them, the entries would outweigh the patches.
+  constexpr int64_t kManyPlanes = 16;
+  const int64_t planes = elementCount(patches.shape().part(0, first));
+  if (patches.dtype() == DType::kF32 && planes >= kManyPlanes && patches.count() > 0 &&
+      std::max(patches.count() / planes, elementCount(window.shape({}, &Slide::extent))) < INT32_MAX)
+    return overlapAddedAtOnce(patches, window);
   for (int i = 0; i < window.axes; ++i) {
     const Slide& slide = window[i];
     const int axis = first + i;

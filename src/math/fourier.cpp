@@ -26,9 +26,11 @@ Value rootsOfUnity(Value steps, int64_t period) {
 }
 
 Value fourierNode(Value rows, int64_t bins, DType dtype) {
-  return composite(FOOTHILL_OP_FOURIER, {rows}, {dtype, Shape{rows.extent(0), bins}}, {}, [&] {
-    const Value steps = unsqueeze(iota(*rows.graph, rows.extent(1)), 1) * iota(*rows.graph, bins);
-    return cast(matmul(cast(rows, DType::kC128), rootsOfUnity(steps, rows.extent(1)), DType::kC128), dtype);
+  if (rows.rank() == 2) return reshape(fourierNode(unsqueeze(rows, 0), bins, dtype), Shape{rows.extent(0), bins});
+  return composite(FOOTHILL_OP_FOURIER, {rows}, {dtype, spliced(rows.shape(), 2, Shape{bins})}, {}, [&] {
+    const Value steps = unsqueeze(iota(*rows.graph, rows.extent(2)), 1) * iota(*rows.graph, bins);
+    const Value y = matmul(cast(flatten(rows, 0, 1), DType::kC128), rootsOfUnity(steps, rows.extent(2)), DType::kC128);
+    return reshape(cast(y, dtype), spliced(rows.shape(), 2, Shape{bins}));
   });
 }
 
@@ -53,7 +55,10 @@ Value fourier(Value x, int64_t bins) {
   const DType dtype = x.dtype() == DType::kF32 || x.dtype() == DType::kC64 ? DType::kC64 : DType::kC128;
   const Value rows = reshape(x, Shape{x.count() / x.extent(-1), x.extent(-1)});
   const bool direct = hasOnlySmallFactors(x.extent(-1)) || !x.graph->keeps(FOOTHILL_OP_FOURIER);
-  const Value y = direct ? fourierNode(rows, bins, dtype) : cast(throughChirp(rows, bins), dtype);
+  // With its own axes, the result can be written transposed. Few rows would leave lanes empty.
+  constexpr int64_t kManyRows = 16;
+  if (direct && x.rank() == 3 && x.extent(1) >= kManyRows) return fourierNode(x, bins, dtype);
+  const Value y = direct ? fourierNode(unsqueeze(rows, 0), bins, dtype) : cast(throughChirp(rows, bins), dtype);
   return reshape(y, spliced(x.shape(), x.rank() - 1, Shape{bins}));
 }
 

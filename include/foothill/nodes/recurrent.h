@@ -13,7 +13,11 @@
    * each head, s begins as initial[b] at the first token of sequence b. Then s *= decay, s += beta (value - s key) \
    * key^T and out = s query. states has s after each token if everyToken is 1, and else after each sequence. \
    * Nv / Nk heads in a row share a query and a key. */ \
-  X(102, DELTA_RULE, DeltaRule, ACCUMULATED, (query, key, value, beta, decay, initial, ends), (), (everyToken))
+  X(102, DELTA_RULE, DeltaRule, ACCUMULATED, (query, key, value, beta, decay, initial, ends), (), (everyToken)) \
+  /* (x, m, v, grad: one shape of F16, BF16 or F32; the rest: F32 of rank 0) -> the next x, m and v of AdamW, after \
+   * `steps` earlier steps. With g = grad, or -grad if maximize, and c = 1 - beta^(steps + 1): m += (1 - beta1) (g - m); \
+   * v = beta2 v + (1 - beta2) g^2; x = (1 - lr decay) x - lr / c1 m / (sqrt(v / c2) + eps). */ \
+  X(126, ADAM_STEP, AdamStep, FUNCTION, (x, m, v, grad, steps, lr, decay, beta1, beta2, eps), (), (maximize))
 
 /* t0, t1... are the parts of a step's terms, H wide, and p0, p1... those of h weight + bias. */
 typedef enum FoothillCell {

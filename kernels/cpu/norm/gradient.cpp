@@ -83,13 +83,16 @@ template <class Format, bool kOfSum>
 void finish(const GradientLine& given, float factor, float slope, float level, std::byte* out) {
   const Floats d;
   const GradientLine line = given;
+  constexpr bool kFillsLines = std::is_same_v<Format, Singles>;
+  const bool streams =
+      line.streaming && (reinterpret_cast<uintptr_t>(out) | line.length * sizeof(float)) % kCacheLine == 0;
   for (int64_t next = 0; next < line.length; next += kLanes) {
     const int64_t at = std::min(next, line.length - kLanes);
     const Vector weight = line.weights != nullptr ? hn::LoadU(d, line.weights + at) : hn::Set(d, factor);
     const Vector along = hn::MulAdd(unitAt<Format, kOfSum>(line, at), hn::Set(d, slope), hn::Set(d, level));
     Vector result = hn::Mul(hn::Sub(hn::Mul(Format::load(d, line.grad, at), weight), along), hn::Set(d, line.scale));
     if (kOfSum && line.more != nullptr) result = hn::Add(result, Format::load(d, line.more, at));
-    Format::store(result, out, at);
+    kFillsLines&& streams ? hn::Stream(result, d, reinterpret_cast<float*>(out) + at) : Format::store(result, out, at);
   }
 }
 

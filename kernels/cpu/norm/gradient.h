@@ -21,6 +21,7 @@ struct GradientLine {
   // If they are not null, these are added to x and to the result. Only the kernels for sums read them.
   const std::byte* addend = nullptr;
   const std::byte* more = nullptr;
+  bool streaming = false;  // as in Row
 };
 
 // Equal terms give exactly their value as the mean.

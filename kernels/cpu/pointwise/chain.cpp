@@ -23,6 +23,13 @@ struct SelectByLanes {
   }
 };
 
+struct ReplaceNaN {
+  template <class V>
+  static HWY_INLINE V apply(V x, V other) {
+    return chosen(NotEqual::apply(x, x), other, x);
+  }
+};
+
 template <class Comparison>
 struct ChooseIf {
   static constexpr bool kIsChoice = true;
@@ -68,6 +75,11 @@ struct Operand {
   HWY_INLINE Vector load(int vector) const {
     return Whole<Format>::load(Floats(), data, vector * lanesApart);
   }
+  // For one that does not repeat, with constant offsets.
+  template <class Format>
+  HWY_INLINE Vector loadDense(int vector) const {
+    return Whole<Format>::load(Floats(), data, vector * kLanes);
+  }
   std::byte* data;
   int64_t lanesApart;
 };
@@ -84,7 +96,11 @@ struct Operands {
 
 template <class Format, int kVectors>
 HWY_INLINE void loadBlock(Vector (&block)[kVectors], const Operand from) {
-  FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) block[v] = from.load<Format>(v);
+  if (HWY_UNLIKELY(from.lanesApart == 0)) {
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) block[v] = from.load<Format>(0);
+  } else {
+    FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) block[v] = from.loadDense<Format>(v);
+  }
 }
 
 template <class Format, int kVectors>
@@ -113,13 +129,14 @@ HWY_INLINE Vector asLanes(Result result) {
   }
 }
 
-// The inputs that have a bit in kSame repeat, and stay in registers.
+// The inputs that have a bit in kSame repeat, and stay in registers. If there are any, no other repeats.
 template <class Functor, size_t kHeld, unsigned kSame, int kVectors, size_t... kInput>
 HWY_INLINE void sweep(Vector (&block)[kVectors], const Operand* from, std::index_sequence<kInput...> /*inputs*/) {
   const Vector same[] = {(kSame >> kInput & 1) != 0 ? from[kInput].template load<Plain<float>>(0) : block[0]...};
   FOOTHILL_UNROLLED for (int v = 0; v < kVectors; ++v) {
     block[v] = asLanes(Functor::apply((kInput == kHeld              ? block[v]
                                        : (kSame >> kInput & 1) != 0 ? same[kInput]
+                                       : kSame != 0                 ? from[kInput].template loadDense<Plain<float>>(v)
                                                                     : from[kInput].template load<Plain<float>>(v))...));
   }
 }
@@ -180,6 +197,7 @@ HWY_INLINE void runBlock(Operands operands, bool streaming) {
       FOOTHILL_FORMAT_CASES(DType::kBool, Truths)
       FOOTHILL_CHAINED_NODES(FOOTHILL_NODE_CASES)
       FOOTHILL_CHAINED_CHOICES(FOOTHILL_NODE_CASES)
+      FOOTHILL_NODE_CASES_1(ReplaceNaN, 2)
       case Link::codeOf(Link::kRound, DType::kF16):
         roundBlock<F16>(block);
         break;
@@ -221,54 +239,65 @@ void fillVector(std::byte* to, const std::byte* element, int size) {
   Singles::store(bitsAs<float>(hn::Set(hn::RebindToUnsigned<Floats>(), size == 4 ? word : word * 0x10001)), to, 0);
 }
 
-void runChainOnRow(const Chain& chain, const ChainRow& row) {
-  constexpr int64_t kLeastBlock = kFewestVectors * kLanes, kMostBlock = kMostVectors * kLanes;
-  alignas(kCacheLine) std::byte own[Chain::kMaxPlaces][kMostBlock * sizeof(float)];
+constexpr int64_t kLeastBlock = kFewestVectors * kLanes, kMostBlock = kMostVectors * kLanes;
+using OwnBlocks = std::byte[Chain::kMaxPlaces][kMostBlock * sizeof(float)];
+
+// The last elements of a row, fewer than a block, pass through the chain's own memory.
+void runPadded(const Chain& chain, const Place* given, OwnBlocks& own, int64_t done, size_t rest) {
   Place places[Chain::kMaxPlaces];
-  Place fetched[Chain::kMaxPlaces];
-  size_t fetchedCount = 0;
-  for (int place = 0; place < chain.placeCount; ++place) places[place] = {own[place], 0, kLanes};
-  std::byte* const result = row.slots[chain.ports.back().slot];
-  bool inPlace = false;
-  for (const Port port : chain.ports) {
-    std::byte* const data = row.slots[port.slot];
-    if (!port.isResult && (row.repeated >> port.slot & 1) != 0) {
-      fillVector(own[port.place], data, port.size);
-      places[port.place].lanesApart = 0;
-      continue;
-    }
-    places[port.place] = {data, port.size, kLanes};
-    if (port.isResult) continue;
-    inPlace |= data == result;
-    if (port.slot < row.aheadCount && row.ahead[port.slot] != 0) {
-      fetched[fetchedCount++] = {data + row.ahead[port.slot], port.size};
-    }
-  }
-  const bool streaming = row.streaming && reinterpret_cast<uintptr_t>(result) % kCacheLine == 0;
-  int64_t done = runBlocks<kMostVectors>(chain.links, places, {fetched, fetchedCount}, 0, row.count, streaming);
-  if (done == row.count) return;
-  // The last block may go over elements again.
-  const bool mayRepeat = !inPlace && !streaming;
-  if (done > 0 && mayRepeat && row.count - done > kMostBlock / 4) {
-    runBlocks<kMostVectors>(chain.links, places, {}, row.count - kMostBlock, row.count, false);
-    return;
-  }
-  done = runBlocks<kFewestVectors>(chain.links, places, {fetched, fetchedCount}, done, row.count, streaming);
-  if (done == row.count) return;
-  if (done > 0 && mayRepeat) {
-    runBlocks<kFewestVectors>(chain.links, places, {}, row.count - kLeastBlock, row.count, false);
-    return;
-  }
-  const auto rest = static_cast<size_t>(row.count - done);
+  std::copy_n(given, chain.placeCount, places);
   for (const Port port : chain.ports) {
     places[port.place].data = own[port.place];
     if (std::exchange(places[port.place].size, 0) == 0 || port.isResult) continue;
     std::memset(own[port.place], 0, kLeastBlock * sizeof(float));
-    std::memcpy(own[port.place], row.slots[port.slot] + done * port.size, rest * port.size);
+    std::memcpy(own[port.place], given[port.place].data + done * port.size, rest * port.size);
   }
   runBlocks<kFewestVectors>(chain.links, places, {}, 0, kLeastBlock, false);
   for (const Port port : chain.ports) {
-    if (port.isResult) std::memcpy(row.slots[port.slot] + done * port.size, own[port.place], rest * port.size);
+    if (port.isResult) std::memcpy(given[port.place].data + done * port.size, own[port.place], rest * port.size);
+  }
+}
+
+void runChainOnRow(const Chain& chain, const ChainRow& row) {
+  alignas(kCacheLine) OwnBlocks own;
+  Place places[Chain::kMaxPlaces];
+  Place fetched[Chain::kMaxPlaces];
+  for (int place = 0; place < chain.placeCount; ++place) places[place] = {own[place], 0, kLanes};
+  std::byte* const result = row.slots[chain.ports.back().slot];
+  const bool streaming = row.streaming && reinterpret_cast<uintptr_t>(result) % kCacheLine == 0;
+  // Whether the last block may go over elements again.
+  bool mayRepeat = !streaming;
+  for (int64_t turn = 0; turn < row.rows; ++turn) {
+    size_t fetchedCount = 0;
+    for (const Port port : chain.ports) {
+      if (turn > 0 && row.rowSteps[port.slot] == 0) continue;
+      std::byte* const data = row.slots[port.slot] + (turn > 0 ? turn * row.rowSteps[port.slot] : 0);
+      if (!port.isResult && (row.repeated >> port.slot & 1) != 0) {
+        fillVector(own[port.place], data, port.size);
+        places[port.place].lanesApart = 0;
+        continue;
+      }
+      places[port.place] = {data, port.size, kLanes};
+      if (port.isResult) continue;
+      mayRepeat &= data != result;
+      if (port.slot < row.aheadCount && row.ahead[port.slot] != 0) {
+        fetched[fetchedCount++] = {data + row.ahead[port.slot], port.size};
+      }
+    }
+    int64_t done = runBlocks<kMostVectors>(chain.links, places, {fetched, fetchedCount}, 0, row.count, streaming);
+    if (done == row.count) continue;
+    if (done > 0 && mayRepeat && row.count - done > kMostBlock / 2) {
+      runBlocks<kMostVectors>(chain.links, places, {}, row.count - kMostBlock, row.count, false);
+      continue;
+    }
+    if (row.count - done >= kLeastBlock)
+      done = runBlocks<kFewestVectors>(chain.links, places, {fetched, fetchedCount}, done, row.count, streaming);
+    if (done == row.count) continue;
+    if (done > 0 && mayRepeat) {
+      runBlocks<kFewestVectors>(chain.links, places, {}, row.count - kLeastBlock, row.count, false);
+    } else {
+      runPadded(chain, places, own, done, static_cast<size_t>(row.count - done));
+    }
   }
 }
 

@@ -62,6 +62,7 @@ struct Link {
     kRound,
     kCount,  // 1 for true and 0 for false
     kSquare,
+    kReplaceNaN,  // by operand 0
 #define FOOTHILL_ACTION(upper, functor, ...) k##functor,
     FOOTHILL_CHAINED_NODES(FOOTHILL_ACTION) FOOTHILL_CHAINED_CHOICES(FOOTHILL_ACTION)
 #undef FOOTHILL_ACTION
@@ -101,6 +102,9 @@ struct ChainRow {
   const int64_t* ahead;
   int aheadCount;
   bool streaming;
+  // Further rows, whose slots lie this many bytes on.
+  int64_t rows = 1;
+  const int64_t* rowSteps = nullptr;
 };
 
 // Touches no byte outside the row.

@@ -89,9 +89,10 @@ HWY_INLINE LaneOf<V> foldLanesOf(V v) {
   }
 }
 
-// How terms are read: as they are, or widened to F32.
+// How terms are read: as they are, widened to F32, or with NaN replaced.
 template <class T>
 struct OwnTerms {
+  explicit OwnTerms(const FoldTile& /*tile*/) {}
   static constexpr int64_t kSize = sizeof(T);
   static HWY_INLINE T one(const std::byte* line, int64_t place) { return elementAt<T>(line, place); }
   static HWY_INLINE auto vector(const std::byte* line, int64_t place) { return vectorAt<T>(line, place); }
@@ -99,6 +100,7 @@ struct OwnTerms {
 
 template <class Format>
 struct HalfTerms {
+  explicit HalfTerms(const FoldTile& /*tile*/) {}
   static constexpr int64_t kSize = 2;
   static HWY_INLINE float one(const std::byte* line, int64_t place) {
     return hn::GetLane(Format::load(elements::OneFloat(), line, place));
@@ -108,33 +110,49 @@ struct HalfTerms {
   }
 };
 
+struct TermsWithoutNaN {
+  explicit TermsWithoutNaN(const FoldTile& tile) : standIn(elementAt<float>(tile.standIn, 0)) {}
+  static constexpr int64_t kSize = sizeof(float);
+  HWY_INLINE float one(const std::byte* line, int64_t place) const {
+    const auto term = elementAt<float>(line, place);
+    return std::isnan(term) ? standIn : term;
+  }
+  HWY_INLINE auto vector(const std::byte* line, int64_t place) const {
+    const auto terms = vectorAt<float>(line, place);
+    return hn::IfThenElse(hn::IsNaN(terms), splatLike(terms, standIn), terms);
+  }
+  float standIn;
+};
+
 template <class Op, class T, class Terms>
-HWY_INLINE T foldRow(const std::byte* row, int64_t count) {
+HWY_INLINE T foldRow(const Terms terms, const std::byte* row, int64_t count) {
   constexpr int64_t kLanes = foldLanes<T>();
-  T total = Terms::one(row, 0);
+  T total = terms.one(row, 0);
   int64_t at = 1;
   if constexpr (kLanes > 0) {
     if (count >= kLanes) {
-      auto a = Terms::vector(row, 0);
+      auto a = terms.vector(row, 0);
       at = kLanes;
       if (count >= kFoldUnroll * kLanes) {
-        auto b = Terms::vector(row, kLanes);
-        auto c = Terms::vector(row, 2 * kLanes);
-        auto d = Terms::vector(row, 3 * kLanes);
+        auto b = terms.vector(row, kLanes);
+        auto c = terms.vector(row, 2 * kLanes);
+        auto d = terms.vector(row, 3 * kLanes);
         for (at = kFoldUnroll * kLanes; at + kFoldUnroll * kLanes <= count; at += kFoldUnroll * kLanes) {
           prefetchFourVectors(row + at * Terms::kSize + kFoldAheadBytes, kLanes * Terms::kSize);
-          a = Op::lanes(a, Terms::vector(row, at));
-          b = Op::lanes(b, Terms::vector(row, at + kLanes));
-          c = Op::lanes(c, Terms::vector(row, at + 2 * kLanes));
-          d = Op::lanes(d, Terms::vector(row, at + 3 * kLanes));
+          a = Op::lanes(a, terms.vector(row, at));
+          b = Op::lanes(b, terms.vector(row, at + kLanes));
+          c = Op::lanes(c, terms.vector(row, at + 2 * kLanes));
+          d = Op::lanes(d, terms.vector(row, at + 3 * kLanes));
         }
         a = Op::lanes(Op::lanes(a, b), Op::lanes(c, d));
       }
-      for (; at + kLanes <= count; at += kLanes) a = Op::lanes(a, Terms::vector(row, at));
-      total = foldLanesOf<Op>(a);
+      for (; at + kLanes <= count; at += kLanes) a = Op::lanes(a, terms.vector(row, at));
+      if (at == count) return foldLanesOf<Op>(a);
+      const auto counted = hn::FirstN(hn::DFromV<decltype(a)>(), static_cast<size_t>(at + kLanes - count));
+      return foldLanesOf<Op>(hn::IfThenElse(counted, a, Op::lanes(a, terms.vector(row, count - kLanes))));
     }
   }
-  for (; at < count; ++at) total = Op::one(total, Terms::one(row, at));
+  for (; at < count; ++at) total = Op::one(total, terms.one(row, at));
   return total;
 }
 
@@ -160,47 +178,50 @@ HWY_INLINE T quickExtreme(const std::byte* row, int64_t count) {
 
 template <class Op, class T, class Terms = OwnTerms<T>>
 void foldEachRow(const FoldTile& tile, std::byte* results, bool fresh) {
+  const Terms terms(tile);
   for (int64_t row = 0; row < tile.rows; ++row) {
     const std::byte* const line = tile.data + row * tile.rowStep;
     T total{};
     if constexpr (std::is_floating_point_v<T> && requires { Op::beats(total, total); }) {
       if (tile.columns >= 2 * kLanesOf<T>) total = quickExtreme<Op::kIsGreatest, T>(line, tile.columns);
     }
-    if (total == T{}) total = foldRow<Op, T, Terms>(line, tile.columns);
+    if (total == T{}) total = foldRow<Op, T>(terms, line, tile.columns);
     setElement(results, row, fresh ? total : Op::one(elementAt<T>(results, row), total));
   }
 }
 
 // Combines kRows rows with the results, or if kFresh puts them in their place.
 template <class Op, class T, class Terms, int64_t kRows, bool kFresh>
-HWY_INLINE void foldRowsInto(std::byte* results, const std::byte* rows, int64_t step, int64_t columns) {
+HWY_INLINE void foldRowsInto(const Terms terms, std::byte* results, const std::byte* rows, int64_t step,
+                             int64_t columns) {
   constexpr int64_t kLanes = foldLanes<T>();
   int64_t at = 0;
   if constexpr (kLanes > 0) {
     for (; at + kLanes <= columns; at += kLanes) {
-      auto v = Terms::vector(rows, at);
+      auto v = terms.vector(rows, at);
 #pragma GCC unroll 4
-      for (int64_t row = 1; row < kRows; ++row) v = Op::lanes(v, Terms::vector(rows + row * step, at));
+      for (int64_t row = 1; row < kRows; ++row) v = Op::lanes(v, terms.vector(rows + row * step, at));
       setVector(results, at, kFresh ? v : Op::lanes(vectorAt<T>(results, at), v));
     }
   }
   for (; at < columns; ++at) {
-    T total = kFresh ? Terms::one(rows, at) : elementAt<T>(results, at);
-    for (int64_t row = kFresh ? 1 : 0; row < kRows; ++row) total = Op::one(total, Terms::one(rows + row * step, at));
+    T total = kFresh ? terms.one(rows, at) : elementAt<T>(results, at);
+    for (int64_t row = kFresh ? 1 : 0; row < kRows; ++row) total = Op::one(total, terms.one(rows + row * step, at));
     setElement(results, at, total);
   }
 }
 
 template <class Op, class T, class Terms = OwnTerms<T>>
 void foldEachColumn(const FoldTile& tile, std::byte* results, bool fresh) {
-  const auto [data, step, rows, columns] = tile;
+  const Terms terms(tile);
+  const auto [data, step, rows, columns, standIn] = tile;
   int64_t row = !fresh ? 0 : rows >= kFoldUnroll ? kFoldUnroll : 1;
-  if (row == kFoldUnroll) foldRowsInto<Op, T, Terms, kFoldUnroll, true>(results, data, step, columns);
-  if (row == 1) foldRowsInto<Op, T, Terms, 1, true>(results, data, step, columns);
+  if (row == kFoldUnroll) foldRowsInto<Op, T, Terms, kFoldUnroll, true>(terms, results, data, step, columns);
+  if (row == 1) foldRowsInto<Op, T, Terms, 1, true>(terms, results, data, step, columns);
   for (; row + kFoldUnroll <= rows; row += kFoldUnroll) {
-    foldRowsInto<Op, T, Terms, kFoldUnroll, false>(results, data + row * step, step, columns);
+    foldRowsInto<Op, T, Terms, kFoldUnroll, false>(terms, results, data + row * step, step, columns);
   }
-  for (; row < rows; ++row) foldRowsInto<Op, T, Terms, 1, false>(results, data + row * step, step, columns);
+  for (; row < rows; ++row) foldRowsInto<Op, T, Terms, 1, false>(terms, results, data + row * step, step, columns);
 }
 
 // A running sum cannot be added in pairs, so it is kept in a wider type.
@@ -258,11 +279,11 @@ constexpr FoldKernels withLeading() {
   return kernels;
 }
 
-template <class Format>
-FoldKernels sumOfHalves() {
+template <class Terms>
+FoldKernels sumOf() {
   FoldKernels kernels = kFold<Summing, float, double>;
-  kernels.eachRow = &foldEachRow<Summing, float, HalfTerms<Format>>;
-  kernels.eachColumn = &foldEachColumn<Summing, float, HalfTerms<Format>>;
+  kernels.eachRow = &foldEachRow<Summing, float, Terms>;
+  kernels.eachColumn = &foldEachColumn<Summing, float, Terms>;
   kernels.running = nullptr;
   return kernels;
 }
@@ -308,9 +329,11 @@ FoldKernels extremeFold(DType dtype) {
 
 }  // namespace
 
+FoldKernels findSumReplacingNaN() { return sumOf<TermsWithoutNaN>(); }
+
 FoldKernels findFold(FoothillReduction reduction, DType dtype) {
   if (reduction == FOOTHILL_REDUCTION_SUM && isHalf(dtype)) {
-    return dtype == DType::kF16 ? sumOfHalves<elements::Halves>() : sumOfHalves<elements::BrainHalves>();
+    return dtype == DType::kF16 ? sumOf<HalfTerms<elements::Halves>>() : sumOf<HalfTerms<elements::BrainHalves>>();
   }
   if (reduction == FOOTHILL_REDUCTION_SUM) return arithmeticFold<Summing>(dtype);
   if (reduction == FOOTHILL_REDUCTION_PRODUCT) return arithmeticFold<Multiplying>(dtype);
@@ -322,6 +345,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace foothill::kernels::cpu {
+
+FoldKernels sumReplacingNaN() { return FOOTHILL_DISPATCH(findSumReplacingNaN)(); }
 
 FoldKernels foldKernels(FoothillReduction reduction, DType dtype) {
   return FOOTHILL_DISPATCH(findFold)(reduction, dtype);

@@ -15,6 +15,7 @@ struct FoldTile {
   int64_t rowStep;  // in bytes
   int64_t rows;
   int64_t columns;
+  const std::byte* standIn = nullptr;  // for sumReplacingNaN
 };
 
 // Each combines a tile into consecutive results: with what they hold, or in its place if `fresh`.
@@ -38,5 +39,7 @@ struct FoldKernels {
 
 // Null for a dtype that Reduce does not take, but a sum also takes F16 and BF16, into F32.
 FoldKernels foldKernels(FoothillReduction reduction, DType dtype);
+// Of F32, in which a tile's `standIn` takes the place of each NaN.
+FoldKernels sumReplacingNaN();
 
 }  // namespace foothill::kernels::cpu

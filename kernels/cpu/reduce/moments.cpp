@@ -128,7 +128,7 @@ HWY_INLINE void addRowsToColumns(const Partials& partials, const std::byte* rows
 }
 
 void addEachColumn(const FoldTile& tile, std::byte* results, bool fresh) {
-  const auto [data, step, rows, columns] = tile;
+  const auto [data, step, rows, columns, standIn] = tile;
   const Partials partials(results, columns);
   for (int64_t at = 0; fresh && at < columns; ++at) partials.set(at, {.pivot = pivotAt(data, at)});
   int64_t row = 0;
@@ -141,7 +141,18 @@ void joinPartials(const FoldTile& tile, std::byte* results, bool /*fresh*/) {
   const Partials totals(results, tile.columns);
   for (int64_t row = 0; row < tile.rows; ++row) {
     const Partials others(tile.data + row * tile.rowStep, tile.columns);
-    for (int64_t at = 0; at < tile.columns; ++at) {
+    int64_t at = 0;
+    for (; at + kDoubles <= tile.columns; at += kDoubles) {
+      const auto of = [at](const std::byte* line) HWY_ATTR { return vectorAt<double>(line, at); };
+      const DoubleVector shift = hn::Sub(of(others.pivots), of(totals.pivots));
+      const DoubleVector moved = hn::Add(of(others.sums), hn::Mul(of(others.counts), shift));
+      setVector(totals.counts, at, hn::Add(of(totals.counts), of(others.counts)));
+      setVector(totals.sums, at, hn::Add(of(totals.sums), moved));
+      setVector(
+          totals.squares, at,
+          hn::Add(hn::Add(of(totals.squares), of(others.squares)), hn::Mul(shift, hn::Add(of(others.sums), moved))));
+    }
+    for (; at < tile.columns; ++at) {
       const Deviations total = totals.get(at);
       const Deviations other = others.get(at);
       const double shift = other.pivot - total.pivot;

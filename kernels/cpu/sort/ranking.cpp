@@ -1,5 +1,6 @@
 #include "kernels/cpu/sort/ranking.h"
 
+#include <bit>
 #include <limits>
 
 #include "kernels/cpu/targets.h"
@@ -45,6 +46,28 @@ class LineKeys {
     return place;
   }
 
+  // Of the first `count` elements, up to 64, in the widest vectors that they fill.
+  template <class D>
+  HWY_INLINE RankEntry leastOfFirst(D d, int64_t count) const {
+    constexpr int64_t kLanes = hn::MaxLanes(D());
+    if constexpr (kLanes > 1) {
+      if (count < kLanes) return leastOfFirst(hn::Half<D>(), count);
+    }
+    const auto keysAt = [&](int64_t place) HWY_ATTR { return keysOf(vectorAt<Key, D>(line_, place)); };
+    const int64_t last = count - kLanes;
+    auto least = keysAt(last);
+    for (int64_t place = 0; place < last; place += kLanes) least = hn::Min(least, keysAt(place));
+    least = hn::MinOfLanes(d, least);
+    uint64_t found = 0;
+    for (int64_t next = 0; next < count; next += kLanes) {
+      const int64_t place = std::min(next, last);
+      uint8_t bits[8] = {};
+      hn::StoreMaskBits(d, hn::Eq(keysAt(place), least), bits);
+      found |= (uint64_t{bits[1]} << 8 | bits[0]) << place;
+    }
+    return {hn::GetLane(least), std::countr_zero(found)};
+  }
+
   HWY_INLINE void writeAll(Key* keys) const {
     int64_t place = 0;
     for (; place + kLanesOf<Key> <= length_; place += kLanesOf<Key>) {
@@ -78,6 +101,10 @@ HWY_INLINE RankEntry leastEntry(const LineKeys<Key>& keys, int64_t length) {
   constexpr int64_t kOneByOne = 32;
   RankEntry least{keys.at(0), 0};
   int64_t place = 1;
+  if constexpr (sizeof(Key) >= 4) {
+    place = std::min<int64_t>(length, 64);
+    least = keys.leastOfFirst(hn::ScalableTag<Key>(), place);
+  }
   for (; place < length && place < kOneByOne; ++place) {
     const int64_t key = keys.at(place);  // NOLINT(bugprone-signed-char-misuse): I8 is a number
     least.place += (place - least.place) & -static_cast<int64_t>(key < least.key);

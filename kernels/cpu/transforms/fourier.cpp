@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <complex>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -94,6 +95,18 @@ void transformInLanes(const Transforms& job) {
   }
 }
 
+void storeAllSpectra(const double* spectra, int64_t bins, int64_t count, RowsOf<std::byte> to) {
+  const hn::Rebind<float, Lanes::D> singles;
+  for (int64_t bin = 0; bin < bins; ++bin) {
+    const ComplexLanes& each = reinterpret_cast<const ComplexLanes*>(spectra)[bin];
+    float pairs[2 * hn::MaxLanes(singles)];
+    const bool whole = count == lanesOfDoubles();
+    hn::StoreInterleaved2(hn::DemoteTo(singles, each.real().vector()), hn::DemoteTo(singles, each.imag().vector()),
+                          singles, whole ? reinterpret_cast<float*>(to[bin]) : pairs);
+    if (!whole) std::memcpy(to[bin], pairs, static_cast<size_t>(count) * 2 * sizeof(float));
+  }
+}
+
 }  // namespace
 }  // namespace foothill::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -102,6 +115,10 @@ HWY_AFTER_NAMESPACE();
 namespace foothill::kernels::cpu {
 
 int64_t fourierLanes() { return FOOTHILL_DISPATCH(lanesOfDoubles)(); }
+
+void storeSpectra(const double* spectra, int64_t bins, int64_t count, RowsOf<std::byte> to) {
+  FOOTHILL_DISPATCH(storeAllSpectra)(spectra, bins, count, to);
+}
 
 void transformGroups(const Transforms& transforms) {
   (transforms.lanes == 1 ? N_SCALAR::transformInLanes : FOOTHILL_DISPATCH(transformInLanes))(transforms);

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "base/function_ref.h"
+#include "kernels/cpu/matmul/matrix.h"
 
 namespace foothill::kernels::cpu {
 
@@ -21,5 +22,8 @@ struct Transforms {
   FunctionRef<void(int64_t group, double* spectrum)> store;
 };
 void transformGroups(const Transforms& transforms);
+
+// Each bin of the first `count` of fourierLanes() spectra becomes a row of C64.
+void storeSpectra(const double* spectra, int64_t bins, int64_t count, RowsOf<std::byte> to);
 
 }  // namespace foothill::kernels::cpu

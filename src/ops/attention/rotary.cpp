@@ -93,7 +93,11 @@ void aclnnRotaryPositionEmbeddingGrad(Graph& g, Input dy, Input cos, Input sin, 
   const RotaryPairing pairing(dy, cos, sin, mode);
   require::sameShape(dxOut, dy);
   const Value gradient = g.loadWide(dy);
-  g.store(pairing.restored(gradient * g.loadWide(cos) - quarterTurn(gradient * g.loadWide(sin), pairing.span())),
+  // The transpose of a rotation is one too, in which the two sines of a pair change places and signs.
+  const Value sines = g.load(sin);
+  const Value pairs =
+      splitAxis(sines, -1, Shape{sines.extent(-1) / std::max<int64_t>(2 * pairing.span(), 1), 2, pairing.span()});
+  g.store(pairing.restored(rope(g.load(dy), g.load(cos), reshape(-flip(pairs, -2), sines.shape()), pairing.span())),
           dxOut);
   if (!x) return;
 

@@ -54,7 +54,8 @@ Sampler::Sampler(List<Value> coordinates, Dims extents, const Method& method) : 
       linear_[axis] = flatten(inner.at, 1);
       near = floor(inner.at) + offsets(2);
       weights_[axis] = 1 - abs(inner.at - near);
-      slopes_[axis] = (2 * offsets(2) - 1) * inner.slope;
+      slopes_[axis] = 2 * offsets(2) - 1;
+      if (method.outside != kZeros) turns_[axis] = flatten(inner.slope, 1);
     } else {
       near = round(inner.at);
       weights_[axis] = g.constant(1, at.dtype());
@@ -86,6 +87,14 @@ Value Sampler::listed(Value each) const { return flatten(broadcastTo(each, place
 
 Value Sampler::points() const { return iota(*places_.graph, places_.extent(-1), places_.dtype()); }
 
+// With many channels, sharing each neighbour's entry among them is quicker.
+bool Sampler::goesByPoints(Value images) const {
+  constexpr int64_t kMostChannels = 8, kLongestSide = 1 << 23, kLargestPlane = 1 << 29;
+  return extents_.size() == 2 && linear_[0] && images.dtype() == DType::kF32 && places_.dtype() == DType::kI32 &&
+         images.extent(1) <= kMostChannels && std::max(extents_[0], extents_[1]) <= kLongestSide &&
+         elementCount(extents_) < kLargestPlane && images.count() > 0 && places_.count() > 0 && !isEmpty(extents_);
+}
+
 // A coordinate that is NaN lies nowhere, and its weight makes the sample NaN.
 Value Sampler::sample(Value images) const {
   const int64_t count = places_.extent(-1);
@@ -94,19 +103,19 @@ Value Sampler::sample(Value images) const {
     const Value to = where(listed(inside_) | isNaN(factors), listed(points()), -1);
     return weightedSums(flatten(images, 2), 2, {listed(places_), to, factors}, count, images.dtype());
   };
-  // With many channels, sharing each neighbour's entry among them is quicker.
-  constexpr int64_t kMostChannels = 8, kLongestSide = 1 << 23;
-  const bool byPoints = extents_.size() == 2 && linear_[0] && images.dtype() == DType::kF32 &&
-                        places_.dtype() == DType::kI32 && images.extent(1) <= kMostChannels &&
-                        std::max(extents_[0], extents_[1]) <= kLongestSide && images.count() > 0 && count > 0;
-  if (!byPoints) return formula();
+  if (!goesByPoints(images)) return formula();
   return composite(FOOTHILL_OP_BILINEAR_SAMPLES, {images, linear_[0], linear_[1]},
                    {DType::kF32, Shape{images.extent(0), images.extent(1), count}}, {}, formula);
 }
 
 Value Sampler::imageGradient(Value grad) const {
-  const Entries entries{listed(points()), listed(where(inside_, places_, -1)), listed(weights())};
-  return splitAxis(weightedSums(grad, 2, entries, elementCount(extents_), grad.dtype()), 2, extents_);
+  const auto formula = [&] {
+    const Entries entries{listed(points()), listed(where(inside_, places_, -1)), listed(weights())};
+    return splitAxis(weightedSums(grad, 2, entries, elementCount(extents_), grad.dtype()), 2, extents_);
+  };
+  if (!goesByPoints(grad)) return formula();
+  return composite(FOOTHILL_OP_BILINEAR_SPREAD, {grad, linear_[0], linear_[1]},
+                   {DType::kF32, spliced(grad.shape(), 2, extents_)}, {}, formula);
 }
 
 std::array<Value, Window::kMaxAxes> Sampler::coordinateGradients(Value images, Value grad) const {
@@ -115,10 +124,23 @@ std::array<Value, Window::kMaxAxes> Sampler::coordinateGradients(Value images, V
     gradients.fill(full(*grad.graph, Shape{grad.extent(0), grad.extent(2)}, 0, grad.dtype()));
     return gradients;
   }
-  while (grad.rank() < places_.rank()) grad = unsqueeze(grad, 2);
-  const Value pulls = where(inside_, sum(neighbours(images) * grad, 1), 0);
-  for (int axis = 0; axis < extents_.size(); ++axis) {
-    gradients[static_cast<size_t>(axis)] = flatten(sum(pulls * weights(axis), Axes::range(2, 2 + extents_.size())), 1);
+  const auto formula = [&] {
+    Value each = grad;
+    while (each.rank() < places_.rank()) each = unsqueeze(each, 2);
+    const Value pulls = where(inside_, sum(neighbours(images) * each, 1), 0);
+    for (int axis = 0; axis < extents_.size(); ++axis) {
+      gradients[static_cast<size_t>(axis)] =
+          flatten(sum(pulls * weights(axis), Axes::range(2, 2 + extents_.size())), 1);
+    }
+    return gradients;
+  };
+  const Shape shape{grad.extent(0), grad.extent(2)};
+  gradients = !goesByPoints(images)
+                  ? formula()
+                  : composite<Window::kMaxAxes>(FOOTHILL_OP_BILINEAR_SLOPES, {images, linear_[0], linear_[1], grad},
+                                                {{DType::kF32, shape}, {DType::kF32, shape}}, {}, formula);
+  for (size_t axis = 0; axis < gradients.size(); ++axis) {
+    if (turns_[axis]) gradients[axis] = gradients[axis] * turns_[axis] + 0;  // never -0
   }
   return gradients;
 }

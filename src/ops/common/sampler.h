@@ -34,6 +34,8 @@ class Sampler {
   // As [N, E], with an entry for each neighbour of each point.
   Value listed(Value each) const;
   Value points() const;
+  // Whether the bilinear nodes suit these images, or their gradient.
+  bool goesByPoints(Value images) const;
   Value indexFor(int64_t channels) const;
   // With the weights of `axis`, if it is one, replaced by their derivatives.
   Value weights(int axis = -1) const;
@@ -45,6 +47,7 @@ class Sampler {
   Value weights_[Window::kMaxAxes];
   Value slopes_[Window::kMaxAxes];  // absent for kNearest
   Value linear_[Window::kMaxAxes];  // for kLinear, the coordinates as [N, P], after padding
+  Value turns_[Window::kMaxAxes];   // their derivatives by the given ones, unless those are 1
 };
 
 }  // namespace foothill::ops

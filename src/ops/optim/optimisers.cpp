@@ -21,12 +21,16 @@ AdamMoments nextMoments(Value m, Value v, Value slope, const Term& share1, const
   return {pointwise(FOOTHILL_OP_LERP, {m, slope, share1}), second, second};
 }
 
-AdamMoments adamMoments(Graph& g, Input var, Input m, Input v, Input grad, Input greatest, bool amsgrad, bool maximize,
-                        const AdamRates& rates) {
+void checkStates(Input var, Input m, Input v, Input grad, Input greatest, bool amsgrad) {
   if (amsgrad && !greatest) fail(kStatusNull, "{} is null, but amsgrad needs it", greatest.name());
   for (const Operand* state : {&m, &v, &grad, amsgrad || (greatest && !greatest.empty()) ? &greatest : &v}) {
     require::sameShape(*state, var);
   }
+}
+
+AdamMoments adamMoments(Graph& g, Input var, Input m, Input v, Input grad, Input greatest, bool amsgrad, bool maximize,
+                        const AdamRates& rates) {
+  checkStates(var, m, v, grad, greatest, amsgrad);
   AdamMoments moments = nextMoments(g.loadWide(m), g.loadWide(v), maximize ? -g.loadWide(grad) : g.loadWide(grad),
                                     1 - rates.beta1, rates.beta2, 1 - rates.beta2);
   if (amsgrad) moments.greatest = maximum(g.loadWide(greatest), moments.second);
@@ -64,6 +68,18 @@ void aclnnApplyAdamWV2(Graph& g, Output varRef, Output mRef, Output vRef, Option
                        Input step, float lr, float beta1, float beta2, float weightDecay, float eps, bool amsgrad,
                        bool maximize) {
   const auto number = [&](float value) { return g.constant(value, DType::kF32); };
+  checkStates(varRef, mRef, vRef, grad, maxGradNorm, amsgrad);
+  const auto isLikeGrad = [&](Input state) { return state.dtype() == grad.dtype(); };
+  if (!amsgrad && isLikeGrad(varRef) && isLikeGrad(mRef) && isLikeGrad(vRef) && g.keeps(FOOTHILL_OP_ADAM_STEP)) {
+    const Result each{grad.dtype(), grad.shape()};
+    const Outputs next = g.node(FOOTHILL_OP_ADAM_STEP,
+                                {g.load(varRef), g.load(mRef), g.load(vRef), g.load(grad), loadNumber(g, step),
+                                 number(lr), number(weightDecay), number(beta1), number(beta2), number(eps)},
+                                {each, each, each}, {maximize ? 1 : 0});
+    g.store(next[1], mRef);
+    g.store(next[2], vRef);
+    return g.store(next[0], varRef);
+  }
   // In F32, 1 - beta^step would keep only half of its digits in the first steps.
   const Value steps = loadNumber(g, step, DType::kF64) + 1;
   const AdamRates rates{number(lr),

@@ -10,6 +10,8 @@ constexpr Rules kAveraging2d{
     kAccumulated, {rule::dtypes("self", kSingleOrHalf), rule::like(kPooling2d), rule::range("cubeMathType", 0, 4)}};
 constexpr Rules kAveraging3d{kAccumulated, {rule::dtypes("self", kSingleOrHalf), rule::like(kPooling3d)}};
 
+bool readsNoPadding(const Slide& slide) { return slide.before == 0 && slide.reach() <= slide.extent; }
+
 // What the sum of each window is divided by.
 struct Divisor {
   bool countsPadding = true;
@@ -19,6 +21,10 @@ struct Divisor {
     Value product = g.constant(fixed != 0 ? static_cast<double>(fixed) : 1, DType::kF32);
     for (int axis = 0; axis < window.axes && fixed == 0; ++axis) {
       const Slide& slide = window[axis];
+      if (readsNoPadding(slide)) {
+        product = withUnitAxes(product, 1) * slide.size;
+        continue;
+      }
       const Value start = iota(g, slide.count) * slide.stride - slide.before;
       const Value length = countsPadding ? minimum(slide.extent + slide.after - start, slide.size)
                                          : minimum(start + slide.size, slide.extent) - maximum(start, 0);
@@ -31,8 +37,14 @@ struct Divisor {
 struct WindowSums {
   WindowSums(Graph& g, const Window& window) : axes(static_cast<size_t>(window.axes)) {
     for (int axis = 0; axis < window.axes; ++axis) {
-      const WindowPlaces found(g, window[axis]);
-      taps[axis] = {minimum(found.places, window[axis].extent - 1), cast(found.inside, DType::kF32), true};
+      const Slide& slide = window[axis];
+      const bool changesNothing =
+          slide.size == 1 && slide.stride == 1 && slide.before == 0 && slide.count == slide.extent;
+      if (changesNothing && axis + 1 < window.axes) continue;
+      const WindowPlaces found(g, slide);
+      taps[axis] = readsNoPadding(slide) && slide.size > 1
+                       ? Taps{found.places}
+                       : Taps{minimum(found.places, slide.extent - 1), cast(found.inside, DType::kF32), true};
     }
   }
   List<Taps> list() const { return List<Taps>(taps, axes); }

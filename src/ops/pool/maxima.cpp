@@ -29,6 +29,10 @@ class Contest {
 
   // The padding has the last place, so that it wins no tie with -inf.
   void narrowInWindows(int axis, const Slide& slide) {
+    if (slide.before == 0 && slide.reach() <= slide.extent) {
+      const Value places = WindowPlaces(*values_.graph, slide).places;
+      return narrow([&](Value all) { return tapped(all, axis, places); }, axis);
+    }
     narrow(
         [&](Value all) {
           return windowsAlong(all, axis, slide,

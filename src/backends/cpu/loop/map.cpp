@@ -97,7 +97,8 @@ void MapWorker::runBlocks(const Origins& origins, int64_t begin, int64_t end) {
       continue;
     }
     if (tiling_.transposed != 0) fillPanels(rows, columns);
-    runBlock(rows, columns);
+    const bool isPlain = rows > 1 && !tiling_.usesScratch && !tiling_.streaming && tiling_.tileRows == 1;
+    isPlain ? runRowsInPlace(rows, columns) : runBlock(rows, columns);
   }
 }
 
@@ -122,6 +123,35 @@ void MapWorker::runBlock(int64_t rows, int64_t columns) {
       runTile(row, column, tileRows, std::min(end, columns) - column);
       column = end;
     }
+  }
+}
+
+// One loop on whole rows where they lie, which needs none of a tile's bookkeeping.
+void MapWorker::runRowsInPlace(int64_t rows, int64_t columns) {
+  const Program::Instruction& instruction = program_.instructions()[0];
+  const Grid target = block_[Program::kTarget];
+  if (instruction.chain != nullptr) {
+    int64_t steps[Program::kMaxSlots];
+    for (int view = 0; view < views_; ++view) {
+      const int slot = view == Program::kTarget ? Program::slotOfResult(instruction.span - 1U) : view;
+      slots_[slot] = block_[view].data;
+      steps[slot] = block_[view].rowStep;
+      loadedFrom_[view] = nullptr;
+    }
+    return runChain(*instruction.chain, {slots_, repeatedSlots_, columns, tiling_.ahead, views_, false, rows, steps});
+  }
+  Row run{.repeated = repeated_[0],
+          .widened = instruction.widened,
+          .prefetchesToSecondLevel = tiling_.prefetchesToSecondLevel,
+          .outAhead = tiling_.ahead[Program::kTarget]};
+  for (int input = 0; input < instruction.kernel.inputCount; ++input)
+    run.ahead[input] = tiling_.ahead[instruction.inputs[input]];
+  for (int64_t row = 0; row < rows; ++row) {
+    run.out = target.from(row, 0).data;
+    run.count = columns;
+    for (int input = 0; input < instruction.kernel.inputCount; ++input)
+      run.in[input] = block_[instruction.inputs[input]].from(row, 0).data;
+    runRow(instruction.kernel, run);
   }
 }
 

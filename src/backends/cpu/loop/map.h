@@ -23,6 +23,7 @@ class MapWorker {
   void noteRepeatedResults(size_t index);
   void fillPanels(int64_t rows, int64_t columns);
   void runBlock(int64_t rows, int64_t columns);
+  void runRowsInPlace(int64_t rows, int64_t columns);
   int64_t firstTileColumns(int64_t row) const;
   void runTile(int64_t row, int64_t column, int64_t rows, int64_t columns);
   void runChained(const Chain& chain, int64_t count, bool isLast, uint64_t& changed);

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "backends/cpu/loop/threads.h"
 #include "backends/cpu/loop/tiling.h"
 
 namespace foothill::backends::cpu {
@@ -58,6 +59,10 @@ OneTile::OneTile(const Program& program) {
   const auto views = program.views();
   const int64_t count = elementCount(views[Program::kTarget].shape);
   if (count > blockCapacity(program)) return;
+  // Wide elements are worth sharing sooner.
+  int64_t bytes = 0;
+  for (const View& view : views) bytes += view.shape.size() > 0 ? count * view.size() : 0;
+  if (bytes > kParallelFromBytes * 3 / 2 && threadsFor(bytes) > 1) return;
   for (size_t index = 0; index < views.size(); ++index) {
     const View& view = views[index];
     int64_t dense = 1;

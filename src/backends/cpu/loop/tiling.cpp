@@ -11,6 +11,8 @@
 namespace foothill::backends::cpu {
 namespace {
 
+constexpr int64_t kLeastStreamedBytes = 8 << 20;
+
 int viewCountOf(const Program& program) { return static_cast<int>(program.views().size()); }
 
 bool hasChain(const Program& program) {
@@ -42,7 +44,9 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
     inPlace |= view != Program::kTarget && program.views()[view].data == target.data;
   }
   trafficBytes = saturatedProduct(elements, elementBytes);
-  workBytes = std::max(trafficBytes, saturatedProduct(elements, program.cost()));
+  // A chain widens and rounds 16-bit numbers between its links.
+  const int64_t cost = int64_t{program.cost()} * (target.size() == 2 && hasChain(program) ? 2 : 1);
+  workBytes = std::max(trafficBytes, saturatedProduct(elements, cost));
 
   columns = blocks.take(0);
   chooseRows(program);
@@ -51,8 +55,13 @@ Tiling::Tiling(const Program& program, const Nest& nest, int64_t repeats) : bloc
   // In place, the line is in the cache already, and so are those at the ends of short, ragged rows.
   const bool hasShortRuns =
       tileRows == 1 && columns.extent * target.size() <= kUnstreamedRowBytes && !hasWholeLines(program);
-  streaming = !inPlace && !hasShortRuns && access[Program::kTarget] == Access::kDirect &&
-              saturatedProduct(elements, target.size()) >= machine().streamingFromBytes;
+  const int64_t resultBytes = saturatedProduct(elements, target.size()), least = machine().streamingFromBytes;
+  int64_t heldBytes = 0;
+  for (const View& view : program.views())
+    heldBytes += std::min(saturatedProduct(elementCount(view.shape), view.size()), least);
+  // A somewhat smaller result is lost from the cache too, if it is one of three streams.
+  const bool isLarge = resultBytes >= least || (resultBytes >= kLeastStreamedBytes && heldBytes / 5 >= least / 2);
+  streaming = !inPlace && !hasShortRuns && access[Program::kTarget] == Access::kDirect && isLarge;
   copiesBlocks = program.onlyCopies() && !streaming && transposed == 0 &&
                  (usesScratch || (rows.extent > 1 && columns.extent * target.size() <= kCopiedRowBytes));
   choosePrefetching(program);
@@ -104,8 +113,12 @@ void Tiling::chooseTiles(const Program& program) {
   const int64_t shortBytes = hasChain(program) ? kShortChainedRowBytes
                              : isAwkward       ? kShortAwkwardRowBytes
                                                : kShortRowBytes;
+  bool runsInPlace =
+      program.isOneLoop() && columns.extent >= kLongestChainBlock && trafficBytes < machine().streamingFromBytes;
+  for (int view = 0; view < viewCountOf(program); ++view)
+    runsInPlace &= accessOf(program, view, false) != Access::kPacked;
   const bool wholeRows =
-      rows.extent > 1 && columns.extent <= capacity / 2 &&
+      rows.extent > 1 && !(runsInPlace && copiedBytes > 0) && columns.extent <= capacity / 2 &&
       (columns.extent < kShortRow || (copiedBytes * columns.extent <= shortBytes && transposed == 0));
   usesScratch = !program.isOneLoop();
   for (int view = 0; view < viewCountOf(program); ++view) {
@@ -132,8 +145,15 @@ void Tiling::chooseBlocks(const Program& program) {
     blockColumns = std::min(columns.extent, kPanelColumns);
     blockRows = machine().panelBytes / (blockColumns * widest);
   } else {
-    blockColumns = std::min(columns.extent, blockCapacity(program));
-    blockRows = blockCapacity(program) / blockColumns;
+    // A job of a few blocks would be shared unevenly.
+    const int64_t threads = threadsFor(workBytes),
+                  elements = saturatedProduct(blocks.count(), rows.extent * columns.extent);
+    const int64_t share =
+        divideUp(divideUp(std::max<int64_t>(elements, 1), 4 * threads), kTileElements) * kTileElements;
+    const int64_t capacity =
+        threads > 1 ? std::min(blockCapacity(program), std::max(share, 4 * kTileElements)) : blockCapacity(program);
+    blockColumns = std::min(columns.extent, capacity);
+    blockRows = capacity / blockColumns;
   }
   blockRows = std::min(rows.extent, divideUp(blockRows, tileRows) * tileRows);
   blocks.insert(0, inPieces(rows, blockRows));
@@ -151,9 +171,14 @@ void Tiling::prefetchStreams(const Program& program) {
 void Tiling::choosePrefetching(const Program& program) {
   const bool beyondCache = trafficBytes >= kBeyondCacheBytes;
   if (!beyondCache && !streaming) {
-    const bool skips = rows.extent > 1 && tileRows == 1;
-    if (trafficBytes >= kParallelFromBytes && hasChain(program) && (skips || machine().lookahead.forChains))
-      prefetchStreams(program);
+    bool skips = false;
+    for (int view = 1; view < viewCountOf(program) && rows.extent > 1 && tileRows == 1; ++view)
+      skips |= isStream(view) && rows.steps[view] != columns.extent * columns.steps[view];
+    if (trafficBytes < kParallelFromBytes || !hasChain(program)) return;
+    if (skips || machine().lookahead.forChains) return prefetchStreams(program);
+    // A chain reads its streams in turns, so each rests while the third-level cache answers another.
+    for (int view = 1; view < viewCountOf(program) && trafficBytes >= machine().streamingFromBytes; ++view)
+      ahead[view] = aheadOf(view, machine().lookahead.cached);
     return;
   }
   int streams = 0;

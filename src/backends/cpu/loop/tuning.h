@@ -144,6 +144,9 @@ inline constexpr int64_t kWinogradFromResults = 512;
 inline constexpr int64_t kWinogradTiles = 8 * kernels::cpu::kTileRows;
 // An image with fewer results would leave much of its last panel empty, so the batch shares its panels.
 inline constexpr int64_t kOwnPanelsFromResults = 512;
+// If its rows are also shorter than this, a batch of that many lies innermost.
+inline constexpr int64_t kShortResultRow = 16;
+inline constexpr int64_t kBatchInsideFrom = 8;
 // Without packing, a task has about this many results, so that its rows of the image stay in the cache.
 inline constexpr int64_t kFilteredResults = 4096;
 // A transposed convolution multiplies about this many rows by this many columns at a time, so that the product and the

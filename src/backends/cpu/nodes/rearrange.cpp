@@ -72,34 +72,69 @@ const char* concatenate(const Job& job) {
 }
 
 // Fills the two borders of each axis in turn, and narrows the rest to what lies between them.
-const char* pad(const Job& job) {
-  const View& source = job.inputs[0];
-  View rest = job.outputs[0];
+template <class Run>
+void padWith(const Run& run, const Job& job, View rest, const View& source) {
+  const View& fill = job.inputs[node::Pad::fill];
   Shape restShape;
   for (int axis = 0; axis < source.shape.size(); ++axis) {
     const int64_t begin = job.attributes[axis];
     const int64_t end = begin + source.shape[axis];
     Shape border;
-    if (begin > 0) copy(sliceOf(rest, axis, 0, begin, border), job.inputs[node::Pad::fill]);
-    if (end < rest.shape[axis])
-      copy(sliceOf(rest, axis, end, rest.shape[axis] - end, border), job.inputs[node::Pad::fill]);
+    if (begin > 0) run(ProgramBuilder(sliceOf(rest, axis, 0, begin, border), fill));
+    if (end < rest.shape[axis]) run(ProgramBuilder(sliceOf(rest, axis, end, rest.shape[axis] - end, border), fill));
     rest = sliceOf(rest, axis, begin, end - begin, restShape);
   }
-  copy(rest, source);
+  run(ProgramBuilder(rest, source));
+}
+
+// The borders of a row share its cache lines, so a few planes at a time are finished, by one thread.
+const char* pad(const Job& job) {
+  constexpr int64_t kPartBytes = 256 << 10, kFewestParts = 4;
+  const View &source = job.inputs[0], &whole = job.outputs[0];
+  const int64_t bytes = saturatedProduct(elementCount(whole.shape), whole.size()), parts = divideUp(bytes, kPartBytes);
+  int cut = 0;
+  int64_t extent = 1;
+  for (int axis = 0; extent < parts && axis + 1 < whole.shape.size() && source.shape[axis] == whole.shape[axis];
+       ++axis) {
+    if (whole.shape[axis] > extent) extent = whole.shape[cut = axis];
+  }
+  if (parts < kFewestParts || parts > 2 * extent || isEmpty(source.shape) || bytes >= machine().streamingFromBytes) {
+    padWith(runProgram, job, whole, source);
+    return "pad";
+  }
+  const int64_t each = divideUp(extent, parts);
+  forRanges(divideUp(extent, each), 2 * bytes, [&](int64_t begin, int64_t end) {
+    for (int64_t first = begin * each; first < end * each; first += each) {
+      const int64_t count = std::min(each, extent - first);
+      Shape ofWhole, ofSource;
+      padWith(runProgramHere, job, sliceOf(whole, cut, first, count, ofWhole),
+              sliceOf(source, cut, first, count, ofSource));
+    }
+  });
   return "pad";
 }
 
 template <class Index>
 void countUp(const View& target) {
   forRanges(target.shape[0], target.shape[0] * target.size(), [&](int64_t begin, int64_t end) {
-    for (auto number = static_cast<Index>(begin); number < end; ++number) {
-      std::memcpy(target.data + number * sizeof number, &number, sizeof number);
+    using Lanes [[gnu::vector_size(16)]] = Index;
+    constexpr int64_t kLanes = sizeof(Lanes) / sizeof(Index);
+    std::byte* const data = target.data;
+    Lanes steps{};
+    for (int lane = 0; lane < kLanes; ++lane) steps[lane] = lane;
+    const Lanes first = steps + static_cast<Index>(begin);
+#pragma GCC unroll 4
+    for (Lanes next = first; begin + kLanes <= end; begin += kLanes, next += kLanes) {
+      const Lanes numbers = next;
+      std::memcpy(data + begin * sizeof(Index), &numbers, sizeof numbers);
     }
+    for (auto number = static_cast<Index>(begin); begin < end; ++begin, ++number)
+      std::memcpy(data + begin * sizeof number, &number, sizeof number);
   });
 }
 
 const char* iota(const Job& job) {
-  job.outputs[0].dtype == DType::kI32 ? countUp<int32_t>(job.outputs[0]) : countUp<int64_t>(job.outputs[0]);
+  job.outputs[0].dtype == DType::kI32 ? countUp<uint32_t>(job.outputs[0]) : countUp<uint64_t>(job.outputs[0]);
   return "iota";
 }
 

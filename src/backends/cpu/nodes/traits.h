@@ -24,6 +24,7 @@ struct NodeTraits {
     kStore,    // writes an argument
   };
   static constexpr int kNone = -1;
+  static constexpr int kEvery = -2;
 
   Role role = Role::kRoutine;
   // Of a fusable node: an element takes about as long as moving this many bytes.
@@ -36,7 +37,8 @@ struct NodeTraits {
   uint64_t (*scratchBytes)(const Job& job) = nullptr;
   // Its outputs may have any strides under which no two elements meet. Otherwise they are dense.
   bool writesAnyView = false;
-  // The input that may be the very same view as the first output. No other overlaps an output.
+  // The input that may be the very same view as the first output. No other overlaps an output. With kEvery, any
+  // input may be any output.
   int inPlaceInput = kNone;
   // The input that it takes as a program, so that elementwise producers need no memory.
   int fusedInput = kNone;

@@ -115,6 +115,9 @@ class ChainWriter {
       return;
     if (const auto choice = choiceBy(program_.meanings[maker].op)) {
       terms_[select] = {choice, {inputs[1], inputs[2], terms_[maker].slots[0], terms_[maker].slots[1]}, 4};
+      if (const uint8_t* slots = terms_[select].slots;
+          choice->action == Link::kChooseIfNotEqual && slots[1] == slots[2] && slots[1] == slots[3])
+        terms_[select] = {ChainedNode{Link::kReplaceNaN, 1}, {inputs[2], inputs[1]}, 2};
       terms_[maker].count = 0;
     }
   }

@@ -171,7 +171,7 @@ void Schedule::scheduleRoutine(int index, const NodeTraits& traits) {
       readInProgram(node.inputs[position], index, true);
     } else {
       values_[node.inputs[position]].needsMemory = true;
-      read(node.inputs[position], index, position != traits.inPlaceInput);
+      read(node.inputs[position], index, position != traits.inPlaceInput && traits.inPlaceInput != NodeTraits::kEvery);
     }
   }
 }
@@ -182,8 +182,9 @@ bool Schedule::mustStage(const Meeting& meeting) const {
   const int32_t writer = values_[meeting.output].producer;
   if (input.lastRead < writer) return false;
   const int32_t firstResult = graph_.nodes[writer].outputs[0];
-  const bool isFirstResult = firstResult == meeting.output || values_[firstResult].home == meeting.output;
-  return input.lastRead > writer || input.lastReadAnywhere == writer || !meeting.coincides || !isFirstResult;
+  const bool mayShare = firstResult == meeting.output || values_[firstResult].home == meeting.output ||
+                        traitsOf(graph_.nodes[writer].op).inPlaceInput == NodeTraits::kEvery;
+  return input.lastRead > writer || input.lastReadAnywhere == writer || !meeting.coincides || !mayShare;
 }
 
 }  // namespace foothill::backends::cpu

@@ -43,7 +43,12 @@ case("max_pool 2x2", lambda x: F.max_pool2d(x, 2), images)
 case("max_pool 3x3", lambda x: F.max_pool2d(x, 3, 2, 1), images)
 case("avg_pool 2x2", lambda x: F.avg_pool2d(x, 2), images)
 case("avg_pool 3x3", lambda x: F.avg_pool2d(x, 3, 1, 1), images)
-case("avg_pool 31x31", lambda x: F.avg_pool2d(x, 31, 1, 15), lambda d: (d(*d.images(3, share=1 / 32)),))
+case(
+    "avg_pool 31x31",
+    lambda x: F.avg_pool2d(x, 31, 1, 15),
+    lambda d: (d(*d.images(3, share=1 / 32)),),
+    roomy="an entry for each tap along a row, which few small planes share",
+)
 case("global avg_pool", lambda x: F.adaptive_avg_pool2d(x, 1), images)
 case("adaptive avg_pool", F.adaptive_avg_pool2d, lambda d: (*images(d), d.pick(3, 5, 6, 7)))
 case("adaptive avg_pool, mixed", lambda x: F.adaptive_avg_pool2d(x, (2, 2 * x.shape[3] + 1)), images)

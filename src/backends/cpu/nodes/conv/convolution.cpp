@@ -60,7 +60,8 @@ class ConvolutionRun {
 
     const bool evenBatch = evenStride(y_.shape, y_.strides, image | Axes::only(0)) == 1;
     batchOfProduct_ = packs_ && (evenBatch || results_ < kOwnPanelsFromResults) ? y_.shape[0] : 1;
-    copiesResults_ = batchOfProduct_ > 1 ? !evenBatch : evenStride(y_.shape, y_.strides, image) != 1;
+    copiesResults_ =
+        batchOfProduct_ > 1 ? !evenBatch || images_.hasBatchInside() : evenStride(y_.shape, y_.strides, image) != 1;
 
     const View& x = job.inputs[node::Convolution::x];
     const bool onePixel = elementCount(w_.shape.part(kFirstImageAxis, rank)) == 1;
@@ -86,10 +87,14 @@ class ConvolutionRun {
       scratch += w_.floatBytes();
     }
     if (copiesResults_) {
-      // As [G, M, N, O...].
+      // As [G, M, N, O...], or [G, M, O..., N].
       y_.data = scratch;
       y_.strides = denseStrides(y_.shape);
       y_.strides[0] = results_;
+      if (images_.hasBatchInside()) {
+        for (int axis = kFirstImageAxis; axis < y_.shape.size(); ++axis) y_.strides[axis] *= y_.shape[0];
+        y_.strides[0] = 1;
+      }
       y_.strides[2] = results_ * y_.shape[0];
       y_.strides[1] = y_.strides[2] * y_.shape[2];
       scratch += y_.floatBytes();

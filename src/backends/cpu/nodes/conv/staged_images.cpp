@@ -4,6 +4,7 @@
 
 #include "backends/cpu/loop/map.h"
 #include "backends/cpu/loop/threads.h"
+#include "backends/cpu/loop/tuning.h"
 
 namespace foothill::backends::cpu {
 namespace {
@@ -47,6 +48,8 @@ StagedImages::StagedImages(const Job& job)
     shape_[axis] = window_[i].reach();
   }
   const Slide& last = window_[window_.axes - 1];
+  batchInside_ = w_.shape[1] >= kPackedFromFilters && results[0] >= kBatchInsideFrom && last.count < kShortResultRow &&
+                 elementCount(results.part(kFirstImageAxis, rank)) < kOwnPanelsFromResults;
   phases_ = std::min(last.stride, last.span());
   shape_[rank - 1] = phases_ * divideUp(last.reach(), last.stride);
   depth_ = elementCount(w_.shape.part(2, rank));
@@ -64,7 +67,8 @@ int64_t StagedImages::tapOffset(int axis, int64_t tap) const {
   // The weights are read in the order of memory.
   const int64_t place = (w_.strides[kFirstImageAxis + axis] < 0 ? slide.size - 1 - tap : tap) * slide.dilation;
   if (axis < window_.axes - 1) return place * strides_[kFirstImageAxis + axis];
-  return place % slide.stride * divideUp(slide.reach(), slide.stride) + place / slide.stride;
+  return (place % slide.stride * divideUp(slide.reach(), slide.stride) + place / slide.stride) *
+         strides_[kFirstImageAxis + axis];
 }
 
 void StagedImages::copyPhase(int64_t phase) const {
@@ -81,7 +85,7 @@ void StagedImages::copyPhase(int64_t phase) const {
     shape[axis] = std::min(length, countBelow(slide.extent, first, step)) - skipped;
     if (shape[axis] <= 0) return;
     from += (first + skipped * step) * steps[axis];
-    to += last ? phase * length + skipped : skipped * strides_[axis];
+    to += ((last ? phase * length : 0) + skipped) * strides_[axis];
     steps[axis] = shape[axis] > 1 ? steps[axis] * step : 0;
   }
   copy({reinterpret_cast<std::byte*>(images_ + to), DType::kF32, shape, strides_},
@@ -90,6 +94,10 @@ void StagedImages::copyPhase(int64_t phase) const {
 
 void StagedImages::fill(std::byte* memory) {
   strides_ = denseStrides(shape_);
+  if (batchInside_) {
+    for (int axis = 1; axis < shape_.size(); ++axis) strides_[axis] *= shape_[0];
+    strides_[0] = 1;
+  }
   rows_ = reinterpret_cast<int64_t*>(memory);
   runs_ = rows_ + depth_;
   images_ = reinterpret_cast<float*>(runs_ + runsOfImage_ * shape_[0]) + kPatchSlack;
@@ -101,7 +109,7 @@ void StagedImages::fill(std::byte* memory) {
     if (i < window_.axes - 1) runs.addEvenAxis(window_[i].count, strides_[kFirstImageAxis + i], window_[i].stride);
   }
   rows.addEvenAxis(shape_[2], strides_[2]);
-  runs.addEvenAxis(shape_[0], strides_[0]);
+  if (!batchInside_) runs.addEvenAxis(shape_[0], strides_[0]);
 
   const int64_t floats = elementCount(shape_) + 2 * kPatchSlack;
   forRanges(floats, floats * int64_t{sizeof(float)},
@@ -110,10 +118,11 @@ void StagedImages::fill(std::byte* memory) {
 }
 
 Patches StagedImages::patches(int64_t first, int64_t count, int64_t group) const {
+  const int64_t inRun = batchInside_ ? count : 1;
   return {images_ + first * strides_[0] + group * strides_[1],
           {rows_, static_cast<size_t>(depth_)},
-          {runs_, static_cast<size_t>(count * runsOfImage_)},
-          window_[window_.axes - 1].count};
+          {runs_, static_cast<size_t>(count / inRun * runsOfImage_)},
+          window_[window_.axes - 1].count * inRun};
 }
 
 }  // namespace foothill::backends::cpu

@@ -12,6 +12,9 @@ class StagedImages {
  public:
   explicit StagedImages(const Job& job);
 
+  // Where rows of results are short, as in a weight gradient, the batch lies innermost, to lengthen the runs. The
+  // columns of the patches are then [O..., N], and cover the whole batch.
+  bool hasBatchInside() const { return batchInside_; }
   // Saturates.
   int64_t bytes() const;
   void fill(std::byte* memory);
@@ -26,6 +29,7 @@ class StagedImages {
   const View& x_;
   const View& w_;
   Window window_;
+  bool batchInside_;
   int64_t phases_;
   Shape shape_;  // as x, with the phases of a row as its extent times phases_
   Shape strides_;

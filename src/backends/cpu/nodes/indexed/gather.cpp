@@ -1,7 +1,8 @@
-#include "backends/cpu/loop/threads.h"
-
+#include <bit>
 #include <cstring>
+
 #include "backends/cpu/loop/machine.h"
+#include "backends/cpu/loop/threads.h"
 #include "backends/cpu/nodes/indexed/index_check.h"
 #include "backends/cpu/nodes/indexed/operands.h"
 #include "backends/cpu/nodes/traits.h"
@@ -9,6 +10,9 @@
 
 namespace foothill::backends::cpu {
 namespace {
+
+constexpr int64_t kWidestElement = 16;
+constexpr int64_t kGatheredOfTask = 8 << 10;
 
 void gatherRows(const IndexedLoops& loops, DType indexType, const Kernel& copier, bool streaming) {
   const int64_t rowBytes = loops.columns * copier.outSize;
@@ -49,18 +53,30 @@ const char* gatherChecked(const IndexedOperands& operands) {
   const View& index = operands.index;
   Nest nest = operands.nest();
   nest.orderBy(IndexedOperands::kValues);
-  const Axis inner = nest.take(0);
+  Axis inner = nest.take(0);
+  // A row as short as one element moves as one.
+  int size = target.size();
+  if (const int64_t bytes = saturatedProduct(inner.extent, size);
+      bytes <= kWidestElement && std::has_single_bit(static_cast<uint64_t>(bytes)) &&
+      inner.steps[IndexedOperands::kIndex] == 0 && inner.steps[IndexedOperands::kTable] == size &&
+      inner.steps[IndexedOperands::kValues] == size) {
+    size = static_cast<int>(bytes);
+    inner = nest.take(0);
+  }
   const Axis outer = nest.take(0);
-  const int64_t columns = std::min(inner.extent, kBlockElements);
-  const int64_t rows = kBlockElements / columns;
+  const bool byRows = size == target.size() && operands.isRow(inner) && inner.steps[IndexedOperands::kValues] == size;
+  const int64_t block = byRows ? kBlockElements : kGatheredOfTask;
+  const int64_t columns = std::min(inner.extent, block);
+  const int64_t rows = block / columns;
+  const int64_t workBytes =
+      byRows ? operands.trafficBytes() : saturatedProduct(elementCount(index.shape), kBytesPerScatteredElement / 2);
   nest.insert(0, inPieces(outer, rows));
   nest.insert(0, inPieces(inner, columns));
 
-  const bool byRows = operands.isRow(inner) && inner.steps[IndexedOperands::kValues] == target.size();
   const bool streaming = byRows && operands.trafficBytes() / 2 >= machine().streamingFromBytes;
   const Kernel copier = copyKernel(target.size());
-  const IndexedKernel gather = gatherKernel(target.size(), index.dtype);
-  forRanges(nest.count(), operands.trafficBytes(), [&](int64_t begin, int64_t end) {
+  const IndexedKernel gather = gatherKernel(size, index.dtype);
+  forRanges(nest.count(), workBytes, [&](int64_t begin, int64_t end) {
     for (Cursor cursor(nest, begin); begin < end; ++begin, cursor.advance()) {
       const IndexedLoops loops =
           operands.loops(cursor, pieceOf(outer, rows, cursor.turn(1)), pieceOf(inner, columns, cursor.turn(0)));

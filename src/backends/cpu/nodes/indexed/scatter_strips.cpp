@@ -1,5 +1,4 @@
 #include <cstdlib>
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -7,6 +6,7 @@
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/nodes/indexed/scatter_job.h"
 #include "backends/cpu/nodes/indexed/slot_map.h"
+#include "backends/cpu/nodes/matmul/float_buffer.h"
 #include "kernels/cpu/scan.h"
 
 namespace foothill::backends::cpu {
@@ -68,17 +68,17 @@ StripPlan::StripPlan(const ScatterJob& job)
 class StripBuffer {
  public:
   Grid grid(int64_t rows, int64_t columns, DType dtype) {
-    const auto bytes = static_cast<size_t>(saturatedProduct(rows * columns, sizeOf(dtype)));
+    const int64_t bytes = saturatedProduct(rows * columns, sizeOf(dtype));
     if (bytes > capacity_) {
-      memory_ = std::make_unique_for_overwrite<std::byte[]>(bytes);
+      memory_ = AlignedBuffer<std::byte>(bytes);
       capacity_ = bytes;
     }
-    return {memory_.get(), columns * sizeOf(dtype), sizeOf(dtype)};
+    return {memory_.data(), columns * sizeOf(dtype), sizeOf(dtype)};
   }
 
  private:
-  std::unique_ptr<std::byte[]> memory_;
-  size_t capacity_ = 0;
+  AlignedBuffer<std::byte> memory_{0};
+  int64_t capacity_ = 0;
 };
 
 void convertGrid(const Grid& to, DType toType, const Grid& from, DType fromType, int64_t rows, int64_t columns) {

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "backends/cpu/loop/dense.h"
+#include "backends/cpu/loop/machine.h"
 #include "backends/cpu/loop/threads.h"
 #include "backends/cpu/nodes/matmul/float_buffer.h"
 #include "backends/cpu/nodes/norm/across.h"
@@ -30,7 +31,10 @@ class GradientRun {
         shape_(job.inputs[GradientNode::x].shape),
         kernels_(gradientKernels(job.outputs[0].dtype, addendOf(job) != nullptr)),
         mean_(job.optional(GradientNode::mean)),
-        weight_(job.inputs[GradientNode::weight]) {}
+        weight_(job.inputs[GradientNode::weight]),
+        // With a sum's five streams, the cache is full at half the usual size.
+        streaming_(addendOf(job) != nullptr && sumsColumns(job) &&
+                   elementCount(shape_) >= machine().streamingFromBytes / 2 / job.outputs[0].size()) {}
 
   static bool sumsColumns(const Job& job) { return job.outputs[1].shape[3] > 1; }
   // The columns are summed over pieces of the sets, which depend on the shape alone.
@@ -58,11 +62,11 @@ class GradientRun {
         for (int64_t first = piece * each; first < last; first += kFoldChainTerms) {
           float* const sums = first == piece * each ? totals + piece * width : later.data();
           std::fill_n(sums, width, 0.0F);
-          for (int64_t set = first; set < std::min(last, first + kFoldChainTerms); ++set)
-            runSet(set, weights.data(), sums);
+          runSets(first, std::min(last, first + kFoldChainTerms), weights.data(), sums);
           if (sums == later.data()) addTo(totals + piece * width, sums);
         }
       }
+      if (streaming_) finishStreaming();
     });
     for (int64_t piece = 1; piece < pieces(shape_); ++piece) addTo(totals, totals + piece * width);
     for (const int sum : {0, 1}) {
@@ -87,21 +91,50 @@ class GradientRun {
     return value;
   }
 
+  GradientLine lineAt(int64_t a, int64_t b, int64_t part, const float* weights) const {
+    const View *const addend = addendOf(job_), *const more = moreOf(job_);
+    return {at(job_.inputs[GradientNode::grad], a, b, part),
+            at(job_.inputs[GradientNode::x], a, b, part),
+            weights,
+            shape_[3],
+            mean_ != nullptr ? singleAt(*mean_, a, b, 0) : 0,
+            singleAt(job_.inputs[GradientNode::scale], a, b, 0),
+            addend != nullptr ? at(*addend, a, b, part) : nullptr,
+            more != nullptr ? at(*more, a, b, part) : nullptr,
+            streaming_};
+  }
+
+  // Several short lines are measured before any is finished, so that none waits for its own sums.
+  void runSets(int64_t begin, int64_t end, const float* weights, float* sums) const {
+    constexpr int64_t kMostLines = 8, kElementsAtOnce = 512;
+    if (shape_[2] > 1) {
+      for (int64_t set = begin; set < end; ++set) runSet(set, weights, sums);
+      return;
+    }
+    const int64_t most = std::clamp<int64_t>(kElementsAtOnce / shape_[3], 1, kMostLines);
+    struct {
+      GradientLine line;
+      GradientMeans means;
+      std::byte* out;
+    } held[kMostLines];
+    for (int64_t a = begin / shape_[1], b = begin % shape_[1]; begin < end; begin += most) {
+      const std::span lines(held, static_cast<size_t>(std::min(most, end - begin)));
+      for (auto& each : lines) {
+        each.line = lineAt(a, b, 0, weights);
+        each.out = at(job_.outputs[0], a, b, 0);
+        if (++b == shape_[1]) b = 0, ++a;
+      }
+      for (auto& each : lines) each.means = kernels_.measure(each.line, sums);
+      for (const auto& [line, means, out] : lines) {
+        kernels_.finish(line, 1, static_cast<float>(means.ofWeightedUnit),
+                        mean_ != nullptr ? static_cast<float>(means.ofWeighted) : 0, out);
+      }
+    }
+  }
+
   void runSet(int64_t set, const float* weights, float* sums) const {
     const int64_t a = set / shape_[1], b = set % shape_[1], parts = shape_[2], length = shape_[3];
-    const float mean = mean_ != nullptr ? singleAt(*mean_, a, b, 0) : 0;
-    const float scale = singleAt(job_.inputs[GradientNode::scale], a, b, 0);
-    const View *const addend = addendOf(job_), *const more = moreOf(job_);
-    const auto lineOf = [&](int64_t part) {
-      return GradientLine{at(job_.inputs[GradientNode::grad], a, b, part),
-                          at(job_.inputs[GradientNode::x], a, b, part),
-                          weights,
-                          length,
-                          mean,
-                          scale,
-                          addend != nullptr ? at(*addend, a, b, part) : nullptr,
-                          more != nullptr ? at(*more, a, b, part) : nullptr};
-    };
+    const auto lineOf = [&](int64_t part) { return lineAt(a, b, part, weights); };
     const auto factorOf = [&](int64_t part) { return weights != nullptr ? 1 : singleAt(weight_, a, b, part); };
     double level = 0;
     double slope = 0;
@@ -131,6 +164,7 @@ class GradientRun {
   GradientKernels kernels_;
   const View* mean_;
   const View& weight_;
+  bool streaming_;
 };
 
 bool hasLongLines(const Job& job) {

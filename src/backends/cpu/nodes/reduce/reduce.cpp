@@ -87,7 +87,7 @@ class FoldWorker {
     const int64_t rowCount = plan_.alongRows ? width : terms;
     const int64_t columnCount = plan_.alongRows ? terms : width;
     const auto origin = [&](int view) { return program_.views()[view].data + group.offset(view) + tile.offset(view); };
-    if (plan_.direct) return {origin(1), rows.steps[1], rowCount, columnCount};
+    if (plan_.direct) return {origin(1), rows.steps[1], rowCount, columnCount, program_.views().back().data};
 
     const Grid packed{tile_, columnCount * plan_.size, plan_.size};
     if (program_.onlyCopies()) {
@@ -161,16 +161,30 @@ const char* runFold(const Job& job, const FoldPlan& plan) {
   return plan.direct ? "down columns" : "down columns of tiles";
 }
 
+bool onlyReplacesNaN(const Program& program) {
+  const auto views = program.views();
+  const Chain* const chain = program.instructions()[0].chain;
+  return chain != nullptr && program.instructions().size() == 2 &&
+         chain->links[1].code == Link::codeOf(Link::kReplaceNaN, 0) && views.size() == 3 &&
+         views[1].dtype == DType::kF32 && views[1].shape.size() > 0 && views[2].shape.size() == 0;
+}
+
+// Kernels that do the work of the fused producer too, if there are any.
+FoldKernels kernelsOfSource(const Program& program, FoothillReduction reduction) {
+  const DType source = program.views()[1].dtype;
+  const auto instructions = program.instructions();
+  if (isHalf(source) && instructions.size() == 1 &&
+      instructions[0].kernel.vectors == castKernel(source, DType::kF32).vectors)
+    return foldKernels(reduction, source);
+  return reduction == FOOTHILL_REDUCTION_SUM && onlyReplacesNaN(program) ? sumReplacingNaN() : FoldKernels();
+}
+
 FoldPlan planReduce(const Job& job) {
   const auto reduction = static_cast<FoothillReduction>(job.attributes[node::Reduce::reduction]);
-  const DType source = job.program.views()[1].dtype;
-  const auto instructions = job.program.instructions();
-  const bool onlyWidens = isHalf(source) && instructions.size() == 1 &&
-                          instructions[0].kernel.vectors == castKernel(source, DType::kF32).vectors;
   return {job,
           foldKernels(reduction, job.outputs[0].dtype),
           {static_cast<uint32_t>(job.attributes[node::Reduce::axes])},
-          onlyWidens ? foldKernels(reduction, source) : FoldKernels()};
+          kernelsOfSource(job.program, reduction)};
 }
 
 FoldPlan planMoments(const Job& job) {

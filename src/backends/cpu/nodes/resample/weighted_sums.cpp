@@ -78,6 +78,47 @@ struct SortedEntries {
   std::span<const int64_t> ends;
 };
 
+// Long lines pass through lanes in bands of results, if each band reads only its own part of x.
+class LaneBands {
+ public:
+  struct Reach {
+    int64_t first;
+    int64_t count;
+  };
+
+  LaneBands(const SortedEntries& entries, int64_t extent, int64_t wanted)
+      : results_(std::ssize(entries.ends)), widest_(extent), whole_{0, extent} {
+    if (wanted <= 2) return;
+    const int64_t each = divideUp(results_, wanted);
+    int64_t total = 0, widest = 0;
+    for (int64_t first = 0; first < results_; first += each) {
+      const std::span terms(entries.terms + entries.ends.data()[first - 1],
+                            entries.terms + entries.ends[std::min(first + each, results_) - 1]);
+      const auto [low, high] =
+          terms.empty() ? std::ranges::minmax_result<WeightedRow>{} : std::ranges::minmax(terms, {}, &WeightedRow::row);
+      reaches_.push_back({low.row, high.row - low.row + 1});
+      total += reaches_.back().count;
+      widest = std::max(widest, reaches_.back().count);
+    }
+    if (total > 2 * extent) {
+      reaches_.clear();
+      return;
+    }
+    results_ = each;
+    widest_ = widest;
+  }
+
+  int64_t results() const { return results_; }
+  int64_t widest() const { return widest_; }
+  Reach reachOf(int64_t band) const { return reaches_.empty() ? whole_ : reaches_[band]; }
+
+ private:
+  int64_t results_;
+  int64_t widest_;
+  Reach whole_;
+  std::vector<Reach> reaches_;
+};
+
 // One set of entries, on the lines that `nest` walks in x and the result.
 class SetOfSums {
  public:
@@ -112,22 +153,24 @@ class SetOfSums {
     const int64_t linesOfTask = way_ == kRows ? evenPiece(across_.extent, divideUp(across_.extent, kSummedColumns), 1)
                                 : way_ == kLanes ? laneCount()
                                                  : kSummedLines;
-    const int64_t resultsOfTask = way_ == kLanes ? results : kSummedRows;
+    const int64_t extent = x_.shape[axis_];
+    const LaneBands bands(entries_, extent, way_ == kLanes ? (extent + results) * width_ / kLaneVectors : 1);
+    const int64_t resultsOfTask = way_ == kLanes ? bands.results() : kSummedRows;
     const int64_t tasksOfLines = divideUp(results, resultsOfTask);
     nest_.insert(0, inPieces(across_, linesOfTask));
     forRanges(nest_.count() * tasksOfLines, bytes, [&](int64_t begin, int64_t end) {
-      const FloatBuffer lanes(way_ == kLanes ? (x_.shape[axis_] + results) * width_ * laneCount() : 0);
+      const FloatBuffer lanes(way_ == kLanes ? (bands.widest() + bands.results()) * width_ * laneCount() : 0);
       Cursor cursor(nest_, begin / tasksOfLines);
       for (int64_t task = begin; task < end; ++task) {
         const int64_t first = task % tasksOfLines * resultsOfTask,
                       count = pieceOf(across_, linesOfTask, cursor.turn(0)).extent;
         const Matrix rows{x_.data + cursor.offset(1), x_.dtype, x_.strides[axis_], across_.steps[1] / x_.size()};
         const Matrix sums{y_.data + cursor.offset(0), y_.dtype, y_.strides[axis_], across_.steps[0] / y_.size()};
+        const auto ends = entries_.ends.subspan(first, std::min(resultsOfTask, results - first));
         if (way_ == kLanes) {
-          sumInLanes(rows, sums, count, lanes.data());
+          sumInLanes(rows, bands.reachOf(task % tasksOfLines), sums.from(first, 0), ends, count, lanes.data());
         } else {
-          sumRows({rows, sums.from(first, 0), count, entries_.terms,
-                   entries_.ends.subspan(first, std::min(resultsOfTask, results - first))});
+          sumRows({rows, sums.from(first, 0), count, entries_.terms, ends});
         }
         if (first + resultsOfTask >= results) cursor.advance();
       }
@@ -136,12 +179,13 @@ class SetOfSums {
   }
 
  private:
-  void sumInLanes(const Matrix& rows, const Matrix& sums, int64_t count, float* memory) const {
-    const int64_t lanes = laneCount(), taken = x_.shape[axis_] * width_, given = std::ssize(entries_.ends) * width_;
+  void sumInLanes(const Matrix& rows, LaneBands::Reach reach, const Matrix& sums, std::span<const int64_t> ends,
+                  int64_t count, float* memory) const {
+    const int64_t lanes = laneCount(), taken = reach.count * width_, given = std::ssize(ends) * width_;
     const FloatRows in{memory, width_ * lanes}, out{memory + taken * lanes, width_ * lanes};
-    intoLanes({rows.data, rows.dtype, count, rows.columnStride, 0, rows.rowStride / width_},
+    intoLanes({rows.from(reach.first, 0).data, rows.dtype, count, rows.columnStride, 0, rows.rowStride / width_},
               {in.data, 1, taken, taken});
-    sumRows({in.matrix(), out.matrix(), width_ * lanes, entries_.terms, entries_.ends});
+    sumRows({in.matrix().from(-reach.first, 0), out.matrix(), width_ * lanes, entries_.terms, ends});
     outOfLanes({out.data, 1, given, given},
                {sums.data, sums.dtype, count, sums.columnStride, 0, sums.rowStride / width_});
   }
