@@ -7,7 +7,7 @@ namespace foothill::runtime {
 void Tensor::describeAs(const TensorView& view, const int64_t* strides) {
   const int rank = view.shape.size();
   const int storageRank = view.storageShape.size();
-  std::vector<int64_t> numbers(static_cast<size_t>(rank + rank + storageRank));
+  Numbers numbers(static_cast<size_t>(rank + rank + storageRank));
   int64_t* const ownStrides = std::copy(view.shape.begin(), view.shape.end(), numbers.data());
   uint64_t dense = 1;  // wraps for a shape that operators will refuse
   for (int axis = rank - 1; axis >= 0; --axis) {
@@ -16,10 +16,10 @@ void Tensor::describeAs(const TensorView& view, const int64_t* strides) {
   }
   std::copy(view.storageShape.begin(), view.storageShape.end(), ownStrides + rank);
 
-  view_ = {view.dtype,         view.format, {numbers.data(), rank},
-           {ownStrides, rank}, view.offset, {ownStrides + rank, storageRank}};
-  view_.examine();
   numbers_ = std::move(numbers);
+  const int64_t* const own = numbers_.data();
+  view_ = {view.dtype, view.format, {own, rank}, {own + rank, rank}, view.offset, {own + rank + rank, storageRank}};
+  view_.examine();
 }
 
 }  // namespace foothill::runtime

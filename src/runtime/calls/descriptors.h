@@ -7,10 +7,14 @@
 
 #include "base/handle_table.h"
 #include "base/scalar.h"
+#include "base/small_vector.h"
 #include "base/tensor_view.h"
 
 // What stands behind the handles of aclnn's descriptors. Handle tags 1 to 15 are taken here and in executor.h.
 namespace foothill::runtime {
+
+// Usually without the heap, which is slow when one thread makes descriptors and another destroys them, as in torch_npu.
+using Numbers = SmallVector<int64_t, 11>;
 
 // An aclTensor. Executors hold a Ref to it and read its address at each launch, which is how rebinding works.
 class Tensor {
@@ -27,7 +31,7 @@ class Tensor {
 
   const TensorView& view() const { return view_; }
   // The extents, the strides and the storage extents.
-  const std::vector<int64_t>& numbers() const { return numbers_; }
+  const Numbers& numbers() const { return numbers_; }
   // The shapes may be this tensor's own.
   void describeAs(const TensorView& view, const int64_t* strides);
 
@@ -36,14 +40,14 @@ class Tensor {
 
  private:
   TensorView view_;
-  std::vector<int64_t> numbers_;  // which view_ points into
+  Numbers numbers_;  // which view_ points into
   std::atomic<FoothillAddress> address_;
 };
 
 // A list keeps the handles of its members.
 using TensorTable = HandleTable<Tensor, 1>;
 using ScalarTable = HandleTable<Scalar, 2>;
-using IntArrayTable = HandleTable<std::vector<int64_t>, 3>;
+using IntArrayTable = HandleTable<Numbers, 3>;
 using FloatArrayTable = HandleTable<std::vector<float>, 4>;
 using BoolArrayTable = HandleTable<std::vector<uint8_t>, 5>;
 using TensorListTable = HandleTable<std::vector<const void*>, 6>;

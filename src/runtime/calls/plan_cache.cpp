@@ -10,6 +10,10 @@ namespace {
 
 constexpr size_t kMostPlansKept = 1024;
 constexpr int kMostValuesKept = 128;
+// Calls on long lists, such as an optimiser's, have larger plans and so fewer places.
+constexpr size_t kLongKeyWords = 128;
+constexpr size_t kPlacesForEachLong = 8;
+constexpr int kMostValuesOfLong = 512;
 
 // Each key has one place, and takes it from whatever was there. A thread that looks at an entry takes it out
 // meanwhile, so that no other can free it; one that finds the place empty just plans again.
@@ -23,10 +27,12 @@ size_t placesInUse() {
   return kPlaces;
 }
 
+bool isLong(const CallKey& key) { return key.words().size() > kLongKeyWords; }
+
 // Null if the call is not to be kept.
 std::atomic<PlannedCall*>* placeOf(const CallKey& key) {
   constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-  const size_t places = placesInUse();
+  const size_t places = isLong(key) ? placesInUse() / kPlacesForEachLong : placesInUse();
   return places == 0 || !key.isWhole() ? nullptr : &keptPlans[(key.hash() * kGoldenRatio >> 32) * places >> 32];
 }
 
@@ -48,7 +54,7 @@ PlannedCall::Ref findPlanned(const CallKey& key) {
 
 void keepPlanned(const CallKey& key, PlannedCall& call) {
   std::atomic<PlannedCall*>* const place = placeOf(key);
-  if (place == nullptr || call.graph().data().valueCount > kMostValuesKept) return;
+  if (place == nullptr || call.graph().data().valueCount > (isLong(key) ? kMostValuesOfLong : kMostValuesKept)) return;
   call.setKey(key.words());
   put(*place, call.share());
 }

@@ -10,7 +10,7 @@ namespace foothill::runtime {
 // All that a call's graph and plan depend on. A call that needs more words than it holds is not kept.
 class CallKey {
  public:
-  static constexpr size_t kMostWords = 256;
+  static constexpr size_t kMostWords = 1024;
 
   CallKey() {}  // not defaulted, which would clear the words
 
