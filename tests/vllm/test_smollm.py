@@ -99,17 +99,18 @@ def served(options, settings):
 
 
 CHECKED = {"FOOTHILL_CHECK": "1"}
+DEFAULTS = {"TASK_QUEUE_ENABLE": "1"}  # torch_npu's own, which examples/vllm/run changes
 
 
 @pytest.fixture(
     scope="module",
     params=[
-        pytest.param((served, {}, {}), id="server"),
+        pytest.param((served, {}, DEFAULTS), id="server"),
         pytest.param((served, {}, CHECKED), id="server-checked", marks=long),
         pytest.param((served, engine.EAGER, CHECKED), id="server-eager-checked", marks=long),
-        pytest.param((offline, {}, {}), id="offline", marks=long),
+        pytest.param((offline, {}, DEFAULTS), id="offline", marks=long),
         pytest.param((offline, {}, CHECKED), id="offline-checked", marks=long),
-        pytest.param((offline, engine.EAGER, {}), id="offline-eager", marks=long),
+        pytest.param((offline, engine.EAGER, DEFAULTS), id="offline-eager", marks=long),
     ],
 )
 def outcome(request):

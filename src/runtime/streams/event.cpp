@@ -9,7 +9,6 @@
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/capture.h"
 #include "runtime/streams/late_refusals.h"
-#include "runtime/streams/queue_thread.h"
 #include "runtime/streams/shared_event.h"
 #include "runtime/streams/stream_calls.h"
 #include "runtime/streams/workers.h"
@@ -301,7 +300,6 @@ void setWaitTimeout(uint32_t seconds) { Lock().state().waitSeconds = seconds; }
 void synchronizeEvent(aclrtEvent event, int32_t timeout) {
   requireGiven("event", event);
   const Deadline deadline = deadlineAfter(timeout, ACL_ERROR_RT_PARAM_INVALID);
-  programWaitsForEvents.store(true, std::memory_order_relaxed);
   Lock lock;
   const EventTable::Ref found = findUncapturedEvent(lock, event);
   const std::shared_ptr<Mark> record = found->record;

@@ -12,7 +12,6 @@
 #include "runtime/state/state.h"
 #include "runtime/state/this_thread.h"
 #include "runtime/streams/callbacks.h"
-#include "runtime/streams/queue_thread.h"
 #include "runtime/streams/workers.h"
 
 namespace foothill::runtime {
@@ -104,8 +103,7 @@ void Stream::enqueue(Lock& lock, Task task) {
     next.position = ++enqueued_;
     tell(&Observer::enqueued, lock, id, next);
   };
-  const bool handsOver = task.as<Launch>() != nullptr && isHandedOver(*task.as<Launch>());
-  const bool mayRunHere = task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr && !handsOver;
+  const bool mayRunHere = task.isReady() && !task.holdsUpForHost() && task.as<Exchange>() == nullptr;
   if (tasks_.empty() && mayRunHere && lock.state().workers.standstills == 0 && tryClaim()) {
     try {
       announceTask(task);

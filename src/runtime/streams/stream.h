@@ -69,7 +69,6 @@ class Stream {
     return (state_ & kBusy) != 0 &&
            (running_ == nullptr || running_->isBackendWork() || running_->as<CompiledKernel>() != nullptr);
   }
-  bool isFarBehind(const Lock& lock) const { return tasks_.size() >= kLongQueue / 2 && computes(lock); }
   // After a change in what allows the lock-free calls.
   void refreshState(const Lock& lock);
   bool isPersistent() const { return (traits.flags & ACL_STREAM_PERSISTENT) != 0; }

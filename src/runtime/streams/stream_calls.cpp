@@ -12,7 +12,7 @@
 #include "runtime/streams/capture.h"
 #include "runtime/streams/errands.h"
 #include "runtime/streams/late_refusals.h"
-#include "runtime/streams/queue_thread.h"
+#include "runtime/streams/release_threads.h"
 #include "runtime/streams/submit.h"
 #include "runtime/streams/workers.h"
 
@@ -83,9 +83,7 @@ void submitWithErrand(aclrtStream stream, const Launch& launch) {
   try {
     if (launch.executor->planned().errand() != nullptr) return submitWithErrand(stream, launch);
     Lock lock;
-    const StreamRef own = ownStream(lock, stream);
-    if (isHandedOver(launch)) lock.waitUntil([&] { return !own->isFarBehind(lock); });
-    dispatch(lock, *own, {launch.executor->graph().name, launch});
+    dispatch(lock, *ownStream(lock, stream), {launch.executor->graph().name, launch});
   } catch (const Mistake& mistake) {
     throw Mistake(mistake.kind, kStatusRuntime, mistake.what());
   } catch (const Error& error) {
@@ -165,7 +163,7 @@ void submit(aclrtStream stream, const Launch& launch) {
   countLaunch();
   const StreamRef own = ownStreamQuickly(stream);
   const bool isPlain = own && launch.executor->planned().errand() == nullptr && !recording::isOn();
-  if (!isPlain || isHandedOver(launch) || !own->tryRun(launch)) submitUnderLock(stream, launch);
+  if (!isPlain || !own->tryRun(launch)) submitUnderLock(stream, launch);
   noteProgress();
 }
 

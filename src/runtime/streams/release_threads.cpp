@@ -1,21 +1,13 @@
-#include "runtime/streams/queue_thread.h"
+#include "runtime/streams/release_threads.h"
 
 #include <sched.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
 #include "runtime/streams/late_refusals.h"
 
 namespace foothill::runtime {
-
-bool isLargeAndFromQueueThread(const Launch& launch) {
-  // A launch on less is over before a worker has started.
-  constexpr int64_t kLeastElements = 1 << 18;
-  const auto isLarge = [](const Executor::Bound& bound) { return bound.tensor->view().facts.count >= kLeastElements; };
-  return std::ranges::any_of(launch.executor->bound(), isLarge) && late::isQueueThread();
-}
 
 void calmReleaseThreads() noexcept {
   if (!late::isQueueThread()) return;
