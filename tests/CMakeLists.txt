@@ -47,7 +47,7 @@ function(foothill_add_test name folder)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "CONFORMANCE_EMULATOR=${emulator};${arg_ENV}" TIMEOUT 900)
 endfunction()
 
-foothill_add_test_program(unit foothill_layers Foothill::opapi)
+foothill_add_test_program(unit foothill_layers foothill_signatures Foothill::opapi)
 foothill_add_test(unit unit)
 
 foothill_add_test_program(translator foothill_translator foothill_base)
