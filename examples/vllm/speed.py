@@ -34,31 +34,38 @@ def main() -> None:
     ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
     ctypes.CDLL(None).mallopt(most_mappings, 0)
 
-    def with_vllm(prompts: torch.Tensor) -> object:
-        sampling = SamplingParams(temperature=0, max_tokens=options.tokens, ignore_eos=True)
+    def with_vllm(prompts: torch.Tensor, tokens: int) -> object:
+        sampling = SamplingParams(temperature=0, max_tokens=tokens, ignore_eos=True)
         return llm.generate([{"prompt_token_ids": prompt} for prompt in prompts.tolist()], sampling, use_tqdm=False)
 
-    def with_transformers(dtype: torch.dtype) -> Callable[[torch.Tensor], object]:
+    def with_transformers(dtype: torch.dtype) -> Callable[[torch.Tensor, int], object]:
         model = transformers.AutoModelForCausalLM.from_pretrained(options.model, dtype=dtype)
-        lengths = {"min_new_tokens": options.tokens, "max_new_tokens": options.tokens}
-        return lambda prompts: model.generate(prompts, attention_mask=prompts >= 0, do_sample=False, **lengths)
+        return lambda prompts, tokens: model.generate(
+            prompts, attention_mask=prompts >= 0, do_sample=False, min_new_tokens=tokens, max_new_tokens=tokens
+        )
 
-    def rate(generate: Callable[[torch.Tensor], object], requests: int, length: int) -> float:
+    def rate(generate: Callable[[torch.Tensor, int], object], requests: int, length: int, tokens: int) -> float:
         prompts = torch.randint(100, 500, (requests, length))  # fresh ones, which the prefix cache does not know
         time.sleep(0.25)  # for the other side's threads to stop spinning
         start = time.perf_counter()
-        generate(prompts)
-        return float(requests * options.tokens / (time.perf_counter() - start))
+        generate(prompts, tokens)
+        return requests * tokens / (time.perf_counter() - start)
 
-    sides = [with_vllm, with_transformers(torch.float32), with_transformers(torch.bfloat16)]
-    print("| Requests | Prompt | vLLM | transformers, F32 | BF16 | Ratio to the faster |\n|--:|--:|--:|--:|--:|--:|")
+    peers = {"F32": with_transformers(torch.float32), "BF16": with_transformers(torch.bfloat16)}
+    # On most processors BF16 is so much slower that it would take minutes to lose.
+    trials = {name: max(rate(peer, 16, 1, 1) for _ in range(2)) for name, peer in peers.items()}
+    peers = {name: peer for name, peer in peers.items() if trials[name] > max(trials.values()) / 4}
+
+    print("| Requests | Prompt | vLLM | transformers | Its faster dtype | Ratio |\n|--:|--:|--:|--:|---|--:|")
     for requests in options.requests:
         for length in options.prompt:
-            rounds = [[rate(side, requests, length) for side in sides] for _ in range(options.rounds)]
+            rounds = [
+                [rate(side, requests, length, options.tokens) for side in (with_vllm, *peers.values())]
+                for _ in range(options.rounds)
+            ]
             ours, *theirs = map(statistics.median, zip(*rounds, strict=True))
-            print(
-                f"| {requests} | {length} | {ours:.0f} | {theirs[0]:.0f} | {theirs[1]:.0f} | {ours / max(theirs):.2f} |"
-            )
+            best, dtype = max(zip(theirs, peers, strict=True))
+            print(f"| {requests} | {length} | {ours:.0f} | {best:.0f} | {dtype} | {ours / best:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

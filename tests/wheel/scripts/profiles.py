@@ -17,6 +17,7 @@ handler = torch_npu.profiler.tensorboard_trace_handler("profiles")
 with torch_npu.profiler.profile(schedule=schedule, on_trace_ready=handler, profile_memory=True) as profile:
     for _ in range(8):
         x.sin()
+        torch.npu.synchronize()  # or the wheel's queue may carry it into the next step
         profile.step()
 
 torch.npu.memory._record_memory_history(stacks="python")
