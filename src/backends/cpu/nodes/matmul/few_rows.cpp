@@ -76,7 +76,7 @@ bool multiplyFewBFloatRows(const ProductSize& size, OperandsOf operandsOf) {
   if (size.rows < kBFloatRowsFrom || size.rows > kFewBFloatRows || size.depth < kBFloatRowsFromDepth) return false;
   const ProductOperands first = operandsOf(0);
   if (pairsFor(first) == nullptr || first.b.codes.rowStride != 1) return false;
-  forStrips(size, operandsOf, 2 + size.rows / 4, kBFloatRowsSums / size.rows, multiplyBFloatStrip);
+  forStrips(size, operandsOf, 2 + size.rows / 4, kBFloatRowsSums / size.rows, multiplyBFloatStrip, kBFloatColumnUnit);
   return true;
 }
 

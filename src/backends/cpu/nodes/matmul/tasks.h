@@ -67,12 +67,12 @@ static_assert(kStripUnit % kIntegerColumnUnit == 0);
 // Each weight comes from memory, and further rows use it from the cache, which `cost` counts in bytes.
 template <class MultiplyStrip>
 void forStrips(const ProductSize& size, OperandsOf operandsOf, int64_t cost, int64_t mostColumns,
-               const MultiplyStrip& multiplyOne) {
+               const MultiplyStrip& multiplyOne, int64_t stripUnit = kStripUnit) {
   const int64_t bytes = saturatedProduct(size.multiplyAdds() / size.rows, cost);
   const int64_t threads = threadsFor(bytes);
-  const int64_t widest = mostColumns / kStripUnit * kStripUnit;
+  const int64_t widest = mostColumns / stripUnit * stripUnit;
   const int64_t unit = size.count >= 2 * threads ? 1 : threads;
-  const int64_t width = evenPiece(size.columns, evenPiece(divideUp(size.columns, widest), 1, unit), kStripUnit);
+  const int64_t width = evenPiece(size.columns, evenPiece(divideUp(size.columns, widest), 1, unit), stripUnit);
   const int64_t strips = divideUp(size.columns, width);
   forRanges(size.count * strips, bytes, [&](int64_t begin, int64_t end) {
     for (int64_t task = begin; task < end; ++task) {
