@@ -26,6 +26,7 @@ def main() -> None:
 
     llm = LLM(options.model, enforce_eager=options.eager)
     chats = [[{"role": "user", "content": question}] for question in options.questions]
+    llm.generate("Hello", SamplingParams(max_tokens=2), use_tqdm=False)  # compiles the Triton kernels
     start = time.perf_counter()
     results = llm.chat(chats, SamplingParams(temperature=0, max_tokens=options.tokens), use_tqdm=False)
     seconds = time.perf_counter() - start
