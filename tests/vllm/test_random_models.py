@@ -78,3 +78,22 @@ def test_embeddings(tmp_path, config, place):
 
     ours = torch.tensor([result.outputs.embedding for result in results])
     assert_as_near(ours, embeddings(torch.bfloat16), embeddings(torch.float32))
+
+
+def sample_on_two_ranks(folder, options):
+    call = engine.generate(PROMPTS[1:2], seed=3, max_tokens=40, ignore_eos=True, detokenize=False)
+    model = random_models.make(QWEN3, folder)
+    return engine.run(model, [call] * 4, CHECKED, skip_tokenizer_init=True, max_num_seqs=8, **TWO_RANKS, **options)
+
+
+@long
+@pytest.mark.parametrize("options", [FEW_GRAPHS, EAGER | {"async_scheduling": False}], ids=["graphs", "eager"])
+def test_a_seed_decides_the_sample_on_two_ranks(tmp_path, options):
+    results = sample_on_two_ranks(tmp_path, options).good_results()
+    assert len({tuple(result.outputs[0].token_ids) for (result,) in results}) == 1
+
+
+@long
+def test_checking_finds_the_race_in_the_sampler(tmp_path):
+    run = sample_on_two_ranks(tmp_path, EAGER)
+    assert run.status != 0 and "race between streams" in run.log and "in random_sample" in run.log
