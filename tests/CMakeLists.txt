@@ -47,7 +47,10 @@ function(foothill_add_test name folder)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "CONFORMANCE_EMULATOR=${emulator};${arg_ENV}" TIMEOUT 900)
 endfunction()
 
-foothill_add_test_program(unit foothill_layers foothill_signatures Foothill::opapi)
+# It holds the layers itself, but for the entry points, whose table would take the place of the library's.
+get_target_property(inner_layers foothill_layers INTERFACE_LINK_LIBRARIES)
+list(FILTER inner_layers EXCLUDE REGEX "foothill_abi|TARGET_OBJECTS")
+foothill_add_test_program(unit ${inner_layers} Foothill::opapi)
 foothill_add_test(unit unit)
 
 foothill_add_test_program(translator foothill_translator foothill_base)
