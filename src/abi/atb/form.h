@@ -108,6 +108,7 @@ template <class Field>
 void requireField(const char* name, const Field& field, std::initializer_list<int64_t> served) {
   using Number =
       typename std::conditional_t<std::is_enum_v<Field>, std::underlying_type<Field>, std::type_identity<Field>>::type;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8_t here is a number
   const auto value = static_cast<int64_t>(std::bit_cast<Number>(field));
   if (std::ranges::find(served, value) == served.end()) refuseField(name, value, served);
 }
